@@ -1,1 +1,43 @@
-//! Scene.
+//! What a picture is made from and of: transforms, cameras, colours, images, textures, meshes and lights.
+//!
+//! The rasterizer and the ray tracers share everything here. Space is right-handed, the camera looks
+//! down −z, row 0 of an image is the top one, and light is linear.
+
+mod camera;
+mod color;
+mod error;
+pub mod fast;
+mod image;
+mod light;
+pub mod limits;
+mod load;
+pub mod math;
+mod mesh;
+mod picture;
+mod save;
+pub mod texture;
+pub mod transform;
+
+pub use nalgebra;
+
+pub use self::{
+    camera::{Camera, Projection},
+    color::{Encoding, Rgb, Rgba},
+    error::{Error, Result},
+    image::Image,
+    light::{Illumination, Light},
+    mesh::{Mesh, TangentVertex, Vertex},
+    picture::{Canvas, Picture},
+    save::{check_format, write_file},
+    texture::Texture,
+};
+
+/// The names that most programs need.
+pub mod prelude {
+    pub use crate::{
+        Camera, Encoding, Image, Light, Mesh, Picture, Rgb, Rgba, Vertex, fast,
+        math::*,
+        texture::{Filter, Texture, Wrap},
+        transform::*,
+    };
+}

@@ -1,0 +1,133 @@
+//! A rectangle of pixels of any type.
+
+use std::ops::{Index, IndexMut};
+
+use rayon::prelude::*;
+
+use crate::{Error, Result, Rgb, limits};
+
+/// Pixels in rows, with row 0 on top. Index it with `(x, y)`.
+///
+/// An `Image<Rgb>` holds linear light, and is what [`Image::open`] reads and [`Image::save`] writes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image<P> {
+    width: usize,
+    height: usize,
+    pixels: Vec<P>,
+}
+
+impl<P> Image<P> {
+    /// An image with `fill` in every pixel.
+    ///
+    /// # Errors
+    /// Here and in the other constructors, if a side is zero or above [`limits::SIDE`].
+    pub fn new(width: usize, height: usize, fill: P) -> Result<Self>
+    where
+        P: Clone,
+    {
+        limits::check_size(width, height)?;
+        Self::from_pixels(width, height, vec![fill; width * height])
+    }
+
+    /// An image with `pixel(x, y)` at each place, computed on all threads.
+    pub fn from_fn(width: usize, height: usize, pixel: impl Fn(usize, usize) -> P + Sync) -> Result<Self>
+    where
+        P: Send,
+    {
+        limits::check_size(width, height)?;
+        let pixels = (0..width * height).into_par_iter().map(|i| pixel(i % width, i / width)).collect();
+        Self::from_pixels(width, height, pixels)
+    }
+
+    /// An image of `pixels`, given row by row from the top.
+    pub fn from_pixels(width: usize, height: usize, pixels: Vec<P>) -> Result<Self> {
+        limits::check_size(width, height)?;
+        if pixels.len() != width * height {
+            let count = pixels.len();
+            return Err(Error::Invalid(format!("{count} pixels do not make a {width}x{height} image")));
+        }
+        Ok(Self { width, height, pixels })
+    }
+
+    /// Pixels in a row.
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// Rows.
+    #[inline]
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// `(width, height)`.
+    #[inline]
+    pub fn size(&self) -> (usize, usize) {
+        (self.width, self.height)
+    }
+
+    /// All pixels, row by row.
+    #[inline]
+    pub fn pixels(&self) -> &[P] {
+        &self.pixels
+    }
+
+    /// All pixels, row by row, for writing.
+    #[inline]
+    pub fn pixels_mut(&mut self) -> &mut [P] {
+        &mut self.pixels
+    }
+
+    /// Gives up the pixels, row by row.
+    pub fn into_pixels(self) -> Vec<P> {
+        self.pixels
+    }
+
+    /// Each pixel with its `(x, y)`.
+    pub fn enumerate(&self) -> impl Iterator<Item = ((usize, usize), &P)> {
+        self.pixels.iter().enumerate().map(|(i, pixel)| ((i % self.width, i / self.width), pixel))
+    }
+
+    /// An image of the same size with `f` applied to each pixel.
+    pub fn map<Q>(&self, f: impl FnMut(&P) -> Q) -> Image<Q> {
+        Image { width: self.width, height: self.height, pixels: self.pixels.iter().map(f).collect() }
+    }
+
+    #[inline]
+    fn offset(&self, (x, y): (usize, usize)) -> usize {
+        assert!(x < self.width && y < self.height, "pixel ({x}, {y}) is outside the image");
+        y * self.width + x
+    }
+}
+
+impl<P> Index<(usize, usize)> for Image<P> {
+    type Output = P;
+    #[inline]
+    fn index(&self, place: (usize, usize)) -> &P {
+        &self.pixels[self.offset(place)]
+    }
+}
+
+impl<P> IndexMut<(usize, usize)> for Image<P> {
+    #[inline]
+    fn index_mut(&mut self, place: (usize, usize)) -> &mut P {
+        let offset = self.offset(place);
+        &mut self.pixels[offset]
+    }
+}
+
+impl From<&Image<Rgb>> for ::image::Rgb32FImage {
+    fn from(image: &Image<Rgb>) -> Self {
+        let pixel = |x, y| ::image::Rgb(image[(x as usize, y as usize)].into());
+        Self::from_fn(image.width as u32, image.height as u32, pixel)
+    }
+}
+
+impl TryFrom<&::image::Rgb32FImage> for Image<Rgb> {
+    type Error = Error;
+    fn try_from(image: &::image::Rgb32FImage) -> Result<Self> {
+        let pixels = image.pixels().map(|pixel| pixel.0.into()).collect();
+        Self::from_pixels(image.width() as usize, image.height() as usize, pixels)
+    }
+}

@@ -1,0 +1,91 @@
+//! Lights without size: point, directional and spot.
+
+use crate::{Rgb, fast, math::*};
+
+/// A light that reaches each point from a single direction.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Light {
+    /// Shines equally in all directions, fading with the square of the distance.
+    Point {
+        /// Where it is.
+        position: Vec3,
+        /// The irradiance that it gives at distance 1.
+        intensity: Rgb,
+    },
+    /// Infinitely far away, like the sun.
+    Directional {
+        /// The way the light travels.
+        direction: UnitVec3,
+        /// What a surface that faces it receives.
+        irradiance: Rgb,
+    },
+    /// A point light that shines into a cone.
+    Spot {
+        /// Where it is.
+        position: Vec3,
+        /// The cone's axis.
+        direction: UnitVec3,
+        /// The irradiance that it gives at distance 1 on the axis.
+        intensity: Rgb,
+        /// The cosine of the angle from the axis within which it has full strength.
+        cos_inner: f32,
+        /// The cosine of the angle from the axis beyond which it is dark.
+        cos_outer: f32,
+    },
+}
+
+/// What a [`Light`] delivers to one point, if nothing is in the way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Illumination {
+    /// The unit direction towards the light.
+    pub to_light: Vec3,
+    /// How far away the light is; infinite for a directional one.
+    pub distance: f32,
+    /// The irradiance on a surface that faces the light. The caller applies the surface's cosine.
+    pub irradiance: Rgb,
+}
+
+impl Light {
+    /// A point light.
+    pub const fn point(position: Vec3, intensity: Rgb) -> Self {
+        Self::Point { position, intensity }
+    }
+
+    /// A directional light that travels along `direction`.
+    pub const fn directional(direction: UnitVec3, irradiance: Rgb) -> Self {
+        Self::Directional { direction, irradiance }
+    }
+
+    /// A spot light that fades out between `inner` and `outer`, both measured from its axis.
+    pub fn spot(position: Vec3, direction: UnitVec3, intensity: Rgb, inner: Angle, outer: Angle) -> Self {
+        let (cos_inner, cos_outer) = (inner.sin_cos().1, outer.sin_cos().1);
+        Self::Spot { position, direction, intensity, cos_inner, cos_outer }
+    }
+
+    /// The light that arrives at `point`.
+    #[inline(always)]
+    pub fn illuminate(&self, point: Vec3) -> Illumination {
+        match *self {
+            Self::Point { position, intensity } => Illumination::from_point(position, intensity, point),
+            Self::Directional { direction, irradiance } => {
+                Illumination { to_light: -*direction, distance: f32::INFINITY, irradiance }
+            }
+            Self::Spot { position, direction, intensity, cos_inner, cos_outer } => {
+                let full = Illumination::from_point(position, intensity, point);
+                let cone = fast::smoothstep(cos_outer, cos_inner, -full.to_light.dot(&direction));
+                Illumination { irradiance: full.irradiance * cone, ..full }
+            }
+        }
+    }
+}
+
+impl Illumination {
+    /// The inverse-square law: what a point light at `position` delivers to `point`.
+    #[inline(always)]
+    pub fn from_point(position: Vec3, intensity: Rgb, point: Vec3) -> Self {
+        let offset = position - point;
+        let distance = (offset.dot(&offset) + 1e-30).sqrt();
+        let nearness = 1.0 / distance;
+        Self { to_light: offset * nearness, distance, irradiance: intensity * (nearness * nearness) }
+    }
+}

@@ -1,0 +1,126 @@
+//! Pixels as a screen or a PNG file holds them.
+
+use crate::{Encoding, Error, Image, Result, Rgb};
+
+/// An 8-bit picture, ready for a window or a file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture {
+    /// One `0x00RRGGBB` for each pixel.
+    pub packed: Image<u32>,
+    /// How light is turned into those bytes.
+    pub encoding: Encoding,
+}
+
+impl Picture {
+    /// A black picture; see [`Image::new`] for the errors.
+    pub fn new(width: usize, height: usize, encoding: Encoding) -> Result<Self> {
+        Ok(Self { packed: Image::new(width, height, 0)?, encoding })
+    }
+
+    /// The red, green and blue bytes at `(x, y)`.
+    pub fn bytes(&self, x: usize, y: usize) -> [u8; 3] {
+        bytes(self.packed[(x, y)])
+    }
+
+    /// The light that the bytes stand for.
+    pub fn decode(&self) -> Image<Rgb> {
+        self.packed.map(|&pixel| self.encoding.unpack(pixel))
+    }
+
+    /// How far each byte is from the one in `other`.
+    ///
+    /// # Errors
+    /// If the sizes differ.
+    pub fn difference(&self, other: &Self) -> Result<Image<[u8; 3]>> {
+        let ((width, height), (other_width, other_height)) = (self.packed.size(), other.packed.size());
+        if (width, height) != (other_width, other_height) {
+            return Err(Error::Invalid(format!(
+                "cannot compare a {width}x{height} picture with a {other_width}x{other_height} one; render both at one size"
+            )));
+        }
+        Image::from_fn(width, height, |x, y| {
+            let (a, b) = (self.bytes(x, y), other.bytes(x, y));
+            [0, 1, 2].map(|channel| a[channel].abs_diff(b[channel]))
+        })
+    }
+
+    /// The peak signal-to-noise ratio against `other`, in decibels over 8-bit RGB. Equal pictures give
+    /// infinity, and differences are hard to see above 40.
+    ///
+    /// # Errors
+    /// If the sizes differ.
+    pub fn psnr(&self, other: &Self) -> Result<f64> {
+        let difference = self.difference(other)?;
+        let errors = difference.pixels().as_flattened();
+        let mean_square = errors.iter().map(|&e| f64::from(e).powi(2)).sum::<f64>() / errors.len() as f64;
+        Ok(10.0 * (255.0 * 255.0 / mean_square).log10())
+    }
+}
+
+fn bytes(packed: u32) -> [u8; 3] {
+    let [_, r, g, b] = packed.to_be_bytes();
+    [r, g, b]
+}
+
+impl Image<Rgb> {
+    /// The light as bytes.
+    pub fn encode(&self, encoding: Encoding) -> Picture {
+        Picture { packed: self.map(|&color| encoding.pack(color)), encoding }
+    }
+}
+
+impl From<&Picture> for image::RgbImage {
+    fn from(picture: &Picture) -> Self {
+        let (width, height) = picture.packed.size();
+        let raw = picture.packed.map(|&pixel| bytes(pixel)).into_pixels().into_flattened();
+        Self::from_raw(width as u32, height as u32, raw).expect("there are three bytes for each pixel")
+    }
+}
+
+impl TryFrom<&image::RgbImage> for Picture {
+    type Error = Error;
+    fn try_from(image: &image::RgbImage) -> Result<Self> {
+        let pixels = image.pixels().map(|&image::Rgb([r, g, b])| u32::from_be_bytes([0, r, g, b])).collect();
+        let packed = Image::from_pixels(image.width() as usize, image.height() as usize, pixels)?;
+        Ok(Self { packed, encoding: Encoding::Srgb })
+    }
+}
+
+/// Where a renderer puts its finished pixels. Both `&mut Picture` and `&mut Image<Rgb>` convert to it.
+#[derive(Debug)]
+pub enum Canvas<'a> {
+    /// Bytes, for a window or an ordinary picture file.
+    Bytes(&'a mut Picture),
+    /// Linear light, not clamped.
+    Light(&'a mut Image<Rgb>),
+}
+
+impl Canvas<'_> {
+    /// `(width, height)`.
+    pub fn size(&self) -> (usize, usize) {
+        match self {
+            Self::Bytes(picture) => picture.packed.size(),
+            Self::Light(image) => image.size(),
+        }
+    }
+
+    /// Replaces what the canvas holds, and its size, with `light`.
+    pub fn show(&mut self, light: &Image<Rgb>) {
+        match self {
+            Self::Bytes(picture) => **picture = light.encode(picture.encoding),
+            Self::Light(image) => image.clone_from(light),
+        }
+    }
+}
+
+impl<'a> From<&'a mut Picture> for Canvas<'a> {
+    fn from(picture: &'a mut Picture) -> Self {
+        Self::Bytes(picture)
+    }
+}
+
+impl<'a> From<&'a mut Image<Rgb>> for Canvas<'a> {
+    fn from(image: &'a mut Image<Rgb>) -> Self {
+        Self::Light(image)
+    }
+}

@@ -1,0 +1,81 @@
+//! Writing pictures, in such a way that a failure never damages an earlier file.
+
+use std::{fs, io::Cursor, io::Write, path::Path};
+
+use image::{DynamicImage, ImageEncoder, ImageFormat, codecs::pnm};
+
+use crate::{Encoding, Error, Image, Picture, Result, Rgb};
+
+impl Image<Rgb> {
+    /// Writes the image in the format that the extension names, creating folders as needed.
+    ///
+    /// `.hdr` and `.exr` hold the linear light itself; the others hold 8-bit sRGB.
+    ///
+    /// # Errors
+    /// If the format is unknown or the file cannot be written. An earlier file then stays whole.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        if check_format(path.as_ref())? {
+            write_picture(path.as_ref(), DynamicImage::ImageRgb32F(self.into()))
+        } else {
+            self.encode(Encoding::Srgb).save(path)
+        }
+    }
+}
+
+impl Picture {
+    /// Writes the bytes as they are; otherwise like [`Image::save`].
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        if check_format(path.as_ref())? {
+            self.decode().save(path)
+        } else {
+            write_picture(path.as_ref(), DynamicImage::ImageRgb8(self.into()))
+        }
+    }
+}
+
+/// Checks, ahead of a long render, that `path` names a format that can be written.
+/// Returns whether that format holds linear light rather than bytes.
+pub fn check_format(path: &Path) -> Result<bool> {
+    Ok(matches!(format(path)?, ImageFormat::Hdr | ImageFormat::OpenExr))
+}
+
+fn format(path: &Path) -> Result<ImageFormat> {
+    ImageFormat::from_path(path).ok().filter(ImageFormat::writing_enabled).ok_or_else(|| {
+        let known = ImageFormat::all().filter(ImageFormat::writing_enabled).map(|format| match format {
+            ImageFormat::Pnm => "ppm",
+            _ => format.extensions_str()[0],
+        });
+        let known = known.collect::<Vec<_>>().join(", .");
+        Error::file(path, format!("cannot write this kind of picture; end the name with one of .{known}"))
+    })
+}
+
+fn write_picture(path: &Path, picture: DynamicImage) -> Result<()> {
+    let mut bytes = Cursor::new(Vec::new());
+    match format(path)? {
+        // The encoder's default is PAM, which programs that expect the course's PPM cannot read.
+        ImageFormat::Pnm => pnm::PnmEncoder::new(&mut bytes)
+            .with_subtype(pnm::PnmSubtype::Pixmap(pnm::SampleEncoding::Binary))
+            .write_image(picture.as_bytes(), picture.width(), picture.height(), picture.color().into()),
+        format => picture.write_to(&mut bytes, format),
+    }
+    .map_err(|error| Error::file(path, error))?;
+    write_file(path, bytes.get_ref())
+}
+
+/// Writes `bytes` beside `path` and then renames them into place, creating folders as needed.
+///
+/// # Errors
+/// If the file cannot be written. An earlier file then stays whole.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || -> std::io::Result<()> {
+        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        // `File::create_new` gives the usual permissions; a plain temporary file would be private.
+        let mut draft = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
+        draft.write_all(bytes)?;
+        draft.persist(path)?;
+        Ok(())
+    };
+    write().map_err(|error| Error::file(path, format!("cannot write it ({error}); choose another path")))
+}
