@@ -11,8 +11,10 @@ mod image;
 mod light;
 pub mod limits;
 mod load;
+mod material;
 pub mod math;
 mod mesh;
+mod model;
 mod picture;
 mod save;
 pub mod texture;
@@ -26,7 +28,10 @@ pub use self::{
     error::{Error, Result},
     image::Image,
     light::{Illumination, Light},
+    load::{load, read_text},
+    material::{AlphaMode, Map, Material, MaterialPoint, Workflow},
     mesh::{Mesh, TangentVertex, Vertex},
+    model::{Model, Part},
     picture::{Canvas, Picture},
     save::{check_format, write_file},
     texture::Texture,

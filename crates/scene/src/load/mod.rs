@@ -1,7 +1,10 @@
 //! Reading models and pictures from files.
 
+mod file;
+
 use std::path::Path;
 
+pub use self::file::read_text;
 use crate::{Encoding, Error, Image, Mesh, Picture, Result, Rgb, Texture, Vertex, math::*, texture::Texel};
 
 fn decode(path: &Path) -> Result<image::DynamicImage> {
@@ -59,4 +62,9 @@ impl Mesh {
         }
         Ok(whole)
     }
+}
+
+/// Reads a model file with its materials and textures.
+pub fn load(path: impl AsRef<Path>) -> Result<crate::Model> {
+    Ok(Mesh::open(path)?.into())
 }

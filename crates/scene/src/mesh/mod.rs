@@ -1,6 +1,7 @@
 //! Indexed triangle meshes.
 
 mod shapes;
+pub(crate) mod tangents;
 
 use std::collections::HashMap;
 

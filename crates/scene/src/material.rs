@@ -1,0 +1,243 @@
+//! What a surface is made of, as model files describe it.
+
+use crate::{
+    Rgb, Texture,
+    math::*,
+    texture::{Filter, Footprint, Linear8, Srgb8, Texel},
+};
+
+/// Which set of parameters a file gave. The other set is estimated from it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Workflow {
+    /// `specular` and `shininess`, as in most MTL files.
+    #[default]
+    Phong,
+    /// `roughness` and `metallic`, as in glTF and in MTL files with `Pr` or `Pm`.
+    MetallicRoughness,
+}
+
+/// What a surface's opacity means.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum AlphaMode {
+    /// Nothing: the surface hides what is behind it.
+    #[default]
+    Opaque,
+    /// The surface is absent where its opacity is below this, and opaque elsewhere.
+    CutOut(f32),
+    /// The surface is mixed with what is behind it.
+    Blend,
+}
+
+/// A texture and how it lies on a surface. The texture knows its own wrapping.
+#[derive(Clone, Debug)]
+pub struct Map<T = Srgb8> {
+    /// The texels, shared with every other map of the same picture.
+    pub texture: Texture<T>,
+    /// Takes the mesh's `(u, v, 1)` to the texture's.
+    pub transform: Mat3,
+}
+
+impl<T> From<Texture<T>> for Map<T> {
+    fn from(texture: Texture<T>) -> Self {
+        Self { texture, transform: Mat3::identity() }
+    }
+}
+
+impl<T: Texel> Map<T> {
+    /// Where the mesh's `uv` falls on the texture.
+    #[inline(always)]
+    pub fn uv(&self, uv: Vec2) -> Vec2 {
+        self.step(uv) + vec2(self.transform[(0, 2)], self.transform[(1, 2)])
+    }
+
+    /// The bilinear value at the mesh's `uv`.
+    #[inline(always)]
+    pub fn at(&self, uv: Vec2) -> T::Value {
+        self.texture.bilinear(self.uv(uv))
+    }
+
+    /// The filtered value over a footprint given in the mesh's uv.
+    #[inline(always)]
+    pub fn sample(&self, filter: Filter, Footprint { uv, ddx, ddy }: Footprint) -> T::Value {
+        self.texture.sample(filter, Footprint { uv: self.uv(uv), ddx: self.step(ddx), ddy: self.step(ddy) })
+    }
+
+    /// What a difference in the mesh's uv is on the texture.
+    #[inline(always)]
+    fn step(&self, d: Vec2) -> Vec2 {
+        let m = &self.transform;
+        vec2(m[(0, 0)] * d.x + m[(0, 1)] * d.y, m[(1, 0)] * d.x + m[(1, 1)] * d.y)
+    }
+}
+
+/// A surface's look. Colours are linear, and each map multiplies the value that it is named after.
+///
+/// Whatever the file's format, a data map holds its value in the channel stated here.
+///
+/// ```
+/// # use raster_scene::{Material, prelude::*};
+/// let red = Material { color: Rgb::new(0.8, 0.1, 0.1), ..Material::default() };
+/// let dimmed = Material { color_map: Some(Texture::solid(Rgb::BLACK.into()).into()), ..red };
+/// assert!(dimmed.at(vec2(0.3, 0.7)).color.r < 1e-3);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Material {
+    /// Its name in the file, which may be empty.
+    pub name: String,
+    /// Which parameters the file gave.
+    pub workflow: Workflow,
+    /// The diffuse or base colour.
+    pub color: Rgb,
+    /// From 0 (clear) to 1.
+    pub opacity: f32,
+    /// What the opacity means.
+    pub alpha_mode: AlphaMode,
+    /// The colour of a Phong highlight.
+    pub specular: Rgb,
+    /// The Blinn-Phong exponent, at least 1.
+    pub shininess: f32,
+    /// Perceptual roughness from 0 to 1. The microfacet width α is its square.
+    pub roughness: f32,
+    /// From 0 (dielectric) to 1 (metal).
+    pub metallic: f32,
+    /// The index of refraction, at least 1.
+    pub ior: f32,
+    /// The radiance given off.
+    pub emission: Rgb,
+    /// Whether the backs of triangles are meant to be seen. Only glTF can say no.
+    pub double_sided: bool,
+    /// Multiplies `color`, and its alpha multiplies `opacity`.
+    pub color_map: Option<Map>,
+    /// Multiplies `specular`.
+    pub specular_map: Option<Map>,
+    /// Multiplies `emission`.
+    pub emission_map: Option<Map>,
+    /// Its **alpha** multiplies `opacity`. Absent when the colour map's alpha already says the same.
+    pub alpha_map: Option<Map<Linear8>>,
+    /// Its **green** multiplies `roughness`.
+    pub roughness_map: Option<Map<Linear8>>,
+    /// Its **blue** multiplies `metallic`.
+    pub metallic_map: Option<Map<Linear8>>,
+    /// Its **red** is the share of ambient light that reaches the surface.
+    pub occlusion_map: Option<Map<Linear8>>,
+    /// `2 · rgb − 1` is the normal along the tangent, the direction in which v grows, and the mesh's normal.
+    pub normal_map: Option<Map<Linear8>>,
+    /// Multiplies the first two coordinates of the normal map's normal.
+    pub normal_scale: f32,
+    /// Its **red** is a height, for bump mapping.
+    pub height_map: Option<Map<Linear8>>,
+    /// The slope of the surface where the height rises by 1 from one texel to the next.
+    pub height_scale: f32,
+}
+
+/// A material's values at one place, with its maps applied. The fields are [`Material`]'s.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct MaterialPoint {
+    pub color: Rgb,
+    /// With the alpha mode applied: 1 if opaque, 0 or 1 if cut out.
+    pub opacity: f32,
+    pub specular: Rgb,
+    pub shininess: f32,
+    pub roughness: f32,
+    pub metallic: f32,
+    pub emission: Rgb,
+    /// The unit normal in tangent space, from the normal map or else the height map; +z with neither.
+    pub normal: Vec3,
+}
+
+/// Light grey with a faint highlight: what a mesh with no material is drawn in.
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            workflow: Workflow::Phong,
+            color: Rgb::gray(0.8),
+            opacity: 1.0,
+            alpha_mode: AlphaMode::Opaque,
+            specular: Rgb::gray(0.2),
+            shininess: 32.0,
+            roughness: Self::roughness_of(32.0),
+            metallic: 0.0,
+            ior: 1.5,
+            emission: Rgb::BLACK,
+            double_sided: true,
+            color_map: None,
+            specular_map: None,
+            emission_map: None,
+            alpha_map: None,
+            roughness_map: None,
+            metallic_map: None,
+            occlusion_map: None,
+            normal_map: None,
+            normal_scale: 1.0,
+            height_map: None,
+            height_scale: 1.0,
+        }
+    }
+}
+
+impl Material {
+    /// The roughness whose highlight is as wide as a Blinn-Phong one: `α² = 2 / (shininess + 2)`.
+    pub fn roughness_of(shininess: f32) -> f32 {
+        (2.0 / (shininess.max(0.0) + 2.0)).sqrt().sqrt()
+    }
+
+    /// The inverse of [`roughness_of`](Self::roughness_of), kept from 1 to 10,000.
+    pub fn shininess_of(roughness: f32) -> f32 {
+        (2.0 / roughness.powi(4) - 2.0).clamp(1.0, 10_000.0)
+    }
+
+    /// Whether shading needs tangents, because there is a normal or height map.
+    pub fn is_bumpy(&self) -> bool {
+        self.normal_map.is_some() || self.height_map.is_some()
+    }
+
+    /// The values at `uv`, filtered bilinearly.
+    #[inline]
+    pub fn at(&self, uv: Vec2) -> MaterialPoint {
+        let tint = |map: &Option<Map>| map.as_ref().map_or(Rgb::WHITE, |map| map.at(uv).rgb);
+        let data = |map: &Option<Map<Linear8>>| map.as_ref().map_or(Rgb::WHITE, |map| map.at(uv).rgb);
+        let roughness = self.roughness * data(&self.roughness_map).g;
+        MaterialPoint {
+            color: self.color * tint(&self.color_map),
+            opacity: self.opacity_at(uv),
+            specular: self.specular * tint(&self.specular_map),
+            shininess: self.roughness_map.as_ref().map_or(self.shininess, |_| Self::shininess_of(roughness)),
+            roughness,
+            metallic: self.metallic * data(&self.metallic_map).b,
+            emission: self.emission * tint(&self.emission_map),
+            normal: self.normal_at(uv),
+        }
+    }
+
+    /// Only the opacity of [`at`](Self::at), for shadow rays.
+    #[inline]
+    pub fn opacity_at(&self, uv: Vec2) -> f32 {
+        let opacity = || {
+            self.opacity
+                * self.color_map.as_ref().map_or(1.0, |map| map.at(uv).alpha)
+                * self.alpha_map.as_ref().map_or(1.0, |map| map.at(uv).alpha)
+        };
+        match self.alpha_mode {
+            AlphaMode::Opaque => 1.0,
+            AlphaMode::CutOut(threshold) => f32::from(opacity() >= threshold),
+            AlphaMode::Blend => opacity(),
+        }
+    }
+
+    fn normal_at(&self, uv: Vec2) -> Vec3 {
+        if let Some(map) = &self.normal_map {
+            let n = Vec3::from(map.at(uv).rgb * 2.0 - 1.0);
+            unit(vec3(n.x * self.normal_scale, n.y * self.normal_scale, n.z))
+        } else if let Some(map) = &self.height_map {
+            let (texture, center) = (&map.texture, map.uv(uv));
+            let rise = |half| texture.bilinear(center + half).rgb.r - texture.bilinear(center - half).rgb.r;
+            let along_u = rise(vec2(0.5 / texture.width() as f32, 0.0));
+            let along_v = rise(vec2(0.0, 0.5 / texture.height() as f32));
+            unit(vec3(-along_u * self.height_scale, -along_v * self.height_scale, 1.0))
+        } else {
+            Vec3::z()
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Tangents by MikkTSpace, the standard that normal maps are baked against.
+
+use std::collections::HashMap;
+
+use bevy_mikktspace::{Geometry, TangentSpace};
+
+use super::{Mesh, TangentVertex, Vertex};
+use crate::math::*;
+
+impl Mesh {
+    /// The same triangles with a unit tangent at each vertex, perpendicular to its normal.
+    ///
+    /// A vertex is doubled where its triangles disagree, as on the seam of a mirrored texture. Where
+    /// the uv say nothing, as on a mesh that has none, the tangent is any perpendicular.
+    ///
+    /// ```
+    /// # use raster_scene::prelude::*;
+    /// let corner = |u, v| Vertex { position: vec3(-v, u, 0.0), normal: Vec3::z(), uv: vec2(u, v) };
+    /// let mesh = Mesh::from_triangles([[corner(0.0, 0.0), corner(1.0, 0.0), corner(0.0, 1.0)]]);
+    /// assert_eq!(mesh.with_tangents().vertices[0].tangent, vec4(0.0, 1.0, 0.0, 1.0));
+    /// ```
+    pub fn with_tangents(&self) -> Mesh<TangentVertex> {
+        self.split_by_tangent().0
+    }
+
+    /// [`with_tangents`](Self::with_tangents), and which of these vertices each new one came from.
+    pub(crate) fn split_by_tangent(&self) -> (Mesh<TangentVertex>, Vec<u32>) {
+        let mut mesh =
+            self.map(|&vertex| TangentVertex { vertex, tangent: upright(Vec4::zeros(), vertex.normal) });
+        let mut origins: Vec<u32> = (0..self.vertices.len() as u32).collect();
+        let mut is_set = vec![false; origins.len()];
+        let mut doubles = HashMap::new();
+        for (index, tangent) in mesh.triangles.as_flattened_mut().iter_mut().zip(self.corner_tangents()) {
+            let vertex = self.vertices[*index as usize];
+            let new = TangentVertex { vertex, tangent: upright(tangent, vertex.normal) };
+            if !std::mem::replace(&mut is_set[*index as usize], true) {
+                mesh.vertices[*index as usize] = new;
+            } else if mesh.vertices[*index as usize].tangent != new.tangent {
+                *index = *doubles.entry((*index, new.tangent.map(f32::to_bits))).or_insert_with(|| {
+                    mesh.vertices.push(new);
+                    origins.push(*index);
+                    origins.len() as u32 - 1
+                });
+            }
+        }
+        (mesh, origins)
+    }
+
+    /// A tangent for each corner of each triangle, or zero where there is none.
+    fn corner_tangents(&self) -> Vec<Vec4> {
+        let has_uv_area = |&face: &usize| {
+            let [a, b, c] = self.triangles[face].map(|i| self.vertices[i as usize].uv);
+            (b - a).perp(&(c - a)).is_normal()
+        };
+        let faces = (0..self.triangles.len()).filter(has_uv_area).collect();
+        let mut job = Job { mesh: self, faces, tangents: vec![Vec4::zeros(); 3 * self.triangles.len()] };
+        // A failure leaves zeros, which get stand-ins like any other gap.
+        let _ = bevy_mikktspace::generate_tangents(&mut job);
+        job.tangents
+    }
+}
+
+/// `tangent` made a unit vector perpendicular to `normal`, or any such vector if it cannot be.
+pub(crate) fn upright(tangent: Vec4, normal: Vec3) -> Vec4 {
+    let normal = direction(normal).map_or(Vec3::z(), UnitVec3::into_inner);
+    let along = tangent.xyz() - normal * normal.dot(&tangent.xyz());
+    let along = if along.norm() > 1e-6 { direction(along).ok() } else { None };
+    along.map_or(perpendiculars(normal).0, UnitVec3::into_inner).push(if tangent.w < 0.0 {
+        -1.0
+    } else {
+        1.0
+    })
+}
+
+/// Some of a mesh's triangles, as the library wants to see them.
+struct Job<'a> {
+    mesh: &'a Mesh,
+    faces: Vec<usize>,
+    tangents: Vec<Vec4>,
+}
+
+impl Job<'_> {
+    fn vertex(&self, face: usize, corner: usize) -> &Vertex {
+        &self.mesh.vertices[self.mesh.triangles[self.faces[face]][corner] as usize]
+    }
+}
+
+impl Geometry for Job<'_> {
+    fn num_faces(&self) -> usize {
+        self.faces.len()
+    }
+
+    fn num_vertices_of_face(&self, _: usize) -> usize {
+        3
+    }
+
+    fn position(&self, face: usize, corner: usize) -> [f32; 3] {
+        self.vertex(face, corner).position.into()
+    }
+
+    fn normal(&self, face: usize, corner: usize) -> [f32; 3] {
+        unit(self.vertex(face, corner).normal).into()
+    }
+
+    fn tex_coord(&self, face: usize, corner: usize) -> [f32; 2] {
+        self.vertex(face, corner).uv.into()
+    }
+
+    fn set_tangent(&mut self, space: Option<TangentSpace>, face: usize, corner: usize) {
+        if let Some(space) = space {
+            self.tangents[3 * self.faces[face] + corner] = space.tangent_encoded().into();
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Meshes together with their materials.
+
+use crate::{Error, Material, Mesh, Rgba, TangentVertex, math::*};
+
+/// What [`load`](crate::load()) reads from a file.
+#[derive(Debug, Default)]
+pub struct Model {
+    /// The triangles, with every transform in the file applied. A loaded model has no empty part.
+    pub parts: Vec<Part>,
+    /// The materials that the parts use.
+    pub materials: Vec<Material>,
+    /// What was missing or left out, for the user to read. Each names its file.
+    pub warnings: Vec<Error>,
+}
+
+/// Triangles of one material.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Part {
+    /// The triangles. Once loaded, all its numbers are finite and its normals have length 1.
+    pub mesh: Mesh,
+    /// An index into [`Model::materials`].
+    pub material: usize,
+    /// One for each vertex, as in [`TangentVertex::tangent`]. Present if the material
+    /// [is bumpy](Material::is_bumpy).
+    pub tangents: Option<Vec<Vec4>>,
+    /// One for each vertex, in linear light. They multiply the material's colour and opacity.
+    pub colors: Option<Vec<Rgba>>,
+}
+
+impl Model {
+    /// The box round the triangles.
+    pub fn bounds(&self) -> Bounds {
+        self.parts.iter().fold(Bounds::EMPTY, |bounds, part| bounds.union(part.mesh.bounds()))
+    }
+
+    /// The number of triangles in all parts.
+    pub fn triangle_count(&self) -> usize {
+        self.parts.iter().map(|part| part.mesh.triangles.len()).sum()
+    }
+
+    /// Adds the parts, materials and warnings of `other`.
+    pub fn append(&mut self, other: Self) {
+        let base = self.materials.len();
+        self.parts
+            .extend(other.parts.into_iter().map(|part| Part { material: base + part.material, ..part }));
+        self.materials.extend(other.materials);
+        self.warnings.extend(other.warnings);
+    }
+}
+
+/// A model of one part, in the default material.
+impl From<Mesh> for Model {
+    fn from(mesh: Mesh) -> Self {
+        let parts = vec![Part { mesh, ..Part::default() }];
+        Self { parts, materials: vec![Material::default()], warnings: Vec::new() }
+    }
+}
+
+impl Part {
+    /// Computes the tangents, if there are none yet. See [`Mesh::with_tangents`].
+    pub fn ensure_tangents(&mut self) {
+        if self.tangents.is_none() {
+            let (mesh, origins) = self.mesh.split_by_tangent();
+            self.tangents = Some(mesh.vertices.iter().map(|vertex| vertex.tangent).collect());
+            self.colors = self.colors.take().map(|old| origins.iter().map(|&i| old[i as usize]).collect());
+            let vertices = mesh.vertices.iter().map(|TangentVertex { vertex, .. }| *vertex).collect();
+            self.mesh = Mesh { vertices, triangles: mesh.triangles };
+        }
+    }
+}
