@@ -3,6 +3,7 @@
 //! The rasterizer and the ray tracers share everything here. Space is right-handed, the camera looks
 //! down −z, row 0 of an image is the top one, and light is linear.
 
+pub mod brdf;
 mod camera;
 mod color;
 mod error;

@@ -1,0 +1,104 @@
+//! Rough surfaces as crowds of tiny mirrors: which way the facets face, and how they hide each other.
+
+use std::f32::consts::PI;
+
+use super::{positive, warp};
+use crate::{fast, math::*};
+
+/// The narrowest distribution. Smaller widths, zero included, are raised to it.
+pub const MIN_ALPHA: f32 = 1e-3;
+
+/// A distribution of facet normals, whose width `alpha` is from [`MIN_ALPHA`] to 1.
+pub trait Distribution: Copy + Default {
+    /// `D(h)`: the area of facets that face along `half`, per unit of solid angle and of surface.
+    fn facets(alpha: f32, half: Vec3) -> f32;
+
+    /// Smith's `Λ(w)`: the facet area hidden from `w`, over the area visible from it.
+    #[inline(always)]
+    fn hidden(alpha: f32, w: Vec3) -> f32 {
+        // Walter's fit (2007) for Gaussian slopes, in a = 1 / (α tan θ).
+        let a = positive(w.z) / (alpha * (w.x * w.x + w.y * w.y).sqrt());
+        let fit = (1.0 - 1.259 * a + 0.396 * a * a) / (3.535 * a + 2.181 * a * a);
+        if a < 1.6 { fast::max(fit, 0.0) } else { 0.0 }
+    }
+
+    /// Draws a facet normal to mirror `wo` about.
+    fn sample(alpha: f32, wo: Vec3, u: Vec2) -> Vec3;
+
+    /// The density with which [`sample`](Self::sample) gives `half`.
+    #[inline(always)]
+    fn density(alpha: f32, _wo: Vec3, half: Vec3) -> f32 {
+        Self::facets(alpha, half) * half.z
+    }
+}
+
+/// The long-tailed distribution of Trowbridge and Reitz: `D = α² / (π (sin² θ + α² cos² θ)²)`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Ggx;
+
+impl Distribution for Ggx {
+    #[inline(always)]
+    fn facets(alpha: f32, h: Vec3) -> f32 {
+        let spread = fast::max(h.x * h.x + h.y * h.y + alpha * alpha * h.z * h.z, 1e-9);
+        alpha * alpha / (PI * spread * spread)
+    }
+
+    #[inline(always)]
+    fn hidden(alpha: f32, w: Vec3) -> f32 {
+        let z = positive(w.z);
+        0.5 * ((alpha * alpha * (w.x * w.x + w.y * w.y) + z * z).sqrt() / z - 1.0)
+    }
+
+    /// Draws only facets that `wo` can see. Stretched by 1 / α they form a hemisphere, and a
+    /// hemisphere mirrors parallel rays evenly over a cap (Dupuy and Benyoub, 2023).
+    #[inline(always)]
+    fn sample(alpha: f32, wo: Vec3, u: Vec2) -> Vec3 {
+        let view = unit(vec3(alpha * wo.x, alpha * wo.y, wo.z));
+        let half = view + warp::cap(u, 1.0 + view.z);
+        unit(vec3(alpha * half.x, alpha * half.y, half.z))
+    }
+
+    #[inline(always)]
+    fn density(alpha: f32, wo: Vec3, half: Vec3) -> f32 {
+        let facing_area = positive(wo.z) * (1.0 + Self::hidden(alpha, wo));
+        Self::facets(alpha, half) * positive(wo.dot(&half)) / facing_area
+    }
+}
+
+/// Gaussian slopes: `D = exp(−tan² θ / α²) / (π α² cos⁴ θ)`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Beckmann;
+
+impl Distribution for Beckmann {
+    #[inline(always)]
+    fn facets(alpha: f32, h: Vec3) -> f32 {
+        let cos2 = positive(h.z * h.z);
+        let width = alpha * alpha * cos2;
+        fast::exp(-(h.x * h.x + h.y * h.y) / width) / (PI * width * cos2)
+    }
+
+    #[inline(always)]
+    fn sample(alpha: f32, _: Vec3, u: Vec2) -> Vec3 {
+        warp::gaussian_slopes(u, vec2(alpha, alpha))
+    }
+}
+
+/// The Blinn-Phong distribution: `D = cosⁿ θ / (π α²)`, with `n = 2 / α² − 2`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct BlinnFacets;
+
+impl Distribution for BlinnFacets {
+    #[inline(always)]
+    fn facets(alpha: f32, h: Vec3) -> f32 {
+        // Near the normal the cosine rounds to 1, so its logarithm comes from the sine.
+        let sin2 = h.x * h.x + h.y * h.y;
+        let ln_cos2 = if sin2 < 1e-3 { -sin2 * (1.0 + 0.5 * sin2) } else { fast::ln(h.z * h.z) };
+        let sharpness = 1.0 / (alpha * alpha);
+        fast::exp((sharpness - 1.0) * ln_cos2) * sharpness * (1.0 / PI)
+    }
+
+    #[inline(always)]
+    fn sample(alpha: f32, _: Vec3, u: Vec2) -> Vec3 {
+        warp::cosine_power(u, 2.0 / (alpha * alpha) - 1.0)
+    }
+}
