@@ -1,1 +1,11 @@
-//! What the examples share.
+//! What the examples share, so that each of them can be its lesson and nothing else.
+
+mod models;
+mod stage;
+
+pub use raster_viewer::{self as viewer, main};
+
+pub use self::{
+    models::{Models, asset},
+    stage::{Flags, Stage, View},
+};

@@ -1,0 +1,268 @@
+//! What a fragment shader sees: one fragment, or a batch of them.
+
+use std::{marker::PhantomData, ops::Deref};
+
+use raster_scene::{
+    Texture, fast,
+    math::*,
+    texture::{Filter, Footprint, Texel},
+};
+
+use crate::{
+    Channels, Lanes, Output,
+    channels::assemble,
+    lanes::Row,
+    pipeline::interpolate::{Interpolants, POSITION},
+};
+
+/// One point of a primitive, about to be given its colour.
+///
+/// It dereferences to the varyings `V`, interpolated with perspective correction, so `f.normal` just works.
+/// Whatever a shader does not ask for is never computed.
+///
+/// Like a GPU, the pipeline also runs shaders on some nearby pixels and drops the results. Their varyings
+/// are still those of a point on a primitive, but a shader should have no side effects.
+pub struct Fragment<'a, V> {
+    varyings: V,
+    batch: &'a Interpolants,
+    /// The varyings at the primitive's three corners, a channel at a time.
+    corners: &'a [[Row; 3]],
+    lane: usize,
+}
+
+impl<V> Deref for Fragment<'_, V> {
+    type Target = V;
+
+    #[inline(always)]
+    fn deref(&self) -> &V {
+        &self.varyings
+    }
+}
+
+impl<'a, V: Channels> Fragment<'a, V> {
+    #[inline(always)]
+    pub(crate) fn new(batch: &'a Interpolants, lane: usize) -> Self {
+        let corners = &batch.corners[POSITION..POSITION + V::COUNT];
+        let weights = batch.weights_at(lane);
+        let varyings = assemble(
+            #[inline(always)]
+            |i| corners[i][0].0[lane] + offset(&corners[i], lane, weights),
+        );
+        Self { varyings, batch, corners, lane }
+    }
+
+    /// Where the fragment is, in pixels from the frame's top left corner. A pixel's centre is at `.5`.
+    #[inline(always)]
+    pub fn pixel(&self) -> Vec2 {
+        self.batch.pixel(self.lane)
+    }
+
+    /// The depth in normalised device coordinates: −1 on the near plane and 1 on the far one.
+    #[inline(always)]
+    pub fn depth(&self) -> f32 {
+        let (weights, [_, _, z, w]) = (self.barycentric(), self.batch.positions(self.lane));
+        weights.dot(&z) / weights.dot(&w)
+    }
+
+    /// The perspective-correct weights of the triangle's three corners. They sum to 1, and none is negative.
+    #[inline(always)]
+    pub fn barycentric(&self) -> Vec3 {
+        self.batch.weights_at(self.lane)
+    }
+
+    /// Whether the triangle's corners run counter-clockwise on the screen. True for lines and points.
+    #[inline(always)]
+    pub fn is_front(&self) -> bool {
+        self.batch.is_front(self.lane)
+    }
+
+    /// The varyings at corner 0, 1 or 2 of the triangle, for flat shading.
+    #[inline(always)]
+    pub fn corner(&self, corner: usize) -> V {
+        assemble(
+            #[inline(always)]
+            |i| self.corners[i][corner].0[self.lane],
+        )
+    }
+
+    /// How fast each varying changes towards the right, per pixel. It is the exact derivative, so it needs no
+    /// neighbours and works inside an `if`. Zero on lines and points.
+    #[inline(always)]
+    pub fn ddx(&self) -> V {
+        self.change(self.batch.weight_slopes(self.lane)[0])
+    }
+
+    /// Like [`ddx`](Self::ddx), downwards.
+    #[inline(always)]
+    pub fn ddy(&self) -> V {
+        self.change(self.batch.weight_slopes(self.lane)[1])
+    }
+
+    /// The patch of texture that this pixel covers, if `uv` gives the texture coordinates of any varyings.
+    #[inline(always)]
+    pub fn footprint(&self, uv: impl Fn(&V) -> Vec2) -> Footprint {
+        let (weights, [right, down]) = (self.barycentric(), self.batch.weight_slopes(self.lane));
+        let (here, right, down) = (uv(self), uv(&self.at(weights + right)), uv(&self.at(weights + down)));
+        Footprint { uv: here, ddx: right - here, ddy: down - here }
+    }
+
+    /// Looks up `texture` with trilinear filtering, as in `f.sample(&albedo, |v| v.uv)`.
+    #[inline(always)]
+    pub fn sample<T: Texel>(&self, texture: &Texture<T>, uv: impl Fn(&V) -> Vec2) -> T::Value {
+        let footprint = self.footprint(uv);
+        texture.trilinear(footprint.uv, texture.mip_level(footprint))
+    }
+
+    /// The fragment's place in its [`Batch`], for [`Lanes::get`].
+    #[inline(always)]
+    pub fn lane(&self) -> usize {
+        self.lane
+    }
+
+    #[inline(always)]
+    fn at(&self, weights: Vec3) -> V {
+        assemble(
+            #[inline(always)]
+            |i| self.corners[i][0].0[self.lane] + offset(&self.corners[i], self.lane, weights),
+        )
+    }
+
+    #[inline(always)]
+    fn change(&self, weights: Vec3) -> V {
+        assemble(
+            #[inline(always)]
+            |i| offset(&self.corners[i], self.lane, weights),
+        )
+    }
+}
+
+/// `α a + β b + γ c − a`. Working from the first corner keeps a constant varying exactly constant.
+#[inline(always)]
+fn offset([a, b, c]: &[Row; 3], lane: usize, weights: Vec3) -> f32 {
+    weights.y * (b.0[lane] - a.0[lane]) + weights.z * (c.0[lane] - a.0[lane])
+}
+
+/// Lets a fragment shader be stored or returned. Rust infers a closure's argument, and accepts
+/// `#[inline(always)]` on it, only where it is passed to a function.
+///
+/// ```
+/// # use raster::prelude::*;
+/// let by_height = shader(#[inline(always)] |f: &Fragment<Vertex>| Rgb::gray(f.position.y));
+/// ```
+#[inline(always)]
+pub fn shader<V, O, F: Fn(&Fragment<V>) -> O>(closure: F) -> F {
+    closure
+}
+
+/// [`LANES`](crate::LANES) fragments of one draw, for a shader that works in stages.
+///
+/// A loop over a `Vec` of lights, or a choice between filters, stops a fragment closure from being
+/// vectorised. With [`Pass::draw_batches`](crate::Pass::draw_batches) such decisions are made once a batch,
+/// outside the loops over its fragments.
+///
+/// ```
+/// # use raster::{prelude::*, Lanes};
+/// # let (mesh, lights) = (Mesh::sphere(4), vec![Light::point(Vec3::z(), Rgb::WHITE)]);
+/// # let place = Camera::orthographic(2.0, 1.0, -2.0, 2.0)?.vertex_stage(Mat4::identity());
+/// Frame::new(8, 8)?.pass(|pass| {
+///     pass.draw_batches(&mesh, place, |batch| {
+///         let mut sum = Lanes::splat(Rgb::BLACK);
+///         for light in &lights {
+///             sum = batch.map(#[inline(always)] |f| {
+///                 let lit = light.illuminate(f.position);
+///                 sum.get(f.lane()) + lit.irradiance * fast::max(unit(f.normal).dot(&lit.to_light), 0.0)
+///             });
+///         }
+///         sum
+///     });
+/// });
+/// # Ok::<(), raster::Error>(())
+/// ```
+pub struct Batch<'a, V> {
+    interpolants: &'a Interpolants,
+    varyings: PhantomData<V>,
+}
+
+impl<'a, V: Channels> Batch<'a, V> {
+    pub(crate) fn new(interpolants: &'a Interpolants) -> Self {
+        Self { interpolants, varyings: PhantomData }
+    }
+
+    /// Runs `stage` on each fragment.
+    #[inline]
+    pub fn map<O: Output>(&self, stage: impl Fn(&Fragment<V>) -> O) -> Lanes<O> {
+        Lanes::from_fn(
+            #[inline(always)]
+            |lane| stage(&Fragment::new(self.interpolants, lane)),
+        )
+    }
+
+    /// Looks up `texture` for each fragment, with a filter chosen at run time.
+    #[inline]
+    pub fn sample<T>(&self, texture: &Texture<T>, filter: Filter, uv: impl Fn(&V) -> Vec2) -> Lanes<T::Value>
+    where
+        T: Texel<Value: Channels>,
+    {
+        self.map(
+            #[inline(always)]
+            |f| f.footprint(&uv),
+        )
+        .sample(texture, filter)
+    }
+}
+
+impl Lanes<Footprint> {
+    /// [`Texture::sample`] for each lane, with the choice of filter made outside the loop.
+    pub fn sample<T: Texel<Value: Channels>>(&self, texture: &Texture<T>, filter: Filter) -> Lanes<T::Value> {
+        match filter {
+            Filter::Nearest => self.map(
+                #[inline(always)]
+                |at| texture.nearest(at.uv),
+            ),
+            Filter::Bilinear => self.map(
+                #[inline(always)]
+                |at| texture.bilinear(at.uv),
+            ),
+            Filter::Trilinear => {
+                let levels = self.map(
+                    #[inline(always)]
+                    |at| texture.mip_level(at),
+                );
+                // Where the texture is magnified, the second level has no weight.
+                if levels.largest() <= 0.0 {
+                    return self.sample(texture, Filter::Bilinear);
+                }
+                Lanes::from_fn(
+                    #[inline(always)]
+                    |i| texture.trilinear(self.get(i).uv, levels.get(i)),
+                )
+            }
+            Filter::Anisotropic => {
+                let taps = self.map(
+                    #[inline(always)]
+                    |at| texture.taps(at),
+                );
+                let most = taps.map(|taps| taps.count).largest();
+                if most == 1.0 {
+                    return self.sample(texture, Filter::Trilinear);
+                }
+                (0..most as u32).fold(Lanes::ZERO, |sum: Lanes<T::Value>, tap| {
+                    Lanes::from_fn(
+                        #[inline(always)]
+                        |i| sum.get(i) + texture.tap(taps.get(i), tap as f32),
+                    )
+                })
+            }
+        }
+    }
+}
+
+impl Lanes<f32> {
+    /// The largest value in any lane, for skipping a stage that no lane needs. NaNs do not count.
+    #[inline]
+    pub fn largest(&self) -> f32 {
+        let quarters = self.rows[0].0.as_chunks::<16>().0;
+        let larger = |a: [f32; 16], b: &[f32; 16]| std::array::from_fn(|i| fast::max(b[i], a[i]));
+        quarters.iter().fold([f32::NEG_INFINITY; 16], larger).into_iter().fold(f32::NEG_INFINITY, fast::max)
+    }
+}

@@ -1,0 +1,171 @@
+//! The loop that turns a scalar closure into SIMD.
+//!
+//! ```text
+//! 64 colours as Lanes<Rgb>:   r r r r … r      Each channel has a row of its own, so
+//!                             g g g g … g      the compiler can run 16 turns of a loop
+//!                             b b b b … b      over the lanes in one instruction.
+//! ```
+
+use crate::{
+    channels::{Channels, assemble, scatter},
+    simd::vectorized,
+};
+
+/// How many fragments are shaded together.
+pub const LANES: usize = 64;
+
+/// One float for each lane.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(align(64))]
+pub struct Row(pub(crate) [f32; LANES]);
+
+impl Row {
+    pub(crate) const ZERO: Self = Self([0.0; LANES]);
+
+    /// One of the row's four runs of 16 lanes.
+    #[inline(always)]
+    pub(crate) fn quarter(&self, i: usize) -> &[f32; 16] {
+        &self.0.as_chunks().0[i % 4]
+    }
+
+    #[inline(always)]
+    pub(crate) fn quarter_mut(&mut self, i: usize) -> &mut [f32; 16] {
+        &mut self.0.as_chunks_mut().0[i % 4]
+    }
+}
+
+/// An array of rows, whose length generic code cannot name.
+pub trait Rows: AsRef<[Row]> + AsMut<[Row]> + Copy + Send + Sync {
+    const LEN: usize;
+    const ZERO: Self;
+}
+
+impl<const N: usize> Rows for [Row; N] {
+    const LEN: usize = N;
+    const ZERO: Self = [Row::ZERO; N];
+}
+
+/// What a fragment shader may return: any [`Channels`], or an `Option` of it, where `None` discards
+/// the fragment.
+pub trait Output: Copy {
+    /// The type without its `Option`.
+    type Value: Channels;
+
+    /// No rows, or one that says which lanes are kept.
+    #[doc(hidden)]
+    type Kept: Rows;
+
+    /// The value, unless it is discarded.
+    fn kept(self) -> Option<Self::Value>;
+}
+
+impl<T: Channels> Output for T {
+    type Value = T;
+    type Kept = [Row; 0];
+
+    #[inline(always)]
+    fn kept(self) -> Option<T> {
+        Some(self)
+    }
+}
+
+impl<T: Channels> Output for Option<T> {
+    type Value = T;
+    type Kept = [Row; 1];
+
+    #[inline(always)]
+    fn kept(self) -> Self {
+        self
+    }
+}
+
+/// One `T` for each of the [`LANES`] fragments in a [`Batch`](crate::Batch).
+///
+/// It carries results from one stage of a shader to the next.
+///
+/// ```
+/// # use raster::Lanes;
+/// let numbers = Lanes::from_fn(|lane| lane as f32);
+/// assert_eq!(numbers.map(|x| x * x).get(7), 49.0);
+/// ```
+#[derive(Clone, Copy)]
+pub struct Lanes<T: Output> {
+    pub(crate) rows: <T::Value as Channels>::Rows,
+    pub(crate) kept: T::Kept,
+}
+
+impl<T: Output> Lanes<T> {
+    pub(crate) const ZERO: Self = Self { rows: Rows::ZERO, kept: Rows::ZERO };
+
+    /// Computes `value(lane)` for each lane, in the loop that the compiler vectorises.
+    ///
+    /// Mark a closure of more than a few operations `#[inline(always)]`.
+    #[inline]
+    pub fn from_fn(value: impl Fn(usize) -> T) -> Self {
+        vectorized!(_ => {
+            // Being local, the result cannot overlap anything that the closure reads.
+            let mut lanes = Self::ZERO;
+            for lane in 0..LANES {
+                lanes.put(lane, value(lane));
+            }
+            lanes
+        })
+    }
+
+    /// The value in `lane`. A discarded lane holds zeros.
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> T::Value {
+        assemble(
+            #[inline(always)]
+            |i| self.rows.as_ref()[i].0[lane],
+        )
+    }
+
+    /// Applies `f` to the value in each lane; see [`from_fn`](Self::from_fn).
+    #[inline]
+    pub fn map<U: Output>(&self, f: impl Fn(T::Value) -> U) -> Lanes<U> {
+        Lanes::from_fn(
+            #[inline(always)]
+            |lane| f(self.get(lane)),
+        )
+    }
+
+    #[inline(always)]
+    fn put(&mut self, lane: usize, output: T) {
+        let kept = output.kept();
+        if let [row] = self.kept.as_mut() {
+            row.0[lane] = f32::from(u8::from(kept.is_some()));
+        }
+        let value = kept.unwrap_or(assemble(
+            #[inline(always)]
+            |_| 0.0,
+        ));
+        scatter(
+            value,
+            #[inline(always)]
+            |i, channel| self.rows.as_mut()[i].0[lane] = channel,
+        );
+    }
+}
+
+impl<T: Channels> Lanes<T> {
+    /// The same value in every lane.
+    #[inline]
+    pub fn splat(value: T) -> Self {
+        let mut lanes = Self::ZERO;
+        scatter(value, |i, channel| lanes.rows.as_mut()[i] = Row([channel; LANES]));
+        lanes
+    }
+
+    /// The value in each lane.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = T> {
+        (0..LANES).map(|lane| self.get(lane))
+    }
+}
+
+impl<T: Channels> std::fmt::Debug for Lanes<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}

@@ -1,0 +1,55 @@
+//! A software rasterizer whose shaders are plain closures, run on every core and in SIMD lanes.
+//!
+//! ```
+//! use raster::prelude::*;
+//!
+//! let camera = Camera::perspective(degrees(45.0), 1.0, 0.1, 50.0)?
+//!     .look_at(vec3(0.0, 2.0, 3.0), Vec3::zeros(), Vec3::y())?;
+//! let mut frame = Frame::new(64, 64)?.antialias(Antialias::Msaa4)?;
+//! frame.draw(&Mesh::sphere(16), camera.vertex_stage(Mat4::identity()), |f| {
+//!     Rgb::new(1.0, 0.5, 0.1) * f.normal.normalize().y.max(0.0)
+//! });
+//! assert!(frame.resolve()[(32, 20)].r > 0.5);
+//! # Ok::<(), raster::Error>(())
+//! ```
+//!
+//! Start at [`Frame`], then [`Pass`] and [`Fragment`]. To see how it works, read `pipeline/mod.rs`.
+
+mod antialias;
+pub mod blend;
+mod channels;
+mod fragment;
+mod frame;
+mod geometry;
+mod lanes;
+mod pass;
+mod pipeline;
+pub mod shaders;
+pub mod simd;
+mod state;
+mod stats;
+
+pub use raster_scene::*;
+
+#[doc(hidden)]
+pub use self::lanes::Row;
+pub use self::{
+    antialias::Antialias,
+    channels::Channels,
+    fragment::{Batch, Fragment, shader},
+    frame::Frame,
+    geometry::Geometry,
+    lanes::{LANES, Lanes, Output},
+    pass::Pass,
+    state::{Cull, DepthTest, DrawState, Rect},
+    stats::Stats,
+};
+
+/// The names that most programs need.
+pub mod prelude {
+    pub use raster_scene::prelude::*;
+
+    pub use crate::{
+        Antialias, Cull, DepthTest, Fragment, Frame, Geometry, Pass, blend, channels, shader, shaders,
+    };
+}

@@ -1,0 +1,189 @@
+//! Recording draws. This is where the user's closures meet the pipeline, which itself is not generic.
+
+use std::marker::PhantomData;
+
+use raster_scene::math::*;
+
+use crate::{
+    Batch, Channels, DrawState, Fragment, Geometry, Lanes, Output,
+    channels::scatter,
+    geometry::Topology,
+    lanes::Rows,
+    pipeline::{Draw, Shading, vertex::quads_per_vertex},
+};
+
+/// A list of draws into a frame with pixels of type `P`, run together when the closure that was given
+/// the pass returns.
+///
+/// The result is as if each were drawn in turn, but an opaque fragment that a later draw hides is never
+/// shaded. Every draw takes geometry and a **vertex shader**, which returns a vertex's clip-space position
+/// and its varyings, and returns its [`DrawState`] for further settings.
+///
+/// ```
+/// # use raster::prelude::*;
+/// let square = Mesh::quad(Vec3::zeros(), Vec3::x(), Vec3::y());
+/// let at_depth = |z| move |v: &Vertex| (vec4(v.position.x, v.position.y, z, 1.0), v.uv);
+/// let mut frame = Frame::new(8, 8)?;
+/// frame.pass(|pass| {
+///     pass.draw(&square, at_depth(0.5), |_| Rgb::WHITE).cull(Cull::Back);
+///     pass.draw(&square, at_depth(0.2), |uv| (uv.x < 0.5).then_some(Rgb::BLACK)); // None discards.
+///     pass.draw_blended(&square, at_depth(0.0), |_| Rgb::gray(0.5).with_alpha(0.5), blend::alpha);
+/// });
+/// let image = frame.resolve();
+/// assert_eq!((image[(0, 0)].r, image[(7, 0)].r), (0.25, 0.75));
+/// # Ok::<(), raster::Error>(())
+/// ```
+pub struct Pass<'a, P> {
+    draws: Vec<Draw<'a>>,
+    defaults: DrawState,
+    pixel: PhantomData<P>,
+}
+
+impl<'a, P: Channels> Pass<'a, P> {
+    pub(crate) fn record((width, height): (usize, usize), record: impl FnOnce(&mut Self)) -> Vec<Draw<'a>> {
+        let mut pass =
+            Self { draws: Vec::new(), defaults: DrawState::new(width, height), pixel: PhantomData };
+        record(&mut pass);
+        pass.draws
+    }
+
+    /// The settings with which later draws in this pass start.
+    pub fn defaults(&mut self) -> &mut DrawState {
+        &mut self.defaults
+    }
+
+    /// Draws with a **fragment shader** that returns the pixel, or an `Option` of it where `None` discards.
+    pub fn draw<In: Sync + 'a, V: Channels, O: Output<Value = P>>(
+        &mut self,
+        geometry: impl Into<Geometry<'a, In>>,
+        vertex: impl Fn(&In) -> (Vec4, V) + Sync + 'a,
+        fragment: impl Fn(&Fragment<V>) -> O + Sync + 'a,
+    ) -> &mut DrawState {
+        self.draw_batches(geometry, vertex, move |batch| {
+            batch.map(
+                #[inline(always)]
+                |f| fragment(f),
+            )
+        })
+    }
+
+    /// Draws with each fragment mixed into the pixel behind it by `blend(new, behind)`, in the order
+    /// submitted. See [`blend`](crate::blend) for the usual functions. Depth is tested but not written.
+    pub fn draw_blended<In: Sync + 'a, V: Channels, O: Output>(
+        &mut self,
+        geometry: impl Into<Geometry<'a, In>>,
+        vertex: impl Fn(&In) -> (Vec4, V) + Sync + 'a,
+        fragment: impl Fn(&Fragment<V>) -> O + Sync + 'a,
+        blend: impl Fn(O::Value, P) -> P + Sync + 'a,
+    ) -> &mut DrawState {
+        self.draw_batches_blended(
+            geometry,
+            vertex,
+            move |batch| {
+                batch.map(
+                    #[inline(always)]
+                    |f| fragment(f),
+                )
+            },
+            blend,
+        )
+    }
+
+    /// Like [`draw`](Self::draw), with a shader that takes a whole [`Batch`] of fragments.
+    pub fn draw_batches<In: Sync + 'a, V: Channels, O: Output<Value = P>>(
+        &mut self,
+        geometry: impl Into<Geometry<'a, In>>,
+        vertex: impl Fn(&In) -> (Vec4, V) + Sync + 'a,
+        shader: impl Fn(&Batch<V>) -> Lanes<O> + Sync + 'a,
+    ) -> &mut DrawState {
+        let shading = Shading::Fragments {
+            in_order: O::Kept::LEN > 0,
+            shade: Box::new(move |interpolants, target| {
+                let shaded = shader(&Batch::new(interpolants));
+                target.discard(shaded.kept.as_ref());
+                target.write(0..target.samples(), shaded.rows.as_ref());
+            }),
+        };
+        self.push(geometry.into(), vertex, shading)
+    }
+
+    /// Like [`draw_blended`](Self::draw_blended), with a shader that takes a whole [`Batch`] of fragments.
+    pub fn draw_batches_blended<In: Sync + 'a, V: Channels, O: Output>(
+        &mut self,
+        geometry: impl Into<Geometry<'a, In>>,
+        vertex: impl Fn(&In) -> (Vec4, V) + Sync + 'a,
+        shader: impl Fn(&Batch<V>) -> Lanes<O> + Sync + 'a,
+        blend: impl Fn(O::Value, P) -> P + Sync + 'a,
+    ) -> &mut DrawState {
+        let shading = Shading::Fragments {
+            in_order: true,
+            shade: Box::new(move |interpolants, target| {
+                let shaded = shader(&Batch::new(interpolants));
+                target.discard(shaded.kept.as_ref());
+                let mut behind = Lanes::<P>::ZERO;
+                for sample in 0..target.samples() {
+                    target.read(sample, behind.rows.as_mut());
+                    let mixed = Lanes::from_fn(
+                        #[inline(always)]
+                        |i| blend(shaded.get(i), behind.get(i)),
+                    );
+                    target.write(sample..sample + 1, mixed.rows.as_ref());
+                }
+            }),
+        };
+        self.push(geometry.into(), vertex, shading).depth_write(false)
+    }
+
+    /// Draws depth alone, as for a shadow map. `position` returns a vertex's clip-space position.
+    pub fn draw_depth<In: Sync + 'a>(
+        &mut self,
+        geometry: impl Into<Geometry<'a, In>>,
+        position: impl Fn(&In) -> Vec4 + Sync + 'a,
+    ) -> &mut DrawState {
+        self.push(geometry.into(), move |vertex| (position(vertex), ()), Shading::DepthOnly)
+    }
+
+    /// Rewrites every sample drawn so far, and the background, while its tile is still in the cache:
+    /// the lighting step of deferred shading, or tone mapping.
+    ///
+    /// `update` gets a patch of 16x4 pixels and their [positions](Fragment::pixel). Under MSAA, a patch whose
+    /// samples all agree is updated only once.
+    pub fn update(&mut self, update: impl Fn(&Lanes<P>, &Lanes<Vec2>) -> Lanes<P> + Sync + 'a) {
+        let shading = Shading::Update(Box::new(move |rows, positions| {
+            let mut pixels = Lanes::<P>::ZERO;
+            pixels.rows.as_mut().copy_from_slice(rows);
+            rows.copy_from_slice(update(&pixels, positions).rows.as_ref());
+        }));
+        self.push(
+            Geometry { vertices: &[], topology: Topology::Screen },
+            |(): &()| (Vec4::zeros(), ()),
+            shading,
+        );
+    }
+
+    fn push<In: Sync, V: Channels>(
+        &mut self,
+        Geometry { vertices, topology }: Geometry<'a, In>,
+        vertex: impl Fn(&In) -> (Vec4, V) + Sync + 'a,
+        shading: Shading<'a>,
+    ) -> &mut DrawState {
+        let shade_vertices = Box::new(move |first: usize, records: &mut [[f32; 4]]| {
+            let records = records.chunks_exact_mut(quads_per_vertex(V::COUNT));
+            for (input, record) in vertices[first..].iter().zip(records) {
+                let (position, varyings) = vertex(input);
+                record[0] = position.into();
+                scatter(varyings, |i, channel| record[1 + i / 4][i % 4] = channel);
+            }
+        });
+        let (state, index) = (self.defaults, self.draws.len());
+        self.draws.push(Draw {
+            topology,
+            vertex_count: vertices.len(),
+            varyings: V::COUNT,
+            shade_vertices,
+            shading,
+            state,
+        });
+        &mut self.draws[index].state
+    }
+}

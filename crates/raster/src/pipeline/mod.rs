@@ -1,0 +1,155 @@
+//! The pipeline, stage by stage.
+//!
+//! ```text
+//! for each vertex     1. vertex       run the vertex shader; project onto the screen
+//! for each primitive  2. assemble     cull; clip (clip.rs); widen lines and points into triangles
+//!                     3. bin          note it in each 64x64 tile that it may touch
+//! for each tile       4. coverage     find the samples inside each triangle; test their depth
+//!                     5. visibility   remember which primitive each sample shows
+//!                     6. interpolate  gather 64 visible fragments and their barycentric weights
+//!                     7. (the fragment shader)
+//!                     8. target       discard, blend and store
+//!                     9. resolve      average the samples into pixels
+//! ```
+//! Each of the three loops is shared between threads. Bins keep the order of submission and tiles are
+//! independent, so the picture does not depend on how many threads there are.
+
+mod area;
+mod assemble;
+mod bin;
+mod clip;
+mod coverage;
+mod draw;
+pub mod interpolate;
+mod resolve;
+mod target;
+mod tile;
+pub mod vertex;
+mod visibility;
+
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use self::{
+    bin::Bins,
+    draw::Prepared,
+    resolve::Resolver,
+    tile::{TILE, Tile},
+    vertex::Vertices,
+    visibility::Visibility,
+};
+pub use self::{
+    draw::{Draw, Shading},
+    resolve::Destination,
+    tile::Format,
+};
+use crate::{Stats, lanes::Row};
+
+/// A frame's samples, and the buffers that each pass reuses.
+pub struct Pipeline {
+    pub format: Format,
+    tiles: Vec<Tile>,
+    /// One for each draw.
+    vertices: Vec<Vertices>,
+    /// One for each run of primitives.
+    bins: Vec<Bins>,
+    /// One for each thread.
+    workers: Vec<Worker>,
+}
+
+#[derive(Default)]
+struct Worker {
+    visibility: Visibility,
+    /// Takes the place of the frame's own tile when the samples need not be kept.
+    scratch: Tile,
+}
+
+impl Pipeline {
+    pub fn new(format: Format) -> Self {
+        Self { format, tiles: Vec::new(), vertices: Vec::new(), bins: Vec::new(), workers: Vec::new() }
+    }
+
+    pub fn clear(&mut self) {
+        self.tiles.iter_mut().for_each(Tile::clear);
+    }
+
+    /// Draws into the frame's own tiles.
+    pub fn draw(&mut self, draws: &[Draw]) -> Stats {
+        let Self { format, tiles, vertices, bins, workers } = self;
+        tiles.resize_with(format.tile_count(), Tile::default);
+        let (pass, stats) = prepare(format, draws, vertices, bins);
+        stats
+            + share(workers, tiles.iter_mut().enumerate(), |worker, (index, tile)| {
+                worker.visibility.draw_tile(&pass, index, tile)
+            })
+    }
+
+    /// Draws each tile afresh, and resolves it at once.
+    pub fn render(&mut self, draws: &[Draw], destination: Destination) -> Stats {
+        let Self { format, vertices, bins, workers, .. } = self;
+        let resolver = Resolver::new(format, destination);
+        let (pass, stats) = prepare(format, draws, vertices, bins);
+        stats
+            + share(workers, 0..format.tile_count(), |Worker { visibility, scratch }, index| {
+                scratch.clear();
+                let stats = visibility.draw_tile(&pass, index, scratch);
+                resolver.resolve(index, scratch);
+                stats
+            })
+    }
+
+    /// Resolves the frame's own tiles.
+    pub fn resolve(&self, destination: Destination) {
+        let (resolver, blank) = (Resolver::new(&self.format, destination), Tile::default());
+        let resolve = |index| resolver.resolve(index, self.tiles.get(index).unwrap_or(&blank));
+        (0..self.format.tile_count()).into_par_iter().for_each(resolve);
+    }
+
+    /// The rows and lane that hold one sample, unless its tile is still clear.
+    pub fn stored(&self, x: usize, y: usize, sample: usize) -> Option<(&[Row], usize)> {
+        let tile = self.tiles.get(self.format.tile_at(x / TILE, y / TILE))?;
+        let (block, lane) = tile::locate(x, y);
+        (!tile.is_clear()).then(|| (tile.strip(block / 4, sample), block % 4 * 16 + lane))
+    }
+}
+
+/// Everything that the tiles need to know about a pass.
+struct Binned<'a> {
+    format: &'a Format,
+    draws: Vec<Prepared<'a>>,
+    bins: &'a [Bins],
+}
+
+/// Stages 1 to 3.
+fn prepare<'a>(
+    format: &'a Format,
+    draws: &'a [Draw],
+    vertices: &'a mut Vec<Vertices>,
+    bins: &'a mut Vec<Bins>,
+) -> (Binned<'a>, Stats) {
+    vertices.resize_with(draws.len().max(vertices.len()), Vertices::default);
+    vertices.par_iter_mut().zip(draws).for_each(|(vertices, draw)| vertices.shade(draw));
+    let draws = Prepared::number(format, draws, vertices);
+    let (bins, stats) = bin::sort_into_tiles(format, &draws, bins);
+    (Binned { format, draws, bins }, stats)
+}
+
+/// Hands `jobs` out one at a time to a worker on each thread, since tiles differ so much in cost.
+fn share<J: ExactSizeIterator + Send>(
+    workers: &mut Vec<Worker>,
+    jobs: J,
+    work: impl Fn(&mut Worker, J::Item) -> Stats + Sync,
+) -> Stats {
+    // If a shader panics the workers are dropped, half-finished state and all.
+    let mut busy = std::mem::take(workers);
+    busy.resize_with(rayon::current_num_threads().min(jobs.len()), Worker::default);
+    let jobs = Mutex::new(jobs);
+    let next = || jobs.lock().ok()?.next();
+    let stats = busy
+        .par_iter_mut()
+        .map(|worker| std::iter::from_fn(next).fold(Stats::default(), |sum, job| sum + work(worker, job)))
+        .reduce(Stats::default, std::ops::Add::add);
+    *workers = busy;
+    stats
+}

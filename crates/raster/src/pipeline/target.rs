@@ -1,0 +1,104 @@
+//! Stage 8: put a batch's results into the samples that they belong to.
+
+use std::ops::Range;
+
+use fearless_simd::{f32x16, mask32x16, prelude::*};
+
+use super::tile::{Block, Plane};
+use crate::{lanes::Row, simd::vectorized};
+
+/// Where one quarter of a batch goes.
+#[derive(Clone, Copy, Default)]
+pub struct Slot {
+    pub block: usize,
+    /// For each sample, one bit for each pixel of the block that is to be written.
+    pub masks: [u16; 4],
+}
+
+impl Slot {
+    /// One bit for each pixel that has a sample to be written.
+    #[inline(always)]
+    pub fn pixels(self) -> u16 {
+        self.masks[0] | self.masks[1] | self.masks[2] | self.masks[3]
+    }
+}
+
+/// The samples that a batch is shaded for.
+pub struct Target<'a> {
+    plane: &'a mut Plane,
+    /// Depths that are to be stored once it is known which fragments are kept.
+    tentative_depths: Option<&'a [Block<f32>]>,
+    slots: [Slot; 4],
+    len: usize,
+}
+
+impl<'a> Target<'a> {
+    #[inline(always)]
+    pub(super) fn new(plane: &'a mut Plane, tentative_depths: Option<&'a [Block<f32>]>) -> Self {
+        Self { plane, tentative_depths, slots: Default::default(), len: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Adds a slot, and returns whether the batch is now full.
+    #[inline(always)]
+    pub(super) fn push(&mut self, slot: Slot) -> bool {
+        self.slots[self.len] = slot;
+        self.len += 1;
+        self.len == self.slots.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn empty(&mut self) {
+        self.len = 0;
+    }
+
+    /// Samples that each fragment may cover.
+    #[inline]
+    pub fn samples(&self) -> usize {
+        self.plane.samples
+    }
+
+    /// Drops the fragments whose lane in `kept` is zero. With no row, all are kept.
+    #[inline]
+    pub fn discard(&mut self, kept: &[Row]) {
+        let [kept] = kept else { return };
+        vectorized!(simd => for (quarter, slot) in self.slots.iter_mut().enumerate() {
+            let kept = f32x16::load_array_ref(simd, kept.quarter(quarter)).simd_gt(0.0).to_bitmask() as u16;
+            slot.masks = slot.masks.map(|mask| mask & kept);
+        });
+    }
+
+    /// Fetches what lies behind the fragments in one sample.
+    pub fn read(&self, sample: usize, rows: &mut [Row]) {
+        vectorized!(_ => for (quarter, slot) in self.slots[..self.len].iter().enumerate() {
+            for (row, stored) in rows.iter_mut().zip(self.plane.strip(slot.block / 4, sample)) {
+                *row.quarter_mut(quarter) = *stored.quarter(slot.block);
+            }
+        });
+    }
+
+    /// Stores `rows` in those of `samples` that the fragments cover.
+    pub fn write(&mut self, samples: Range<usize>, rows: &[Row]) {
+        vectorized!(simd => for (quarter, slot) in self.slots[..self.len].iter().enumerate() {
+            for sample in samples.clone() {
+                let mask = mask32x16::from_bitmask(simd, slot.masks[sample].into());
+                for (stored, row) in self.plane.strip_mut(slot.block / 4, sample).iter_mut().zip(rows) {
+                    overwrite(simd, stored.quarter_mut(slot.block), mask, row.quarter(quarter));
+                }
+                if let Some(depths) = self.tentative_depths {
+                    let at = slot.block * self.plane.samples + sample;
+                    overwrite(simd, &mut self.plane.depths[at].0, mask, &depths[at].0);
+                }
+            }
+        });
+    }
+}
+
+#[inline(always)]
+fn overwrite<S: Simd>(simd: S, stored: &mut [f32; 16], mask: mask32x16<S>, new: &[f32; 16]) {
+    mask.select(f32x16::load_array_ref(simd, new), f32x16::load_array_ref(simd, stored)).store_array(stored);
+}

@@ -1,0 +1,162 @@
+//! How a frame's samples lie in memory.
+//!
+//! ```text
+//! tile: 64x64 pixels, small      strip: 16x4 pixels, the      block: 4x4 pixels, the
+//! enough to stay in the cache    64 lanes of a Row            16 lanes of a SIMD vector
+//! ┌───┬───┬───┬───┐              ┌────┬────┬────┬────┐         0  1  2  3
+//! ├───┼───┼───┼───┤              │    │    │    │    │         4  5  6  7
+//! ┊   ┊   ┊   ┊   ┊              └────┴────┴────┴────┘         8  9 10 11
+//! └───┴───┴───┴───┘                                           12 13 14 15
+//! ```
+
+use super::area::Area;
+use crate::{
+    Antialias,
+    lanes::{LANES, Row},
+};
+
+/// Pixels along a tile's side.
+pub const TILE: usize = 64;
+/// Pixels along a block's side.
+pub const BLOCK: usize = 4;
+/// Blocks along a tile's side.
+pub const BLOCKS_ACROSS: usize = TILE / BLOCK;
+/// Blocks in a tile.
+pub const BLOCKS: usize = BLOCKS_ACROSS * BLOCKS_ACROSS;
+/// Strips in a tile.
+pub const STRIPS: usize = BLOCKS / 4;
+
+/// The column of each lane within its block.
+pub const LANE_X: [i32; 16] = [0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3];
+/// The row of each lane within its block.
+pub const LANE_Y: [i32; 16] = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
+
+/// One value for each pixel of a block.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Block<T>(pub [T; 16]);
+
+/// The block and the lane of a pixel within its tile.
+pub fn locate(x: usize, y: usize) -> (usize, usize) {
+    (y % TILE / BLOCK * BLOCKS_ACROSS + x % TILE / BLOCK, y % BLOCK * BLOCK + x % BLOCK)
+}
+
+/// The top left pixel of a block, within its tile.
+#[inline(always)]
+pub fn block_origin(block: usize) -> (usize, usize) {
+    (block % BLOCKS_ACROSS * BLOCK, block / BLOCKS_ACROSS * BLOCK)
+}
+
+/// The shape of a frame, and what it holds when clear.
+pub struct Format {
+    pub width: usize,
+    pub height: usize,
+    pub antialias: Antialias,
+    /// One value for each channel.
+    pub background: Vec<f32>,
+    pub far_depth: f32,
+}
+
+impl Format {
+    pub fn area(&self) -> Area {
+        Area { left: 0, top: 0, right: self.width as i32, bottom: self.height as i32 }
+    }
+
+    pub fn tile_count(&self) -> usize {
+        self.width.div_ceil(TILE) * self.height.div_ceil(TILE)
+    }
+
+    /// Tiles are numbered down the columns, so that threads seldom resolve into the same rows at once.
+    #[inline(always)]
+    pub fn tile_at(&self, column: usize, row: usize) -> usize {
+        column * self.height.div_ceil(TILE) + row
+    }
+
+    /// The pixels of a tile that are inside the frame.
+    pub fn tile_area(&self, index: usize) -> Area {
+        let rows = self.height.div_ceil(TILE);
+        let (left, top) = ((index / rows * TILE) as i32, (index % rows * TILE) as i32);
+        Area { left, top, right: left + TILE as i32, bottom: top + TILE as i32 }.intersect(self.area())
+    }
+}
+
+/// The samples of one tile. A clear tile holds none, though it keeps its memory.
+#[derive(Default)]
+pub struct Tile {
+    /// One for each [`Site`](crate::antialias::Site) in a pixel.
+    planes: Vec<Plane>,
+    drawn: bool,
+}
+
+/// The samples of one tile that share a shading site: one in each pixel, or four under MSAA.
+#[derive(Default)]
+pub struct Plane {
+    pub samples: usize,
+    pub channels: usize,
+    /// By block, then sample.
+    pub depths: Vec<Block<f32>>,
+    /// By strip, then sample, then channel.
+    pub colors: Vec<Row>,
+}
+
+impl Tile {
+    pub fn clear(&mut self) {
+        self.drawn = false;
+    }
+
+    pub fn is_clear(&self) -> bool {
+        !self.drawn
+    }
+
+    /// The planes, for drawing. If the tile was clear they are first filled with the background.
+    pub fn open(&mut self, format: &Format) -> &mut [Plane] {
+        if !std::mem::replace(&mut self.drawn, true) {
+            self.planes.resize_with(format.antialias.sites().len(), Plane::default);
+            for plane in &mut self.planes {
+                crate::simd::vectorized!(_ => plane.fill(format));
+            }
+        }
+        &mut self.planes
+    }
+
+    /// The channels of one strip, for any of a pixel's samples.
+    #[inline(always)]
+    pub fn strip(&self, strip: usize, sample: usize) -> &[Row] {
+        // There are either several planes or several samples in one, never both.
+        match self.planes.as_slice() {
+            [plane] => plane.strip(strip, sample),
+            planes => planes[sample].strip(strip, 0),
+        }
+    }
+
+    /// The depths of one block's first samples.
+    #[inline(always)]
+    pub fn depths(&self, block: usize) -> &[f32; 16] {
+        &self.planes[0].depths[block * self.planes[0].samples].0
+    }
+}
+
+impl Plane {
+    #[inline(always)]
+    fn fill(&mut self, format: &Format) {
+        (self.samples, self.channels) = (format.antialias.samples_per_site(), format.background.len());
+        self.depths.resize(BLOCKS * self.samples, Block([0.0; 16]));
+        self.colors.resize(STRIPS * self.samples * self.channels, Row::ZERO);
+        for depths in &mut self.depths {
+            *depths = Block([format.far_depth; 16]);
+        }
+        for (row, &channel) in self.colors.iter_mut().zip(format.background.iter().cycle()) {
+            *row = Row([channel; LANES]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn strip(&self, strip: usize, sample: usize) -> &[Row] {
+        &self.colors[(strip * self.samples + sample) * self.channels..][..self.channels]
+    }
+
+    #[inline(always)]
+    pub fn strip_mut(&mut self, strip: usize, sample: usize) -> &mut [Row] {
+        &mut self.colors[(strip * self.samples + sample) * self.channels..][..self.channels]
+    }
+}

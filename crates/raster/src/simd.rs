@@ -1,0 +1,59 @@
+//! The choice of instruction set, made at run time.
+//!
+//! The widest set that the processor has is used. Set the environment variable `RASTER_SIMD` to `avx2`
+//! or `baseline`, or call [`limit`], to see how a program runs on a lesser one. The picture is the same.
+
+use std::sync::{
+    LazyLock,
+    atomic::{AtomicU8, Ordering::Relaxed},
+};
+
+use fearless_simd::Level;
+
+/// A ceiling on the instruction set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    /// What every processor of this architecture has: SSE2 or NEON.
+    Baseline,
+    /// 256-bit vectors at most.
+    Avx2,
+    /// No ceiling.
+    Widest,
+}
+
+static LIMIT: LazyLock<AtomicU8> = LazyLock::new(|| {
+    AtomicU8::new(match std::env::var("RASTER_SIMD").as_deref() {
+        Ok("baseline") => Limit::Baseline,
+        Ok("avx2") => Limit::Avx2,
+        _ => Limit::Widest,
+    } as u8)
+});
+
+/// Holds the whole process to `limit` from now on.
+pub fn limit(limit: Limit) {
+    LIMIT.store(limit as u8, Relaxed);
+}
+
+/// The name of the instruction set in use, such as `Avx2`.
+pub fn name() -> String {
+    format!("{:?}", level()).chars().take_while(|&c| c != '(').collect()
+}
+
+#[inline]
+pub(crate) fn level() -> Level {
+    match LIMIT.load(Relaxed) {
+        limit if limit == Limit::Baseline as u8 => Level::baseline(),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        limit if limit == Limit::Avx2 as u8 => Level::new().as_avx2().map_or(Level::new(), Level::Avx2),
+        _ => Level::new(),
+    }
+}
+
+/// Compiles an expression once for each instruction set, and runs the chosen one.
+/// What it calls must be `#[inline(always)]` to be compiled along with it.
+macro_rules! vectorized {
+    ($simd:pat => $work:expr) => {
+        fearless_simd::dispatch!($crate::simd::level(), $simd => $work)
+    };
+}
+pub(crate) use vectorized;

@@ -1,0 +1,101 @@
+//! The fixed-function settings of one draw.
+
+/// Which triangles are dropped. A front face runs counter-clockwise on the screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Cull {
+    /// Draw both sides.
+    #[default]
+    None,
+    /// Drop those that face away.
+    Back,
+    /// Drop those that face the camera.
+    Front,
+}
+
+/// How a new sample's depth must compare with the stored one for it to be drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum DepthTest {
+    #[default]
+    Less,
+    LessEqual,
+    Equal,
+    GreaterEqual,
+    Greater,
+    Always,
+}
+
+/// A rectangle of pixels, measured from the frame's top left corner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Rect {
+    pub x: usize,
+    pub y: usize,
+    pub width: usize,
+    pub height: usize,
+}
+
+/// The settings of a draw. Each of [`Pass`](crate::Pass)'s draws returns them for chaining:
+/// `pass.draw(…).cull(Cull::Back).depth_write(false);`
+#[derive(Clone, Copy, Debug)]
+pub struct DrawState {
+    pub(crate) cull: Cull,
+    pub(crate) depth_test: DepthTest,
+    pub(crate) depth_write: bool,
+    pub(crate) bias: f32,
+    pub(crate) slope_bias: f32,
+    pub(crate) viewport: Rect,
+    pub(crate) scissor: Rect,
+}
+
+impl DrawState {
+    pub(crate) fn new(width: usize, height: usize) -> Self {
+        let whole = Rect { x: 0, y: 0, width, height };
+        Self {
+            cull: Cull::None,
+            depth_test: DepthTest::Less,
+            depth_write: true,
+            bias: 0.0,
+            slope_bias: 0.0,
+            viewport: whole,
+            scissor: whole,
+        }
+    }
+
+    /// Drops triangles that face one way. By default both sides are drawn.
+    pub fn cull(&mut self, cull: Cull) -> &mut Self {
+        self.cull = cull;
+        self
+    }
+
+    /// Sets the depth test, [`DepthTest::Less`] by default.
+    pub fn depth_test(&mut self, test: DepthTest) -> &mut Self {
+        self.depth_test = test;
+        self
+    }
+
+    /// Sets whether drawn samples store their depth. By default they do, unless the draw is blended.
+    pub fn depth_write(&mut self, write: bool) -> &mut Self {
+        self.depth_write = write;
+        self
+    }
+
+    /// Adds `constant + slope · m` to each depth, where `m` is the larger of its changes per pixel along
+    /// x and y. Depth runs from −1 to 1, and a positive bias pushes away from the camera.
+    pub fn depth_bias(&mut self, constant: f32, slope: f32) -> &mut Self {
+        (self.bias, self.slope_bias) = (constant, slope);
+        self
+    }
+
+    /// Fits the camera's view into `viewport` instead of the whole frame.
+    pub fn viewport(&mut self, viewport: Rect) -> &mut Self {
+        self.viewport = viewport;
+        self
+    }
+
+    /// Leaves the pixels outside `scissor` untouched.
+    pub fn scissor(&mut self, scissor: Rect) -> &mut Self {
+        self.scissor = scissor;
+        self
+    }
+}

@@ -1,0 +1,45 @@
+//! Counters that show where a pass spent its work.
+
+/// What one pass did. With overdraw, `fragments_shaded` stays far below `samples_covered`: depth is
+/// tested before shading, and an opaque surface is shaded only where nothing later hides it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stats {
+    /// Triangles, lines and points submitted.
+    pub primitives: u64,
+    /// Those dropped before rasterizing: facing the wrong way, out of view, or between the samples.
+    pub culled: u64,
+    /// Those cut by the near or far plane, or by the guard band far outside the frame.
+    pub clipped: u64,
+    /// Samples that lay inside a primitive.
+    pub samples_covered: u64,
+    /// Those that also passed the depth test.
+    pub samples_passed: u64,
+    /// Fragments whose shader's result was wanted.
+    pub fragments_shaded: u64,
+}
+
+impl std::ops::Add for Stats {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            primitives: self.primitives + other.primitives,
+            culled: self.culled + other.culled,
+            clipped: self.clipped + other.clipped,
+            samples_covered: self.samples_covered + other.samples_covered,
+            samples_passed: self.samples_passed + other.samples_passed,
+            fragments_shaded: self.fragments_shaded + other.fragments_shaded,
+        }
+    }
+}
+
+impl std::fmt::Display for Stats {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { primitives, culled, clipped, samples_covered, samples_passed, fragments_shaded } = self;
+        write!(f, "{primitives} primitives, {culled} culled, {clipped} clipped; ")?;
+        write!(
+            f,
+            "{samples_covered} samples covered, {samples_passed} passed; {fragments_shaded} fragments shaded"
+        )
+    }
+}

@@ -1,0 +1,13 @@
+//! What the workspace's tests share: snapshot pictures, running programs, and a virtual display.
+
+mod display;
+mod program;
+mod snapshot;
+
+pub use tempfile::{TempDir, tempdir};
+
+pub use self::{
+    display::Display,
+    program::{example, failure, picture, stdout},
+    snapshot::check_snapshot,
+};

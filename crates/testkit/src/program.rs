@@ -1,0 +1,48 @@
+//! Running a program as a user would.
+
+use std::process::Command;
+
+use raster_scene::Picture;
+
+/// A command for one of the examples, which `cargo test` builds beside the tests.
+pub fn example(name: &str) -> Command {
+    let tests = std::env::current_exe().unwrap();
+    let path =
+        tests.ancestors().nth(2).unwrap().join(format!("examples/{name}{}", std::env::consts::EXE_SUFFIX));
+    assert!(
+        path.exists(),
+        "{name} is not built; run `cargo test` without `--test`, so that examples are too"
+    );
+    let mut command = Command::new(path);
+    command.env_remove("DISPLAY");
+    command
+}
+
+/// Runs a command that must succeed, and returns what it printed.
+#[track_caller]
+pub fn stdout(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into()
+}
+
+/// Runs a command that must refuse its input without a panic, and returns its message.
+#[track_caller]
+pub fn failure(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        matches!(output.status.code(), Some(1 | 2)),
+        "{command:?} ended with {}: {message}",
+        output.status
+    );
+    message.into()
+}
+
+/// Runs a command with `--output` in an empty folder, and returns the picture that it wrote.
+#[track_caller]
+pub fn picture(command: &mut Command) -> Picture {
+    let folder = tempfile::tempdir().unwrap();
+    stdout(command.current_dir(&folder).args(["--output", "picture.png"]));
+    Picture::open(folder.path().join("picture.png")).unwrap()
+}

@@ -1,0 +1,95 @@
+//! The life of a program that draws quickly: save the first frame, then time it or show it.
+
+use std::time::Instant;
+
+use raster::{Canvas, Encoding, Image, Picture, Result, Rgb};
+
+use crate::{Event, Flags, Window};
+
+/// A program that can redraw its picture at any time.
+pub trait App {
+    /// Draws the picture from scratch.
+    fn draw(&mut self, canvas: Canvas) -> Result<()>;
+
+    /// Reacts to the user, and returns whether the picture must be redrawn.
+    fn handle(&mut self, event: Event) -> Result<bool>;
+
+    /// What the window's title says before the frame time.
+    fn title(&self) -> String;
+
+    /// Moves on by one frame of `--frames`: the model turns one degree.
+    fn advance(&mut self) {}
+
+    /// Called once for each frame of the window. Returns whether the picture has changed by itself.
+    fn tick(&mut self) -> bool {
+        false
+    }
+
+    /// Adds what belongs in the window but not in a saved file.
+    fn decorate(&self, _picture: &mut Picture) {}
+}
+
+/// Saves `app`'s picture as `flags` ask, and prints the path. Then times `frames` frames, if that is given,
+/// or else opens a window, if there is a display and no `--output`.
+pub fn run(
+    name: &str,
+    flags: &Flags,
+    frames: Option<u32>,
+    encoding: Encoding,
+    app: &mut impl App,
+) -> Result<()> {
+    let path = flags.path(name);
+    let mut picture = Picture::new(1, 1, encoding)?;
+    app.draw((&mut picture).into())?;
+    if raster::check_format(&path)? {
+        let mut light = Image::new(1, 1, Rgb::BLACK)?;
+        app.draw((&mut light).into())?;
+        light.save(&path)?;
+    } else {
+        picture.save(&path)?;
+    }
+    println!("wrote {}", path.display());
+    match frames {
+        Some(frames) => time(app, frames, &mut picture),
+        None if flags.output.is_none() => interact(app, &mut picture),
+        None => Ok(()),
+    }
+}
+
+/// Draws once, and returns the milliseconds that it took.
+fn draw_timed(app: &mut impl App, picture: &mut Picture) -> Result<f64> {
+    let start = Instant::now();
+    app.draw(picture.into())?;
+    Ok(start.elapsed().as_secs_f64() * 1e3)
+}
+
+fn time(app: &mut impl App, frames: u32, picture: &mut Picture) -> Result<()> {
+    let mut times = Vec::new();
+    for _ in 0..frames {
+        times.push(draw_timed(app, picture)?);
+        app.advance();
+    }
+    times.sort_by(f64::total_cmp);
+    println!("frame: median {:.3} ms, min {:.3} ms", times[times.len() / 2], times[0]);
+    Ok(())
+}
+
+fn interact(app: &mut impl App, picture: &mut Picture) -> Result<()> {
+    let Some(mut window) = Window::open(&app.title(), picture.packed.size()) else {
+        println!("there is no display, so no window was opened");
+        return Ok(());
+    };
+    let mut changed = true;
+    while window.is_open() {
+        if changed {
+            let milliseconds = draw_timed(app, picture)?;
+            app.decorate(picture);
+            window.set_title(&format!("{} | {milliseconds:.1} ms", app.title()));
+        }
+        changed = app.tick();
+        for event in window.show(picture)? {
+            changed |= app.handle(event)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,99 @@
+//! The flags that every program takes, and parsers for the values that several take.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use raster::{Antialias, Error, Result, limits, math::Vec3, texture::Filter};
+
+/// Where the picture goes, how large it is, and how many threads draw it.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Flags {
+    /// Write this file and exit, with no window. The extension picks the format; .exr and .hdr hold linear light
+    #[arg(long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// The picture's size in pixels, such as 1920x1080
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<(usize, usize)>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+impl Flags {
+    /// Starts the threads, and checks the output's format before any work is spent. Call it first, and once.
+    pub fn start(&self) -> Result<()> {
+        self.output.as_deref().map(raster::check_format).transpose()?;
+        // With the calling thread as one of the workers, a short frame never waits for it to wake.
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.map_or(0, usize::from))
+            .use_current_thread();
+        pool.build_global()
+            .map_err(|error| Error::Invalid(format!("cannot start threads ({error}); try --threads 1")))
+    }
+
+    /// The file to write: `--output`, or else `output/NAME.png`.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.output.clone().unwrap_or_else(|| Path::new("output").join(format!("{name}.png")))
+    }
+}
+
+/// [`Flags`], and those that only the rasterizing programs take.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct RasterFlags {
+    #[allow(missing_docs)]
+    #[command(flatten)]
+    pub common: Flags,
+    /// Draw N frames from scratch, the model turning one degree each, and print how long one takes
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub frames: Option<u32>,
+    /// How edges are smoothed
+    #[arg(long, ignore_case = true, value_parser = named(&[
+        ("none", Antialias::None),
+        ("ssaa2x2", Antialias::Ssaa2x2),
+        ("ssaa4x4", Antialias::Ssaa4x4),
+        ("msaa4", Antialias::Msaa4),
+    ]))]
+    pub aa: Option<Antialias>,
+}
+
+/// A parser for one of a list of names, which `--help` and errors then list.
+pub fn named<T: Copy + Send + Sync>(
+    choices: &'static [(&'static str, T)],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|&(name, _)| name)).try_map(|text| {
+        let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&text));
+        found.map(|&(_, value)| value).ok_or("not one of the possible values")
+    })
+}
+
+/// A parser for the name of a texture filter.
+pub fn filter() -> impl TypedValueParser<Value = Filter> {
+    named(&[
+        ("nearest", Filter::Nearest),
+        ("bilinear", Filter::Bilinear),
+        ("trilinear", Filter::Trilinear),
+        ("anisotropic", Filter::Anisotropic),
+    ])
+}
+
+/// Parses a number that is neither infinite nor NaN.
+pub fn finite(text: &str) -> Result<f32, String> {
+    let number = text.trim().parse().ok().filter(|number: &f32| number.is_finite());
+    number.ok_or_else(|| format!("`{text}` is not a finite number; write one like -12.5"))
+}
+
+/// Parses `X,Y,Z`.
+pub fn vector(text: &str) -> Result<Vec3, String> {
+    match text.split(',').map(finite).collect::<Result<Vec<_>, _>>()?[..] {
+        [x, y, z] => Ok(Vec3::new(x, y, z)),
+        _ => Err("give three numbers with commas between, like 1,0.5,0".into()),
+    }
+}
+
+fn size(text: &str) -> Result<(usize, usize), String> {
+    let sides =
+        text.split_once(['x', 'X', '×']).and_then(|(w, h)| w.trim().parse().ok().zip(h.trim().parse().ok()));
+    let (width, height) = sides.ok_or("give a width and a height, like 1920x1080")?;
+    limits::check_size(width, height).map_err(|error| error.to_string())?;
+    Ok((width, height))
+}

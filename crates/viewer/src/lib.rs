@@ -1,0 +1,36 @@
+//! What every program here shares: flags, error reports, saving, and a window.
+//!
+//! A program's `main` is [`main`]. It then implements [`App`] and calls [`run`].
+
+mod app;
+mod flags;
+mod orbit;
+mod window;
+
+use std::process::ExitCode;
+
+pub use minifb::{Key, MouseButton};
+
+pub use self::{
+    app::{App, run},
+    flags::{Flags, RasterFlags, filter, finite, named, vector},
+    orbit::Orbit,
+    window::{Event, Window},
+};
+
+/// Parses the command line, runs `program`, and reports its error. Call it before starting any thread.
+pub fn main<Args: clap::Parser>(program: impl FnOnce(Args) -> raster::Result<()>) -> ExitCode {
+    // minifb crashes on X11 if this names an input method that is not running.
+    // SAFETY: the program has only this thread so far, so nothing else is reading the environment.
+    #[allow(unsafe_code)]
+    unsafe {
+        std::env::set_var("XMODIFIERS", "@im=none");
+    }
+    match program(Args::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}

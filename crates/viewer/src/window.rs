@@ -1,0 +1,122 @@
+//! A window that shows pictures and reports input as events.
+
+use std::sync::mpsc;
+
+use minifb::{Key, MouseButton, MouseMode};
+use raster::{Error, Picture, Result, math::*};
+
+/// Something that the user did. Positions are in the shown picture's pixels, from its top left corner.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    /// A key went down, or is repeating.
+    Key {
+        /// Which one.
+        key: Key,
+        /// Whether Shift is held.
+        shift: bool,
+    },
+    /// A mouse button went down at this position.
+    Press(MouseButton, Vec2),
+    /// The mouse moved with a button held.
+    Drag {
+        /// Which one.
+        button: MouseButton,
+        /// Where the mouse is now.
+        to: Vec2,
+        /// How far it moved.
+        by: Vec2,
+        /// Whether Shift is held.
+        shift: bool,
+    },
+    /// A mouse button came up.
+    Release(MouseButton),
+    /// The wheel turned: +1 away from the user, −1 towards.
+    Scroll(f32),
+}
+
+const BUTTONS: [MouseButton; 3] = [MouseButton::Left, MouseButton::Middle, MouseButton::Right];
+
+/// An open window. Esc closes it.
+pub struct Window {
+    window: minifb::Window,
+    keys: mpsc::Receiver<(Key, bool)>,
+    shift: bool,
+    closed: bool,
+    held: [bool; 3],
+    mouse: Vec2,
+}
+
+/// Polling for keys would miss taps that are shorter than a frame. This hears them all.
+struct KeyListener(mpsc::Sender<(Key, bool)>);
+
+impl minifb::InputCallback for KeyListener {
+    fn add_char(&mut self, _: u32) {}
+
+    fn set_key_state(&mut self, key: Key, down: bool) {
+        // Nobody is listening only while the window is being dropped.
+        _ = self.0.send((key, down));
+    }
+}
+
+impl Window {
+    /// Opens a window, unless there is no display.
+    pub fn open(title: &str, (width, height): (usize, usize)) -> Option<Self> {
+        let mut window = minifb::Window::new(title, width, height, minifb::WindowOptions::default()).ok()?;
+        let (sender, keys) = mpsc::channel();
+        window.set_input_callback(Box::new(KeyListener(sender)));
+        window.set_target_fps(120);
+        Some(Self { window, keys, shift: false, closed: false, held: [false; 3], mouse: Vec2::zeros() })
+    }
+
+    /// Whether the user has yet to close it.
+    pub fn is_open(&self) -> bool {
+        self.window.is_open() && !self.closed
+    }
+
+    /// Changes the title.
+    pub fn set_title(&mut self, title: &str) {
+        self.window.set_title(title);
+    }
+
+    /// Shows `picture`, and returns what the user has done since the last call. It waits if called
+    /// more than 120 times a second.
+    pub fn show(&mut self, picture: &Picture) -> Result<Vec<Event>> {
+        let (width, height) = picture.packed.size();
+        self.window.update_with_buffer(picture.packed.pixels(), width, height).map_err(|error| {
+            Error::Invalid(format!("cannot draw in the window ({error}); use --output FILE instead"))
+        })?;
+        let mut events = self.key_events();
+        self.add_mouse_events(&mut events);
+        Ok(events)
+    }
+
+    fn key_events(&mut self) -> Vec<Event> {
+        let mut events = Vec::new();
+        for (key, down) in self.keys.try_iter() {
+            match key {
+                Key::LeftShift | Key::RightShift => self.shift = down,
+                Key::Escape => self.closed |= down,
+                _ if down => events.push(Event::Key { key, shift: self.shift }),
+                _ => {}
+            }
+        }
+        events
+    }
+
+    fn add_mouse_events(&mut self, events: &mut Vec<Event>) {
+        let to = self.window.get_mouse_pos(MouseMode::Pass).map_or(self.mouse, |(x, y)| vec2(x, y));
+        let by = to - std::mem::replace(&mut self.mouse, to);
+        for (button, held) in BUTTONS.into_iter().zip(&mut self.held) {
+            let down = self.window.get_mouse_down(button);
+            if *held && by != Vec2::zeros() {
+                events.push(Event::Drag { button, to, by, shift: self.shift });
+            }
+            if down != std::mem::replace(held, down) {
+                events.push(if down { Event::Press(button, to) } else { Event::Release(button) });
+            }
+        }
+        // Each platform measures the wheel in units of its own, so only the sign is of use.
+        let turn = self.window.get_scroll_wheel().map(|(_, turn)| turn).filter(|&turn| turn != 0.0);
+        events.extend(turn.map(|turn| Event::Scroll(turn.signum())));
+    }
+}

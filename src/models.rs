@@ -1,0 +1,23 @@
+//! Finding the examples' files: our own, or the course's.
+
+use std::path::{Path, PathBuf};
+
+/// The path of one of the files in `assets/`, from any current directory.
+pub fn asset(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("assets").join(name)
+}
+
+/// The `--models` flag.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Models {
+    /// Use the course's own models folder (the one that holds spot/ and bunny/) instead of assets/
+    #[arg(long = "models", value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+}
+
+impl Models {
+    /// `theirs` in the course's folder, if one was given, or else `ours` in `assets/`.
+    pub fn choose(&self, ours: &str, theirs: &str) -> PathBuf {
+        self.folder.as_ref().map_or_else(|| asset(ours), |folder| folder.join(theirs))
+    }
+}

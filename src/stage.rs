@@ -1,0 +1,120 @@
+//! The camera, the keys and the window of the rasterizing assignments.
+
+use raster::{Canvas, Result, prelude::*};
+use raster_viewer::{App, Event, Key, Orbit, RasterFlags};
+
+use crate::Models;
+
+/// The flags of the rasterizing assignments.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[group(skip)]
+#[allow(missing_docs)]
+pub struct Flags {
+    #[command(flatten)]
+    pub raster: RasterFlags,
+    #[command(flatten)]
+    pub models: Models,
+}
+
+impl Flags {
+    /// Starts the threads. `file` is the course's own way to say `--output`.
+    pub fn start(&mut self, file: Option<std::path::PathBuf>) -> Result<()> {
+        let common = &mut self.raster.common;
+        if let (Some(file), Some(output)) = (&file, &common.output) {
+            let (file, output) = (file.display(), output.display());
+            return Err(raster::Error::Invalid(format!(
+                "both {file} and {output} are named as the output; give one"
+            )));
+        }
+        common.output = common.output.take().or(file);
+        common.start()
+    }
+}
+
+/// How an assignment's scene is first seen.
+#[derive(Clone, Copy, Debug)]
+pub struct Stage {
+    /// The example's name, for the window and the output file.
+    pub name: &'static str,
+    /// The eye is at (0, 0, `distance`).
+    pub distance: f32,
+    /// The model's angle, in degrees.
+    pub angle: f32,
+    /// What the A key adds to the angle, and D takes away.
+    pub step: f32,
+    /// What the number keys choose between.
+    pub choices: &'static [&'static str],
+    /// Which of them is shown.
+    pub choice: usize,
+}
+
+/// What the user has chosen to see in this frame.
+#[derive(Clone, Copy, Debug)]
+pub struct View {
+    /// The course's camera, wherever the mouse has moved it.
+    pub camera: Camera,
+    /// How far the model is turned.
+    pub angle: Angle,
+    /// An index into [`Stage::choices`].
+    pub choice: usize,
+}
+
+impl Stage {
+    /// A scene seen from `distance` away, with nothing to choose.
+    pub const fn new(name: &'static str, distance: f32) -> Self {
+        Self { name, distance, angle: 0.0, step: 10.0, choices: &[], choice: 0 }
+    }
+
+    /// Saves, times or shows what `draw` draws, as `flags` ask.
+    pub fn show<'a>(self, flags: &Flags, draw: impl Fn(&View, &mut Pass<'a, Rgb>)) -> Result<()> {
+        let RasterFlags { common, frames, aa } = &flags.raster;
+        let (width, height) = common.size.unwrap_or((700, 700));
+        let mut show = Show {
+            frame: Frame::new(width, height)?.antialias(aa.unwrap_or_default())?,
+            lens: Camera::perspective(degrees(45.0), width as f32 / height as f32, 0.1, 50.0)?,
+            orbit: Orbit::new(Vec3::zeros(), self.distance),
+            stage: self,
+            draw: &draw,
+        };
+        raster_viewer::run(self.name, common, *frames, Encoding::Linear, &mut show)
+    }
+}
+
+struct Show<'a, 'b> {
+    stage: Stage,
+    frame: Frame,
+    lens: Camera,
+    orbit: Orbit,
+    draw: &'b dyn Fn(&View, &mut Pass<'a, Rgb>),
+}
+
+impl App for Show<'_, '_> {
+    fn draw(&mut self, canvas: Canvas) -> Result<()> {
+        let Stage { angle, choice, .. } = self.stage;
+        let view = View { camera: self.orbit.aim(self.lens)?, angle: degrees(angle), choice };
+        self.frame.render(canvas, |pass| (self.draw)(&view, pass));
+        Ok(())
+    }
+
+    fn handle(&mut self, event: Event) -> Result<bool> {
+        let Event::Key { key, .. } = event else { return Ok(self.orbit.handle(event)) };
+        let digits = [Key::Key1, Key::Key2, Key::Key3, Key::Key4, Key::Key5];
+        match (key, digits.iter().take(self.stage.choices.len()).position(|&digit| digit == key)) {
+            (Key::A, _) => self.stage.angle += self.stage.step,
+            (Key::D, _) => self.stage.angle -= self.stage.step,
+            (_, Some(choice)) => self.stage.choice = choice,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn title(&self) -> String {
+        let Stage { name, angle, choices, choice, .. } = self.stage;
+        let choice = choices.get(choice).map_or(String::new(), |choice| format!(" {choice}"));
+        format!("{name}{choice} | angle {angle}")
+    }
+
+    fn advance(&mut self) {
+        self.stage.angle += 1.0;
+    }
+}
