@@ -31,13 +31,17 @@ pub fn unwrap(mesh: &Mesh) -> Vec<[Vec2; 3]> {
 fn cut(mesh: &Mesh) -> Vec<Chart> {
     let edges = mesh.edges();
     let neighbours: Vec<_> = mesh.faces.iter().map(|&f| turns(f).map(|[a, b, _]| edges[&(b, a)].0)).collect();
-    let normals: Vec<_> = mesh.faces.iter().map(|&face| area_normal(mesh.corners(face))).collect();
-    let grow = |seed: usize, mut taken: Vec<bool>| {
+    let normals: Vec<_> =
+        mesh.faces.iter().map(|&face| area_normal(mesh.corners(face)).normalize()).collect();
+    let centres: Vec<Vec3> = mesh.faces.iter().map(|&f| mesh.corners(f).iter().sum::<Vec3>() / 3.0).collect();
+    let grow = |seed: usize, mut taken: Vec<bool>, avoid_overlap: bool| {
         let (mut patch, mut next) = (vec![seed], 0);
         taken[seed] = true;
         while let Some(&face) = patch.get(next) {
             for other in neighbours[face] {
-                if !taken[other] && normals[other].normalize().dot(&normals[seed].normalize()) > FLATNESS {
+                let hides = |&face: &usize| is_stacked(centres[face] - centres[other], normals[seed]);
+                let fits = !taken[other] && normals[other].dot(&normals[seed]) > FLATNESS;
+                if fits && !(avoid_overlap && patch.iter().any(hides)) {
                     taken[other] = true;
                     patch.push(other);
                 }
@@ -51,11 +55,22 @@ fn cut(mesh: &Mesh) -> Vec<Chart> {
     let mut charts = Vec::new();
     loop {
         let free: Vec<_> = (0..taken.len()).filter(|&face| !taken[face]).collect();
-        let patches = free.iter().step_by(free.len() / 200 + 1).map(|&seed| grow(seed, taken.clone()));
-        let Some(patch) = patches.max_by_key(Vec::len) else { return charts };
+        // Checking for overlap is slow and seldom matters, so seeds are compared without it.
+        let seeds = free.iter().step_by(free.len() / 200 + 1);
+        let Some(&seed) = seeds.max_by_key(|&&seed| grow(seed, taken.clone(), false).len()) else {
+            return charts;
+        };
+        let patch = grow(seed, taken.clone(), true);
         patch.iter().for_each(|&face| taken[face] = true);
-        charts.push(flatten(mesh, normals[patch[0]].normalize(), patch));
+        charts.push(flatten(mesh, normals[seed], patch));
     }
+}
+
+/// Whether two faces `offset` apart lie on different sheets, like two turns of a spiral ramp:
+/// they are close when seen along `normal`, yet no slope that a chart allows could join them.
+fn is_stacked(offset: Vec3, normal: Vec3) -> bool {
+    let across = offset.cross(&normal).norm();
+    across < 0.15 && across < FLATNESS * offset.norm()
 }
 
 /// Charts stay upright, because the course's bump shader assumes one orientation everywhere.

@@ -1,7 +1,7 @@
 //! Fills the textures: each texel finds its point on the cow and takes the paint there.
 
 use crate::atlas::{PADDING, SIZE, bounds};
-use crate::field::{Vec2, Vec3, project, vec2};
+use crate::field::{Vec2, Vec3, project, rod, vec2};
 use crate::model::Model;
 use crate::paint::Paint;
 use image::{GrayImage, Luma, Rgb, RgbImage};
@@ -33,7 +33,7 @@ fn centre(texel: usize) -> Vec2 {
     vec2((texel % SIDE) as f64, (texel / SIDE) as f64).add_scalar(0.5)
 }
 
-fn barycentric([a, b, c]: [Vec2; 3], p: Vec2) -> Vec3 {
+pub fn barycentric([a, b, c]: [Vec2; 3], p: Vec2) -> Vec3 {
     let areas = Vec3::from([(b, c), (c, a), (a, b)].map(|(from, to)| (from - p).perp(&(to - p))));
     areas / areas.sum()
 }
@@ -42,8 +42,7 @@ fn distance_to_triangle([a, b, c]: [Vec2; 3], p: Vec2) -> f64 {
     if barycentric([a, b, c], p).min() >= 0.0 {
         return 0.0;
     }
-    let to_edge =
-        |from: Vec2, to: Vec2| crate::field::rod(p.push(0.0), (from.push(0.0), 0.0), (to.push(0.0), 0.0));
+    let to_edge = |from: Vec2, to: Vec2| rod(p.push(0.0), (from.push(0.0), 0.0), (to.push(0.0), 0.0));
     to_edge(a, b).min(to_edge(b, c)).min(to_edge(c, a))
 }
 

@@ -49,6 +49,13 @@ pub fn tube(p: Vec3, controls: [(Vec3, f64); 3]) -> f64 {
     (0..PIECES).map(|i| rod(p, ball(i), ball(i + 1))).fold(f64::INFINITY, f64::min)
 }
 
+/// Balls, each a centre and a radius, blended into one lump.
+pub fn balls(p: Vec3, balls: &[(Vec3, f64)], width: f64) -> f64 {
+    balls
+        .iter()
+        .fold(f64::INFINITY, |lump, (centre, radius)| blend(lump, (p - centre).norm() - radius, width))
+}
+
 /// The union of two shapes, with a fillet about `width` wide where they meet.
 pub fn blend(a: f64, b: f64, width: f64) -> f64 {
     let overlap = (1.0 - (a - b).abs() / width).max(0.0);

@@ -13,6 +13,8 @@ mod obj;
 mod paint;
 mod shape;
 mod simplify;
+#[cfg(test)]
+mod tests;
 
 use clap::Parser;
 use image::DynamicImage;

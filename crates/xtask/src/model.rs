@@ -14,11 +14,11 @@ pub struct Part {
 }
 
 const PARTS: [Part; 6] = [
-    Part { shape: shape::hide, paint: paint::hide, triangles: 4600 },
-    Part { shape: shape::horns, paint: paint::horns, triangles: 280 },
-    Part { shape: shape::forelock, paint: paint::hair, triangles: 400 },
-    Part { shape: shape::tail, paint: paint::tail, triangles: 300 },
-    Part { shape: shape::collar, paint: paint::collar, triangles: 400 },
+    Part { shape: shape::hide, paint: paint::hide, triangles: 4100 },
+    Part { shape: shape::horns, paint: paint::horns, triangles: 440 },
+    Part { shape: shape::forelock, paint: paint::hair, triangles: 520 },
+    Part { shape: shape::tail, paint: paint::tail, triangles: 420 },
+    Part { shape: shape::collar, paint: paint::collar, triangles: 560 },
     Part { shape: shape::bell, paint: paint::bell, triangles: 260 },
 ];
 

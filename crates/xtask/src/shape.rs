@@ -1,6 +1,6 @@
 //! The cow's anatomy as distance fields. She stands on [`GROUND`] and faces -z.
 
-use crate::field::{Vec3, blend, carve, ellipsoid, mirror, rod, tube, vec2, vec3};
+use crate::field::{Vec3, blend, carve, ellipse, ellipsoid, mirror, rod, tube, vec2, vec3};
 use nalgebra::Rotation3;
 use std::sync::LazyLock;
 
@@ -11,15 +11,15 @@ pub const BELL: Vec3 = vec3(-0.03, -0.105, -0.345);
 /// Coordinates about the middle of the skull. The head is cocked, and turned towards the default view.
 pub fn head_space(p: Vec3) -> Vec3 {
     static POSE: LazyLock<Rotation3<f64>> = LazyLock::new(|| {
-        Rotation3::from_euler_angles(-0.06, 0.24, 0.0) * Rotation3::from_euler_angles(0.0, 0.0, -0.11)
+        Rotation3::from_euler_angles(-0.02, 0.3, 0.0) * Rotation3::from_euler_angles(0.0, 0.0, -0.11)
     });
-    POSE.inverse_transform_vector(&(p - vec3(0.0, 0.47, -0.22)))
+    POSE.inverse_transform_vector(&(p - vec3(0.0, 0.445, -0.225)))
 }
 
 /// From head space to coordinates about the middle of an ear: x runs to its tip, and it opens to -z.
 pub fn ear_space(h: Vec3) -> Vec3 {
     static POSE: LazyLock<Rotation3<f64>> = LazyLock::new(|| Rotation3::from_euler_angles(-0.1, 0.0, 0.08));
-    POSE.inverse_transform_vector(&(mirror(h) - vec3(0.41, 0.125, 0.02)))
+    POSE.inverse_transform_vector(&(mirror(h) - vec3(0.4, 0.125, 0.02)))
 }
 
 /// Coordinates about the middle of the nearest sole.
@@ -55,42 +55,39 @@ pub fn skull(h: Vec3) -> f64 {
 }
 
 pub fn muzzle(h: Vec3) -> f64 {
-    ellipsoid(h - vec3(0.0, -0.165, -0.22), vec3(0.285, 0.175, 0.215))
+    ellipsoid(h - vec3(0.0, -0.155, -0.22), vec3(0.285, 0.16, 0.215))
 }
 
 fn ear(e: Vec3) -> f64 {
     // Bending space cups the ear without thinning it.
     let cupped = e + Vec3::z() * (3.2 * e.y * e.y + 0.6 * e.x * e.x);
-    ellipsoid(cupped, vec3(0.145, 0.095, 0.042))
+    vec2(ellipse(cupped.xy(), 0.11, 0.062).max(0.0), cupped.z).norm() - 0.034
 }
 
 pub fn horns(p: Vec3) -> f64 {
-    let curve =
-        [(vec3(0.17, 0.27, 0.0), 0.062), (vec3(0.26, 0.33, 0.0), 0.055), (vec3(0.235, 0.43, -0.01), 0.028)];
-    tube(mirror(head_space(p)), curve)
+    let (root, bend, tip) = (vec3(0.18, 0.27, 0.0), vec3(0.255, 0.325, 0.0), vec3(0.245, 0.405, -0.01));
+    tube(mirror(head_space(p)), [(root, 0.066), (bend, 0.06), (tip, 0.036)])
 }
 
-/// Three locks that tumble over the forehead.
+/// Three locks that spring from the forehead and flick sideways.
 pub fn forelock(p: Vec3) -> f64 {
-    let lock = |middle: Vec3, tip: Vec3| {
-        tube(head_space(p), [(vec3(0.0, 0.32, -0.04), 0.06), (middle, 0.095), (tip, 0.022)])
-    };
-    let left = lock(vec3(-0.08, 0.35, -0.15), vec3(-0.14, 0.255, -0.185));
-    let centre = lock(vec3(0.03, 0.37, -0.22), vec3(-0.025, 0.22, -0.26));
-    let right = lock(vec3(0.09, 0.35, -0.14), vec3(0.115, 0.25, -0.205));
-    blend(blend(left, right, 0.025), centre, 0.025)
+    let root = vec3(-0.015, 0.27, -0.125);
+    let lock = |bend: Vec3, tip: Vec3| tube(head_space(p), [(root, 0.04), (bend, 0.066), (tip, 0.021)]);
+    let tall = lock(vec3(-0.04, 0.41, -0.11), vec3(0.045, 0.455, -0.1));
+    let long = lock(vec3(0.03, 0.37, -0.15), vec3(0.125, 0.345, -0.15));
+    let short = lock(vec3(-0.07, 0.35, -0.13), vec3(-0.135, 0.365, -0.125));
+    blend(blend(long, short, 0.025), tall, 0.025)
 }
 
 /// Held high, so that it shows from the front.
 pub fn tail(p: Vec3) -> f64 {
-    let cord =
-        [(vec3(0.0, -0.03, 0.76), 0.04), (vec3(-0.05, -0.02, 0.99), 0.026), (vec3(-0.16, 0.17, 0.95), 0.028)];
-    blend(tube(p, cord), tuft(p), 0.03)
+    let (root, bend, tip) = (vec3(0.0, -0.03, 0.77), vec3(-0.03, -0.02, 1.0), vec3(-0.15, 0.14, 0.96));
+    blend(tube(p, [(root, 0.042), (bend, 0.028), (tip, 0.03)]), tuft(p), 0.03)
 }
 
 pub fn tuft(p: Vec3) -> f64 {
-    let root = vec3(-0.18, 0.215, 0.945);
-    blend((p - root).norm() - 0.068, rod(p, (root, 0.05), (vec3(-0.26, 0.33, 0.95), 0.018)), 0.06)
+    let (root, bend, tip) = (vec3(-0.15, 0.14, 0.96), vec3(-0.19, 0.27, 0.95), vec3(-0.3, 0.27, 0.98));
+    tube(p, [(root, 0.04), (bend, 0.12), (tip, 0.018)])
 }
 
 /// The signed distance from the plane of the collar.
