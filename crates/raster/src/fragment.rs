@@ -167,9 +167,9 @@ pub fn shader<V, O, F: Fn(&Fragment<V>) -> O>(closure: F) -> F {
 /// Frame::new(8, 8)?.pass(|pass| {
 ///     pass.draw_batches(&mesh, place, |batch| {
 ///         let mut sum = Lanes::splat(Rgb::BLACK);
-///         for light in &lights {
+///         for lamp in lights.iter().map(Light::lamp) {
 ///             sum = batch.map(#[inline(always)] |f| {
-///                 let lit = light.illuminate(f.position);
+///                 let lit = lamp.illuminate(f.position);
 ///                 sum.get(f.lane()) + lit.irradiance * fast::max(unit(f.normal).dot(&lit.to_light), 0.0)
 ///             });
 ///         }

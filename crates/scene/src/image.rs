@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use rayon::prelude::*;
 
-use crate::{Error, Result, Rgb, limits};
+use crate::{Error, Result, Rgb, limits, non_empty::NonEmpty};
 
 /// Pixels in rows, with row 0 on top. Index it with `(x, y)`.
 ///
@@ -13,7 +13,7 @@ use crate::{Error, Result, Rgb, limits};
 pub struct Image<P> {
     width: usize,
     height: usize,
-    pixels: Vec<P>,
+    pixels: NonEmpty<Vec<P>>,
 }
 
 impl<P> Image<P> {
@@ -46,7 +46,7 @@ impl<P> Image<P> {
             let count = pixels.len();
             return Err(Error::Invalid(format!("{count} pixels do not make a {width}x{height} image")));
         }
-        Ok(Self { width, height, pixels })
+        Ok(Self { width, height, pixels: NonEmpty::new(pixels) })
     }
 
     /// Pixels in a row.
@@ -76,12 +76,12 @@ impl<P> Image<P> {
     /// All pixels, row by row, for writing.
     #[inline]
     pub fn pixels_mut(&mut self) -> &mut [P] {
-        &mut self.pixels
+        self.pixels.as_mut_slice()
     }
 
     /// Gives up the pixels, row by row.
     pub fn into_pixels(self) -> Vec<P> {
-        self.pixels
+        self.pixels.into_vec()
     }
 
     /// Each pixel with its `(x, y)`.
@@ -91,7 +91,21 @@ impl<P> Image<P> {
 
     /// An image of the same size with `f` applied to each pixel.
     pub fn map<Q>(&self, f: impl FnMut(&P) -> Q) -> Image<Q> {
-        Image { width: self.width, height: self.height, pixels: self.pixels.iter().map(f).collect() }
+        Image {
+            width: self.width,
+            height: self.height,
+            pixels: NonEmpty::new(self.pixels.iter().map(f).collect()),
+        }
+    }
+
+    /// The pixel at `(x, y)`, or the nearest one inside. Unlike indexing, this lets a shader be vectorised.
+    #[inline(always)]
+    pub fn clamped(&self, x: i32, y: i32) -> P
+    where
+        P: Copy,
+    {
+        let (width, height) = (self.width as i32, self.height as i32);
+        self.pixels.clamped(y.max(0).min(height - 1) * width + x.max(0).min(width - 1))
     }
 
     #[inline]
@@ -113,7 +127,7 @@ impl<P> IndexMut<(usize, usize)> for Image<P> {
     #[inline]
     fn index_mut(&mut self, place: (usize, usize)) -> &mut P {
         let offset = self.offset(place);
-        &mut self.pixels[offset]
+        &mut self.pixels_mut()[offset]
     }
 }
 

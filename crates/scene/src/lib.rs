@@ -16,6 +16,7 @@ mod material;
 pub mod math;
 mod mesh;
 mod model;
+mod non_empty;
 mod picture;
 mod save;
 pub mod texture;
@@ -28,7 +29,7 @@ pub use self::{
     color::{Encoding, Rgb, Rgba},
     error::{Error, Result},
     image::Image,
-    light::{Illumination, Light},
+    light::{Illumination, Lamp, Light},
     load::{load, read_text},
     material::{AlphaMode, Map, Material, MaterialPoint, Workflow},
     mesh::{Mesh, TangentVertex, Vertex},

@@ -62,20 +62,55 @@ impl Light {
         Self::Spot { position, direction, intensity, cos_inner, cos_outer }
     }
 
+    /// The light that arrives at `point`. In a shader, call [`lamp`](Self::lamp) outside the closure instead.
+    #[inline]
+    pub fn illuminate(&self, point: Vec3) -> Illumination {
+        self.lamp().illuminate(point)
+    }
+
+    /// The light in the form that a shader can use without a branch.
+    #[inline]
+    pub fn lamp(&self) -> Lamp {
+        let bare = |position, intensity| Lamp {
+            position,
+            w: 1.0,
+            intensity,
+            axis: Vec3::zeros(),
+            cos_outer: -1.0,
+            sharpness: 1.0,
+        };
+        match *self {
+            Self::Point { position, intensity } => bare(position, intensity),
+            Self::Directional { direction, irradiance } => Lamp { w: 0.0, ..bare(-*direction, irradiance) },
+            Self::Spot { position, direction, intensity, cos_inner, cos_outer } => {
+                let sharpness = 1.0 / (cos_inner - cos_outer).max(1e-9);
+                Lamp { axis: *direction, cos_outer, sharpness, ..bare(position, intensity) }
+            }
+        }
+    }
+}
+
+/// Any [`Light`] under one formula, since a `match` would keep a shading loop from being vectorised.
+///
+/// A directional light is a point at infinity, `w = 0`, and a point light is a spot whose cone holds everything.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lamp {
+    position: Vec3,
+    w: f32,
+    intensity: Rgb,
+    axis: Vec3,
+    cos_outer: f32,
+    sharpness: f32,
+}
+
+impl Lamp {
     /// The light that arrives at `point`.
     #[inline(always)]
     pub fn illuminate(&self, point: Vec3) -> Illumination {
-        match *self {
-            Self::Point { position, intensity } => Illumination::from_point(position, intensity, point),
-            Self::Directional { direction, irradiance } => {
-                Illumination { to_light: -*direction, distance: f32::INFINITY, irradiance }
-            }
-            Self::Spot { position, direction, intensity, cos_inner, cos_outer } => {
-                let full = Illumination::from_point(position, intensity, point);
-                let cone = fast::smoothstep(cos_outer, cos_inner, -full.to_light.dot(&direction));
-                Illumination { irradiance: full.irradiance * cone, ..full }
-            }
-        }
+        let full = Illumination::from_point(self.position, self.intensity, point * self.w);
+        let inside = (-full.to_light.dot(&self.axis) - self.cos_outer) * self.sharpness;
+        let irradiance = full.irradiance * fast::smoothstep(0.0, 1.0, inside);
+        Illumination { to_light: full.to_light, distance: full.distance * (1.0 / self.w), irradiance }
     }
 }
 

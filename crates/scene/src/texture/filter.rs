@@ -1,6 +1,6 @@
 //! Texture filters, from nearest to anisotropic. Each is built from the one before.
 
-use super::{Level, Texel, Texture, Wrap};
+use super::{Folding, Level, Texel, Texture};
 use crate::{fast, math::*};
 
 /// The most lookups that anisotropic filtering makes for one pixel.
@@ -140,11 +140,11 @@ impl<T: Texel> Texture<T> {
 
 /// The two of `count` texels whose centres lie either side of `t`, and how far it is from first to second.
 #[inline(always)]
-fn neighbours(t: f32, count: i32, wrap: Wrap) -> (i32, i32, f32) {
+fn neighbours(t: f32, count: i32, wrap: Folding) -> (i32, i32, f32) {
     let position = t * count as f32 - 0.5;
     // Rounding a tie either way is fine: the fraction is then 0 or 1, and the blend the same.
     let first = fast::round_to_int(position - 0.5);
-    let (before, after) = if wrap == Wrap::Repeat { (count - 1, 0) } else { (0, count - 1) };
+    let (before, after) = if wrap.joined { (count - 1, 0) } else { (0, count - 1) };
     let fraction = position - first as f32;
     (if first < 0 { before } else { first }, if first + 1 < count { first + 1 } else { after }, fraction)
 }

@@ -10,7 +10,7 @@ pub use self::{
     filter::{Filter, Footprint, Taps},
     texel::{Linear8, Srgb8, Texel},
 };
-use crate::{Image, fast};
+use crate::{Image, fast, non_empty::NonEmpty};
 
 /// What lies beyond a texture's edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,20 +24,32 @@ pub enum Wrap {
     Mirror,
 }
 
-impl Wrap {
+/// A [`Wrap`] as numbers, since a `match` would keep a shading loop from being vectorised.
+#[derive(Clone, Copy)]
+struct Folding {
+    /// The length after which the pattern starts again, and its inverse; zero if it never does.
+    period: f32,
+    frequency: f32,
+    /// Twice the place of the mirror.
+    mirror: f32,
+    /// Whether the last texel is next to the first.
+    joined: bool,
+}
+
+impl Folding {
+    fn new(wrap: Wrap) -> Self {
+        match wrap {
+            Wrap::Repeat => Self { period: 1.0, frequency: 1.0, mirror: f32::INFINITY, joined: true },
+            Wrap::Clamp => Self { period: 0.0, frequency: 0.0, mirror: f32::INFINITY, joined: false },
+            Wrap::Mirror => Self { period: 2.0, frequency: 0.5, mirror: 2.0, joined: false },
+        }
+    }
+
     /// Brings any coordinate into `0..=1`.
     #[inline(always)]
     fn fold(self, t: f32) -> f32 {
-        // Plain choices between numbers, since branches would cost a shading loop dearly.
-        let period = if self == Self::Mirror { 2.0 } else { 1.0 };
-        let frequency = match self {
-            Self::Repeat => 1.0,
-            Self::Clamp => 0.0,
-            Self::Mirror => 0.5,
-        };
-        let within = t - fast::floor(t * frequency) * period;
-        let turned = if self == Self::Mirror { 2.0 } else { f32::INFINITY } - within;
-        fast::saturate(fast::min(turned, within))
+        let within = t - fast::floor(t * self.frequency) * self.period;
+        fast::saturate(fast::min(self.mirror - within, within))
     }
 }
 
@@ -55,14 +67,14 @@ impl Wrap {
 /// ```
 #[derive(Clone)]
 pub struct Texture<T = Srgb8> {
-    /// Every level, largest first, each row by row from the top. Never empty.
-    texels: Arc<[T]>,
+    /// Every level, largest first, each row by row from the top.
+    texels: NonEmpty<Arc<[T]>>,
     /// Where each level starts in `texels`.
     starts: [i32; 16],
     width: i32,
     height: i32,
     coarsest: i32,
-    wrap: [Wrap; 2],
+    wrap: [Folding; 2],
 }
 
 /// The place and size of one mipmap level.
@@ -86,7 +98,14 @@ impl<T: Texel> Texture<T> {
             texels.extend(smaller);
         }
         let (width, height, coarsest) = (width as i32, height as i32, coarsest as i32);
-        Self { texels: texels.into(), starts, width, height, coarsest, wrap: [Wrap::Repeat; 2] }
+        Self {
+            texels: NonEmpty::new(texels.into()),
+            starts,
+            width,
+            height,
+            coarsest,
+            wrap: [Folding::new(Wrap::Repeat); 2],
+        }
     }
 
     /// A texture of one texel.
@@ -101,7 +120,7 @@ impl<T: Texel> Texture<T> {
 
     /// The same texels, wrapped one way along u and another along v.
     pub fn wrapped_each(self, along_u: Wrap, along_v: Wrap) -> Self {
-        Self { wrap: [along_u, along_v], ..self }
+        Self { wrap: [along_u, along_v].map(Folding::new), ..self }
     }
 
     /// Texels in a row of the full-size level.
@@ -133,28 +152,12 @@ impl<T: Texel> Texture<T> {
 
     #[inline(always)]
     fn fetch(&self, index: i32) -> T::Value {
-        gather(&self.texels, index).value()
+        self.texels.clamped(index).value()
     }
-}
-
-/// `values[index]`, or the last value if `index` is out of range, in a form that can be vectorised.
-///
-/// # Panics
-/// If `values` is empty.
-#[inline(always)]
-#[allow(unsafe_code)]
-pub fn gather<T: Copy>(values: &[T], index: i32) -> T {
-    assert!(!values.is_empty());
-    // Keeping to 31 bits lets one instruction gather 16 lanes rather than 8.
-    let last = (values.len() - 1).min(i32::MAX as usize) as u32;
-    let index = (index as u32).min(last) & i32::MAX as u32;
-    // SAFETY: index <= last < values.len(). The compiler cannot see that, and its check makes
-    // shading up to 3.5 times slower.
-    unsafe { *values.get_unchecked(index as usize) }
 }
 
 impl<T> std::fmt::Debug for Texture<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Texture({}x{}, {:?})", self.width, self.height, self.wrap)
+        write!(f, "Texture({}x{})", self.width, self.height)
     }
 }

@@ -1,0 +1,64 @@
+//! The one unchecked read in the library, and the type that makes it safe.
+
+use std::{ops::Deref, sync::Arc};
+
+/// A list with at least one element, so that any index can be clamped into it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct NonEmpty<L>(L);
+
+/// The lists whose length cannot change behind a shared reference.
+pub(crate) trait List: Deref<Target = [Self::Element]> {
+    type Element;
+}
+
+impl<T> List for Vec<T> {
+    type Element = T;
+}
+
+impl<T> List for Arc<[T]> {
+    type Element = T;
+}
+
+impl<L: List> NonEmpty<L> {
+    pub fn new(list: L) -> Self {
+        assert!(!list.is_empty());
+        Self(list)
+    }
+
+    /// The element at `index`, or the last one if that is out of range.
+    ///
+    /// A bounds check, even one that cannot fail, is a second way out of a shading loop, which then is not
+    /// vectorised and runs four times slower.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn clamped(&self, index: i32) -> L::Element
+    where
+        L::Element: Copy,
+    {
+        // Keeping to 31 bits lets one instruction gather 16 lanes rather than 8.
+        const LOW_BITS: u32 = i32::MAX as u32;
+        let last = (self.0.len() - 1).min(LOW_BITS as usize) as u32;
+        // SAFETY: `new` saw that the list is not empty and nothing shortens it, so index <= last < len.
+        unsafe { *self.0.get_unchecked(((index as u32).min(last) & LOW_BITS) as usize) }
+    }
+}
+
+impl<T> NonEmpty<Vec<T>> {
+    #[inline]
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        &mut self.0
+    }
+
+    pub fn into_vec(self) -> Vec<T> {
+        self.0
+    }
+}
+
+impl<L: List> Deref for NonEmpty<L> {
+    type Target = [L::Element];
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
