@@ -188,6 +188,12 @@ impl Material {
         (2.0 / roughness.powi(4) - 2.0).clamp(1.0, 10_000.0)
     }
 
+    /// The highlight colour that `metallic` implies: 4% white for a dielectric, the base colour for a metal.
+    pub(crate) fn reflectance(&self) -> Rgb {
+        // A metalness map is mostly dielectric, under a factor of 1.
+        Rgb::gray(0.04).lerp(self.color, if self.metallic_map.is_some() { 0.0 } else { self.metallic })
+    }
+
     /// Whether shading needs tangents, because there is a normal or height map.
     pub fn is_bumpy(&self) -> bool {
         self.normal_map.is_some() || self.height_map.is_some()

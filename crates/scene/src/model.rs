@@ -61,10 +61,9 @@ impl Part {
     pub fn ensure_tangents(&mut self) {
         if self.tangents.is_none() {
             let (mesh, origins) = self.mesh.split_by_tangent();
-            self.tangents = Some(mesh.vertices.iter().map(|vertex| vertex.tangent).collect());
-            self.colors = self.colors.take().map(|old| origins.iter().map(|&i| old[i as usize]).collect());
-            let vertices = mesh.vertices.iter().map(|TangentVertex { vertex, .. }| *vertex).collect();
-            self.mesh = Mesh { vertices, triangles: mesh.triangles };
+            *self = self.gather(&origins, mesh.triangles);
+            self.tangents =
+                Some(mesh.vertices.iter().map(|TangentVertex { tangent, .. }| *tangent).collect());
         }
     }
 }

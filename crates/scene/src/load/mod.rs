@@ -1,70 +1,103 @@
-//! Reading models and pictures from files.
+//! Reading models and pictures from files. `docs/formats.md` lists what is understood.
 
 mod file;
+mod find;
+mod format;
+#[cfg(feature = "gltf")]
+mod gltf;
+#[cfg(feature = "json")]
+mod json;
+mod normals;
+mod obj;
+mod parts;
+mod picture;
+mod polygon;
+mod textures;
+mod warnings;
 
 use std::path::Path;
 
+use rayon::prelude::*;
+
 pub use self::file::read_text;
-use crate::{Encoding, Error, Image, Mesh, Picture, Result, Rgb, Texture, Vertex, math::*, texture::Texel};
+use self::{find::Finder, format::Format, textures::Textures, warnings::Warnings};
+use crate::{Error, Mesh, Model, Result, limits};
 
-fn decode(path: &Path) -> Result<image::DynamicImage> {
-    let read = || image::ImageReader::open(path)?.with_guessed_format()?.decode();
-    read().map_err(|error| Error::file(path, error))
-}
-
-impl<T: Texel + From<[u8; 4]>> Texture<T> {
-    /// Reads a picture file as a texture.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let image = decode(path.as_ref())?.into_rgba8();
-        let texels = image.pixels().map(|pixel| pixel.0.into()).collect();
-        Ok(Self::new(Image::from_pixels(image.width() as usize, image.height() as usize, texels)?))
-    }
-}
-
-impl Picture {
-    /// Reads the bytes of a picture file.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::try_from(&decode(path.as_ref())?.into_rgb8())
-    }
-}
-
-impl Image<Rgb> {
-    /// Reads a picture file as linear light: HDR and EXR as they are, the others from sRGB.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        use image::DynamicImage::{ImageRgb32F, ImageRgba32F};
-        match decode(path.as_ref())? {
-            light @ (ImageRgb32F(_) | ImageRgba32F(_)) => Self::try_from(&light.into_rgb32f()),
-            bytes => {
-                Ok(Picture { encoding: Encoding::Srgb, ..Picture::try_from(&bytes.into_rgb8())? }.decode())
-            }
-        }
-    }
+/// Reads a model with its materials and textures: OBJ, or with the cargo features of those names,
+/// `gltf` (and GLB) or a `json` mesh. The content says which it is.
+///
+/// What can be done without, such as a missing texture, goes into [`Model::warnings`].
+///
+/// ```no_run
+/// let model = raster_scene::load("teapot.obj")?;
+/// model.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+/// println!("{} triangles", model.triangle_count());
+/// # Ok::<(), raster_scene::Error>(())
+/// ```
+///
+/// # Errors
+/// If the file is unreadable, broken, past the [`limits`], or has no triangles.
+pub fn load(path: impl AsRef<Path>) -> Result<Model> {
+    let mut model = Loader::new(path.as_ref(), true).read()?;
+    let bumpy = model.parts.par_iter_mut().filter(|part| model.materials[part.material].is_bumpy());
+    bumpy.for_each(|part| part.ensure_tangents());
+    Ok(model)
 }
 
 impl Mesh {
-    /// Reads all the triangles of an OBJ file as one mesh.
+    /// Reads all the triangles of a model as one mesh, and leaves its materials and textures unread.
+    ///
+    /// # Errors
+    /// As for [`load`].
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let (models, _) = tobj::load_obj(path, &tobj::GPU_LOAD_OPTIONS).map_err(|e| Error::file(path, e))?;
         let mut whole = Self::default();
-        for tobj::Model { mesh, .. } in models {
-            let vertex = |i: usize| Vertex {
-                position: Vec3::from_row_slice(&mesh.positions[3 * i..][..3]),
-                normal: mesh.normals.get(3 * i..3 * i + 3).map_or(Vec3::zeros(), Vec3::from_row_slice),
-                uv: mesh.texcoords.get(2 * i..2 * i + 2).map_or(Vec2::zeros(), Vec2::from_row_slice),
-            };
-            let vertices = (0..mesh.positions.len() / 3).map(vertex).collect();
-            let mut part = Self { vertices, triangles: mesh.indices.as_chunks().0.to_vec() };
-            if mesh.normals.is_empty() {
-                part.smooth_normals();
-            }
-            whole.append(part);
-        }
+        Loader::new(path.as_ref(), false).read()?.parts.into_iter().for_each(|part| whole.append(part.mesh));
         Ok(whole)
     }
 }
 
-/// Reads a model file with its materials and textures.
-pub fn load(path: impl AsRef<Path>) -> Result<crate::Model> {
-    Ok(Mesh::open(path)?.into())
+/// What the readers of all formats share while they read one model.
+struct Loader<'a> {
+    path: &'a Path,
+    wants_materials: bool,
+    warnings: Warnings,
+    finder: Finder,
+    textures: Textures,
+}
+
+impl<'a> Loader<'a> {
+    fn new(path: &'a Path, wants_materials: bool) -> Self {
+        let (warnings, finder, textures) = Default::default();
+        Self { path, wants_materials, warnings, finder, textures }
+    }
+
+    fn read(mut self) -> Result<Model> {
+        let mut model = match Format::of(self.path, file::read_bytes(self.path)?)? {
+            Format::Obj(text) => obj::read(text, &mut self)?,
+            #[cfg(feature = "json")]
+            Format::Json(text) => json::read(&text, &mut self)?,
+            #[cfg(feature = "gltf")]
+            Format::Gltf(bytes) => gltf::read(&bytes, &mut self)?,
+        };
+        model.parts.retain(|part| !part.mesh.triangles.is_empty());
+        if model.parts.is_empty() {
+            return Err(Error::file(
+                self.path,
+                "it has no faces; points, lines and curves are not drawn, so export it as a mesh",
+            ));
+        }
+        model.warnings = self.warnings.finish(self.path);
+        Ok(model)
+    }
+
+    fn check_triangle_count(&self, count: usize) -> Result<()> {
+        if count > limits::TRIANGLES {
+            let limit = limits::TRIANGLES / 1_000_000;
+            return Err(Error::file(
+                self.path,
+                format!("it has {count} triangles, past the limit of {limit} million; simplify it"),
+            ));
+        }
+        Ok(())
+    }
 }

@@ -1,10 +1,12 @@
 //! Indexed triangle meshes.
 
 mod shapes;
+mod split;
 pub(crate) mod tangents;
 
 use std::collections::HashMap;
 
+pub(crate) use self::split::split_vertices;
 use crate::{math::*, transform::*};
 
 /// The usual corner of a triangle.

@@ -1,10 +1,8 @@
 //! Tangents by MikkTSpace, the standard that normal maps are baked against.
 
-use std::collections::HashMap;
-
 use bevy_mikktspace::{Geometry, TangentSpace};
 
-use super::{Mesh, TangentVertex, Vertex};
+use super::{Mesh, TangentVertex, Vertex, split_vertices};
 use crate::math::*;
 
 impl Mesh {
@@ -25,25 +23,14 @@ impl Mesh {
 
     /// [`with_tangents`](Self::with_tangents), and which of these vertices each new one came from.
     pub(crate) fn split_by_tangent(&self) -> (Mesh<TangentVertex>, Vec<u32>) {
-        let mut mesh =
-            self.map(|&vertex| TangentVertex { vertex, tangent: upright(Vec4::zeros(), vertex.normal) });
-        let mut origins: Vec<u32> = (0..self.vertices.len() as u32).collect();
-        let mut is_set = vec![false; origins.len()];
-        let mut doubles = HashMap::new();
-        for (index, tangent) in mesh.triangles.as_flattened_mut().iter_mut().zip(self.corner_tangents()) {
-            let vertex = self.vertices[*index as usize];
-            let new = TangentVertex { vertex, tangent: upright(tangent, vertex.normal) };
-            if !std::mem::replace(&mut is_set[*index as usize], true) {
-                mesh.vertices[*index as usize] = new;
-            } else if mesh.vertices[*index as usize].tangent != new.tangent {
-                *index = *doubles.entry((*index, new.tangent.map(f32::to_bits))).or_insert_with(|| {
-                    mesh.vertices.push(new);
-                    origins.push(*index);
-                    origins.len() as u32 - 1
-                });
-            }
-        }
-        (mesh, origins)
+        let mut triangles = self.triangles.clone();
+        let (origins, tangents) =
+            split_vertices(&mut triangles, self.vertices.len(), self.corner_tangents(), Vec4::zeros());
+        let vertices = origins.iter().zip(tangents).map(|(&origin, tangent)| {
+            let vertex = self.vertices[origin as usize];
+            TangentVertex { vertex, tangent: upright(tangent, vertex.normal) }
+        });
+        (Mesh { vertices: vertices.collect(), triangles }, origins)
     }
 
     /// A tangent for each corner of each triangle, or zero where there is none.

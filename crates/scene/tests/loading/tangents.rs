@@ -1,0 +1,41 @@
+//! Tangents.
+
+use raster_scene::prelude::*;
+
+use crate::support::*;
+
+#[test]
+fn a_mirrored_texture_splits_the_seam_and_keeps_v_upwards() {
+    let corner = |x: f32, y| Vertex { position: vec3(x, y, 0.0), normal: Vec3::z(), uv: vec2(x.abs(), y) };
+    let vertices = vec![corner(0.0, 0.0), corner(0.0, 1.0), corner(1.0, 0.0), corner(-1.0, 0.0)];
+    let mesh = Mesh { vertices, triangles: vec![[0, 2, 1], [0, 1, 3]] }.with_tangents();
+    assert_eq!(mesh.vertices.len(), 6);
+    for (corners, along_u) in mesh.corners().zip([Vec3::x(), -Vec3::x()]) {
+        for corner in corners {
+            assert_near(corner.tangent.xyz(), along_u);
+            assert_near(corner.vertex.normal.cross(&corner.tangent.xyz()) * corner.tangent.w, Vec3::y());
+        }
+    }
+}
+
+#[test]
+fn any_mesh_gets_unit_tangents() {
+    let mut random = Random(2);
+    let values = [0.0, 0.0, 1.0, -1.0, 0.5, 1e30, 1e-30, f32::NAN, f32::INFINITY];
+    for _ in 0..300 {
+        let mut any = || values[random.below(values.len())];
+        let vertex = |_| Vertex {
+            position: vec3(any(), any(), any()),
+            normal: vec3(any(), any(), 1.0),
+            uv: vec2(any(), any()),
+        };
+        let vertices = (0..6).map(vertex).collect();
+        let triangles = (0..random.below(12)).map(|_| [(); 3].map(|()| random.below(6) as u32)).collect();
+        for vertex in (Mesh { vertices, triangles }).with_tangents().vertices {
+            assert!(
+                (vertex.tangent.xyz().norm() - 1.0).abs() < 1e-4 && vertex.tangent.w.abs() == 1.0,
+                "{vertex:?}"
+            );
+        }
+    }
+}
