@@ -2,10 +2,12 @@
 
 mod models;
 mod stage;
+mod traced;
 
 pub use raster_viewer::{self as viewer, main};
 
 pub use self::{
     models::{Models, asset},
     stage::{Flags, Stage, View},
+    traced::Traced,
 };

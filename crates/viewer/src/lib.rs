@@ -5,6 +5,7 @@
 mod app;
 mod flags;
 mod orbit;
+mod progressive;
 mod window;
 
 use std::process::ExitCode;
@@ -15,6 +16,7 @@ pub use self::{
     app::{App, run},
     flags::{Flags, RasterFlags, filter, finite, named, vector},
     orbit::Orbit,
+    progressive::{Progressive, refine},
     window::{Event, Window},
 };
 

@@ -1,0 +1,102 @@
+//! Growing the tree from the top down, with subtrees on different threads.
+
+use arrayvec::ArrayVec;
+use raster_scene::math::*;
+use rayon::prelude::*;
+
+use super::{
+    LEAF, Node, Tree, WIDTH,
+    split::{Cluster, Item, Split},
+};
+
+/// From this depth on, splits are at the median, so that no scene can make the tree much deeper.
+const FREE_DEPTH: usize = 32;
+
+/// Each median level divides the items by at least two, and there are fewer than 2³² of them.
+pub(super) const MAX_DEPTH: usize = FREE_DEPTH + 32;
+
+/// Subtrees with fewer items than this are not worth sharing between threads.
+const PARALLEL: usize = 2048;
+
+enum Subtree<'a> {
+    Leaf(&'a [Item]),
+    Branch(Vec<(Bounds, Subtree<'a>)>),
+}
+
+impl Tree {
+    /// The tree over `items`, and the items of each leaf. `leaf_size` is a power of two.
+    pub(super) fn build(items: &mut [Item], split: Split, leaf_size: usize) -> (Self, Vec<&[Item]>) {
+        let all = Cluster::new(items);
+        let mut tree =
+            Self { nodes: Vec::new(), bounds: all.extent.bounds(), level: fearless_simd::Level::new() };
+        let mut leaves = Vec::new();
+        if !all.items.is_empty() {
+            tree.flatten(branch(all, split, leaf_size, 0), &mut leaves);
+        }
+        (tree, leaves)
+    }
+
+    /// Lays `subtree` out depth first, and returns the number by which its parent knows it.
+    fn flatten<'a>(&mut self, subtree: Subtree<'a>, leaves: &mut Vec<&'a [Item]>) -> u32 {
+        match subtree {
+            Subtree::Leaf(items) => {
+                leaves.push(items);
+                LEAF | (leaves.len() - 1) as u32
+            }
+            Subtree::Branch(children) => {
+                let index = self.nodes.len();
+                self.nodes.push(Node::EMPTY);
+                for (bounds, child) in children {
+                    let child = self.flatten(child, leaves);
+                    self.nodes[index].push(bounds, child);
+                }
+                index as u32
+            }
+        }
+    }
+}
+
+/// Makes a node's children by splitting the largest cluster again and again.
+fn branch(all: Cluster<'_>, split: Split, leaf_size: usize, depth: usize) -> Subtree<'_> {
+    let split = if depth < FREE_DEPTH { split } else { Split::Median };
+    let parallel = all.items.len() >= PARALLEL;
+    let mut clusters = ArrayVec::<Cluster, WIDTH>::from_iter([all]);
+    while !clusters.is_full() {
+        let divisible = (0..clusters.len()).filter(|&i| clusters[i].items.len() > leaf_size);
+        let size = |i: usize| (clusters[i].extent.area(), clusters[i].items.len());
+        let Some(largest) = divisible.reduce(|a, b| if size(b) > size(a) { b } else { a }) else { break };
+        let halves = clusters.swap_remove(largest).split(split, leaf_size);
+        clusters.extend(halves);
+    }
+    let grow = |cluster| child(cluster, split, leaf_size, depth + 1);
+    Subtree::Branch(if parallel {
+        Vec::from_iter(clusters).into_par_iter().map(grow).collect()
+    } else {
+        clusters.into_iter().map(grow).collect()
+    })
+}
+
+fn child(cluster: Cluster<'_>, split: Split, leaf_size: usize, depth: usize) -> (Bounds, Subtree<'_>) {
+    let bounds = cluster.extent.bounds();
+    let fits = cluster.items.len() <= leaf_size;
+    (bounds, if fits { Subtree::Leaf(cluster.items) } else { branch(cluster, split, leaf_size, depth) })
+}
+
+impl Node {
+    const EMPTY: Self = {
+        let (low, high) = ([f32::INFINITY; WIDTH], [f32::NEG_INFINITY; WIDTH]);
+        Self { planes: [low, low, low, high, high, high], children: [LEAF; WIDTH], used: 0 }
+    };
+
+    fn push(&mut self, bounds: Bounds, child: u32) {
+        // A little room, so that rounding never loses a ray that runs along a face or a flat box.
+        let room = 4.0 * f32::EPSILON * bounds.size().max();
+        let lane = self.used as usize;
+        for axis in 0..3 {
+            self.planes[axis][lane] = (bounds.min[axis] - room).next_down();
+            self.planes[axis + 3][lane] = (bounds.max[axis] + room).next_up();
+        }
+        self.children[lane] = child;
+        self.used += 1;
+    }
+}

@@ -1,0 +1,138 @@
+//! Walking a ray through the tree.
+
+use std::ops::ControlFlow;
+
+use arrayvec::ArrayVec;
+use fearless_simd::{f32x8, prelude::*};
+
+use super::{LEAF, Node, Tree, WIDTH, build::MAX_DEPTH};
+use crate::Ray;
+
+/// A ray, prepared for the slab test.
+///
+/// A box is where three slabs overlap. The ray is inside it from its last entry into a slab until its
+/// first exit from one, and misses it if that exit comes first.
+struct Slabs<S: Simd> {
+    origin: [f32x8<S>; 3],
+    /// One over the direction. It is infinite along an axis that the ray does not move on, which puts
+    /// entry and exit at the right infinities.
+    pace: [f32x8<S>; 3],
+    /// For each axis, which of a node's planes the ray meets first, and which second.
+    planes: [(usize, usize); 3],
+    near: f32x8<S>,
+}
+
+impl<S: Simd> Slabs<S> {
+    /// Exits are moved this much later, which is more than rounding can have moved them earlier.
+    const SLACK: f32 = 1.0 + 8.0 * f32::EPSILON;
+
+    #[inline(always)]
+    fn new(simd: S, ray: &Ray) -> Self {
+        let (o, d) = (ray.origin, ray.direction);
+        let planes = |axis: usize| {
+            let backwards = 3 * usize::from(d[axis].is_sign_negative());
+            (axis + backwards, axis + 3 - backwards)
+        };
+        Self {
+            origin: [f32x8::splat(simd, o.x), f32x8::splat(simd, o.y), f32x8::splat(simd, o.z)],
+            pace: [
+                f32x8::splat(simd, 1.0 / d.x),
+                f32x8::splat(simd, 1.0 / d.y),
+                f32x8::splat(simd, 1.0 / d.z),
+            ],
+            planes: [planes(0), planes(1), planes(2)],
+            near: f32x8::splat(simd, ray.near),
+        }
+    }
+
+    /// When the ray enters and leaves each child's slab along one axis.
+    #[inline(always)]
+    fn cross(&self, simd: S, node: &Node, axis: usize) -> (f32x8<S>, f32x8<S>) {
+        let (first, second) = self.planes[axis];
+        (
+            (f32x8::load_array_ref(simd, &node.planes[first]) - self.origin[axis]) * self.pace[axis],
+            (f32x8::load_array_ref(simd, &node.planes[second]) - self.origin[axis]) * self.pace[axis],
+        )
+    }
+
+    /// One bit for each child that the ray meets before `far`, and where it enters them.
+    #[inline(always)]
+    fn test(&self, simd: S, node: &Node, far: f32) -> (u32, [f32; WIDTH]) {
+        let (x, y, z) = (self.cross(simd, node, 0), self.cross(simd, node, 1), self.cross(simd, node, 2));
+        let entry = x.0.max(y.0).max(z.0.max(self.near));
+        let exit = x.1.min(y.1).min(z.1.min(far));
+        (entry.simd_le(exit * Self::SLACK).to_bitmask() as u32, entry.to_array())
+    }
+}
+
+/// Removes the lowest set bit, and returns its place.
+#[inline(always)]
+fn take_lane(lanes: &mut u32) -> usize {
+    let lane = lanes.trailing_zeros() as usize % WIDTH;
+    *lanes &= *lanes - 1;
+    lane
+}
+
+impl Tree {
+    /// Calls `visit(leaf, far)` for each leaf that the ray meets before `far`, which `visit` may lower.
+    /// With `SORTED`, nearer boxes come first, so that a hit there rules out the rest.
+    /// Returns the number of boxes tested.
+    #[inline(always)]
+    pub(super) fn traverse<S: Simd, const SORTED: bool>(
+        &self,
+        simd: S,
+        ray: &Ray,
+        mut visit: impl FnMut(usize, &mut f32) -> ControlFlow<()>,
+    ) -> u64 {
+        if self.nodes.is_empty() || (ray.origin + ray.direction).sum().is_nan() {
+            return 0;
+        }
+        let slabs = Slabs::new(simd, ray);
+        let mut waiting = ArrayVec::<(u32, f32), { MAX_DEPTH * WIDTH }>::new();
+        let (mut current, mut far, mut boxes) = (0, ray.far, 0);
+        loop {
+            if current & LEAF == 0 {
+                let node = &self.nodes[current as usize];
+                boxes += u64::from(node.used);
+                let (mut lanes, entries) = slabs.test(simd, node, far);
+                if lanes != 0 {
+                    let (lane, base) = (take_lane(&mut lanes), waiting.len());
+                    let mut nearest = (node.children[lane], entries[lane]);
+                    while lanes != 0 {
+                        let lane = take_lane(&mut lanes);
+                        let other = (node.children[lane], entries[lane]);
+                        let later;
+                        (nearest, later) =
+                            if SORTED && other.1 < nearest.1 { (other, nearest) } else { (nearest, other) };
+                        waiting.push(later);
+                        if SORTED {
+                            sink_last(&mut waiting[base..]);
+                        }
+                    }
+                    current = nearest.0;
+                    continue;
+                }
+            } else if visit((current & !LEAF) as usize, &mut far).is_break() {
+                return boxes;
+            }
+            current = loop {
+                match waiting.pop() {
+                    None => return boxes,
+                    Some((child, entry)) if !SORTED || entry <= far * Slabs::<S>::SLACK => break child,
+                    Some(_) => {}
+                }
+            };
+        }
+    }
+}
+
+/// One step of insertion sort, which keeps the nearest child on top of the stack.
+#[inline(always)]
+fn sink_last(children: &mut [(u32, f32)]) {
+    for i in (1..children.len()).rev() {
+        if children[i].1 <= children[i - 1].1 {
+            break;
+        }
+        children.swap(i, i - 1);
+    }
+}

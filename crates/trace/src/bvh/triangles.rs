@@ -1,0 +1,158 @@
+//! A BVH whose leaves are eight triangles, tested at once and without cracks.
+
+use std::ops::ControlFlow;
+
+use fearless_simd::{dispatch, f32x8, prelude::*};
+use raster_scene::{Mesh, math::*};
+use rayon::prelude::*;
+
+use super::{Split, Tree, WIDTH, Work, split::Item};
+use crate::{Hit, Ray};
+
+/// Triangles, arranged for finding what a ray hits. A [`Hit::piece`] is a triangle's index.
+///
+/// No ray passes between triangles that share an edge or a corner.
+pub struct TriangleBvh {
+    tree: Tree,
+    leaves: Vec<Leaf>,
+}
+
+/// Eight triangles, one to a SIMD lane. Unused lanes hold NaN, which nothing hits.
+#[repr(align(64))]
+struct Leaf {
+    /// By axis, then by corner.
+    coordinates: [[[f32; WIDTH]; 3]; 3],
+    indices: [u32; WIDTH],
+}
+
+impl Leaf {
+    const UNUSED: u32 = u32::MAX;
+
+    fn new(items: &[Item], triangles: &[[Vec3; 3]]) -> Self {
+        let mut leaf = Self { coordinates: [[[f32::NAN; WIDTH]; 3]; 3], indices: [Self::UNUSED; WIDTH] };
+        for (lane, item) in items.iter().enumerate() {
+            leaf.indices[lane] = item.index;
+            for (corner, position) in triangles[item.index as usize].iter().enumerate() {
+                (0..3).for_each(|axis| leaf.coordinates[axis][corner][lane] = position[axis]);
+            }
+        }
+        leaf
+    }
+}
+
+impl TriangleBvh {
+    /// Builds the tree on all threads. Triangles that are not finite are left out.
+    pub fn new(triangles: &[[Vec3; 3]], split: Split) -> Self {
+        let finite = triangles.iter().enumerate().filter(|(_, t)| t.iter().flatten().all(|x| x.is_finite()));
+        let mut items = Vec::with_capacity(triangles.len());
+        items.extend(finite.filter_map(|(i, corners)| Item::new(i, Bounds::of(*corners))));
+        let (tree, leaves) = Tree::build(&mut items, split, WIDTH);
+        Self { tree, leaves: leaves.par_iter().map(|items| Leaf::new(items, triangles)).collect() }
+    }
+
+    /// The tree over the triangles of `mesh`.
+    pub fn of_mesh(mesh: &Mesh, split: Split) -> Self {
+        let positions = |triangle: &[u32; 3]| triangle.map(|i| mesh.vertices[i as usize].position);
+        Self::new(&mesh.triangles.par_iter().map(positions).collect::<Vec<_>>(), split)
+    }
+
+    /// The box round the triangles.
+    pub fn bounds(&self) -> Bounds {
+        self.tree.bounds
+    }
+
+    /// The first triangle on the ray.
+    pub fn intersect(&self, ray: &Ray) -> Option<Hit> {
+        dispatch!(self.tree.level, simd => self.search::<_, true>(simd, ray, &mut Work::default()))
+    }
+
+    /// Whether any triangle is on the ray. This is quicker than finding the first.
+    pub fn blocks(&self, ray: &Ray) -> bool {
+        dispatch!(self.tree.level, simd => self.search::<_, false>(simd, ray, &mut Work::default()).is_some())
+    }
+
+    /// [`intersect`](Self::intersect), adding the tests that it makes to `work`.
+    pub fn intersect_counting(&self, ray: &Ray, work: &mut Work) -> Option<Hit> {
+        dispatch!(self.tree.level, simd => self.search::<_, true>(simd, ray, work))
+    }
+
+    /// [`blocks`](Self::blocks), adding the tests that it makes to `work`.
+    pub fn blocks_counting(&self, ray: &Ray, work: &mut Work) -> bool {
+        dispatch!(self.tree.level, simd => self.search::<_, false>(simd, ray, work).is_some())
+    }
+
+    /// The `FIRST` hit, or else any.
+    #[inline(always)]
+    fn search<S: Simd, const FIRST: bool>(&self, simd: S, ray: &Ray, work: &mut Work) -> Option<Hit> {
+        let (view, mut found, mut triangles) = (RayView::new(ray), None, 0);
+        work.boxes += self.tree.traverse::<S, FIRST>(
+            simd,
+            ray,
+            #[inline(always)]
+            |leaf, far| {
+                let leaf = &self.leaves[leaf];
+                triangles += leaf.indices.iter().filter(|&&index| index != Leaf::UNUSED).count() as u64;
+                let Some(hit) = view.intersect(simd, leaf, ray.near, *far) else {
+                    return ControlFlow::Continue(());
+                };
+                (found, *far) = (Some(hit), hit.t);
+                if FIRST { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            },
+        );
+        work.triangles += triangles;
+        found
+    }
+}
+
+/// Space as the ray sees it: moved and sheared so that the ray runs from the origin along z.
+///
+/// A triangle is then hit if it covers the point (0, 0), which is the rasterizer's test of three edge
+/// functions. Neighbours compute the function of a shared edge from the same numbers, so no ray is
+/// outside both (Woop, Benthin and Wald, 2013). Möller-Trumbore cannot promise that.
+struct RayView {
+    /// The axes that serve as x, y and z. The ray moves fastest along the last.
+    axes: [usize; 3],
+    origin: [f32; 3],
+    shear: [f32; 3],
+}
+
+impl RayView {
+    #[inline(always)]
+    fn new(ray: &Ray) -> Self {
+        let (o, d, speed) = (ray.origin, ray.direction, ray.direction.abs());
+        let faster = usize::from(speed.y > speed.x);
+        let z = std::hint::select_unpredictable(speed.z > speed[faster], 2, faster);
+        let (x, y) = ([1, 2, 0][z], [2, 0, 1][z]);
+        let pace = 1.0 / d[z];
+        Self { axes: [x, y, z], origin: [o[x], o[y], o[z]], shear: [d[x] * pace, d[y] * pace, pace] }
+    }
+
+    /// One corner of all eight triangles.
+    #[inline(always)]
+    fn corner<S: Simd>(&self, simd: S, leaf: &Leaf, corner: usize) -> [f32x8<S>; 3] {
+        let x = f32x8::load_array_ref(simd, &leaf.coordinates[self.axes[0]][corner]) - self.origin[0];
+        let y = f32x8::load_array_ref(simd, &leaf.coordinates[self.axes[1]][corner]) - self.origin[1];
+        let z = f32x8::load_array_ref(simd, &leaf.coordinates[self.axes[2]][corner]) - self.origin[2];
+        [x - z * self.shear[0], y - z * self.shear[1], z * self.shear[2]]
+    }
+
+    #[inline(always)]
+    fn intersect<S: Simd>(&self, simd: S, leaf: &Leaf, near: f32, far: f32) -> Option<Hit> {
+        let [ax, ay, az] = self.corner(simd, leaf, 0);
+        let [bx, by, bz] = self.corner(simd, leaf, 1);
+        let [cx, cy, cz] = self.corner(simd, leaf, 2);
+        let (a, b, c) = (bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx);
+        let inside = a.min(b).min(c).simd_ge(0.0) | a.max(b).max(c).simd_le(0.0);
+        let scale = f32x8::splat(simd, 1.0) / (a + b + c);
+        let (u, v) = (b * scale, c * scale);
+        let t = az * (a * scale) + bz * u + cz * v;
+        let hits = inside & t.simd_gt(near) & t.simd_lt(far);
+        if hits.to_bitmask() == 0 {
+            return None;
+        }
+        let t = hits.select(t, f32x8::splat(simd, f32::INFINITY));
+        let first = t.reduce_min();
+        let lane = t.simd_eq(first).to_bitmask().trailing_zeros() as usize % WIDTH;
+        Some(Hit { t: first, coordinates: vec2(u[lane], v[lane]), piece: leaf.indices[lane] })
+    }
+}

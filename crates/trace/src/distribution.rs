@@ -1,0 +1,43 @@
+//! Choosing among things in proportion to their weights.
+
+use raster_scene::fast;
+
+/// A probability for each of several things.
+///
+/// ```
+/// # use raster_trace::Discrete;
+/// let choice = Discrete::new([1.0, 0.0, 3.0]).unwrap();
+/// assert_eq!((choice.sample(0.625), choice.chance(2)), ((2, 0.5), 0.75));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Discrete {
+    /// The running total of the probabilities, from 0 to exactly 1.
+    totals: Vec<f32>,
+}
+
+impl Discrete {
+    /// Probabilities in proportion to `weights`, or `None` if none is positive.
+    /// A weight that is negative or not finite counts as zero.
+    pub fn new(weights: impl IntoIterator<Item = f32>) -> Option<Self> {
+        let (mut sums, mut sum) = (vec![0.0], 0.0);
+        for weight in weights {
+            sum += if weight > 0.0 && weight.is_finite() { f64::from(weight) } else { 0.0 };
+            sums.push(sum);
+        }
+        (sum > 0.0).then(|| Self { totals: sums.iter().map(|part| (part / sum) as f32).collect() })
+    }
+
+    /// The probability of `index`.
+    #[inline]
+    pub fn chance(&self, index: usize) -> f32 {
+        self.totals[index + 1] - self.totals[index]
+    }
+
+    /// The index that `u`, uniform in `0..1`, picks; and where `u` fell within its share, which is
+    /// uniform in `0..1` again.
+    #[inline]
+    pub fn sample(&self, u: f32) -> (usize, f32) {
+        let index = self.totals[1..self.totals.len() - 1].partition_point(|&total| total <= u);
+        (index, fast::min((u - self.totals[index]) / self.chance(index), 1f32.next_down()))
+    }
+}

@@ -1,0 +1,49 @@
+//! Ray tracers for the meshes, materials, lights and cameras that the rasterizer draws.
+//!
+//! ```
+//! use raster_scene::prelude::*;
+//! use raster_trace::{Environment, Material, PathTracer, Scene, Sphere};
+//!
+//! let mut scene = Scene::builder();
+//! scene.shape(Sphere::new(vec3(0.0, 0.0, -3.0), 1.0), Material::lambert(Rgb::gray(0.5)));
+//! scene.environment(Environment::uniform(Rgb::WHITE));
+//! let scene = scene.build();
+//!
+//! let mut tracer = PathTracer::new(Camera::perspective(degrees(45.0), 1.0, 0.1, 50.0)?, 16, 16)?;
+//! tracer.refine(&scene, 64);
+//! assert!((tracer.image()[(8, 8)].g - 0.5).abs() < 0.01);
+//! # Ok::<(), raster_scene::Error>(())
+//! ```
+//!
+//! A [`Ray`] meets a [`Shape`] at a [`Hit`], which is cheap to find. Only the nearest hit is worked up
+//! into a [`Surface`], and with its [`Material`] into the [`Interaction`] that integrators shade.
+
+mod bsdf;
+pub mod bvh;
+pub mod cornell;
+mod distribution;
+mod film;
+mod interaction;
+mod light;
+mod material;
+mod path;
+mod ray;
+mod sampler;
+mod scene;
+mod shape;
+mod whitted;
+
+pub use self::{
+    bsdf::Bsdf,
+    distribution::Discrete,
+    film::{Film, pixel_ray},
+    interaction::{Interaction, Scatter},
+    light::{Environment, LightSample},
+    material::Material,
+    path::PathTracer,
+    ray::{Hit, Ray, Surface},
+    sampler::{Sampler, Sequence},
+    scene::{Scene, SceneBuilder},
+    shape::{Shape, Sphere, Triangle, moller_trumbore},
+    whitted::Whitted,
+};

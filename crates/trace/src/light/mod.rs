@@ -1,0 +1,198 @@
+//! Everything that gives light, and how to aim a ray at it.
+
+mod environment;
+
+use std::f32::consts::{PI, TAU};
+
+use raster_scene::{Light, Rgb, math::*};
+
+pub use self::environment::Environment;
+use crate::{Discrete, Interaction, Ray, Scene, Surface, shape::solid_angle_density};
+
+/// Light that reaches a point from one random direction, if nothing is in the way.
+#[derive(Clone, Copy, Debug)]
+pub struct LightSample {
+    /// The unit direction towards the light.
+    pub to_light: Vec3,
+    /// The light that arrives, divided by the probability of this sample.
+    pub weight: Rgb,
+    /// The probability per unit of solid angle; `None` for a light without size, which no ray can hit.
+    pub density: Option<f32>,
+    /// The ray that must be clear.
+    pub shadow_ray: Ray,
+}
+
+/// One source of light.
+pub(crate) enum Emitter {
+    Sizeless(Light),
+    /// A glowing mesh, whose faces are picked by area.
+    Mesh {
+        object: usize,
+        first_face: u32,
+        faces: Discrete,
+        area: f32,
+    },
+    Shape {
+        object: usize,
+    },
+    Environment,
+}
+
+/// A scene's sources, and the probability of picking each.
+#[derive(Default)]
+pub(crate) struct Emitters {
+    pub list: Vec<Emitter>,
+    pub choice: Option<Discrete>,
+    /// For each object, its place in the list.
+    of_object: Vec<Option<usize>>,
+}
+
+impl Emitters {
+    pub fn new(scene: &Scene) -> Self {
+        let radius = if scene.bounds().is_empty() { 1.0 } else { 0.5 * scene.bounds().size().norm() };
+        let cross_section = PI * radius * radius;
+        let mut found = Vec::new();
+        let mut of_object = vec![None; scene.materials.len()];
+        for (object, material) in
+            scene.materials.iter().enumerate().filter(|(_, material)| material.glow() > 0.0)
+        {
+            if let Some((emitter, area)) = Emitter::of_object(scene, object) {
+                of_object[object] = Some(found.len());
+                found.push((emitter, PI * area * material.glow()));
+            }
+        }
+        let powers = scene.lights().iter().map(|&light| (light, power(&light, cross_section)));
+        found.extend(
+            powers.filter(|(_, power)| *power > 0.0).map(|(light, power)| (Emitter::Sizeless(light), power)),
+        );
+        // The BRDF's own samples already suit an even environment.
+        if scene.environment().is_uneven() {
+            found.push((
+                Emitter::Environment,
+                4.0 * PI * cross_section * scene.environment().mean().max_channel(),
+            ));
+        }
+        // Mostly by power, but a weak light may be the near one, so each gets an even share as well.
+        let total = found.iter().map(|(_, power)| power).sum::<f32>();
+        let share = |power: f32| raster_scene::fast::saturate(power / total) + 0.5 / found.len() as f32;
+        let choice = Discrete::new(found.iter().map(|(_, power)| share(*power)));
+        Self { list: found.into_iter().map(|(emitter, _)| emitter).collect(), choice, of_object }
+    }
+
+    fn chance(&self, index: usize) -> f32 {
+        self.choice.as_ref().map_or(0.0, |choice| choice.chance(index))
+    }
+}
+
+/// Roughly the flux that `light` sends into a scene of this `cross_section`.
+fn power(light: &Light, cross_section: f32) -> f32 {
+    match *light {
+        Light::Point { intensity, .. } => 4.0 * PI * intensity.max_channel(),
+        Light::Spot { intensity, cos_outer, .. } => TAU * (1.0 - cos_outer) * intensity.max_channel(),
+        Light::Directional { irradiance, .. } => cross_section * irradiance.max_channel(),
+    }
+}
+
+impl Emitter {
+    /// The emitter for a glowing object and its area, if points can be drawn on it.
+    fn of_object(scene: &Scene, object: usize) -> Option<(Self, f32)> {
+        if let Some(shape) = scene.shape(object) {
+            return (shape.area() > 0.0).then(|| (Self::Shape { object }, shape.area()));
+        }
+        let range = scene.meshes.faces_of(object);
+        let areas = || {
+            range
+                .clone()
+                .map(|face| scene.meshes.area(face))
+                .map(|area| if area.is_finite() { area } else { 0.0 })
+        };
+        let area = areas().map(f64::from).sum::<f64>() as f32;
+        Some((Self::Mesh { object, first_face: range.start, faces: Discrete::new(areas())?, area }, area))
+    }
+}
+
+impl Scene {
+    /// Turns `u`, uniform in the unit square, into a choice of a light and of a point on it to light `lit`.
+    #[inline(always)]
+    pub fn sample_light(&self, lit: &Surface, u: Vec2) -> Option<LightSample> {
+        let choice = self.emitters.choice.as_ref()?;
+        let (index, rest) = choice.sample(u.x);
+        let (chance, u) = (choice.chance(index), vec2(rest, u.y));
+        match &self.emitters.list[index] {
+            Emitter::Sizeless(light) => {
+                let arriving = light.illuminate(lit.position);
+                let shadow_ray = lit.shadow_ray(&arriving);
+                Some(LightSample {
+                    to_light: arriving.to_light,
+                    weight: arriving.irradiance / chance,
+                    density: None,
+                    shadow_ray,
+                })
+            }
+            Emitter::Mesh { object, first_face, faces, area } => {
+                let (face, rest) = faces.sample(u.x);
+                let point = self.meshes.sample(first_face + face as u32, vec2(rest, u.y));
+                self.light_from(
+                    *object,
+                    &point,
+                    lit,
+                    chance * solid_angle_density(*area, lit.position, &point),
+                )
+            }
+            Emitter::Shape { object } => {
+                let shape = self.shape(*object)?;
+                let point = shape.sample_from(lit.position, u)?;
+                self.light_from(*object, &point, lit, chance * shape.density_from(lit.position, &point))
+            }
+            Emitter::Environment => {
+                let (to_light, radiance, density) = self.environment().sample(u);
+                LightSample::new(to_light, radiance, chance * density, lit.ray(to_light))
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn light_from(&self, object: usize, point: &Surface, lit: &Surface, density: f32) -> Option<LightSample> {
+        let (material, offset) = (&self.materials[object], point.position - lit.position);
+        let radiance = material.emitted(point, -offset) * material.opacity(point);
+        LightSample::new(
+            unit(offset),
+            radiance,
+            density,
+            Ray::between(lit.lifted(offset), point.lifted(-offset)),
+        )
+    }
+
+    /// The density with which [`sample_light`](Self::sample_light), lighting `viewer`, picks the point `seen`.
+    pub fn light_density(&self, viewer: Vec3, seen: &Interaction) -> f32 {
+        let Some(index) = self.emitters.of_object[seen.object] else { return 0.0 };
+        self.emitters.chance(index)
+            * match &self.emitters.list[index] {
+                Emitter::Mesh { area, .. } => solid_angle_density(*area, viewer, &seen.surface),
+                _ => self.shape(seen.object).map_or(0.0, |shape| shape.density_from(viewer, &seen.surface)),
+            }
+    }
+
+    /// The density with which [`sample_light`](Self::sample_light) picks the environment along `direction`.
+    #[inline]
+    pub fn environment_density(&self, direction: Vec3) -> f32 {
+        match self.emitters.list.last() {
+            Some(Emitter::Environment) => {
+                self.emitters.chance(self.emitters.list.len() - 1) * self.environment().density(direction)
+            }
+            _ => 0.0,
+        }
+    }
+}
+
+impl LightSample {
+    #[inline(always)]
+    fn new(to_light: Vec3, radiance: Rgb, density: f32, shadow_ray: Ray) -> Option<Self> {
+        (radiance != Rgb::BLACK && density > 0.0 && density.is_finite()).then(|| Self {
+            to_light,
+            weight: radiance * (1.0 / density),
+            density: Some(density),
+            shadow_ray,
+        })
+    }
+}

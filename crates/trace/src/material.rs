@@ -1,0 +1,138 @@
+//! What a traced object is made of.
+
+use std::sync::Arc;
+
+use raster_scene::{AlphaMode, MaterialPoint, Rgb, brdf::*, math::*};
+
+use crate::{Bsdf, Surface};
+
+/// How an object scatters and emits light at each of its points. Both sides scatter alike.
+/// Clones share their textures.
+#[derive(Clone)]
+pub struct Material {
+    look: Look,
+    emission: Rgb,
+    emits_backwards: bool,
+}
+
+#[derive(Clone)]
+enum Look {
+    Uniform(Bsdf),
+    Pattern(Arc<dyn Fn(&Surface) -> Bsdf + Send + Sync>),
+    Mapped(Arc<raster_scene::Material>, Arc<dyn Fn(&MaterialPoint) -> Bsdf + Send + Sync>),
+}
+
+impl From<Bsdf> for Material {
+    fn from(bsdf: Bsdf) -> Self {
+        Self { look: Look::Uniform(bsdf), emission: Rgb::BLACK, emits_backwards: false }
+    }
+}
+
+impl Material {
+    /// A matt surface.
+    pub fn lambert(albedo: Rgb) -> Self {
+        Bsdf::Lambert(Lambert::new(albedo)).into()
+    }
+
+    /// A perfect mirror that reflects the share `tint`.
+    pub fn mirror(tint: Rgb) -> Self {
+        Bsdf::Mirror(tint).into()
+    }
+
+    /// Clear, smooth glass with this index of refraction. Its object should be closed, fronts outwards.
+    pub fn glass(ior: f32) -> Self {
+        Bsdf::Glass { ior, tint: Rgb::WHITE }.into()
+    }
+
+    /// Rough metal: GGX microfacets that reflect `color` head-on. `roughness` runs from 0 to 1.
+    pub fn metal(color: Rgb, roughness: f32) -> Self {
+        Bsdf::Ggx(CookTorrance::new(color, roughness * roughness).over(Rgb::BLACK)).into()
+    }
+
+    /// A material that `bsdf` works out at each point, such as a checkerboard.
+    pub fn pattern(bsdf: impl Fn(&Surface) -> Bsdf + Send + Sync + 'static) -> Self {
+        Self { look: Look::Pattern(Arc::new(bsdf)), emission: Rgb::BLACK, emits_backwards: false }
+    }
+
+    /// A model file's material with all its maps, its opacity and its emission; see [`Bsdf::of_file`].
+    pub fn mapped(material: &raster_scene::Material) -> Self {
+        let workflow = material.workflow;
+        Self::mapped_with(material, move |point| Bsdf::of_file(workflow, point))
+    }
+
+    /// Like [`mapped`](Self::mapped), but `bsdf` chooses the shading model.
+    pub fn mapped_with(
+        material: &raster_scene::Material,
+        bsdf: impl Fn(&MaterialPoint) -> Bsdf + Send + Sync + 'static,
+    ) -> Self {
+        let look = Look::Mapped(Arc::new(material.clone()), Arc::new(bsdf));
+        Self { look, emission: material.emission, emits_backwards: material.double_sided }
+    }
+
+    /// The same material, giving off `radiance` from its front.
+    pub fn emitting(self, radiance: Rgb) -> Self {
+        Self { emission: radiance, emits_backwards: false, ..self }
+    }
+
+    /// The same material, giving off `radiance` from both sides.
+    pub fn emitting_both_ways(self, radiance: Rgb) -> Self {
+        Self { emission: radiance, emits_backwards: true, ..self }
+    }
+
+    /// The brightest that the emission gets, summed over the sides.
+    pub(crate) fn glow(&self) -> f32 {
+        self.emission.max_channel() * if self.emits_backwards { 2.0 } else { 1.0 }
+    }
+
+    /// Whether rays may pass through some of it.
+    pub(crate) fn has_holes(&self) -> bool {
+        matches!(&self.look, Look::Mapped(maps, _) if maps.alpha_mode != AlphaMode::Opaque)
+    }
+
+    /// The probability that a ray stops at `surface`.
+    #[inline]
+    pub(crate) fn opacity(&self, surface: &Surface) -> f32 {
+        let Look::Mapped(maps, _) = &self.look else { return 1.0 };
+        match maps.alpha_mode {
+            AlphaMode::Opaque => 1.0,
+            AlphaMode::CutOut(least) if surface.color.alpha < least => 0.0,
+            AlphaMode::CutOut(_) => maps.opacity_at(surface.uv),
+            AlphaMode::Blend => maps.opacity_at(surface.uv) * surface.color.alpha,
+        }
+    }
+
+    /// The radiance that `surface` gives off along `direction`.
+    #[inline]
+    pub(crate) fn emitted(&self, surface: &Surface, direction: Vec3) -> Rgb {
+        if self.emission == Rgb::BLACK || !(self.emits_backwards || surface.normal.dot(&direction) > 0.0) {
+            return Rgb::BLACK;
+        }
+        match &self.look {
+            Look::Mapped(maps, _) => {
+                self.emission * maps.emission_map.as_ref().map_or(Rgb::WHITE, |map| map.at(surface.uv).rgb)
+            }
+            _ => self.emission,
+        }
+    }
+
+    /// How `surface` scatters, and its shading normal after any normal or height map.
+    #[inline(always)]
+    pub(crate) fn at(&self, surface: &Surface) -> (Bsdf, Vec3) {
+        match &self.look {
+            Look::Uniform(bsdf) => (*bsdf, surface.shading_normal),
+            Look::Pattern(bsdf) => (bsdf(surface), surface.shading_normal),
+            Look::Mapped(maps, bsdf) => {
+                let point = maps.at(surface.uv);
+                let normal =
+                    if maps.is_bumpy() { bumped(surface, point.normal) } else { surface.shading_normal };
+                (bsdf(&MaterialPoint { color: point.color * surface.color.rgb, ..point }), normal)
+            }
+        }
+    }
+}
+
+/// A tangent-space normal in world space.
+fn bumped(surface: &Surface, local: Vec3) -> Vec3 {
+    let basis = Basis::with_tangent(surface.shading_normal, surface.tangent.xyz());
+    basis.to_world(vec3(local.x, local.y * 1f32.copysign(surface.tangent.w), local.z))
+}

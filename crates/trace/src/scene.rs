@@ -1,0 +1,214 @@
+//! Objects and lights, gathered for tracing.
+
+use raster_scene::{Light, Mesh, Model, Part, math::*};
+
+use crate::{
+    Environment, Interaction, Material, Ray, Shape, Surface,
+    bvh::{ShapeBvh, Split},
+    light::Emitters,
+    sampler::{fraction, mix},
+    shape::Meshes,
+};
+
+/// The contents of a [`Scene`], while they are being listed.
+#[derive(Default)]
+pub struct SceneBuilder {
+    parts: Vec<(Part, Material)>,
+    shapes: Vec<(Box<dyn Shape>, Material)>,
+    lights: Vec<Light>,
+    environment: Environment,
+}
+
+impl SceneBuilder {
+    /// Adds a mesh, given in world space. Where its normals are zero it is shaded flat.
+    pub fn mesh(&mut self, mesh: Mesh, material: impl Into<Material>) -> &mut Self {
+        self.part(Part { mesh, ..Part::default() }, material)
+    }
+
+    /// Adds a mesh with its tangents and vertex colours.
+    pub fn part(&mut self, part: Part, material: impl Into<Material>) -> &mut Self {
+        self.parts.push((part, material.into()));
+        self
+    }
+
+    /// Adds a loaded model, placed by the affine `model_to_world`, in its file's materials.
+    pub fn model(&mut self, model: &Model, model_to_world: &Mat4) -> &mut Self {
+        self.model_with(model, model_to_world, Material::mapped)
+    }
+
+    /// Like [`model`](Self::model), but `convert` decides what each of the file's materials becomes.
+    pub fn model_with(
+        &mut self,
+        model: &Model,
+        model_to_world: &Mat4,
+        convert: impl FnMut(&raster_scene::Material) -> Material,
+    ) -> &mut Self {
+        let materials: Vec<Material> = model.materials.iter().map(convert).collect();
+        let linear = model_to_world.fixed_view::<3, 3>(0, 0);
+        let handedness = linear.into_owned().cast::<f64>().determinant().signum() as f32;
+        for mut part in model.parts.iter().cloned() {
+            part.mesh = part.mesh.transformed(model_to_world);
+            for tangent in part.tangents.iter_mut().flatten() {
+                *tangent = unit(linear * tangent.xyz()).push(tangent.w * handedness);
+            }
+            let material = materials[part.material].clone();
+            self.part(part, material);
+        }
+        self
+    }
+
+    /// Adds a sphere, or any other shape.
+    pub fn shape(&mut self, shape: impl Shape + 'static, material: impl Into<Material>) -> &mut Self {
+        self.shapes.push((Box::new(shape), material.into()));
+        self
+    }
+
+    /// Adds point, directional and spot lights. For a lamp with a size, give an object an
+    /// [emitting](Material::emitting) material.
+    pub fn lights(&mut self, lights: impl IntoIterator<Item = Light>) -> &mut Self {
+        self.lights.extend(lights);
+        self
+    }
+
+    /// Sets what surrounds the scene.
+    pub fn environment(&mut self, environment: Environment) -> &mut Self {
+        self.environment = environment;
+        self
+    }
+
+    /// Builds the BVHs, on all threads, and leaves the builder empty.
+    ///
+    /// # Panics
+    /// If a triangle names a vertex that its mesh does not have.
+    pub fn build(&mut self) -> Scene {
+        let Self { parts, shapes, lights, environment } = std::mem::take(self);
+        let (parts, mut materials): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+        let (shapes, shape_materials): (Vec<_>, Vec<_>) = shapes.into_iter().unzip();
+        materials.extend(shape_materials);
+        let mut scene = Scene {
+            meshes: Meshes::new(parts),
+            shapes: ShapeBvh::new(shapes, Split::Sah),
+            has_holes: materials.iter().any(Material::has_holes),
+            materials,
+            lights: Vec::new(),
+            environment,
+            emitters: Emitters::default(),
+        };
+        scene.set_lights(lights);
+        scene
+    }
+}
+
+/// Everything that rays can meet. Its objects are numbered: the meshes first, then the other shapes.
+pub struct Scene {
+    pub(crate) meshes: Meshes,
+    shapes: ShapeBvh,
+    /// One for each object.
+    pub(crate) materials: Vec<Material>,
+    has_holes: bool,
+    lights: Vec<Light>,
+    environment: Environment,
+    pub(crate) emitters: Emitters,
+}
+
+impl Scene {
+    /// An empty scene to add things to.
+    pub fn builder() -> SceneBuilder {
+        SceneBuilder::default()
+    }
+
+    /// A loaded model under `lights`, and under an equirectangular `panorama` if there is one.
+    pub fn of_model(
+        model: &Model,
+        lights: &[Light],
+        panorama: Option<&raster_scene::Image<raster_scene::Rgb>>,
+    ) -> Self {
+        let environment = panorama.map(Environment::panorama).unwrap_or_default();
+        Self::builder()
+            .model(model, &Mat4::identity())
+            .lights(lights.iter().copied())
+            .environment(environment)
+            .build()
+    }
+
+    /// The point, directional and spot lights.
+    pub fn lights(&self) -> &[Light] {
+        &self.lights
+    }
+
+    /// Replaces those lights, without building the BVHs again.
+    pub fn set_lights(&mut self, lights: impl IntoIterator<Item = Light>) {
+        self.lights = lights.into_iter().collect();
+        self.emitters = Emitters::new(self);
+    }
+
+    /// What surrounds the scene.
+    #[inline]
+    pub fn environment(&self) -> &Environment {
+        &self.environment
+    }
+
+    /// The box round all finite objects.
+    pub fn bounds(&self) -> Bounds {
+        self.meshes.bvh.bounds().union(self.shapes.bounds())
+    }
+
+    /// The first thing on a ray whose direction has length 1.
+    ///
+    /// Rays pass through cut-outs, and through a half-clear surface half of the time.
+    #[inline(always)]
+    pub fn intersect(&self, ray: &Ray) -> Option<Interaction> {
+        let (t, object, surface) = self.first_solid(*ray)?;
+        Some(Interaction::new(ray, t, surface, object, &self.materials[object]))
+    }
+
+    /// Whether anything is on the ray. Glass blocks it too.
+    #[inline]
+    pub fn blocks(&self, ray: &Ray) -> bool {
+        let touches = self.shapes.blocks(ray) || self.meshes.bvh.blocks(ray);
+        touches && (!self.has_holes || self.meets_solid(ray))
+    }
+
+    /// The shape that is this `object`, unless it is a mesh.
+    #[inline]
+    pub(crate) fn shape(&self, object: usize) -> Option<&dyn Shape> {
+        Some(&*self.shapes.shapes()[object.checked_sub(self.meshes.part_count())?])
+    }
+
+    #[inline(never)]
+    fn meets_solid(&self, ray: &Ray) -> bool {
+        self.first_solid(*ray).is_some()
+    }
+
+    #[inline(always)]
+    fn first_solid(&self, mut ray: Ray) -> Option<(f32, usize, Surface)> {
+        loop {
+            let (t, object, surface) = self.first_surface(&ray)?;
+            if !self.has_holes || dice(&ray, t) < self.materials[object].opacity(&surface) {
+                return Some((t, object, surface));
+            }
+            ray.near = t;
+        }
+    }
+
+    #[inline(always)]
+    fn first_surface(&self, ray: &Ray) -> Option<(f32, usize, Surface)> {
+        let on_mesh = self.meshes.bvh.intersect(ray);
+        let nearer = Ray { far: on_mesh.map_or(ray.far, |hit| hit.t), ..*ray };
+        if let Some((index, hit)) = self.shapes.intersect(&nearer) {
+            return Some((
+                hit.t,
+                self.meshes.part_count() + index,
+                self.shapes.shapes()[index].surface(ray, hit),
+            ));
+        }
+        let hit = on_mesh?;
+        Some((hit.t, self.meshes.part_of(hit.piece), self.meshes.surface(hit.piece, hit.coordinates)))
+    }
+}
+
+/// A number in `0..1` that looks random, but is always the same for one place on one ray.
+fn dice(ray: &Ray, t: f32) -> f32 {
+    let numbers = ray.origin.iter().chain(&ray.direction).chain([&t]);
+    fraction(numbers.fold(0, |hash, number| mix(hash ^ u64::from(number.to_bits()))) as u32)
+}

@@ -1,0 +1,89 @@
+//! All the meshes of a scene, under one BVH.
+
+use std::ops::Range;
+
+use raster_scene::{Part, Vertex, math::*};
+use rayon::prelude::*;
+
+use super::{
+    Shape, Triangle,
+    triangle::{surface_at, uniform_weights},
+};
+use crate::{
+    Surface,
+    bvh::{Split, TriangleBvh},
+};
+
+/// A triangle's vertices, and the part that holds them.
+#[derive(Clone, Copy)]
+struct Face {
+    corners: [u32; 3],
+    part: u32,
+}
+
+/// Faces are numbered through all the parts in turn.
+pub(crate) struct Meshes {
+    parts: Vec<Part>,
+    faces: Vec<Face>,
+    pub bvh: TriangleBvh,
+}
+
+impl Meshes {
+    pub fn new(mut parts: Vec<Part>) -> Self {
+        let mut faces = Vec::new();
+        for (part, Part { mesh, .. }) in (0..).zip(&mut parts) {
+            faces.extend(
+                std::mem::take(&mut mesh.triangles).into_iter().map(|corners| Face { corners, part }),
+            );
+        }
+        let positions =
+            |face: &Face| face.corners.map(|i| parts[face.part as usize].mesh.vertices[i as usize].position);
+        let bvh = TriangleBvh::new(&faces.par_iter().map(positions).collect::<Vec<_>>(), Split::Sah);
+        Self { parts, faces, bvh }
+    }
+
+    pub fn part_count(&self) -> usize {
+        self.parts.len()
+    }
+
+    #[inline]
+    pub fn part_of(&self, face: u32) -> usize {
+        self.faces[face as usize].part as usize
+    }
+
+    pub fn faces_of(&self, part: usize) -> Range<u32> {
+        let start = |part| self.faces.partition_point(|face| (face.part as usize) < part) as u32;
+        start(part)..start(part + 1)
+    }
+
+    pub fn area(&self, face: u32) -> f32 {
+        Triangle(self.vertices(self.faces[face as usize]).map(|vertex| *vertex)).area()
+    }
+
+    /// A uniform point of a face.
+    #[inline]
+    pub fn sample(&self, face: u32, u: Vec2) -> Surface {
+        self.surface(face, uniform_weights(u))
+    }
+
+    #[inline(always)]
+    pub fn surface(&self, face: u32, weights: Vec2) -> Surface {
+        let face = self.faces[face as usize];
+        let (part, [a, b, c]) = (&self.parts[face.part as usize], face.corners.map(|i| i as usize));
+        let (u, v, w) = (weights.x, weights.y, 1.0 - weights.x - weights.y);
+        let mut surface = surface_at(self.vertices(face), weights);
+        if let Some(tangents) = &part.tangents {
+            surface.tangent = tangents[a] * w + tangents[b] * u + tangents[c] * v;
+        }
+        if let Some(colors) = &part.colors {
+            surface.color = colors[a] * w + colors[b] * u + colors[c] * v;
+        }
+        surface
+    }
+
+    #[inline(always)]
+    fn vertices(&self, Face { corners: [a, b, c], part }: Face) -> [&Vertex; 3] {
+        let vertices = &self.parts[part as usize].mesh.vertices;
+        [&vertices[a as usize], &vertices[b as usize], &vertices[c as usize]]
+    }
+}

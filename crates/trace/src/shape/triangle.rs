@@ -1,0 +1,101 @@
+//! One triangle at a time. Meshes are traced eight at a time, in [`TriangleBvh`](crate::bvh::TriangleBvh).
+
+use raster_scene::{Vertex, fast, math::*};
+
+use super::Shape;
+use crate::{Hit, Ray, Surface};
+
+/// Where `ray` meets the triangle with these corners, by the method of Möller and Trumbore.
+///
+/// A point is on the ray and in the triangle's plane when, with `E₁ = B − A`, `E₂ = C − A` and `S = O − A`,
+/// ```text
+/// O + t D = A + u E₁ + v E₂,   that is   [−D  E₁  E₂] (t, u, v)ᵀ = S.
+/// ```
+/// Cramer's rule gives each unknown as a ratio of determinants, and a determinant is a triple product.
+/// All four are made from two cross products, `P = D × E₂` and `Q = S × E₁`:
+/// ```text
+/// (t, u, v) = (Q·E₂, P·S, Q·D) / (P·E₁)
+/// ```
+/// The point is inside the triangle if u, v and 1 − u − v are not negative. A ray parallel to the plane
+/// divides by zero, and its infinities or NaNs fail those comparisons.
+///
+/// ```
+/// # use raster_scene::prelude::*;
+/// # use raster_trace::{Ray, moller_trumbore};
+/// let ray = Ray::new(vec3(0.25, 0.5, 2.0), -Vec3::z());
+/// let hit = moller_trumbore(&ray, [Vec3::zeros(), Vec3::x(), Vec3::y()]).unwrap();
+/// assert_eq!((hit.t, hit.coordinates), (2.0, vec2(0.25, 0.5)));
+/// ```
+#[inline]
+pub fn moller_trumbore(ray: &Ray, [a, b, c]: [Vec3; 3]) -> Option<Hit> {
+    let (e1, e2, s) = (b - a, c - a, ray.origin - a);
+    let (p, q) = (ray.direction.cross(&e2), s.cross(&e1));
+    let scale = 1.0 / p.dot(&e1);
+    let (t, u, v) = (q.dot(&e2) * scale, p.dot(&s) * scale, q.dot(&ray.direction) * scale);
+    (u >= 0.0 && v >= 0.0 && u + v <= 1.0 && ray.reaches(t))
+        .then(|| Hit { coordinates: vec2(u, v), ..Hit::at(t) })
+}
+
+/// Three corners, counter-clockwise from the front. Corners with zero normals are shaded flat.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Triangle(pub [Vertex; 3]);
+
+impl Triangle {
+    /// A flat triangle.
+    pub fn new(corners: [Vec3; 3]) -> Self {
+        Self(corners.map(|position| Vertex { position, ..Vertex::default() }))
+    }
+
+    #[inline]
+    fn positions(&self) -> [Vec3; 3] {
+        self.0.map(|corner| corner.position)
+    }
+}
+
+/// The geometry where the second and third corners have these `weights`.
+#[inline(always)]
+pub(super) fn surface_at([a, b, c]: [&Vertex; 3], weights: Vec2) -> Surface {
+    let (u, v, w) = (weights.x, weights.y, 1.0 - weights.x - weights.y);
+    let (e1, e2) = (b.position - a.position, c.position - a.position);
+    // Scaling the edges to about 1 keeps the square of their product within a float.
+    let reach = e1.abs() + e2.abs();
+    let size = fast::max(fast::max(reach.x, reach.y), fast::max(reach.z, f32::MIN_POSITIVE));
+    let across = (e1 * (1.0 / size)).cross(&(e2 * (1.0 / size)));
+    let thinness = 1.0 / (across.dot(&across) + f32::MIN_POSITIVE).sqrt();
+    // A sliver's hits are less certain than a plump triangle's.
+    let uncertain = size * fast::clamp(0.25 * thinness, 1.0, 256.0);
+    let flat = Surface::new(a.position + (e1 * u + e2 * v), across * thinness, uncertain);
+    let smooth = a.normal * w + b.normal * u + c.normal * v;
+    let shading_normal = if smooth.dot(&smooth) > 1e-12 { unit(smooth) } else { flat.normal };
+    Surface { shading_normal, uv: a.uv * w + b.uv * u + c.uv * v, ..flat }
+}
+
+/// Weights that are uniform over a triangle. Half of the square slides into the other (Heitz, 2019).
+#[inline]
+pub(super) fn uniform_weights(u: Vec2) -> Vec2 {
+    let slide = 0.5 * fast::min(u.x, u.y);
+    vec2(u.x - slide, u.y - slide)
+}
+
+impl Shape for Triangle {
+    fn bounds(&self) -> Bounds {
+        Bounds::of(self.positions())
+    }
+
+    fn intersect(&self, ray: &Ray) -> Option<Hit> {
+        moller_trumbore(ray, self.positions())
+    }
+
+    fn surface(&self, _: &Ray, hit: Hit) -> Surface {
+        surface_at(self.0.each_ref(), hit.coordinates)
+    }
+
+    fn area(&self) -> f32 {
+        let [a, b, c] = self.positions().map(|corner| corner.cast::<f64>());
+        (0.5 * (b - a).cross(&(c - a)).norm()) as f32
+    }
+
+    fn sample(&self, u: Vec2) -> Option<Surface> {
+        Some(surface_at(self.0.each_ref(), uniform_weights(u)))
+    }
+}

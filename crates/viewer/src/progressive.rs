@@ -1,0 +1,89 @@
+//! The life of a program that draws slowly: refine the picture, show it meanwhile, then save it.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use raster::{Encoding, Error, Image, Picture, Result, Rgb};
+use signal_hook::{consts::SIGINT, flag};
+
+use crate::{Flags, Window};
+
+/// A renderer whose picture gets better step by step.
+pub trait Progressive {
+    /// What its steps are called, in the plural.
+    fn unit(&self) -> &'static str {
+        "spp"
+    }
+
+    /// Takes this many more steps. The picture must not depend on how the steps are grouped.
+    fn refine(&mut self, steps: u32);
+
+    /// The picture so far, in linear light.
+    fn image(&self) -> Image<Rgb>;
+
+    /// That light as bytes, for the window and for ordinary picture files.
+    fn develop(&self, light: &Image<Rgb>) -> Picture {
+        light.encode(Encoding::Srgb)
+    }
+}
+
+/// Takes `renderer` through `steps` steps, prints how long they took, and saves the picture as `flags` ask.
+///
+/// Meanwhile it shows a progress bar, and a window if there is a display and no `--output`. Ctrl-C or
+/// closing the window saves the picture so far; a second Ctrl-C quits at once. Call it once in a program.
+pub fn refine(name: &str, flags: &Flags, steps: u32, renderer: &mut impl Progressive) -> Result<()> {
+    let interrupted =
+        catch_interrupt().map_err(|error| Error::Invalid(format!("cannot catch Ctrl-C: {error}")))?;
+    let is_interrupted = || interrupted.load(Ordering::Relaxed);
+    let mut window = flags.output.is_none().then(|| Window::open(name, renderer.image().size())).flatten();
+    // Longer rounds are a little more efficient, but a window must stay lively.
+    let round = Duration::from_millis(if window.is_some() { 100 } else { 400 });
+    let (bar, unit) = (progress_bar(steps), renderer.unit());
+    bar.set_message(unit);
+
+    let (mut done, mut busy) = (0, Duration::ZERO);
+    while done < steps && (done == 0 || !is_interrupted()) && window.as_ref().is_none_or(Window::is_open) {
+        let fitting = (round.as_secs_f64() / busy.as_secs_f64() * f64::from(done)) as u32;
+        let (count, start) = (fitting.clamp(1, steps - done), Instant::now());
+        renderer.refine(count);
+        (done, busy) = (done + count, busy + start.elapsed());
+        bar.set_position(done.into());
+        if let Some(window) = &mut window {
+            window.set_title(&format!("{name} | {done} of {steps} {unit}"));
+            window.show(&renderer.develop(&renderer.image()))?;
+        }
+    }
+    bar.finish_and_clear();
+    if done < steps {
+        eprintln!("stopped after {done} of {steps} {unit}");
+    }
+    println!("render: {:.3} s", busy.as_secs_f64());
+
+    let (path, light) = (flags.path(name), renderer.image());
+    let picture = renderer.develop(&light);
+    if raster::check_format(&path)? { light.save(&path) } else { picture.save(&path) }?;
+    println!("wrote {}", path.display());
+    while let Some(window) = window.as_mut().filter(|window| window.is_open() && !is_interrupted()) {
+        window.show(&picture)?;
+    }
+    Ok(())
+}
+
+/// A flag that the first Ctrl-C sets. The second ends the program.
+fn catch_interrupt() -> std::io::Result<Arc<AtomicBool>> {
+    let interrupted = Arc::default();
+    flag::register_conditional_default(SIGINT, Arc::clone(&interrupted))?;
+    flag::register(SIGINT, Arc::clone(&interrupted))?;
+    Ok(interrupted)
+}
+
+fn progress_bar(steps: u32) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left");
+    ProgressBar::new(steps.into()).with_style(style.expect("the template is valid"))
+}

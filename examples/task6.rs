@@ -1,0 +1,108 @@
+//! Assignment 6, the bounding volume hierarchy: `cargo run --example task6 -- --split median`
+
+use std::{path::PathBuf, time::Instant};
+
+use course::{Traced, viewer};
+use raster::{Result, prelude::*};
+use raster_trace::{
+    Ray, Shape, Triangle,
+    bvh::{Split, TriangleBvh, Work},
+    pixel_ray,
+};
+use rayon::prelude::*;
+
+const SKY: Rgb = Rgb::new(0.235_294, 0.674_51, 0.843_137);
+const LIGHTS: [Vec3; 2] = [vec3(-20.0, 70.0, 20.0), vec3(20.0, 70.0, 20.0)];
+const EYE: Vec3 = vec3(-1.0, 5.0, 10.0);
+
+/// Casts rays at a model through a BVH, and prints what that cost. In the window, dragging orbits and the
+/// wheel zooms.
+#[derive(clap::Parser)]
+struct Args {
+    /// The model to show, moved and scaled to fit the view
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// How the tree divides its triangles: in equal halves, or by the surface area heuristic
+    #[arg(long, default_value = "sah", ignore_case = true, value_parser = viewer::named(&[
+        ("median", Split::Median),
+        ("sah", Split::Sah),
+    ]))]
+    split: Split,
+    #[command(flatten)]
+    flags: viewer::Flags,
+    #[command(flatten)]
+    models: course::Models,
+}
+
+fn main() -> std::process::ExitCode {
+    course::main(|args: Args| {
+        args.flags.start()?;
+        let mesh = model(&args)?;
+
+        let start = Instant::now();
+        let bvh = TriangleBvh::of_mesh(&mesh, args.split);
+        println!(
+            "build: {:.2} ms for {} triangles",
+            start.elapsed().as_secs_f64() * 1e3,
+            mesh.triangles.len()
+        );
+
+        let mut first = true;
+        Traced { name: "task6", eye: EYE, distance: EYE.z }.show(&args.flags, |camera, width, height| {
+            let mut image = Image::new(width, height, SKY)?;
+            let start = Instant::now();
+            let Work { boxes, triangles } = trace(&mesh, &bvh, camera, &mut image);
+            if std::mem::take(&mut first) {
+                println!("trace: {:.2} ms", start.elapsed().as_secs_f64() * 1e3);
+                println!("tested: {boxes} boxes, {triangles} triangles");
+            }
+            Ok(image)
+        })
+    })
+}
+
+fn model(args: &Args) -> Result<Mesh> {
+    let open = |path: &PathBuf| -> Result<Mesh> { Mesh::open(path) };
+    let usual = || open(&args.models.choose("cow.obj", "bunny/bunny.obj"));
+    Ok(match (&args.model, &args.models.folder) {
+        (Some(path), _) => fitted(open(path)?),
+        (None, Some(_)) => usual()?.transformed(&scale(60.0)),
+        (None, None) => fitted(usual()?.transformed(&rotation(Vec3::y_axis(), degrees(120.0)))),
+    })
+}
+
+/// The mesh, placed where the course's bunny sits.
+fn fitted(mesh: Mesh) -> Mesh {
+    let bounds = mesh.bounds();
+    let place = translation(vec3(EYE.x, EYE.y, 0.0)) * scale(10.0 / bounds.size().max());
+    mesh.transformed(&translation(-bounds.center())).transformed(&place)
+}
+
+/// Casts one ray through the centre of each pixel, with rows on different threads.
+fn trace(mesh: &Mesh, bvh: &TriangleBvh, camera: &Camera, image: &mut Image<Rgb>) -> Work {
+    let size = image.size();
+    let trace_row = |(y, row): (usize, &mut [Rgb])| {
+        let mut work = Work::default();
+        for (x, pixel) in row.iter_mut().enumerate() {
+            let ray = pixel_ray(camera, size, vec2(x as f32 + 0.5, y as f32 + 0.5));
+            *pixel = shade(mesh, bvh, &ray, &mut work);
+        }
+        work
+    };
+    image.pixels_mut().par_chunks_mut(size.0).enumerate().map(trace_row).sum()
+}
+
+/// The hand-out's shading: flat and matt, from each light that the point can see.
+fn shade(mesh: &Mesh, bvh: &TriangleBvh, ray: &Ray, work: &mut Work) -> Rgb {
+    let Some(hit) = bvh.intersect_counting(ray, work) else { return SKY };
+    let corners = mesh.triangles[hit.piece as usize].map(|i| mesh.vertices[i as usize].position);
+    let surface = Triangle::new(corners).surface(ray, hit);
+    let normal = surface.normal * -surface.normal.dot(&ray.direction).signum();
+    let lit = LIGHTS.map(|light| {
+        let cosine = normal.dot(&unit(light - surface.position));
+        let visible =
+            cosine > 0.0 && !bvh.blocks_counting(&Ray::between(surface.lifted(normal), light), work);
+        if visible { cosine } else { 0.0 }
+    });
+    Rgb::gray(0.6 * 0.5 * lit.iter().sum::<f32>())
+}
