@@ -46,13 +46,17 @@ impl<const N: usize> Lighting<N> {
     #[inline(always)]
     pub fn shade(&self, diffuse: Rgb, position: Vec3, normal: Vec3) -> Rgb {
         let to_eye = unit(self.eye - position);
+        let facing_eye = normal.dot(&to_eye);
         let mut color = self.ambient;
         for &(place, intensity) in &self.lights {
             let Illumination { to_light, irradiance, .. } =
                 Illumination::from_point(place, intensity, position);
-            let highlight = fast::pow(normal.dot(&unit(to_light + to_eye)), self.shininess);
-            color +=
-                irradiance * (diffuse * fast::max(normal.dot(&to_light), 0.0) + self.specular * highlight);
+            // h = (l + v) / |l + v| and |l + v|² = 2 + 2 l·v, so the square of n·h needs no square root.
+            let facing_light = normal.dot(&to_light);
+            let sum = fast::max(facing_light + facing_eye, 0.0);
+            let squared = fast::min(sum * sum / fast::max(2.0 + 2.0 * to_light.dot(&to_eye), 1e-6), 1.0);
+            let highlight = fast::pow(squared, 0.5 * self.shininess);
+            color += irradiance * (diffuse * fast::max(facing_light, 0.0) + self.specular * highlight);
         }
         color
     }

@@ -65,12 +65,14 @@ pub fn smoothstep(low: f32, high: f32, x: f32) -> f32 {
     t * t * (3.0 - 2.0 * t)
 }
 
-/// `c[0] + c[1] x + c[2] x² + …`, by Horner's rule.
+/// `c[0] + c[1] x + c[2] x² + …`, by Horner's rule in x² on pairs of terms. The pairs do not wait for
+/// each other, which makes it nearly twice as quick as the plain rule.
 #[inline(always)]
 pub(crate) fn polynomial<const N: usize>(x: f32, c: [f32; N]) -> f32 {
-    let mut sum = c[N - 1];
-    for i in (0..N - 1).rev() {
-        sum = sum * x + c[i];
+    let pair = |i: usize| if 2 * i + 1 < N { c[2 * i] + c[2 * i + 1] * x } else { c[2 * i] };
+    let mut sum = pair((N - 1) / 2);
+    for i in (0..(N - 1) / 2).rev() {
+        sum = sum * (x * x) + pair(i);
     }
     sum
 }

@@ -25,7 +25,7 @@ impl<L: List> NonEmpty<L> {
         Self(list)
     }
 
-    /// The element at `index`, or the last one if that is out of range.
+    /// The element at `index`, or the nearest one if that is out of range.
     ///
     /// A bounds check, even one that cannot fail, is a second way out of a shading loop, which then is not
     /// vectorised and runs four times slower.
@@ -36,10 +36,9 @@ impl<L: List> NonEmpty<L> {
         L::Element: Copy,
     {
         // Keeping to 31 bits lets one instruction gather 16 lanes rather than 8.
-        const LOW_BITS: u32 = i32::MAX as u32;
-        let last = (self.0.len() - 1).min(LOW_BITS as usize) as u32;
-        // SAFETY: `new` saw that the list is not empty and nothing shortens it, so index <= last < len.
-        unsafe { *self.0.get_unchecked(((index as u32).min(last) & LOW_BITS) as usize) }
+        let last = (self.0.len() - 1).min(i32::MAX as usize) as i32;
+        // SAFETY: `new` saw that the list is not empty and nothing shortens it, so 0 <= index <= last < len.
+        unsafe { *self.0.get_unchecked(index.min(last).max(0) as usize) }
     }
 }
 

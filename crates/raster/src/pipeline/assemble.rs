@@ -1,66 +1,21 @@
 //! Stage 2: turn each primitive into triangles on the screen.
 
 use super::{
-    area::Area,
     clip::{self, UNUSABLE},
     draw::Prepared,
-    vertex::{SUBPIXEL_BITS, SUBPIXELS, ScreenVertex},
+    group::Triangle,
+    vertex::{SUBPIXELS, ScreenVertex},
 };
-use crate::{Cull, antialias::Offset, geometry::Topology};
+use crate::{Cull, geometry::Topology};
 
 /// The widest line or point, in pixels.
 const MAX_WIDTH: f32 = 1024.0;
 
-/// A triangle on the screen, inside the guard band.
-#[derive(Clone, Copy, Debug)]
-pub struct Triangle(pub [ScreenVertex; 3]);
-
-/// The smallest and largest coordinate that any sample has within its pixel.
-#[derive(Clone, Copy)]
-pub struct Spread(i32, i32);
-
-impl Spread {
-    #[inline(always)]
-    pub fn of(samples: &[Offset]) -> [Self; 2] {
-        [0, 1].map(|axis| {
-            samples.iter().fold(Self(SUBPIXELS, 0), |s, at| Self(s.0.min(at[axis]), s.1.max(at[axis])))
-        })
-    }
-}
-
-impl Triangle {
-    /// Twice the area in square subpixels; positive if the corners run counter-clockwise, with y down.
-    #[inline(always)]
-    pub fn signed_area(&self) -> i64 {
-        let [a, b, c] = self.0;
-        i64::from(c.x - a.x) * i64::from(b.y - a.y) - i64::from(b.x - a.x) * i64::from(c.y - a.y)
-    }
-
-    /// The pixels that have a sample in the triangle's bounding box.
-    #[inline(always)]
-    pub fn pixels(&self, [across, down]: [Spread; 2]) -> Area {
-        let [a, b, c] = self.0;
-        Area {
-            left: (a.x.min(b.x).min(c.x) - across.1 + SUBPIXELS - 1) >> SUBPIXEL_BITS,
-            top: (a.y.min(b.y).min(c.y) - down.1 + SUBPIXELS - 1) >> SUBPIXEL_BITS,
-            right: (a.x.max(b.x).max(c.x) - across.0 + SUBPIXELS) >> SUBPIXEL_BITS,
-            bottom: (a.y.max(b.y).max(c.y) - down.0 + SUBPIXELS) >> SUBPIXEL_BITS,
-        }
-    }
-}
-
-impl Cull {
-    #[inline(always)]
-    fn drops(self, signed_area: i64) -> bool {
-        ((self == Self::Back) & (signed_area <= 0)) | ((self == Self::Front) & (signed_area >= 0))
-    }
-}
-
 /// What became of a primitive.
-pub enum Assembled {
+pub enum Assembled<'a> {
     Dropped,
     /// The usual case: it is a triangle, and needs no cutting.
-    Whole(Triangle),
+    Whole([&'a ScreenVertex; 3]),
     /// It must go through [`pieces`].
     InPieces {
         clipped: bool,
@@ -68,20 +23,29 @@ pub enum Assembled {
 }
 
 #[inline(always)]
-pub fn assemble(prepared: &Prepared, id: u32) -> Assembled {
-    let ([a, b, c], screen) = (prepared.corners(id), &prepared.vertices.screen);
-    let (Some(&a), Some(&b), Some(&c)) = (screen.get(a), screen.get(b), screen.get(c)) else {
+pub fn assemble<'a>(topology: Topology, screen: &'a [ScreenVertex], primitive: usize) -> Assembled<'a> {
+    let [a, b, c] = topology.corners(primitive);
+    let (Some(a), Some(b), Some(c)) = (screen.get(a), screen.get(b), screen.get(c)) else {
         return Assembled::Dropped;
     };
-    let (any_beyond, all_beyond) = (a.outside | b.outside | c.outside, a.outside & b.outside & c.outside);
-    if any_beyond == 0 && matches!(prepared.draw.topology, Topology::Triangles(_)) {
-        let triangle = Triangle([a, b, c]);
-        let dropped = prepared.draw.state.cull.drops(triangle.signed_area());
-        if dropped { Assembled::Dropped } else { Assembled::Whole(triangle) }
-    } else if all_beyond != 0 || any_beyond & UNUSABLE != 0 {
+    let any_beyond = a.outside | b.outside | c.outside;
+    if any_beyond == 0 && matches!(topology, Topology::Triangles(_)) {
+        Assembled::Whole([a, b, c])
+    } else if a.outside & b.outside & c.outside != 0 || any_beyond & UNUSABLE != 0 {
         Assembled::Dropped
     } else {
         Assembled::InPieces { clipped: any_beyond != 0 }
+    }
+}
+
+impl Cull {
+    /// Multiplied by a triangle's signed area, this is negative if the triangle is to be dropped.
+    pub(super) fn wanted_sign(self) -> f32 {
+        match self {
+            Self::None => 0.0,
+            Self::Back => 1.0,
+            Self::Front => -1.0,
+        }
     }
 }
 
@@ -100,7 +64,7 @@ pub fn pieces(prepared: &Prepared, id: u32, clipped: bool, emit: &mut impl FnMut
     let is_culled = || {
         let [a, b, c] =
             [a, b, c].map(position).map(|[x, y, _, w]| raster_scene::nalgebra::Vector3::new(x, y, w));
-        cull.drops(-a.cross(&b).dot(&c).signum() as i64)
+        -a.cross(&b).dot(&c) * f64::from(cull.wanted_sign()) < 0.0
     };
     match prepared.draw.topology {
         Topology::Triangles(_) | Topology::Wireframe(..) if cull != Cull::None && is_culled() => {}
@@ -122,7 +86,7 @@ pub fn pieces(prepared: &Prepared, id: u32, clipped: bool, emit: &mut impl FnMut
 }
 
 fn fan(polygon: &[ScreenVertex], emit: &mut impl FnMut(Triangle)) {
-    (2..polygon.len()).for_each(|i| emit(Triangle([polygon[0], polygon[i - 1], polygon[i]])));
+    (2..polygon.len()).for_each(|i| emit([polygon[0], polygon[i - 1], polygon[i]]));
 }
 
 /// The four corners of a line. It runs half a pixel past each end, so that joined lines leave no gap.

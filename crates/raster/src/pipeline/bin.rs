@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
+use fearless_simd::{prelude::*, u32x16};
 use rayon::prelude::*;
 
 use super::{
     Format,
     area::Area,
-    assemble::{Assembled, Spread, Triangle, assemble, pieces},
+    assemble::{Assembled, assemble, pieces},
     draw::Prepared,
+    group::{Collector, GROUP, Triangle, lanes},
     tile::TILE,
+    vertex::ScreenVertex,
 };
 use crate::{Stats, geometry::Topology, simd::vectorized};
 
@@ -53,15 +56,25 @@ impl Bins {
         if entry & PIECE == 0 { entry } else { self.pieces[(entry - PIECE) as usize].0 }
     }
 
-    /// An entry's triangle. A whole one is looked up again, which is cheaper than storing it.
+    /// Collects the triangles of up to [`GROUP`] entries of one draw, and returns their primitives' numbers.
+    /// A whole triangle is looked up again, which is cheaper than storing it.
     #[inline(always)]
-    pub fn triangle(&self, entry: u32, prepared: &Prepared) -> Triangle {
-        if entry & PIECE == 0 {
-            let ([a, b, c], screen) = (prepared.corners(entry), &prepared.vertices.screen);
-            Triangle([screen[a], screen[b], screen[c]])
-        } else {
-            self.pieces[(entry - PIECE) as usize].1
+    pub fn collect(&self, entries: &[u32], prepared: &Prepared, collector: &mut Collector) -> [u32; GROUP] {
+        let (screen, first) = (&prepared.vertices.screen[..], prepared.ids.start);
+        let triangles =
+            if let Topology::Triangles(triangles) = prepared.draw.topology { triangles } else { &[] };
+        let mut ids = [0; GROUP];
+        for (lane, (id, &entry)) in ids.iter_mut().zip(entries).enumerate() {
+            if let Some(&[a, b, c]) = triangles.get((entry - first) as usize) {
+                *id = entry;
+                collector.put(lane, &[&screen[a as usize], &screen[b as usize], &screen[c as usize]]);
+            } else {
+                let (source, piece) = &self.pieces[(entry - PIECE) as usize];
+                *id = *source;
+                collector.put(lane, &piece.each_ref());
+            }
         }
+        ids
     }
 
     fn fill(&mut self, format: &Format, draws: &[Prepared], ids: Range<u32>) -> Stats {
@@ -76,65 +89,104 @@ impl Bins {
             if let Topology::Screen = prepared.draw.topology {
                 self.add(format, prepared.scissor, ids.start);
             } else {
-                stats = stats + vectorized!(_ => self.add_primitives(format, prepared, ids));
+                stats = stats + vectorized!(simd => self.add_primitives(simd, format, prepared, ids));
             }
         }
         stats
     }
 
     #[inline(always)]
-    fn add_primitives(&mut self, format: &Format, prepared: &Prepared, ids: Range<u32>) -> Stats {
-        let spread = Spread::of(format.antialias.offsets());
-        let mut stats = Stats { primitives: ids.len() as u64, ..Stats::default() };
-        for id in ids {
-            let binned = match assemble(prepared, id) {
-                Assembled::Dropped => false,
-                Assembled::Whole(triangle) => {
-                    self.add(format, triangle.pixels(spread).intersect(prepared.scissor), id)
-                }
-                Assembled::InPieces { clipped } => {
-                    stats.clipped += u64::from(clipped);
-                    self.add_pieces(format, prepared, id, clipped, spread)
-                }
-            };
-            stats.culled += u64::from(!binned);
-        }
-        stats
-    }
-
-    fn add_pieces(
+    fn add_primitives<S: Simd>(
         &mut self,
+        simd: S,
         format: &Format,
         prepared: &Prepared,
-        id: u32,
-        clipped: bool,
-        spread: [Spread; 2],
-    ) -> bool {
-        let before = self.pieces.len();
-        pieces(prepared, id, clipped, &mut |piece| {
-            if self.add(
-                format,
-                piece.pixels(spread).intersect(prepared.scissor),
-                PIECE | self.pieces.len() as u32,
-            ) {
-                self.pieces.push((id, piece));
+        ids: Range<u32>,
+    ) -> Stats {
+        let (topology, screen, first) =
+            (prepared.draw.topology, &prepared.vertices.screen[..], prepared.ids.start);
+        let mut stats = Stats { primitives: ids.len() as u64, culled: ids.len() as u64, ..Stats::default() };
+        let (mut queue, mut len) =
+            (Queue { triangles: Collector::default(), entries: [0; GROUP], last_binned: u32::MAX }, 0);
+        for id in ids {
+            match assemble(topology, screen, (id - first) as usize) {
+                Assembled::Dropped => {}
+                Assembled::Whole(triangle) => len = queue.put(len, id, &triangle),
+                Assembled::InPieces { clipped } => {
+                    stats.clipped += u64::from(clipped);
+                    let before = self.pieces.len();
+                    pieces(prepared, id, clipped, &mut |piece| self.pieces.push((id, piece)));
+                    for piece in before..self.pieces.len() {
+                        if len == GROUP {
+                            stats.culled -=
+                                self.add_group(simd, format, prepared, &mut queue, std::mem::take(&mut len));
+                        }
+                        len = queue.put(len, PIECE | piece as u32, &self.pieces[piece].1.each_ref());
+                    }
+                }
             }
-        });
-        self.pieces.len() > before
+            if len == GROUP {
+                stats.culled -= self.add_group(simd, format, prepared, &mut queue, std::mem::take(&mut len));
+            }
+        }
+        stats.culled -= self.add_group(simd, format, prepared, &mut queue, len);
+        stats
     }
 
-    /// Lists `entry` in every tile that `pixels` touches. Returns whether there was one.
+    /// Bins those of the first `len` triangles that face the right way and may cover a sample. Returns how many
+    /// new primitives they belong to.
     #[inline(always)]
-    fn add(&mut self, format: &Format, pixels: Area, entry: u32) -> bool {
-        if pixels.is_empty() {
-            return false;
+    fn add_group<S: Simd>(
+        &mut self,
+        simd: S,
+        format: &Format,
+        prepared: &Prepared,
+        queue: &mut Queue,
+        len: usize,
+    ) -> u64 {
+        let group = queue.triangles.group(simd);
+        let pixels = group.pixels(format.antialias.offsets(), prepared.scissor);
+        // Pieces were culled before they were cut.
+        let is_piece = u32x16::load_array(simd, queue.entries).simd_ge(PIECE);
+        let faces_right =
+            is_piece | (group.signed_area() * prepared.draw.state.cull.wanted_sign()).simd_ge(0.0);
+        let mut binned = 0;
+        for lane in lanes((pixels.hold_any() & faces_right).to_bitmask() & ((1 << len) - 1)) {
+            let (entry, id) = (queue.entries[lane], self.id(queue.entries[lane]));
+            binned += u64::from(std::mem::replace(&mut queue.last_binned, id) != id);
+            self.add(format, pixels.get(lane), entry);
         }
+        binned
+    }
+
+    /// Lists `entry` in every tile that `pixels` touches.
+    #[inline(always)]
+    fn add(&mut self, format: &Format, pixels: Area, entry: u32) {
         let tiles = pixels.coarsen(TILE);
+        if tiles.right - tiles.left + tiles.bottom - tiles.top == 2 {
+            return self.tiles[format.tile_at(tiles.left as usize, tiles.top as usize)].push(entry);
+        }
         for column in tiles.columns() {
             for row in tiles.rows() {
                 self.tiles[format.tile_at(column as usize, row as usize)].push(entry);
             }
         }
-        true
+    }
+}
+
+/// Triangles that wait to be binned together.
+struct Queue {
+    triangles: Collector,
+    entries: [u32; GROUP],
+    last_binned: u32,
+}
+
+impl Queue {
+    /// Adds a triangle after the first `len`, and returns the new length.
+    #[inline(always)]
+    fn put(&mut self, len: usize, entry: u32, triangle: &[&ScreenVertex; 3]) -> usize {
+        self.entries[len % GROUP] = entry;
+        self.triangles.put(len, triangle);
+        len + 1
     }
 }

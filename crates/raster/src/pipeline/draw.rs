@@ -72,8 +72,13 @@ impl<'a> Prepared<'a> {
         self.draw.topology.corners((id - self.ids.start) as usize)
     }
 
-    /// Whether everything drawn earlier must be shaded before this is.
+    /// Whether a fragment may leave what is behind it showing, so that the order of shading matters.
     pub fn in_order(&self) -> bool {
-        matches!(self.draw.shading, Shading::Fragments { in_order: true, .. } | Shading::Update(_))
+        matches!(self.draw.shading, Shading::Fragments { in_order: true, .. })
+    }
+
+    /// Whether this draw simply replaces the color of each sample that it wins.
+    pub fn is_opaque(&self) -> bool {
+        matches!(self.draw.shading, Shading::Fragments { in_order: false, .. })
     }
 }

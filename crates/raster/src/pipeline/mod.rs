@@ -4,7 +4,7 @@
 //! for each vertex     1. vertex       run the vertex shader; project onto the screen
 //! for each primitive  2. assemble     cull; clip (clip.rs); widen lines and points into triangles
 //!                     3. bin          note it in each 64x64 tile that it may touch
-//! for each tile       4. coverage     find the samples inside each triangle; test their depth
+//! for each tile       4. coverage     find the samples inside each triangle (setup.rs); test their depth
 //!                     5. visibility   remember which primitive each sample shows
 //!                     6. interpolate  gather 64 visible fragments and their barycentric weights
 //!                     7. (the fragment shader)
@@ -20,8 +20,10 @@ mod bin;
 mod clip;
 mod coverage;
 mod draw;
+mod group;
 pub mod interpolate;
 mod resolve;
+mod setup;
 mod target;
 mod tile;
 pub mod vertex;

@@ -38,7 +38,13 @@ pub struct Block<T>(pub [T; 16]);
 
 /// The block and the lane of a pixel within its tile.
 pub fn locate(x: usize, y: usize) -> (usize, usize) {
-    (y % TILE / BLOCK * BLOCKS_ACROSS + x % TILE / BLOCK, y % BLOCK * BLOCK + x % BLOCK)
+    (block_at((x / BLOCK) as i32, (y / BLOCK) as i32), y % BLOCK * BLOCK + x % BLOCK)
+}
+
+/// The number within its tile of the block at a column and row of the whole frame's blocks.
+#[inline(always)]
+pub fn block_at(column: i32, row: i32) -> usize {
+    row as usize % BLOCKS_ACROSS * BLOCKS_ACROSS + column as usize % BLOCKS_ACROSS
 }
 
 /// The top left pixel of a block, within its tile.

@@ -15,6 +15,7 @@ const CHUNK: usize = 2048;
 
 /// A vertex on the screen.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(16))]
 pub struct ScreenVertex {
     /// In subpixels from the left.
     pub x: i32,

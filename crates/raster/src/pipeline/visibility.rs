@@ -11,16 +11,17 @@ use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 use super::{
     Binned, Shading,
     area::Area,
-    assemble::Spread,
     bin::Bins,
     coverage::Coverage,
     draw::{Prepared, StripShader},
+    group::{Collector, GROUP, lanes},
     interpolate::{Interpolants, strip_positions},
+    setup::Setup,
     target::{Slot, Target},
-    tile::{BLOCK, BLOCKS, BLOCKS_ACROSS, Block, Plane, STRIPS, Tile},
+    tile::{BLOCK, BLOCKS, Block, Plane, STRIPS, Tile, block_at},
 };
 use crate::{
-    Stats,
+    DepthTest, DrawState, Stats,
     antialias::{Offset, Site},
     simd::vectorized,
 };
@@ -28,12 +29,35 @@ use crate::{
 /// The number held by a sample that is not waiting to be shaded.
 const NOBODY: u32 = u32::MAX;
 
+/// What a draw's samples must pass, and what they leave behind.
+#[derive(Clone, Copy, PartialEq)]
+struct Rules {
+    depth_test: DepthTest,
+    depth_write: bool,
+    in_order: bool,
+    /// Whether the scissor, or the frame's edge, cuts through a block.
+    ragged: bool,
+}
+
+impl Rules {
+    const USUAL: Self =
+        Self { depth_test: DepthTest::Less, depth_write: true, in_order: false, ragged: false };
+
+    #[inline(always)]
+    fn of(prepared: &Prepared, tile: Area) -> Self {
+        let DrawState { depth_test, depth_write, .. } = prepared.draw.state;
+        let Area { left, top, right, bottom } = prepared.scissor.intersect(tile);
+        let ragged = (left | top | right | bottom) % BLOCK as i32 != 0;
+        Self { depth_test, depth_write, in_order: prepared.in_order(), ragged }
+    }
+}
+
 /// One thread's working memory.
 pub struct Visibility {
     /// The primitive that each sample shows, by block and then sample. All `NOBODY` between tiles.
-    ids: Vec<Block<u32>>,
+    ids: Box<[Block<u32>; 4 * BLOCKS]>,
     /// The depths of waiting samples that may yet be discarded.
-    tentative_depths: Vec<Block<f32>>,
+    tentative_depths: Box<[Block<f32>; 4 * BLOCKS]>,
     /// The draws that have samples waiting, and the pixels that those lie in.
     waiting: Vec<(usize, Area)>,
     interpolants: Box<Interpolants>,
@@ -42,8 +66,8 @@ pub struct Visibility {
 impl Default for Visibility {
     fn default() -> Self {
         Self {
-            ids: vec![Block([NOBODY; 16]); 4 * BLOCKS],
-            tentative_depths: vec![Block([0.0; 16]); 4 * BLOCKS],
+            ids: Box::new([Block([NOBODY; 16]); 4 * BLOCKS]),
+            tentative_depths: Box::new([Block([0.0; 16]); 4 * BLOCKS]),
             waiting: Vec::new(),
             interpolants: Box::default(),
         }
@@ -88,73 +112,84 @@ impl Painter<'_> {
 
             let earlier = self.buffer.waiting.last().map(|&(earlier, _)| earlier);
             if earlier.is_some_and(|earlier| {
-                earlier != index && (prepared.in_order() || self.draws[earlier].in_order())
+                earlier != index && !(prepared.is_opaque() && self.draws[earlier].is_opaque())
             }) {
                 self.shade_waiting();
             }
-            match (&prepared.draw.shading, self.site.samples) {
-                (Shading::Update(update), _) => self.update(update),
-                (_, &[a, b, c, d]) => {
-                    vectorized!(simd => self.rasterize(simd, index, bins, own, &[a, b, c, d]))
-                }
-                (_, _) => vectorized!(simd => self.rasterize(simd, index, bins, own, &[self.site.at])),
+            if let Shading::Update(update) = &prepared.draw.shading {
+                self.update(update);
+                continue;
+            }
+            match (self.site.samples, Rules::of(prepared, self.area) == Rules::USUAL) {
+                (&[a, b, c, d], true) => self.rasterize::<4, true>(index, bins, own, &[a, b, c, d]),
+                (&[a, b, c, d], false) => self.rasterize::<4, false>(index, bins, own, &[a, b, c, d]),
+                (_, true) => self.rasterize::<1, true>(index, bins, own, &[self.site.at]),
+                (_, false) => self.rasterize::<1, false>(index, bins, own, &[self.site.at]),
             }
         }
     }
 
-    /// Rasterizes some triangles of one draw.
-    #[inline(always)]
-    fn rasterize<S: Simd, const N: usize>(
+    /// Rasterizes some triangles of one draw. `USUAL` lets the compiler drop the tests for unusual rules.
+    fn rasterize<const N: usize, const USUAL: bool>(
         &mut self,
-        simd: S,
         index: usize,
         bins: &Bins,
         entries: &[u32],
         samples: &[Offset; N],
     ) {
-        let prepared = &self.draws[index];
-        let (state, in_order) = (prepared.draw.state, prepared.in_order());
-        let shaded = !matches!(prepared.draw.shading, Shading::DepthOnly);
-        let (scissor, spread) = (prepared.scissor.intersect(self.area), Spread::of(samples));
-        let (mut touched, mut covered, mut passed) = (Area::NOTHING, 0, 0);
-        for &entry in entries {
-            let triangle = bins.triangle(entry, prepared);
-            let pixels = triangle.pixels(spread).intersect(scissor);
-            let Some(coverage) = Coverage::new(triangle, pixels, samples, &state) else { continue };
-            if pixels.right - pixels.left + pixels.bottom - pixels.top > 32 && coverage.misses() {
-                continue;
+        vectorized!(simd => {
+            let prepared = &self.draws[index];
+            let rules = if USUAL { Rules::USUAL } else { Rules::of(prepared, self.area) };
+            let shaded = !matches!(prepared.draw.shading, Shading::DepthOnly);
+            let scissor = prepared.scissor.intersect(self.area);
+            let (mut triangles, mut touched) = (Collector::default(), Area::NOTHING);
+            let mut counts = [u32x16::splat(simd, 0); 2];
+            for entries in entries.chunks(GROUP) {
+                let ids = bins.collect(entries, prepared, &mut triangles);
+                let setup = Setup::new(triangles.group(simd), scissor, samples, &prepared.draw.state);
+                for i in lanes(setup.live & ((1 << entries.len()) - 1)) {
+                    let coverage = setup.get(i);
+                    if rules.in_order && self.buffer.any_waiting(simd, &coverage) {
+                        self.wait(index, std::mem::replace(&mut touched, Area::NOTHING));
+                        self.shade_waiting();
+                    }
+                    touched = touched.union(coverage.pixels);
+                    self.mark(&coverage, u32x16::splat(simd, if shaded { ids[i] } else { NOBODY }), rules, &mut counts);
+                }
+                let [covered, passed] = std::mem::replace(&mut counts, [u32x16::splat(simd, 0); 2]);
+                self.stats.samples_covered += u64::from(covered.reduce_sum());
+                self.stats.samples_passed += u64::from(passed.reduce_sum());
             }
-            if in_order && self.buffer.any_waiting(simd, &coverage) {
-                self.wait(index, std::mem::replace(&mut touched, Area::NOTHING));
-                self.shade_waiting();
-            }
-            touched = touched.union(pixels);
+            self.wait(index, if shaded { touched } else { Area::NOTHING });
+        });
+    }
 
-            let id = u32x16::splat(simd, bins.id(entry));
-            let depths = &mut self.plane.depths[..BLOCKS * N];
-            let (ids, tentative) =
-                (&mut self.buffer.ids[..BLOCKS * N], &mut self.buffer.tentative_depths[..BLOCKS * N]);
-            coverage.walk(
-                simd,
-                #[inline(always)]
-                |at, inside, depth| {
-                    let visible =
-                        inside & state.depth_test.passes(depth, f32x16::load_array(simd, depths[at].0));
-                    covered += u64::from(inside.to_bitmask().count_ones());
-                    passed += u64::from(visible.to_bitmask().count_ones());
-                    if state.depth_write {
-                        let stored = &mut if in_order { &mut tentative[at] } else { &mut depths[at] }.0;
-                        visible.select(depth, f32x16::load_array(simd, *stored)).store_array(stored);
-                    }
-                    if shaded {
-                        visible.select(id, u32x16::load_array(simd, ids[at].0)).store_array(&mut ids[at].0);
-                    }
-                },
-            );
-        }
-        self.stats.samples_covered += covered;
-        self.stats.samples_passed += passed;
-        self.wait(index, touched);
+    /// The z-buffer algorithm: where a triangle is nearer than what is there, store its depth and its number.
+    #[inline(always)]
+    fn mark<S: Simd, const N: usize>(
+        &mut self,
+        coverage: &Coverage<N>,
+        id: u32x16<S>,
+        rules: Rules,
+        [covered, passed]: &mut [u32x16<S>; 2],
+    ) {
+        let (simd, depths) = (id.simd, &mut self.plane.depths[..BLOCKS * N]);
+        let Visibility { ids, tentative_depths, .. } = self.buffer;
+        coverage.walk(
+            simd,
+            rules.ragged,
+            #[inline(always)]
+            |at, inside, depth| {
+                let visible = inside & rules.depth_test.passes(depth, f32x16::load_array(simd, depths[at].0));
+                *covered = inside.select(*covered + 1, *covered);
+                *passed = visible.select(*passed + 1, *passed);
+                if rules.depth_write {
+                    let stored = if rules.in_order { &mut tentative_depths[at].0 } else { &mut depths[at].0 };
+                    visible.select(depth, f32x16::load_array(simd, *stored)).store_array(stored);
+                }
+                visible.select(id, u32x16::load_array(simd, ids[at].0)).store_array(&mut ids[at].0);
+            },
+        );
     }
 
     /// Notes that a draw may have samples waiting in `pixels`.
@@ -191,7 +226,7 @@ impl Painter<'_> {
         interpolants.begin(prepared, self.area, self.site.at);
         for row in blocks.rows() {
             for column in blocks.columns() {
-                let block = (row as usize % BLOCKS_ACROSS) * BLOCKS_ACROSS + column as usize % BLOCKS_ACROSS;
+                let block = block_at(column, row);
                 let mut samples = Samples::<S, N>::take(simd, &mut ids[block * N..][..N], prepared);
                 while let Some((shown, masks)) = samples.next_layer() {
                     let slot = Slot { block, masks };
@@ -238,6 +273,7 @@ impl Visibility {
         let mut found = mask32x16::splat(simd, false);
         coverage.walk(
             simd,
+            false,
             #[inline(always)]
             |at, inside, _| {
                 found |= inside & !u32x16::load_array(simd, self.ids[at].0).simd_eq(NOBODY);

@@ -1,0 +1,132 @@
+//! Turning triangles into edge functions and depth planes.
+//!
+//! The edge from `a` to `b` splits the screen by the sign of its *edge function*,
+//! ```text
+//! E(p) = (b.y − a.y)(p.x − a.x) − (b.x − a.x)(p.y − a.y)
+//! ```
+//! and a sample is inside the triangle if all three are positive.
+//!
+//! A sample exactly on an edge belongs to the triangle only if that is a top or a left edge. Two triangles
+//! that share an edge thus never both cover a sample, and never both miss it.
+
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
+
+use super::{
+    area::Area,
+    coverage::{Coverage, Linear},
+    group::{Areas, Corner, Group, Wide, float},
+    tile::BLOCK,
+    vertex::{SUBPIXEL_BITS, SUBPIXELS},
+};
+use crate::{DrawState, antialias::Offset};
+
+/// The [`Coverage`] of each triangle in a group.
+pub struct Setup<S: Simd, const N: usize> {
+    edges: [Linear<i32x16<S>, N>; 3],
+    depth: Linear<f32x16<S>, N>,
+    pixels: Areas<S>,
+    /// One bit for each triangle that may cover a sample.
+    pub live: u64,
+}
+
+impl<S: Simd, const N: usize> Setup<S, N> {
+    /// Sets up triangles for the pixels of `scissor`, which lie in one tile.
+    #[inline(always)]
+    pub fn new(group: Group<S>, scissor: Area, samples: &[Offset; N], state: &DrawState) -> Self {
+        let (pixels, area, [a, b, c]) = (group.pixels(samples, scissor), group.signed_area(), group.0);
+        let within_block = BLOCK as i32 - 1;
+        let origin = [pixels.left & !within_block, pixels.top & !within_block];
+        // A clockwise triangle is walked the other way round, so that inside is always positive.
+        let forwards = area.simd_gt(0.0);
+        let edges = [
+            edge(a, b, forwards, origin, samples),
+            edge(b, c, forwards, origin, samples),
+            edge(c, a, forwards, origin, samples),
+        ];
+        let mut live = !area.simd_eq(0.0) & pixels.hold_any();
+        for edge in &edges {
+            // Many of the tiles in a large triangle's box lie wholly outside one of its edges.
+            let rise = edge.per_column.max(0) * (pixels.right - origin[0] - 1)
+                + edge.per_row.max(0) * (pixels.bottom - origin[1] - 1);
+            let mut highest = edge.start[0];
+            for start in edge.start {
+                highest = highest.max(start);
+            }
+            live &= (highest + rise).simd_gt(-1);
+        }
+        Self {
+            edges,
+            depth: depth_plane(group, area, origin, samples, state),
+            pixels,
+            live: live.to_bitmask(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Coverage<N> {
+        let [ab, bc, ca] = &self.edges;
+        let edges = [ab.get(lane), bc.get(lane), ca.get(lane)];
+        Coverage { edges, depth: self.depth.get(lane), pixels: self.pixels.get(lane) }
+    }
+}
+
+/// The edge function in the pixel `origin`, arranged so that "inside" means "not negative".
+#[inline(always)]
+fn edge<S: Simd, const N: usize>(
+    a: Corner<S>,
+    b: Corner<S>,
+    forwards: mask32x16<S>,
+    origin: [i32x16<S>; 2],
+    samples: &[Offset; N],
+) -> Linear<i32x16<S>, N> {
+    let per_column = forwards.select(b.y - a.y, a.y - b.y);
+    let per_row = forwards.select(a.x - b.x, b.x - a.x);
+    // The inside lies right of a left edge, and below a top edge. On the others, 0 must count as outside.
+    let top_left = per_column.simd_gt(0) | (per_column.simd_eq(0) & per_row.simd_gt(0));
+    let zero = i32x16::splat(a.x.simd, 0);
+    let bias = top_left.select(zero, zero - 1);
+
+    let mut edge = Linear { start: [zero; N], per_column, per_row };
+    for (start, &[x, y]) in edge.start.iter_mut().zip(samples) {
+        // A pixel's step changes E by a multiple of 256, so E / 256 rounded down has the same signs.
+        // Splitting p − a into whole pixels and a remainder gives that without overflow.
+        let (dx, dy) = ((origin[0] << SUBPIXEL_BITS) + x - a.x, (origin[1] << SUBPIXEL_BITS) + y - a.y);
+        let (columns, rows) = ((dx + SUBPIXELS / 2) >> SUBPIXEL_BITS, (dy + SUBPIXELS / 2) >> SUBPIXEL_BITS);
+        let whole = Wide::dot([per_column, per_row], [columns, rows]);
+        let rest = per_column * (dx - (columns << SUBPIXEL_BITS)) + per_row * (dy - (rows << SUBPIXEL_BITS));
+        // Across a tile the result changes by less than LARGE, so a larger value need only keep its sign.
+        let large = whole.estimate.simd_gt(0.0).select(zero + Wide::<S>::LARGE, zero - Wide::<S>::LARGE);
+        *start = whole.is_small().select(whole.low_bits + ((rest + bias) >> SUBPIXEL_BITS), large);
+    }
+    edge
+}
+
+/// Depth after the perspective division is linear on the screen: the plane through the three corners.
+#[inline(always)]
+fn depth_plane<S: Simd, const N: usize>(
+    Group([a, b, c]): Group<S>,
+    area: f32x16<S>,
+    origin: [i32x16<S>; 2],
+    samples: &[Offset; N],
+    state: &DrawState,
+) -> Linear<f32x16<S>, N> {
+    let (to_b, to_c) = ((b.depth - a.depth) / area, (c.depth - a.depth) / area);
+    let along_x = to_c * float(b.y - a.y) - to_b * float(c.y - a.y);
+    let along_y = to_b * float(c.x - a.x) - to_c * float(b.x - a.x);
+    let (per_column, per_row) = (along_x * SUBPIXELS as f32, along_y * SUBPIXELS as f32);
+    let biased = a.depth + (per_column.abs().max(per_row.abs()) * state.slope_bias + state.bias);
+    let mut plane = Linear { start: [biased; N], per_column, per_row };
+    for (start, &[x, y]) in plane.start.iter_mut().zip(samples) {
+        let (dx, dy) = ((origin[0] << SUBPIXEL_BITS) + x - a.x, (origin[1] << SUBPIXEL_BITS) + y - a.y);
+        *start += along_x * float(dx) + along_y * float(dy);
+    }
+    plane
+}
+
+impl<V: std::ops::Index<usize, Output: Copy>, const N: usize> Linear<V, N> {
+    #[inline(always)]
+    fn get(&self, lane: usize) -> Linear<V::Output, N> {
+        let start = std::array::from_fn(|s| self.start[s][lane]);
+        Linear { start, per_column: self.per_column[lane], per_row: self.per_row[lane] }
+    }
+}
