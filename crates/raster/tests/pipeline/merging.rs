@@ -1,0 +1,189 @@
+//! Depth, blending, discarding, and several draws in a pass.
+
+use proptest::prelude::*;
+
+use super::*;
+
+const TESTS: [DepthTest; 6] = [
+    DepthTest::Less,
+    DepthTest::LessEqual,
+    DepthTest::Equal,
+    DepthTest::GreaterEqual,
+    DepthTest::Greater,
+    DepthTest::Always,
+];
+
+/// Flat triangles, each with its depth and its gray level, and how they are drawn.
+#[derive(Clone, Debug)]
+struct Layer {
+    triangles: Vec<([[f32; 2]; 3], i8, u8)>,
+    kind: Kind,
+    test: usize,
+    write: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Opaque,
+    Cutout,
+    Blended,
+    DepthOnly,
+}
+
+fn layer() -> impl Strategy<Value = Layer> {
+    let triangle = (prop::array::uniform3([-1.2..1.2f32, -1.2..1.2]), -2..3i8, any::<u8>());
+    let kind =
+        prop::sample::select(&[Kind::Opaque, Kind::Opaque, Kind::Cutout, Kind::Blended, Kind::DepthOnly][..]);
+    (prop::collection::vec(triangle, 0..20), kind, prop_oneof![Just(0), 0..6usize], prop::bool::weighted(0.8))
+        .prop_map(|(triangles, kind, test, write)| Layer { triangles, kind, test, write })
+}
+
+fn is_hole(x: usize, y: usize) -> bool {
+    (x / 3 + y / 2).is_multiple_of(2)
+}
+
+fn mix(new: f32, behind: f32) -> f32 {
+    new + 0.5 * behind
+}
+
+fn place(corners: [[f32; 2]; 3], depth: i8) -> [Vec4; 3] {
+    corners.map(|[x, y]| vec4(x, y, f32::from(depth) / 4.0, 1.0))
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn a_pass_equals_drawing_one_triangle_at_a_time(layers in prop::collection::vec(layer(), 1..7), mode in prop::sample::select(&[0, 1, 3][..])) {
+        let (size, mode) = ((70, 37), ALL_MODES[mode]);
+        let meshes: Vec<_> = layers.iter().map(|layer| {
+            Mesh::from_triangles(layer.triangles.iter().map(|&(corners, depth, gray)| place(corners, depth).map(|c| (c, f32::from(gray)))))
+        }).collect();
+        let mut frame = Frame::filled(size.0, size.1, 7.0).unwrap().antialias(mode).unwrap();
+        frame.pass(|pass| for (layer, mesh) in layers.iter().zip(&meshes) {
+            match layer.kind {
+                Kind::Opaque => pass.draw(mesh, |&v| v, |gray| **gray),
+                Kind::Cutout => pass.draw(mesh, |&v| v, |f| (!is_hole(f.pixel().x as usize, f.pixel().y as usize)).then_some(**f)),
+                Kind::Blended => pass.draw_blended(mesh, |&v| v, |gray| **gray, mix),
+                Kind::DepthOnly => pass.draw_depth(mesh, |v| v.0),
+            }.depth_test(TESTS[layer.test]).depth_write(layer.write);
+        });
+
+        let mut expected = vec![Image::new(size.0, size.1, (7.0, 4)).unwrap(); mode.samples()];
+        for (layer, &(corners, depth, gray)) in layers.iter().flat_map(|layer| layer.triangles.iter().map(move |t| (layer, t))) {
+            for (counts, image) in overdraw(size, mode, &Mesh::from_triangles([place(corners, depth)])).iter().zip(&mut expected) {
+                for ((x, y), _) in counts.enumerate().filter(|(_, count)| **count > 0.0) {
+                    let (color, stored) = &mut image[(x, y)];
+                    let passes = [depth < *stored, depth <= *stored, depth == *stored, depth >= *stored, depth > *stored, true];
+                    if passes[layer.test] && !(layer.kind == Kind::Cutout && is_hole(x, y)) {
+                        *stored = if layer.write { depth } else { *stored };
+                        *color = match layer.kind {
+                            Kind::Blended => mix(gray.into(), *color),
+                            Kind::DepthOnly => *color,
+                            _ => gray.into(),
+                        };
+                    }
+                }
+            }
+        }
+        prop_assert!(frame.depth() == expected[0].map(|&(_, depth)| f32::from(depth) / 4.0));
+        for (sample, image) in expected.iter().enumerate() {
+            prop_assert!(frame.samples(sample) == image.map(|&(color, _)| color), "sample {sample}");
+        }
+    }
+}
+
+#[test]
+fn the_blend_presets_follow_their_formulas() {
+    let (new, behind) = (Rgb::gray(0.5), Rgb::gray(0.25));
+    assert_eq!(blend::alpha(new.with_alpha(0.5), behind), Rgb::gray(0.375));
+    assert_eq!(blend::premultiplied(new.with_alpha(0.5), behind), Rgb::gray(0.625));
+    assert_eq!((blend::add(new, behind), blend::multiply(new, behind)), (Rgb::gray(0.75), Rgb::gray(0.125)));
+}
+
+#[test]
+fn depth_bias_adds_its_constant_and_its_slope() {
+    let (mesh, mut depth) = (screen(), Image::new(1, 1, 0.0).unwrap());
+    Frame::filled(10, 10, ()).unwrap().render_depth(&mut depth, |pass| {
+        pass.draw_depth(&mesh, |v| vec4(v.position.x, v.position.y, 0.5 * v.position.x, 1.0))
+            .depth_bias(0.01, 2.0);
+    });
+    assert!((depth[(5, 3)] - (0.05 + 0.01 + 2.0 * 0.1)).abs() < 1e-6);
+}
+
+#[test]
+fn hidden_fragments_are_not_shaded_in_either_order() {
+    let mesh = screen();
+    for (depths, passed) in [([0.1, 0.2, 0.3], 1), ([0.3, 0.2, 0.1], 3)] {
+        for (mode, samples) in [(Antialias::None, 1), (Antialias::Msaa4, 4)] {
+            let stats = Frame::new(30, 30).unwrap().antialias(mode).unwrap().pass(|pass| {
+                for depth in depths {
+                    pass.draw(&mesh, at_depth(depth), |_| Rgb::WHITE);
+                }
+                pass.draw(&mesh, at_depth(0.0), |_| Rgb::WHITE).cull(Cull::Front);
+                pass.draw(&mesh, at_depth(5.0), |_| Rgb::WHITE);
+            });
+            assert_eq!((stats.primitives, stats.culled, stats.clipped), (10, 4, 0));
+            assert_eq!(
+                (stats.samples_covered, stats.samples_passed),
+                (3 * 900 * samples, passed * 900 * samples)
+            );
+            // Under MSAA the 30 pixels on the diagonal show two triangles.
+            assert_eq!(stats.fragments_shaded, if samples == 4 { 930 } else { 900 });
+        }
+    }
+}
+
+#[test]
+fn clipped_triangles_are_counted() {
+    let steep = |v: &Vertex| (vec4(v.position.x, v.position.y, 3.0 * v.position.x, 1.0), ());
+    let stats = Frame::new(8, 8).unwrap().draw(&screen(), steep, |_| Rgb::WHITE);
+    assert_eq!((stats.primitives, stats.culled, stats.clipped), (2, 0, 2));
+}
+
+channels! {
+    struct Targets { color: Rgb, uv: Vec2 }
+}
+
+#[test]
+fn an_update_sees_earlier_draws_and_later_draws_go_over_it() {
+    let (mesh, half) = (screen(), Mesh::quad(vec3(0.5, 0.0, 0.0), Vec3::x() * 0.5, Vec3::y()));
+    for mode in ALL_MODES {
+        let blank = Targets { color: Rgb::BLACK, uv: vec2(0.0, 0.25) };
+        let mut frame = Frame::filled(133, 70, blank).unwrap().antialias(mode).unwrap();
+        let mut image = Image::new(1, 1, Rgb::BLACK).unwrap();
+        frame.render(&mut image, |pass| {
+            pass.draw(&half, at_depth(0.0), move |_| Targets { uv: vec2(1.0, 0.75), ..blank });
+            pass.update(|pixels, positions| {
+                raster::Lanes::from_fn(|i| Targets {
+                    color: Rgb::new(pixels.get(i).uv.y, positions.get(i).y, 0.0),
+                    ..pixels.get(i)
+                })
+            });
+            let add_blue =
+                |blue, behind: Targets| Targets { color: behind.color + Rgb::new(0.0, 0.0, blue), ..behind };
+            pass.draw_blended(&mesh, at_depth(0.5), |_| 1.0, add_blue);
+        });
+        assert_eq!(image[(3, 69)], Rgb::new(0.25, 69.5, 1.0), "{mode:?}");
+        assert_eq!(image[(132, 5)], Rgb::new(0.75, 5.5, 0.0), "{mode:?}");
+        if mode != Antialias::None {
+            assert_eq!(image[(66, 9)], Rgb::new(0.5, 9.5, 0.5), "{mode:?}");
+        }
+    }
+}
+
+#[test]
+fn render_equals_clear_draw_and_resolve() {
+    let (mesh, place) =
+        (Mesh::torus(0.4, 12), camera(1.3, vec3(0.0, 2.0, 2.0)).vertex_stage(Mat4::identity()));
+    for mode in ALL_MODES {
+        let mut frame = Frame::filled(131, 101, Rgb::gray(0.2)).unwrap().antialias(mode).unwrap();
+        let [mut kept, mut direct] = [(); 2].map(|()| Picture::new(1, 1, Encoding::Srgb).unwrap());
+        frame.draw(&screen(), at_depth(-1.0), |_| Rgb::WHITE);
+        frame.render(&mut direct, |pass| _ = pass.draw(&mesh, place, shaders::normal));
+        frame.clear();
+        frame.draw(&mesh, place, shaders::normal);
+        frame.resolve_to(&mut kept);
+        assert!(kept == direct && kept == frame.resolve().encode(Encoding::Srgb), "{mode:?}");
+    }
+}

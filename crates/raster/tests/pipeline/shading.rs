@@ -1,0 +1,92 @@
+//! The built-in shaders and texture lookups, against their formulas.
+
+use raster::shaders::Lighting;
+
+use super::*;
+
+/// The colour in the middle of a square that faces +z, whose texture is turned by `turn`.
+fn middle(turn: f32, shader: impl Fn(&Fragment<Vertex>) -> Rgb + Sync) -> Rgb {
+    let mut frame = Frame::new(9, 9).unwrap();
+    let lens = Camera::orthographic(2.0, 1.0, -1.0, 1.0).unwrap();
+    frame.draw(&screen(), lens.vertex_stage(rotation(Vec3::z_axis(), degrees(turn))), shader);
+    frame.resolve()[(4, 4)]
+}
+
+#[test]
+fn blinn_phong_follows_the_textbook_with_ambient_once() {
+    let (eye, lights) = (
+        vec3(1.0, 0.0, 3.0),
+        [(vec3(-1.0, 0.3, 2.0), Rgb::gray(4.0)), (vec3(0.0, 3.0, 1.0), Rgb::gray(2.0))],
+    );
+    let lit = lights.map(|(place, intensity)| {
+        let half = (place.normalize() + eye.normalize()).normalize();
+        intensity.r / place.norm_squared() * (0.5 * place.normalize().z + 0.7937 * half.z.powf(150.0))
+    });
+    let color = middle(0.0, shaders::blinn_phong(Rgb::gray(0.5), Lighting::new(eye, lights)));
+    assert!((color.r - (0.05 + lit[0] + lit[1])).abs() < 1e-4);
+}
+
+#[test]
+fn bump_gives_the_normal_of_the_raised_surface_however_the_texture_lies() {
+    for turn in [0.0, 30.0, 200.0] {
+        // The square is 2 wide, so these are slopes of 0.3 and 0.1.
+        let relief = shaders::relief(|uv| 0.6 * uv.x + 0.2 * uv.y, vec2(0.01, 0.02));
+        let normal = Vec3::from(middle(turn, shaders::bump(relief, |_, normal| normal.into())));
+        let expected =
+            rotation(Vec3::z_axis(), degrees(turn)).transform_vector(&vec3(-0.3, -0.1, 1.0)).normalize();
+        assert!((normal - expected).norm() < 1e-4, "{turn}: {normal}");
+    }
+}
+
+#[test]
+fn displacement_shades_the_raised_point() {
+    let lighting = Lighting {
+        specular: Rgb::BLACK,
+        ambient: Rgb::BLACK,
+        ..Lighting::new(Vec3::z(), [(Vec3::z() * 3.0, Rgb::WHITE)])
+    };
+    let color =
+        middle(0.0, shaders::displacement(shaders::relief(|_| 1.0, vec2(0.1, 0.1)), Rgb::WHITE, lighting));
+    assert!((color.r - 0.25).abs() < 1e-5);
+}
+
+/// A floor of fine stripes that run into the distance.
+fn striped_floor(mode: Antialias, filter: Filter, by_batch: bool) -> Picture {
+    let stripes = Texture::new(Image::from_fn(64, 64, |x, _| Rgb::gray((x / 4 % 2) as f32)).unwrap());
+    let floor = Mesh::quad(Vec3::zeros(), Vec3::x() * 30.0, -Vec3::z() * 30.0);
+    let place = camera(1.0, vec3(0.0, 0.5, 4.0)).vertex_stage(Mat4::identity());
+    let mut frame = Frame::new(96, 96).unwrap().antialias(mode).unwrap();
+    frame.pass(|pass| match by_batch {
+        true => _ = pass.draw_batches(&floor, place, |batch| batch.sample(&stripes, filter, |v| v.uv * 30.0)),
+        false => _ = pass.draw(&floor, place, |f| stripes.sample(filter, f.footprint(|v| v.uv * 30.0))),
+    });
+    frame.resolve().encode(Encoding::Linear)
+}
+
+#[test]
+fn better_filters_are_nearer_the_supersampled_truth() {
+    let truth = striped_floor(Antialias::Ssaa4x4, Filter::Bilinear, false);
+    let psnr = |filter| striped_floor(Antialias::None, filter, false).psnr(&truth).unwrap();
+    let [nearest, bilinear, anisotropic] = [Filter::Nearest, Filter::Bilinear, Filter::Anisotropic].map(psnr);
+    assert!(
+        nearest < bilinear && bilinear + 2.0 < anisotropic && psnr(Filter::Trilinear) + 2.0 < anisotropic
+    );
+}
+
+#[test]
+fn sampling_by_the_batch_equals_sampling_by_the_fragment() {
+    for filter in [Filter::Nearest, Filter::Bilinear, Filter::Trilinear, Filter::Anisotropic] {
+        let [single, batched] =
+            [false, true].map(|by_batch| striped_floor(Antialias::None, filter, by_batch));
+        assert!(single.psnr(&batched).unwrap() > 70.0, "{filter:?}");
+    }
+}
+
+#[test]
+fn a_frame_drawn_as_a_texture_comes_back_the_same_way_up() {
+    let mut frame = Frame::new(32, 32).unwrap();
+    frame.draw(&screen(), at_depth(0.0), |uv| Rgb::new(uv.x, uv.y * uv.y, 0.0));
+    let (first, texture) = (frame.resolve(), Texture::new(frame.resolve()));
+    frame.draw(&screen(), at_depth(-0.5), |f| f.sample(&texture, |&uv| uv));
+    assert!(frame.resolve().encode(Encoding::Linear).psnr(&first.encode(Encoding::Linear)).unwrap() > 60.0);
+}

@@ -1,0 +1,7 @@
+//! Transforms, colours, textures, meshes and files, against mathematics.
+
+mod files;
+mod meshes;
+mod numbers;
+mod textures;
+mod transforms;

@@ -1,0 +1,4 @@
+//! The examples, run as a user runs them.
+
+mod rasterizing;
+mod windows;

@@ -1,0 +1,118 @@
+//! Assignments 0 to 3.
+
+use raster::prelude::*;
+use raster_testkit::*;
+
+fn task(name: &str, arguments: &str) -> std::process::Command {
+    let mut command = example(name);
+    command.args(arguments.split_whitespace());
+    command
+}
+
+#[test]
+fn each_task_and_shader_matches_its_snapshot() {
+    for (name, arguments, snapshot) in [
+        ("task0", "", "task0"),
+        ("task1", "--angle 20", "task1"),
+        ("task1", "--angle -50 --axis -1,1,0", "task1_axis"),
+        ("task2", "", "task2"),
+        ("task2", "--aa ssaa2x2", "task2_ssaa2x2"),
+        ("task3", "normal", "task3_normal"),
+        ("task3", "phong", "task3_phong"),
+        ("task3", "texture", "task3_texture"),
+        ("task3", "bump", "task3_bump"),
+        ("task3", "displacement", "task3_displacement"),
+        ("task3", "displacement --displace-vertices", "task3_displaced_vertices"),
+        ("task3", "texture --filter bilinear --aa ssaa4x4", "task3_bilinear_ssaa4x4"),
+        ("task3", "texture --filter trilinear --aa msaa4", "task3_trilinear_msaa4"),
+        ("task3", "texture --filter anisotropic --angle 60", "task3_anisotropic"),
+    ] {
+        assert_snapshot!(snapshot, picture(task(name, arguments).args(["--size", "160x160"])));
+    }
+}
+
+#[test]
+fn task0_prints_the_courses_answer() {
+    let folder = tempdir().unwrap();
+    assert!(stdout(task("task0", "").current_dir(&folder)).contains("(1.707107, 4.121320)"));
+}
+
+#[test]
+fn task1_draws_the_exact_edges_without_gaps() {
+    let corners = [vec2(576.86, 267.43), vec2(267.43, 123.14), vec2(123.14, 432.57)];
+    let on_edges: Vec<Vec2> = (0..3)
+        .flat_map(|i| (0..=999).map(move |t| corners[i].lerp(&corners[(i + 1) % 3], t as f32 / 999.0)))
+        .collect();
+    let image = picture(&mut task("task1", "-r 20")).packed;
+    let lit = image
+        .enumerate()
+        .filter(|(_, pixel)| **pixel != 0)
+        .map(|((x, y), _)| vec2(x as f32 + 0.5, y as f32 + 0.5));
+    let lit: Vec<Vec2> = lit.collect();
+    let is_near = |point: &Vec2, others: &[Vec2]| others.iter().any(|other| (other - point).norm() < 1.0);
+    assert!(
+        lit.iter().all(|pixel| is_near(pixel, &on_edges))
+            && on_edges.iter().all(|point| is_near(point, &lit))
+    );
+}
+
+#[test]
+fn task2_keeps_the_nearer_triangle_in_front() {
+    let image = picture(&mut task("task2", ""));
+    assert_eq!([image.bytes(400, 320), image.bytes(600, 400)], [[217, 238, 185], [185, 217, 238]]);
+}
+
+#[test]
+fn displacing_vertices_changes_the_outline_and_the_shader_does_not() {
+    let outline = |arguments| {
+        picture(task("task3", arguments).args(["--size", "200x200"])).packed.map(|&pixel| pixel != 0)
+    };
+    let plain = outline("phong");
+    assert!(outline("displacement") == plain && outline("displacement --displace-vertices") != plain);
+}
+
+#[test]
+fn the_courses_command_lines_write_the_files_that_they_name() {
+    for (name, arguments, file) in [
+        ("task1", "-r 20", "output.png"),
+        ("task1", "-r -20 turned.png", "turned.png"),
+        ("task2", "two.png", "two.png"),
+        ("task3", "cow.png normal", "cow.png"),
+        ("task3", "cow.exr", "cow.exr"),
+        ("task3", "texture", "task3.png"),
+    ] {
+        let folder = tempdir().unwrap();
+        let printed = stdout(task(name, arguments).current_dir(&folder));
+        let path = printed.lines().find_map(|line| line.strip_prefix("wrote ")).unwrap();
+        assert!(
+            path.ends_with(file) && Image::open(folder.path().join(path)).unwrap().size() == (700, 700),
+            "{printed}"
+        );
+    }
+}
+
+#[test]
+fn timing_frames_or_changing_threads_leaves_the_picture_alone() {
+    let small = |arguments| picture(task("task3", arguments).args(["--size", "97x131"]));
+    assert!(small("texture --frames 3 --threads 3") == small("texture --threads 1"));
+    let folder = tempdir().unwrap();
+    assert!(stdout(task("task2", "--frames 2").current_dir(&folder)).contains("frame: median "));
+}
+
+#[test]
+fn bad_input_is_refused_with_its_remedy() {
+    for (name, arguments, message) in [
+        ("task3", "toon", "normal, phong, texture, bump, displacement"),
+        ("task3", "out.png toon", "no shader `toon`"),
+        ("task3", "--model gone.obj", "gone.obj"),
+        ("task3", "--models nowhere", "nowhere"),
+        ("task3", "--size 0x5", "from 1 to 16384"),
+        ("task3", "--size 16384x16384 --aa ssaa2x2", "2^28"),
+        ("task3", "--angle nan", "finite"),
+        ("task2", "out.xyz", ".png"),
+        ("task1", "--axis 0,0,0", "no direction"),
+    ] {
+        let said = failure(&mut task(name, arguments));
+        assert!(said.contains(message), "{arguments}: {said}");
+    }
+}
