@@ -22,7 +22,11 @@ pub(super) fn decode_text(bytes: Vec<u8>) -> String {
         }
         text => text.into_owned(),
     };
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text
+    }
 }
 
 pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>> {

@@ -10,7 +10,7 @@ use std::{
 /// How many of a path's last folders are tried on their own.
 const DEPTH: usize = 8;
 
-/// Remembers what is in each folder, by lower-case name.
+/// Remembers what is in each folder, by [`loose`] name.
 #[derive(Default)]
 pub(super) struct Finder {
     listings: HashMap<PathBuf, HashMap<String, OsString>>,
@@ -39,11 +39,7 @@ impl Finder {
         let mut path = folder.to_owned();
         for step in steps {
             let exact = path.join(step);
-            path = if exact.exists() {
-                exact
-            } else {
-                path.join(self.listing(&path).get(&step.to_lowercase())?)
-            };
+            path = if exact.exists() { exact } else { path.join(self.listing(&path).get(&loose(step))?) };
         }
         (!path.is_dir()).then_some(path)
     }
@@ -54,7 +50,12 @@ impl Finder {
             let mut names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
             // Of two names that differ only in case, the same one wins on every system.
             names.sort();
-            names.into_iter().filter_map(|name| Some((name.to_str()?.to_lowercase(), name))).collect()
+            names.into_iter().filter_map(|name| Some((loose(name.to_str()?), name))).collect()
         })
     }
+}
+
+/// A name in lower case, with plain spaces.
+fn loose(name: &str) -> String {
+    name.to_lowercase().replace(char::is_whitespace, " ")
 }

@@ -13,6 +13,8 @@ use super::{
 };
 use crate::{AlphaMode, Error, Material, Mesh, Model, Part, Result, Rgb, Rgba, Vertex, math::*};
 
+const SYNTAX: &str = "write one object, without comments, NaN or trailing commas";
+
 pub(super) fn read(text: &str, loader: &mut Loader) -> Result<Model> {
     let object = Object::parse(text, loader.path)?;
     let positions = object.field(&["vertices", "vertexpositions", "positions"]).ok_or_else(|| {
@@ -22,7 +24,10 @@ pub(super) fn read(text: &str, loader: &mut Loader) -> Result<Model> {
         )
     })?;
     let indices = object.field(&["indices"]);
-    loader.check_triangle_count(indices.as_ref().map_or(positions.len() / 9, |indices| indices.len() / 3))?;
+    loader.check_triangle_count(
+        indices.as_ref().map_or(positions.len() / 9, |indices| indices.len() / 3),
+        100,
+    )?;
 
     let vertex = |position: [f32; 3]| Vertex { position: position.into(), ..Vertex::default() };
     let vertices: Vec<_> = positions.groups(None)?.into_iter().map(vertex).collect();
@@ -64,7 +69,11 @@ impl<'a> Object<'a> {
     fn parse(text: &'a str, path: &'a Path) -> Result<Self> {
         let values: std::collections::BTreeMap<String, &RawValue> =
             serde_json::from_str(text).map_err(|error| {
-                Error::at_line(path, error.line(), format!("it is not a JSON mesh: {}", cause(&error)))
+                Error::at_line(
+                    path,
+                    error.line(),
+                    format!("it is not a JSON mesh: {}; {SYNTAX}", cause(&error)),
+                )
             })?;
         let values = values.into_iter().map(|(key, value)| (key.to_lowercase(), (key, value.get())));
         Ok(Self { text, path, values: values.collect() })

@@ -90,7 +90,8 @@ impl<'a> Loader<'a> {
         Ok(model)
     }
 
-    fn check_triangle_count(&self, count: usize) -> Result<()> {
+    /// Refuses `count` triangles if they are past the limit, or if memory cannot hold `bytes_each` for them.
+    fn check_triangle_count(&self, count: usize, bytes_each: u64) -> Result<()> {
         if count > limits::TRIANGLES {
             let limit = limits::TRIANGLES / 1_000_000;
             return Err(Error::file(
@@ -98,6 +99,6 @@ impl<'a> Loader<'a> {
                 format!("it has {count} triangles, past the limit of {limit} million; simplify it"),
             ));
         }
-        Ok(())
+        file::check_memory(count as u64 * bytes_each).map_err(|why| Error::file(self.path, why))
     }
 }

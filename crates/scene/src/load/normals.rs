@@ -3,7 +3,7 @@
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use crate::{Mesh, Part, math::*, mesh::split_vertices};
+use crate::{Mesh, Part, Vertex, math::*, mesh::split_vertices};
 
 /// The cosine of 50°. That keeps a box sharp and makes an eight-sided cylinder round.
 const CREASE: f32 = 0.643;
@@ -34,8 +34,8 @@ pub(super) fn usable(normal: Vec3) -> Vec3 {
     direction(normal).map_or(Vec3::zeros(), UnitVec3::into_inner)
 }
 
-pub(super) fn any_missing(mesh: &Mesh) -> bool {
-    mesh.vertices.iter().any(|vertex| vertex.normal == Vec3::zeros())
+pub(super) fn any_missing(vertices: &[Vertex]) -> bool {
+    vertices.iter().any(|vertex| vertex.normal == Vec3::zeros())
 }
 
 /// Twice a triangle's area, along its normal. In doubles, since areas outgrow a float long before lengths.
@@ -77,11 +77,14 @@ struct Wedge {
 }
 
 fn corner_normals(mesh: &Mesh, faces: &[Face], places: &[u32]) -> Vec<Vec3> {
-    let (face_normals, angles) = rayon::join(|| face_normals(mesh, faces), || angles(mesh));
     let place_of = |corner: u32| places[mesh.triangles.as_flattened()[corner as usize] as usize];
+    let ((face_normals, angles), buckets) = rayon::join(
+        || rayon::join(|| face_normals(mesh, faces), || angles(mesh)),
+        || Buckets::new(3 * faces.len() as u32, place_of),
+    );
     let mut normals = vec![Vec3::z(); 3 * faces.len()];
     let mut wedges = Vec::new();
-    for corners in Buckets::new(normals.len() as u32, place_of).iter() {
+    for corners in buckets.iter() {
         wedges.clear();
         wedges.extend(corners.iter().map(|&corner| {
             let (corner, triangle) = (corner as usize, corner as usize / 3);

@@ -5,6 +5,9 @@ use bevy_mikktspace::{Geometry, TangentSpace};
 use super::{Mesh, TangentVertex, Vertex, split_vertices};
 use crate::math::*;
 
+/// MikkTSpace takes quadratic time in the triangles at one point. With more than this, each keeps its own tangent.
+const CROWD: u32 = 256;
+
 impl Mesh {
     /// The same triangles with a unit tangent at each vertex, perpendicular to its normal.
     ///
@@ -35,16 +38,31 @@ impl Mesh {
 
     /// A tangent for each corner of each triangle, or zero where there is none.
     fn corner_tangents(&self) -> Vec<Vec4> {
-        let has_uv_area = |&face: &usize| {
-            let [a, b, c] = self.triangles[face].map(|i| self.vertices[i as usize].uv);
-            (b - a).perp(&(c - a)).is_normal()
-        };
-        let faces = (0..self.triangles.len()).filter(has_uv_area).collect();
-        let mut job = Job { mesh: self, faces, tangents: vec![Vec4::zeros(); 3 * self.triangles.len()] };
+        let places = self.places();
+        let mut crowds = vec![0; places.len()];
+        self.triangles.as_flattened().iter().for_each(|&i| crowds[places[i as usize]] += 1);
+        let mut job =
+            Job { mesh: self, faces: Vec::new(), tangents: vec![Vec4::zeros(); 3 * self.triangles.len()] };
+        for (face, (triangle, corners)) in self.triangles.iter().zip(self.corners()).enumerate() {
+            let Some(own) = face_tangent(corners) else { continue };
+            if triangle.iter().any(|&i| crowds[places[i as usize]] > CROWD) {
+                job.tangents[3 * face..][..3].fill(own);
+            } else {
+                job.faces.push(face);
+            }
+        }
         // A failure leaves zeros, which get stand-ins like any other gap.
         let _ = bevy_mikktspace::generate_tangents(&mut job);
         job.tangents
     }
+}
+
+/// The direction in which u grows across a triangle, and whether its texture is mirrored, if its uv tell.
+fn face_tangent([a, b, c]: [&Vertex; 3]) -> Option<Vec4> {
+    let (first, second) = (b.uv - a.uv, c.uv - a.uv);
+    let sign = Some(first.perp(&second)).filter(|area| area.is_normal())?.signum();
+    let along = (b.position - a.position) * second.y - (c.position - a.position) * first.y;
+    Some(direction(along * sign).ok()?.push(sign))
 }
 
 /// `tangent` made a unit vector perpendicular to `normal`, or any such vector if it cannot be.

@@ -200,6 +200,12 @@ fn an_unsupported_extension_is_named() {
 }
 
 #[test]
+fn the_default_scene_is_shown_and_others_may_be_empty() {
+    let file = File::square().with("scenes", json!([{}, {"nodes": [0]}])).with("scene", json!(1));
+    assert_eq!(file.load().unwrap().triangle_count(), 2);
+}
+
+#[test]
 fn a_missing_texture_is_only_a_warning() {
     let model = full().with("images", json!([{"uri": "gone.png"}])).load().unwrap();
     assert_says(&warnings(&model), &["gone.png"]);

@@ -122,6 +122,14 @@ fn materials_share_the_texels_of_one_picture() {
 }
 
 #[test]
+fn a_name_may_hold_an_ideographic_space() {
+    let folder = Folder::new();
+    folder.write("a\u{3000}b.mtl", "newmtl m\u{3000}n\nKd 0.25");
+    let model = folder.load("c.obj", format!("mtllib a\u{3000}b.mtl\nusemtl m\u{3000}n\n{TRIANGLE}f 1 2 3"));
+    assert_eq!(model.unwrap().materials[0].color, Rgb::gray(0.25));
+}
+
+#[test]
 fn a_bad_line_costs_only_itself() {
     let model = model("newmtl n\nnewmtl M # comment\nKs 1 2\nNs lots\nmap_Kd -s x.png\nKd 0.25");
     assert_says(&warnings(&model), &["a.mtl:3:", "a.mtl:4:", "lots", "a.mtl:5:"]);

@@ -39,3 +39,11 @@ fn any_mesh_gets_unit_tangents() {
         }
     }
 }
+
+#[test]
+fn the_hub_of_a_huge_fan_gets_right_tangents() {
+    let corner = |p: Vec2| Vertex { position: p.push(0.0), normal: Vec3::z(), uv: vec2(p.y, p.x) };
+    let rim = |i: u16| corner(vec2(1.0, f32::from(i)));
+    let fan = Mesh::from_triangles((0..50_000).map(|i| [corner(Vec2::zeros()), rim(i), rim(i + 1)]));
+    assert!(fan.with_tangents().vertices.iter().all(|v| v.tangent == vec4(0.0, 1.0, 0.0, -1.0)));
+}

@@ -30,7 +30,8 @@ pub(super) fn parse<'a>(bytes: &'a [u8], loader: &mut Loader) -> Result<(Documen
     // The version and the extensions come first, since they explain why the rest may not parse.
     let header: Header = serde_json::from_slice(&text).map_err(|error| syntax_error(&error, loader))?;
     check_header(&header, loader)?;
-    let mut root: Root = serde_json::from_slice(&text).map_err(|error| syntax_error(&error, loader))?;
+    let root = serde_json::from_slice(&text).or_else(|error| with_empty_scenes(&text).ok_or(error));
+    let mut root: Root = root.map_err(|error| syntax_error(&error, loader))?;
 
     // What is never looked at need not be valid.
     root.extensions_required.clear();
@@ -40,6 +41,15 @@ pub(super) fn parse<'a>(bytes: &'a [u8], loader: &mut Loader) -> Result<(Documen
     validate(&root)
         .map_err(|why| Error::file(path, format!("it is not valid glTF: {why}; export it again")))?;
     Ok((Document::from_json_without_validation(root), blob))
+}
+
+/// A scene may have no list of nodes, but the library insists on one.
+fn with_empty_scenes(text: &[u8]) -> Option<Root> {
+    let mut root: json::Value = serde_json::from_slice(text).ok()?;
+    for scene in root.get_mut("scenes")?.as_array_mut()? {
+        scene.as_object_mut()?.entry("nodes").or_insert(json::Value::Array(Vec::new()));
+    }
+    serde_json::from_slice(root.to_string().as_bytes()).ok()
 }
 
 type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);

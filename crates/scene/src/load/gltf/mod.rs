@@ -11,8 +11,8 @@ use std::collections::HashMap;
 use ::gltf::{Document, Node};
 
 use self::{data::Buffers, material::Materials};
-use super::{Loader, file, parts::Renumbering};
-use crate::{Error, Model, Part, Result, Vertex, limits, math::*, mesh::tangents::upright, transform::apply};
+use super::{Loader, parts::Renumbering};
+use crate::{Error, Model, Part, Result, limits, math::*, mesh::tangents::upright, transform::apply};
 
 pub(super) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Model> {
     let path = loader.path;
@@ -23,10 +23,8 @@ pub(super) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Model> {
     let sizes = placed().flat_map(|(mesh, places)| {
         mesh.primitives().map(|primitive| primitive::triangle_count(&primitive).saturating_mul(places.len()))
     });
-    let triangles = sizes.fold(0, usize::saturating_add);
-    loader.check_triangle_count(triangles)?;
-    let most_bytes = 2 * (size_of::<[u32; 3]>() + 3 * size_of::<Vertex>());
-    file::check_memory(triangles as u64 * most_bytes as u64).map_err(|why| Error::file(path, why))?;
+    // A triangle may have three vertices of its own, and is copied once.
+    loader.check_triangle_count(sizes.fold(0, usize::saturating_add), 200)?;
 
     let buffers = Buffers::read(&document, blob, loader)?;
     let (mut materials, mut renumbering) = (Materials::new(&document, &buffers), Renumbering::default());

@@ -61,7 +61,7 @@ pub(super) fn read(
         tangents: tangents.map(|tangents| used().map(|i| tangents.get(i).into()).collect()),
         colors: colors.map(|colors| used().map(|i| color(colors.get(i))).collect()),
     };
-    if normals::any_missing(&part.mesh) {
+    if normals::any_missing(&part.mesh.vertices) {
         let face = |number| Face { number, smoothing: Smoothing::Flat };
         let faces: Vec<_> = (0..part.mesh.triangles.len() as u32).map(face).collect();
         let places: Vec<_> = (0..part.mesh.vertices.len() as u32).collect();

@@ -4,10 +4,9 @@
 mod library;
 mod map;
 mod mtl;
+mod relay;
 mod statement;
 mod tidy;
-
-use std::io::BufReader;
 
 use self::{
     statement::{first_word, statements, words},
@@ -23,8 +22,10 @@ use crate::{Error, Material, Mesh, Model, Part, Result, Rgb, Vertex, limits, mat
 
 pub(super) fn read(text: String, loader: &mut Loader) -> Result<Model> {
     // Each triangle takes a space, and counting those is much quicker than counting triangles.
-    if text.bytes().filter(|byte| !byte.is_ascii_graphic()).count() > limits::TRIANGLES {
-        loader.check_triangle_count(faces(&text).map(|(_, corners)| corners - 2).sum())?;
+    let spaces =
+        |chunk: &[u8]| usize::from(chunk.iter().map(|byte| u8::from(!byte.is_ascii_graphic())).sum::<u8>());
+    if text.as_bytes().chunks(128).map(spaces).sum::<usize>() > limits::TRIANGLES {
+        loader.check_triangle_count(faces(&text).map(|(_, corners)| corners - 2).sum(), 80)?;
     }
     let (groups, notes) = parse(&text, loader)?;
     let mut whole = Surface::new(groups, &notes).map_err(|face| {
@@ -35,7 +36,7 @@ pub(super) fn read(text: String, loader: &mut Loader) -> Result<Model> {
     })?;
     drop(text);
     whole.color(&notes.colors);
-    if normals::any_missing(&whole.part.mesh) {
+    if !whole.faces.is_empty() {
         normals::fill(&mut whole.part, &whole.faces, &whole.places);
     }
     if !loader.wants_materials {
@@ -54,18 +55,18 @@ fn faces(text: &str) -> impl Iterator<Item = (usize, usize)> {
     })
 }
 
-/// Runs the pass and tobj side by side, with a pipe between them, so that no second copy of the text is held.
+/// Runs the pass and tobj side by side, so that the pass adds little time and no second copy of the text.
 fn parse(text: &str, loader: &mut Loader) -> Result<(Vec<tobj::Model>, Notes)> {
     let path = loader.path;
-    let (source, sink) = std::io::pipe().map_err(|error| Error::file(path, error))?;
+    let (sink, mut source) = relay::relay();
     std::thread::scope(|scope| {
         let pass = std::thread::Builder::new()
             .spawn_scoped(scope, || tidy::tidy(text, path, &mut loader.warnings, sink));
         let pass = pass.map_err(|error| Error::file(path, error))?;
         let options = tobj::LoadOptions { single_index: true, ..Default::default() };
-        let parsed = tobj::load_obj_buf(&mut BufReader::with_capacity(1 << 16, source), &options, |_| {
-            Ok(Default::default())
-        });
+        let parsed = tobj::load_obj_buf(&mut source, &options, |_| Ok(Default::default()));
+        // If tobj stopped early, the pass must not wait for it.
+        drop(source);
         let notes = pass.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
         Ok((parsed.map_err(|error| Error::file(path, error))?.0, notes))
     })
@@ -75,7 +76,7 @@ fn parse(text: &str, loader: &mut Loader) -> Result<(Vec<tobj::Model>, Notes)> {
 #[derive(Default)]
 struct Surface {
     part: Part,
-    /// For each triangle, its polygon.
+    /// For each triangle, its polygon. Empty unless some normals must be made.
     faces: Vec<Face>,
     /// For each vertex, which `v` it is.
     places: Vec<u32>,
@@ -100,14 +101,18 @@ impl Surface {
         let mut surface = Self { places: vec![0; vertices.len()], ..Self::default() };
         corners.iter().zip(&notes.places).for_each(|(&i, &place)| surface.places[i as usize] = place);
 
-        let (mut triangulator, mut triangles) = (Triangulator::default(), Vec::new());
+        let (mut triangulator, mut triangles) =
+            (Triangulator::default(), Vec::with_capacity(corners.len() - 2 * sizes.len()));
+        let needs_faces = normals::any_missing(&vertices);
         let (mut corners, mut sizes) = (&corners[..], (0..).zip(sizes));
         for run in &notes.runs {
             for (number, size) in sizes.by_ref().take(run.faces) {
                 let polygon;
                 (polygon, corners) = corners.split_at(size as usize);
                 triangulator.cut(polygon, &vertices, &mut triangles).map_err(|_| number as usize)?;
-                surface.faces.resize(triangles.len(), Face { number, smoothing: run.smoothing });
+                if needs_faces {
+                    surface.faces.resize(triangles.len(), Face { number, smoothing: run.smoothing });
+                }
             }
             surface.runs.push((triangles.len(), run.material));
         }

@@ -8,7 +8,10 @@ use crate::load::warnings::quote;
 pub(super) fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
     // Files joined end to end keep their byte-order marks; DOS ended text with Ctrl-Z.
     let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\0' | '\x1a');
-    let lines = text.split('\n').map(move |line| line.trim_matches(is_padding));
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    let lines = ends.scan(0, move |start, end| {
+        Some(text[std::mem::replace(start, end + 1)..end].trim_matches(is_padding))
+    });
     let mut lines = (1..).zip(lines);
     std::iter::from_fn(move || {
         let (number, mut last) = lines.find(|(_, line)| !line.is_empty() && !line.starts_with('#'))?;
@@ -18,6 +21,10 @@ pub(super) fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str
             let joined = statement.to_mut();
             joined.pop();
             joined.extend([" ", last]);
+        }
+        // No-break and ideographic spaces come with text that was copied or typed by hand.
+        if !statement.is_ascii() {
+            statement = statement.replace(char::is_whitespace, " ").into();
         }
         Some((number, statement))
     })
@@ -30,8 +37,8 @@ pub(super) fn first_word(text: &str) -> (&str, &str) {
 }
 
 /// The words before any comment.
-pub(super) fn words(text: &str) -> std::str::SplitWhitespace<'_> {
-    text.split_once('#').map_or(text, |(before, _)| before).split_whitespace()
+pub(super) fn words(text: &str) -> std::str::SplitAsciiWhitespace<'_> {
+    text[..memchr::memchr(b'#', text.as_bytes()).unwrap_or(text.len())].split_ascii_whitespace()
 }
 
 /// A name without its trailing comment. The `#` of `Material #25` or `a#b` starts none.

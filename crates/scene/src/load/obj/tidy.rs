@@ -5,8 +5,8 @@ use std::{
     collections::HashMap,
     fmt::Write as _,
     hash::{DefaultHasher, Hash, Hasher},
-    io::Write,
     path::Path,
+    sync::mpsc::SyncSender,
 };
 
 use super::statement::{first_word, number, statements, without_comment, words};
@@ -46,17 +46,22 @@ pub(super) struct Notes {
 }
 
 /// Writes the geometry of `text` to `sink`.
-pub(super) fn tidy(text: &str, path: &Path, warnings: &mut Warnings, mut sink: impl Write) -> Result<Notes> {
+pub(super) fn tidy(
+    text: &str,
+    path: &Path,
+    warnings: &mut Warnings,
+    sink: SyncSender<String>,
+) -> Result<Notes> {
     let mut pass = Pass { path, warnings, line: 0, out: String::new(), state: State::default() };
-    let mut send = |out: &mut String| {
+    let send = |out: &mut String| {
         // This fails only if tobj has given up, and then its error is reported.
-        let _ = sink.write_all(out.as_bytes());
+        let _ = sink.send(out.clone());
         out.clear();
     };
     for (line, statement) in statements(text) {
         pass.line = line;
         pass.statement(&statement).map_err(|message| Error::at_line(path, line, message))?;
-        if pass.out.len() > 1 << 15 {
+        if pass.out.len() > 1 << 16 {
             send(&mut pass.out);
         }
     }
@@ -134,7 +139,7 @@ impl Pass<'_> {
     /// Passes on a number, as it stands if tobj can read that.
     fn copy_number(&mut self, word: &str) -> Result<(), String> {
         self.out.push(' ');
-        if word.parse().is_ok_and(f32::is_finite) {
+        if is_short_decimal(word) || word.parse().is_ok_and(f32::is_finite) {
             self.out += word;
         } else {
             let value = number(word).map_err(|why| why + "; correct it or export the model again")?;
@@ -173,14 +178,13 @@ impl Pass<'_> {
     }
 
     fn uv(&mut self, rest: &str) -> Result<(), String> {
-        // `-1.#IND` is how old Windows programs print NaN.
         let mut words = words(rest);
         let given = [
             words.next().ok_or("a texture coordinate needs numbers: `vt u v`")?,
             words.next().unwrap_or("0"),
         ];
         self.out += "vt";
-        if rest.contains(".#") || given.iter().any(|word| is_nan(word)) {
+        if is_windows_nan(rest) || given.iter().any(|word| is_nan(word)) {
             self.warn("a texture coordinate is NaN; (0, 0) is used");
             self.out += " 0 0";
         } else {
@@ -194,7 +198,7 @@ impl Pass<'_> {
     fn normal(&mut self, rest: &str) {
         self.out += "vn";
         let (start, mut words) = (self.out.len(), words(rest));
-        if rest.contains(".#")
+        if is_windows_nan(rest)
             || !(0..3).all(|_| words.next().is_some_and(|word| self.copy_number(word).is_ok()))
         {
             self.out.replace_range(start.., " 0 0 0");
@@ -220,7 +224,8 @@ impl Pass<'_> {
         }
         self.state.note_face();
         let is_held = self.state.forward.iter().any(|indices| !indices.is_empty());
-        let as_it_stands = (is_plain && !is_held && !rest.contains('#')).then_some(rest);
+        let as_it_stands =
+            (is_plain && !is_held && memchr::memchr(b'#', rest.as_bytes()).is_none()).then_some(rest);
         let State { corners, group, held_faces, .. } = &mut self.state;
         write_face(if is_held { held_faces } else { &mut self.out }, corners, group, as_it_stands);
         Ok(())
@@ -229,14 +234,18 @@ impl Pass<'_> {
     /// `v`, `v/vt`, `v//vn` or `v/vt/vn`.
     fn corner(&mut self, word: &str) -> Result<[usize; 3], String> {
         let malformed = || format!("{} is not a face's corner; write v, v/vt, v//vn or v/vt/vn", quote(word));
-        let mut corner = [0; 3];
-        for (kind, digits) in word.as_bytes().split(|&byte| byte == b'/').enumerate() {
-            if kind == 0 || !digits.is_empty() {
-                let index = integer(digits).filter(|_| kind < 3).ok_or_else(malformed)?;
-                corner[kind] = self.resolve(kind, index)?;
+        let (mut corner, mut rest) = ([0; 3], word.as_bytes());
+        for (kind, index) in corner.iter_mut().enumerate() {
+            if kind == 0 || !matches!(rest, [] | [b'/', ..]) {
+                *index = self.resolve(kind, take_integer(&mut rest).ok_or_else(malformed)?)?;
             }
+            rest = match rest {
+                [] => break,
+                [b'/', after @ ..] => after,
+                _ => return Err(malformed()),
+            };
         }
-        Ok(corner)
+        if rest.is_empty() { Ok(corner) } else { Err(malformed()) }
     }
 
     /// An index from 1. A negative one counts back from the latest vertex.
@@ -323,8 +332,30 @@ fn out_of_range(kind: usize, index: i64, count: usize) -> String {
     format!("a face uses `{keyword}` number {index}, but there are {count}; export the model again")
 }
 
-fn integer(digits: &[u8]) -> Option<i64> {
-    str::from_utf8(digits).ok()?.parse::<i32>().ok().map(i64::from)
+/// Takes a signed whole number off the front of `bytes`.
+fn take_integer(bytes: &mut &[u8]) -> Option<i64> {
+    let (sign, digits) = match *bytes {
+        [b'-', digits @ ..] => (-1, digits),
+        [b'+', digits @ ..] | digits => (1, digits),
+    };
+    let (mut value, mut count) = (0, 0);
+    for digit in digits.iter().take(10).take_while(|byte| byte.is_ascii_digit()) {
+        (value, count) = (10 * value + i64::from(digit - b'0'), count + 1);
+    }
+    *bytes = &digits[count..];
+    (count > 0 && value <= i32::MAX.into()).then_some(sign * value)
+}
+
+/// Whether `word` is like `-1.25`, and so is known to be finite without working out its value.
+fn is_short_decimal(word: &str) -> bool {
+    let word = word.strip_prefix('-').unwrap_or(word);
+    let mut others = word.bytes().filter(|byte| !byte.is_ascii_digit());
+    (2..38).contains(&word.len()) && matches!((others.next(), others.next()), (None | Some(b'.'), None))
+}
+
+/// Old Windows programs print NaN as `-1.#IND`.
+fn is_windows_nan(text: &str) -> bool {
+    text.split_once('#').is_some_and(|(before, _)| before.ends_with('.'))
 }
 
 fn is_nan(word: &str) -> bool {
