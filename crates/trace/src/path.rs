@@ -14,12 +14,13 @@ pub struct PathTracer {
     film: Film,
     seed: u64,
     max_depth: u32,
+    backdrop: Option<Rgb>,
 }
 
 impl PathTracer {
     /// A black picture of what `camera` sees; see [`Image::new`] for the errors.
     pub fn new(camera: Camera, width: usize, height: usize) -> Result<Self> {
-        Ok(Self { camera, film: Film::new(width, height)?, seed: 0, max_depth: u32::MAX })
+        Ok(Self { camera, film: Film::new(width, height)?, seed: 0, max_depth: u32::MAX, backdrop: None })
     }
 
     /// Selects other random numbers.
@@ -33,11 +34,18 @@ impl PathTracer {
         Self { max_depth, ..self }
     }
 
+    /// Shows this colour, if there is one, where the camera would see the environment. It lights nothing.
+    pub fn backdrop(self, backdrop: Option<Rgb>) -> Self {
+        Self { backdrop, ..self }
+    }
+
     /// Traces `samples` more paths through each pixel, on all threads.
     pub fn refine(&mut self, scene: &Scene, samples: u32) {
         let (camera, size, max_depth) = (self.camera, self.film.size(), self.max_depth);
         self.film.expose(self.seed, samples, |corner, sampler| {
-            radiance(scene, pixel_ray(&camera, size, corner + sampler.pair()), max_depth, sampler)
+            let ray = pixel_ray(&camera, size, corner + sampler.pair());
+            let backdrop = self.backdrop.filter(|_| !scene.blocks(&ray));
+            backdrop.unwrap_or_else(|| radiance(scene, ray, max_depth, sampler))
         });
     }
 

@@ -51,7 +51,10 @@ pub fn run(
     println!("wrote {}", path.display());
     match frames {
         Some(frames) => time(app, frames, &mut picture),
-        None if flags.output.is_none() => interact(app, &mut picture),
+        None if flags.output.is_none() && !interact(app, &mut picture)? => {
+            println!("there is no display, so no window was opened");
+            Ok(())
+        }
         None => Ok(()),
     }
 }
@@ -74,10 +77,10 @@ fn time(app: &mut impl App, frames: u32, picture: &mut Picture) -> Result<()> {
     Ok(())
 }
 
-fn interact(app: &mut impl App, picture: &mut Picture) -> Result<()> {
+/// Shows `app` in a window of `picture`'s size until that is closed. Returns false if there is no display.
+pub fn interact(app: &mut impl App, picture: &mut Picture) -> Result<bool> {
     let Some(mut window) = Window::open(&app.title(), picture.packed.size()) else {
-        println!("there is no display, so no window was opened");
-        return Ok(());
+        return Ok(false);
     };
     let mut changed = true;
     while window.is_open() {
@@ -91,5 +94,5 @@ fn interact(app: &mut impl App, picture: &mut Picture) -> Result<()> {
             changed |= app.handle(event)?;
         }
     }
-    Ok(())
+    Ok(true)
 }

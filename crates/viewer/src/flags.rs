@@ -66,14 +66,17 @@ pub fn named<T: Copy + Send + Sync>(
     })
 }
 
+/// The texture filters, by name.
+pub const FILTERS: &[(&str, Filter)] = &[
+    ("nearest", Filter::Nearest),
+    ("bilinear", Filter::Bilinear),
+    ("trilinear", Filter::Trilinear),
+    ("anisotropic", Filter::Anisotropic),
+];
+
 /// A parser for the name of a texture filter.
 pub fn filter() -> impl TypedValueParser<Value = Filter> {
-    named(&[
-        ("nearest", Filter::Nearest),
-        ("bilinear", Filter::Bilinear),
-        ("trilinear", Filter::Trilinear),
-        ("anisotropic", Filter::Anisotropic),
-    ])
+    named(FILTERS)
 }
 
 /// Parses a number that is neither infinite nor NaN.

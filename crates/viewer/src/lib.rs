@@ -13,8 +13,8 @@ use std::process::ExitCode;
 pub use minifb::{Key, MouseButton};
 
 pub use self::{
-    app::{App, run},
-    flags::{Flags, RasterFlags, filter, finite, named, vector},
+    app::{App, interact, run},
+    flags::{FILTERS, Flags, RasterFlags, filter, finite, named, vector},
     orbit::Orbit,
     progressive::{Progressive, refine},
     window::{Event, Window},

@@ -1,5 +1,6 @@
 //! Images that shaders look up by uv: storage and wrapping here, the filters beside it.
 
+mod cube;
 mod filter;
 mod mipmap;
 mod texel;
@@ -7,6 +8,7 @@ mod texel;
 use std::sync::Arc;
 
 pub use self::{
+    cube::{CubeMap, CubeTexel},
     filter::{Filter, Footprint, Taps},
     texel::{Linear8, Srgb8, Texel},
 };

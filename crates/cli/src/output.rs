@@ -1,0 +1,35 @@
+//! Writing pictures without losing anyone's files.
+
+use std::{
+    fs,
+    io::ErrorKind,
+    path::{Path, PathBuf},
+};
+
+use raster::{Error, Picture, Result};
+
+/// Refuses an `output` whose format cannot be written, or that is one of the `inputs`.
+pub fn check<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    raster::check_format(output)?;
+    let Ok(existing) = output.canonicalize() else { return Ok(()) };
+    if inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == existing)) {
+        return Err(Error::file(output, "this is one of the inputs; choose another name for --output"));
+    }
+    Ok(())
+}
+
+/// Saves `picture` as the first `output/screenshot-N.png` that does not exist yet.
+pub fn screenshot(picture: &Picture) -> Result<PathBuf> {
+    fs::create_dir_all("output").map_err(|error| Error::file("output", error))?;
+    let mut number = 0;
+    loop {
+        number += 1;
+        let path = Path::new("output").join(format!("screenshot-{number:03}.png"));
+        // Creating the file claims its name, even against another viewer in the same folder.
+        match fs::File::create_new(&path).map(drop) {
+            Ok(()) => return picture.save(&path).inspect_err(|_| _ = fs::remove_file(&path)).map(|()| path),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+            Err(error) => return Err(Error::file(path, error)),
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! The flags of `raster view`. They are also its state: the keys change the same values.
+
+use std::path::PathBuf;
+
+use raster::prelude::*;
+use raster_effects::{Facets, Masking, Parameters, Settings, Shading, Shadows, ToneMap};
+use raster_viewer::{RasterFlags, finite, named, vector};
+
+/// The names of an option's values, in the order in which its key steps through them.
+pub type Names<T> = &'static [(&'static str, T)];
+
+pub const SHADINGS: Names<Shading> = &[
+    ("lambert", Shading::Lambert),
+    ("gouraud", Shading::Gouraud),
+    ("phong", Shading::Phong),
+    ("blinn-phong", Shading::BlinnPhong),
+    ("cook-torrance", Shading::CookTorrance(Facets::Ggx, Masking::Smith)),
+    ("ward", Shading::Ward),
+    ("pbr", Shading::Pbr),
+    ("normal", Shading::Normal),
+    ("wireframe", Shading::Wireframe),
+];
+pub const FACETS: Names<Facets> =
+    &[("blinn-phong", Facets::BlinnPhong), ("beckmann", Facets::Beckmann), ("ggx", Facets::Ggx)];
+pub const MASKINGS: Names<Masking> = &[("v-cavity", Masking::VCavity), ("smith", Masking::Smith)];
+pub const SHADOWS: Names<Shadows> =
+    &[("none", Shadows::None), ("hard", Shadows::Hard), ("pcf", Shadows::Pcf), ("pcss", Shadows::Pcss)];
+pub const TONE_MAPS: Names<ToneMap> =
+    &[("neutral", ToneMap::Neutral), ("aces", ToneMap::Aces), ("none", ToneMap::Clip)];
+pub const LIGHTS: Names<LightKind> =
+    &[("directional", LightKind::Directional), ("point", LightKind::Point), ("spot", LightKind::Spot)];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LightKind {
+    Directional,
+    Point,
+    Spot,
+}
+
+#[derive(Clone, clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Args {
+    /// OBJ, glTF, GLB or JSON files. Several are shown together, each in its own coordinates
+    #[arg(required = true, value_name = "MODEL")]
+    pub models: Vec<PathBuf>,
+    #[command(flatten)]
+    pub flags: RasterFlags,
+    #[command(flatten)]
+    pub surface: Surface,
+    #[command(flatten)]
+    pub lighting: Lighting,
+    #[command(flatten)]
+    pub pose: Pose,
+    #[command(flatten)]
+    pub effects: Effects,
+}
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Shading")]
+pub struct Surface {
+    /// The shading model [default: pbr if any material is metallic-roughness, and otherwise blinn-phong]
+    #[arg(long, ignore_case = true, value_parser = named(SHADINGS))]
+    pub shading: Option<Shading>,
+    /// Multiplies the materials' colour
+    #[arg(long, value_name = "X", default_value = "1", value_parser = within(0.0, 4.0))]
+    pub diffuse: f32,
+    /// The exponent for gouraud, phong and blinn-phong [default: the material's]
+    #[arg(long, value_name = "X", value_parser = within(1.0, 10_000.0))]
+    pub shininess: Option<f32>,
+    /// For cook-torrance and pbr [default: the material's]
+    #[arg(long, value_name = "X", value_parser = within(0.0, 1.0))]
+    pub roughness: Option<f32>,
+    /// The share of light that a highlight reflects head-on, except in pbr [default: the material's]
+    #[arg(long, value_name = "X", value_parser = within(0.0, 1.0))]
+    pub reflectance: Option<f32>,
+    /// 1 for a metal [default: the material's]
+    #[arg(long, value_name = "X", value_parser = within(0.0, 1.0))]
+    pub metallic: Option<f32>,
+    /// The width of Ward's highlight along the tangent
+    #[arg(long, value_name = "X", default_value_t = Parameters::default().ward.x, value_parser = within(0.01, 1.0))]
+    pub ward_x: f32,
+    /// The width of Ward's highlight across the tangent
+    #[arg(long, value_name = "X", default_value_t = Parameters::default().ward.y, value_parser = within(0.01, 1.0))]
+    pub ward_y: f32,
+    /// Cook-Torrance's distribution of facets
+    #[arg(long, ignore_case = true, default_value = "ggx", value_parser = named(FACETS))]
+    pub distribution: Facets,
+    /// Cook-Torrance's geometry term
+    #[arg(long, ignore_case = true, default_value = "smith", value_parser = named(MASKINGS))]
+    pub geometry: Masking,
+    /// How textures are filtered
+    #[arg(long, ignore_case = true, default_value = "trilinear", value_parser = raster_viewer::filter())]
+    pub filter: Filter,
+}
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Light")]
+pub struct Lighting {
+    /// The kind of the main light
+    #[arg(long, ignore_case = true, default_value = "directional", value_parser = named(LIGHTS))]
+    pub light: LightKind,
+    /// How far round to the right of the first view it stands
+    #[arg(long, value_name = "DEG", default_value = "-45", value_parser = finite)]
+    pub light_yaw: f32,
+    /// How high it stands
+    #[arg(long, value_name = "DEG", default_value = "45", value_parser = within(-90.0, 90.0))]
+    pub light_pitch: f32,
+    /// How far a point or spot light is from the centre, in model radii
+    #[arg(long, value_name = "X", default_value = "3", value_parser = within(0.01, 100.0))]
+    pub light_distance: f32,
+    /// Its radius over its distance, which sets how soft pcss shadows are
+    #[arg(long, value_name = "X", default_value = "0.08", value_parser = within(0.0, 1.0))]
+    pub light_size: f32,
+    /// Add N small coloured lights, and dim the others
+    #[arg(long, value_name = "N", default_value = "0", value_parser = clap::value_parser!(u16).range(..=4096))]
+    pub lights: u16,
+    /// Light and surround the model with an equirectangular HDR or EXR picture, or with the built-in `sky`
+    #[arg(long, value_name = "FILE")]
+    pub environment: Option<PathBuf>,
+    /// Brighten by this many stops
+    #[arg(long, value_name = "STOPS", default_value = "0", value_parser = within(-30.0, 30.0))]
+    pub exposure: f32,
+    /// The curve that fits bright light into the picture
+    #[arg(long, ignore_case = true, default_value = "neutral", value_parser = named(TONE_MAPS))]
+    pub tone_map: ToneMap,
+}
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Camera and model")]
+pub struct Pose {
+    /// How far round the y axis the camera stands; at 0 it looks along -z
+    #[arg(long, value_name = "DEG", default_value = "35", value_parser = finite)]
+    pub yaw: f32,
+    /// How high the camera stands
+    #[arg(long, value_name = "DEG", default_value = "20", value_parser = within(-89.0, 89.0))]
+    pub pitch: f32,
+    /// Move this many times closer
+    #[arg(long, value_name = "X", default_value = "1", value_parser = within(0.25, 100.0))]
+    pub zoom: f32,
+    /// Turn the model about the y axis
+    #[arg(long, value_name = "DEG", default_value = "0", value_parser = finite)]
+    pub angle: f32,
+    /// Tip the model about the x axis; -90 stands up a model whose z is up
+    #[arg(long, value_name = "DEG", default_value = "0", value_parser = finite)]
+    pub tilt: f32,
+    /// Move the model, in model radii
+    #[arg(long, value_name = "X,Y,Z", default_value = "0,0,0", allow_hyphen_values = true, value_parser = offset)]
+    pub offset: Vec3,
+}
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Effects")]
+pub struct Effects {
+    /// Stand the model on a floor
+    #[arg(long)]
+    pub floor: bool,
+    /// The main light's shadows
+    #[arg(long, ignore_case = true, default_value = "none", value_parser = named(SHADOWS))]
+    pub shadows: Shadows,
+    /// Add one bounce of the main light, from a reflective shadow map
+    #[arg(long)]
+    pub rsm: bool,
+    /// Shade from a G-buffer, with lights culled by tile
+    #[arg(long)]
+    pub deferred: bool,
+    /// Path-trace the same view
+    #[arg(long, conflicts_with = "frames")]
+    pub trace: bool,
+    /// Paths for each pixel when tracing
+    #[arg(long, value_name = "N", default_value = "64", value_parser = clap::value_parser!(u32).range(1..))]
+    pub spp: u32,
+}
+
+impl Args {
+    pub fn size(&self) -> (usize, usize) {
+        self.flags.common.size.unwrap_or((1280, 720))
+    }
+
+    pub fn settings(&self) -> Settings {
+        let Surface { diffuse, shininess, roughness, reflectance, metallic, ward_x, ward_y, .. } =
+            self.surface;
+        Settings {
+            shading: match self.surface.shading.unwrap_or(Shading::BlinnPhong) {
+                Shading::CookTorrance(..) => {
+                    Shading::CookTorrance(self.surface.distribution, self.surface.geometry)
+                }
+                other => other,
+            },
+            parameters: Parameters {
+                diffuse,
+                shininess,
+                roughness,
+                reflectance,
+                metallic,
+                ward: vec2(ward_x, ward_y),
+            },
+            filter: self.surface.filter,
+            shadows: self.effects.shadows,
+            rsm: self.effects.rsm,
+            deferred: self.effects.deferred,
+            exposure: self.lighting.exposure,
+            tone_map: self.lighting.tone_map,
+            ..Settings::default()
+        }
+    }
+}
+
+fn within(low: f32, high: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| {
+        let number = Some(finite(text)?).filter(|number| (low..=high).contains(number));
+        number.ok_or_else(|| format!("give a number from {low} to {high}"))
+    }
+}
+
+fn offset(text: &str) -> Result<Vec3, String> {
+    let near = Some(vector(text)?).filter(|offset| offset.amax() <= 100.0);
+    near.ok_or_else(|| "give numbers from -100 to 100; the unit is the model's radius".into())
+}

@@ -1,0 +1,55 @@
+//! `raster view`: load the models, then save, time or show them.
+
+mod args;
+mod controls;
+mod panel;
+mod studio;
+mod traced;
+mod viewer;
+
+use raster::{Error, Model, Result, limits, prelude::*};
+
+pub use self::args::Args;
+use self::viewer::Viewer;
+
+const NAME: &str = "view";
+
+pub fn run(args: Args) -> Result<()> {
+    let flags = args.flags.common.clone();
+    flags.start()?;
+    crate::output::check(&flags.path(NAME), args.models.iter().chain(&args.lighting.environment))?;
+    if args.effects.trace && !controls::is_lit(args.settings().shading) {
+        let shading = controls::shading_name(&args);
+        return Err(Error::Invalid(format!(
+            "--shading {shading} has no light to trace; leave out it or --trace"
+        )));
+    }
+    let mut viewer = Viewer::new(&args, load)?;
+    if !args.effects.trace {
+        return raster_viewer::run(NAME, &flags, args.flags.frames, Encoding::Srgb, &mut viewer);
+    }
+    let (width, height) = args.size();
+    viewer.save_trace_to(flags.path(NAME));
+    if flags.output.is_none()
+        && raster_viewer::interact(&mut viewer, &mut Picture::new(width, height, Encoding::Srgb)?)?
+    {
+        return viewer.save_trace();
+    }
+    raster_viewer::refine(NAME, &flags, args.effects.spp, &mut viewer.start_tracing()?)
+}
+
+/// Reads all the files as one model, and reports on it.
+fn load(args: &Args) -> Result<Model> {
+    let mut model = Model::default();
+    for path in &args.models {
+        model.append(raster::load(path)?);
+        model.warnings.drain(..).for_each(|warning| eprintln!("warning: {warning}"));
+        if model.triangle_count() > limits::TRIANGLES {
+            let message =
+                format!("this makes more than {} triangles; view fewer models at once", limits::TRIANGLES);
+            return Err(Error::file(path, message));
+        }
+    }
+    println!("{} triangles", model.triangle_count());
+    Ok(model)
+}

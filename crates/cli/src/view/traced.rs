@@ -1,0 +1,87 @@
+//! The rasterizer's scene, handed to the path tracer.
+
+use std::f32::consts::PI;
+
+use raster::{MaterialPoint, Result, brdf::*, prelude::*};
+use raster_effects::{Ambient, Facets, Scene, Settings, Shading, ToneMap};
+use raster_trace::{Bsdf, Environment, Material, PathTracer};
+use raster_viewer::Progressive;
+
+/// One view, being refined.
+pub struct Traced {
+    scene: raster_trace::Scene,
+    tracer: PathTracer,
+    settings: Settings,
+}
+
+impl Traced {
+    pub fn new(
+        scene: &Scene,
+        camera: Camera,
+        settings: Settings,
+        (width, height): (usize, usize),
+    ) -> Result<Self> {
+        let mut builder = raster_trace::Scene::builder();
+        let convert = |material: &raster::Material| {
+            Material::mapped_with(&settings.material(material), move |point| bsdf(&settings, point))
+        };
+        for object in &scene.objects {
+            builder.model_with(object.model(), &object.model_to_world, convert);
+        }
+        builder
+            .lights(scene.sources.iter().map(|source| source.light))
+            .environment(environment(&scene.ambient)?);
+        let tracer = PathTracer::new(camera, width, height)?.backdrop(scene.background);
+        Ok(Self { scene: builder.build(), tracer, settings })
+    }
+
+    pub fn samples(&self) -> u32 {
+        self.tracer.samples()
+    }
+}
+
+impl Progressive for Traced {
+    fn refine(&mut self, steps: u32) {
+        self.tracer.refine(&self.scene, steps);
+    }
+
+    fn image(&self) -> Image<Rgb> {
+        ToneMap::Clip.apply(self.tracer.image(), self.settings.exposure)
+    }
+
+    fn develop(&self, light: &Image<Rgb>) -> Picture {
+        self.settings.tone_map.apply(light.clone(), 0.0).encode(Encoding::Srgb)
+    }
+}
+
+fn environment(ambient: &Ambient) -> Result<Environment> {
+    Ok(Environment::panorama(&match ambient {
+        Ambient::Gradient { sky, ground } => {
+            Image::from_fn(4, 32, |_, y| ground.lerp(*sky, 0.5 + 0.5 * (PI * (y as f32 + 0.5) / 32.0).cos()))?
+        }
+        Ambient::Environment(environment) => {
+            let panorama = environment.panorama();
+            Image::from_pixels(panorama.width(), panorama.height(), panorama.texels().to_vec())?
+        }
+    }))
+}
+
+/// The BRDF that the rasterizer gives `point`, or the nearest that the tracer has.
+fn bsdf(settings: &Settings, point: &MaterialPoint) -> Bsdf {
+    let color = point.color.map(fast::saturate);
+    let specular = point.specular.lerp(color, point.metallic).map(fast::saturate);
+    // More than all of the light must not come back, or it would grow at each bounce.
+    let diffuse = color * (1.0 - point.metallic) * (Rgb::WHITE - specular);
+    let (alpha, ward) = (point.roughness * point.roughness, settings.parameters.ward);
+    match settings.shading {
+        Shading::Lambert | Shading::Normal | Shading::Wireframe => Bsdf::Lambert(Lambert::new(color)),
+        Shading::Phong => Bsdf::Phong(Phong::new(specular, point.shininess).over(diffuse)),
+        Shading::BlinnPhong | Shading::Gouraud => {
+            Bsdf::BlinnPhong(BlinnPhong::new(specular, point.shininess).over(diffuse))
+        }
+        Shading::CookTorrance(Facets::Ggx, _) => Bsdf::Ggx(CookTorrance::new(specular, alpha).over(diffuse)),
+        Shading::CookTorrance(..) => Bsdf::Beckmann(CookTorrance::new(specular, alpha).over(diffuse)),
+        Shading::Ward => Bsdf::Ward(Ward::new(specular, ward.x, ward.y).over(diffuse)),
+        Shading::Pbr => Bsdf::Pbr(Pbr::new(color, point.metallic, point.roughness)),
+    }
+}

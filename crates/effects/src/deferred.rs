@@ -1,0 +1,140 @@
+//! Deferred shading: first store what each sample shows, then light the screen tile by tile.
+//!
+//! The tiles are 16x4 pixels and lie close together in space, so [`culling`](crate::culling) leaves each
+//! only a few lights. Under MSAA every sample has its own G-buffer entry, and a tile without edges is lit once.
+
+use raster::{Lanes, brdf::Basis, prelude::*};
+
+use crate::{
+    lighting::Lighting,
+    surface::{Place, Surfaces},
+    wide::{Wide, narrow, widen},
+};
+
+channels! {
+    /// [`Surfaces`], made small enough for a tile to stay in the cache. A float holds 24 bits exactly, which
+    /// is room for a colour or a direction. In the background everything but `emission` is zero.
+    struct GBuffer {
+        emission: Rgb,
+        position: Vec3,
+        normal: Vec3,
+        roughness: f32,
+        face: f32,
+        tangent: f32,
+        color: f32,
+        specular: f32,
+        metallic_and_occlusion: f32,
+    }
+}
+
+/// The geometry pass's fragment shader.
+pub(crate) fn store(s: &Surfaces) -> Lanes<Wide> {
+    lanes!(|i| {
+        let Place { position, face, normal, .. } = s.place.get(i);
+        widen(GBuffer {
+            emission: s.emission.get(i),
+            position,
+            normal,
+            roughness: s.roughness.get(i),
+            face: pack_direction(face),
+            tangent: pack_direction(Basis::with_tangent(normal, s.tangent.get(i)).tangent),
+            color: pack_color(s.color.get(i).rgb),
+            specular: pack_color(s.specular.get(i)),
+            metallic_and_occlusion: pack_pair(s.metallic.get(i), s.occlusion.get(i)),
+        })
+    })
+}
+
+/// The lighting pass, for one tile whose pixels are at `positions`.
+pub(crate) fn light(lighting: &Lighting, tile: &Lanes<Wide>, positions: &Lanes<Vec2>) -> Lanes<Rgb> {
+    let emission = lanes!(|i| entry(tile, i).emission);
+    let drawn = lanes!(|i| entry(tile, i).normal.dot(&entry(tile, i).normal));
+    if drawn.largest() == 0.0 {
+        return emission;
+    }
+    let lit = lighting.shade(&Surfaces {
+        place: lanes!(|i| {
+            let GBuffer { position, normal, face, .. } = entry(tile, i);
+            Place { position, face: unpack_direction(face), normal, pixel: positions.get(i) }
+        }),
+        tangent: lanes!(|i| unpack_direction(entry(tile, i).tangent)),
+        color: lanes!(|i| unpack_color(entry(tile, i).color).into()),
+        specular: lanes!(|i| unpack_color(entry(tile, i).specular)),
+        emission,
+        roughness: lanes!(|i| entry(tile, i).roughness),
+        metallic: lanes!(|i| unpack_pair(entry(tile, i).metallic_and_occlusion).0),
+        occlusion: lanes!(|i| unpack_pair(entry(tile, i).metallic_and_occlusion).1),
+    });
+    lanes!(|i| {
+        let (lit, background) = (lit.get(i), emission.get(i));
+        if drawn.get(i) > 0.0 { lit } else { background }
+    })
+}
+
+#[inline(always)]
+fn entry(tile: &Lanes<Wide>, i: usize) -> GBuffer {
+    narrow(tile.get(i))
+}
+
+/// Square roots spend the 8 bits of each channel where the eye needs them, much as sRGB does.
+#[inline(always)]
+fn pack_color(color: Rgb) -> f32 {
+    #[inline(always)]
+    fn byte(x: f32) -> f32 {
+        fast::round(255.0 * fast::saturate(x).sqrt())
+    }
+    (byte(color.r) * 256.0 + byte(color.g)) * 256.0 + byte(color.b)
+}
+
+#[inline(always)]
+fn unpack_color(packed: f32) -> Rgb {
+    let (red_and_green, b) = split(packed, 256.0);
+    let (r, g) = split(red_and_green, 256.0);
+    let root = Rgb::new(r, g, b) * (1.0 / 255.0);
+    root * root
+}
+
+/// An even number of steps, so that one half is exact.
+const STEPS: f32 = 4094.0;
+
+/// Two numbers from 0 to 1, in 12 bits each.
+#[inline(always)]
+fn pack_pair(a: f32, b: f32) -> f32 {
+    fast::round(STEPS * fast::saturate(a)) * 4096.0 + fast::round(STEPS * fast::saturate(b))
+}
+
+#[inline(always)]
+fn unpack_pair(packed: f32) -> (f32, f32) {
+    let (a, b) = split(packed, 4096.0);
+    (a * (1.0 / STEPS), b * (1.0 / STEPS))
+}
+
+/// The quotient and remainder of a whole number.
+#[inline(always)]
+fn split(whole: f32, divisor: f32) -> (f32, f32) {
+    let quotient = fast::floor(whole * (1.0 / divisor));
+    (quotient, whole - quotient * divisor)
+}
+
+/// Projects onto the octahedron `|x| + |y| + |z| = 1`, and unfolds that into a square.
+#[inline(always)]
+fn pack_direction(d: Vec3) -> f32 {
+    let d = d * (1.0 / (d.x.abs() + d.y.abs() + d.z.abs()));
+    let (x, y) = fold(d.x, d.y, d.z);
+    pack_pair(0.5 + 0.5 * x, 0.5 + 0.5 * y)
+}
+
+#[inline(always)]
+fn unpack_direction(packed: f32) -> Vec3 {
+    let (a, b) = unpack_pair(packed);
+    let (x, y) = (2.0 * a - 1.0, 2.0 * b - 1.0);
+    let z = 1.0 - x.abs() - y.abs();
+    let (x, y) = fold(x, y, z);
+    unit(vec3(x, y, z))
+}
+
+/// Swaps the octahedron's lower half with the corners of the square.
+#[inline(always)]
+fn fold(x: f32, y: f32, z: f32) -> (f32, f32) {
+    if z < 0.0 { ((1.0 - y.abs()).copysign(x), (1.0 - x.abs()).copysign(y)) } else { (x, y) }
+}

@@ -1,0 +1,174 @@
+//! A picture of the surroundings, blurred beforehand for every roughness.
+
+use std::{
+    f32::consts::{PI, TAU},
+    path::Path,
+};
+
+use raster::{
+    Error, LANES, Lanes, Result,
+    brdf::{Basis, Distribution, Ggx},
+    prelude::*,
+    texture::{CubeMap, CubeTexel},
+};
+use rayon::prelude::*;
+
+use super::table::hammersley;
+
+/// The side of the irradiance map, and of the level of the radiance that it is summed from.
+const IRRADIANCE_SIDE: usize = 16;
+/// The side of the roughest prefiltered level.
+const ROUGHEST_SIDE: usize = 8;
+/// Far brighter than the sun, yet safe to add up.
+const BRIGHTEST: f32 = 1e12;
+
+/// Light from all round, ready for image-based lighting.
+///
+/// ```
+/// # use raster::prelude::*;
+/// let overcast = raster_effects::Environment::new(Image::new(8, 4, Rgb::gray(2.0))?);
+/// assert!((overcast.diffuse(Vec3::y()).g - 2.0).abs() < 0.01);
+/// # Ok::<(), raster::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Environment {
+    panorama: Texture<Rgb>,
+    /// Over π, so that it is the radiance of a white matt surface.
+    irradiance: CubeMap<Rgb>,
+    /// Roughness rises evenly from 0 in the first level to 1 in the last.
+    prefiltered: CubeMap<Rgb>,
+}
+
+impl Environment {
+    /// Prepares an equirectangular `panorama`, whose top row is +y and whose middle is −z.
+    /// Values that are negative or not numbers count as black.
+    pub fn new(mut panorama: Image<Rgb>) -> Self {
+        panorama
+            .pixels_mut()
+            .iter_mut()
+            .for_each(|pixel| *pixel = pixel.map(|x| fast::clamp(x, 0.0, BRIGHTEST)));
+        let side = (panorama.width() / 4).next_power_of_two().clamp(64, 256);
+        let panorama = Texture::new(panorama).wrapped_each(Wrap::Repeat, Wrap::Clamp);
+        let blur = || {
+            let sharp = to_cube(&panorama, side);
+            let radiance = CubeMap::new(side, sharp.clone())?;
+            let last = (side / ROUGHEST_SIDE).ilog2();
+            let rough =
+                (1..=last).map(|level| prefilter(&radiance, side >> level, level as f32 / last as f32));
+            let levels: Vec<_> = [sharp].into_iter().chain(rough).collect();
+            Result::<_>::Ok((
+                CubeMap::new(IRRADIANCE_SIDE, irradiance(&radiance))?,
+                CubeMap::from_levels(side, &levels)?,
+            ))
+        };
+        let (irradiance, prefiltered) = blur().expect("each side is a small power of two");
+        Self { panorama, irradiance, prefiltered }
+    }
+
+    /// Reads and prepares an equirectangular picture, best an HDR or EXR one.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is higher than it is wide.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let panorama = Image::open(&path)?;
+        let (width, height) = panorama.size();
+        if width < height {
+            let message = format!(
+                "{width}x{height} is not a panorama; use an equirectangular one, twice as wide as high"
+            );
+            return Err(Error::file(path, message));
+        }
+        Ok(Self::new(panorama))
+    }
+
+    /// The radiance that arrives from `direction`.
+    #[inline(always)]
+    pub fn radiance(&self, direction: Vec3) -> Rgb {
+        self.panorama.bilinear(to_uv(direction))
+    }
+
+    /// The radiance of a white matt surface that faces along `normal`: its irradiance over π.
+    #[inline(always)]
+    pub fn diffuse(&self, normal: Vec3) -> Rgb {
+        self.irradiance.bilinear(normal)
+    }
+
+    /// The mean radiance in the GGX lobe of this `roughness` round `direction`.
+    #[inline(always)]
+    pub fn prefiltered(&self, direction: Vec3, roughness: f32) -> Rgb {
+        self.prefiltered.trilinear(direction, roughness * self.prefiltered.coarsest() as f32)
+    }
+
+    /// The picture that it was made from.
+    pub fn panorama(&self) -> &Texture<Rgb> {
+        &self.panorama
+    }
+}
+
+/// Longitude and latitude, each from 0 to 1.
+#[inline(always)]
+fn to_uv(d: Vec3) -> Vec2 {
+    let latitude = fast::atan2(d.y, (d.x * d.x + d.z * d.z).sqrt());
+    vec2(0.5 + fast::atan2(d.x, -d.z) * (1.0 / TAU), 0.5 + latitude * (1.0 / PI))
+}
+
+/// One level of a cube map, from `values` for 64 directions at a time.
+fn level(side: usize, values: impl Fn(&Lanes<Vec3>) -> Lanes<Rgb> + Sync) -> Vec<Rgb> {
+    let mut texels = vec![Rgb::BLACK; 6 * side * side];
+    texels.par_chunks_mut(LANES).enumerate().for_each(|(chunk, texels)| {
+        let directions: [Vec3; LANES] =
+            std::array::from_fn(|i| CubeTexel::new(side, chunk * LANES + i).direction);
+        let values = values(&lanes!(|i| directions[i]));
+        texels.iter_mut().zip(values.iter()).for_each(|(texel, value)| *texel = value);
+    });
+    texels
+}
+
+/// Four lookups for each texel, in a mipmap level as coarse as their spacing, so that a small sun is never missed.
+fn to_cube(panorama: &Texture<Rgb>, side: usize) -> Vec<Rgb> {
+    let (mip, step) = ((panorama.width() as f32 / (4 * side) as f32).log2(), 0.4 / side as f32);
+    level(side, |centers| {
+        [(-step, -step), (-step, step), (step, -step), (step, step)].iter().fold(
+            Lanes::splat(Rgb::BLACK),
+            |sum, &(x, y)| {
+                lanes!(|i| sum.get(i)
+                    + panorama.trilinear(to_uv(Basis::new(centers.get(i)).to_world(vec3(x, y, 1.0))), mip)
+                        * 0.25)
+            },
+        )
+    })
+}
+
+/// `∫ L cos / π` for each normal, as a plain sum over all the texels of a small level.
+fn irradiance(radiance: &CubeMap<Rgb>) -> Vec<Rgb> {
+    let mip = (radiance.side() / IRRADIANCE_SIDE).ilog2() as f32;
+    let texels = (0..6 * IRRADIANCE_SIDE * IRRADIANCE_SIDE).map(|i| CubeTexel::new(IRRADIANCE_SIDE, i));
+    let lights: Vec<_> =
+        texels.map(|t| (t.direction, radiance.trilinear(t.direction, mip) * (t.solid_angle / PI))).collect();
+    level(IRRADIANCE_SIDE, |normals| {
+        lights.iter().fold(Lanes::splat(Rgb::BLACK), |sum, &(direction, light)| {
+            lanes!(|i| sum.get(i) + light * fast::max(normals.get(i).dot(&direction), 0.0))
+        })
+    })
+}
+
+/// Blurs by the GGX lobe as it is seen head-on. Each sample reads the mipmap level whose texels are as large as its
+/// share of the lobe (Křivánek and Colbert, 2008), so a few samples leave no speckles.
+fn prefilter(radiance: &CubeMap<Rgb>, side: usize, roughness: f32) -> Vec<Rgb> {
+    let (alpha, count) =
+        (roughness * roughness, (64 * (radiance.side() / (2 * side)).pow(2)).min(1024) as u32);
+    let texel = 4.0 * PI / (6 * radiance.side().pow(2)) as f32;
+    let sample = |index| {
+        let half = Ggx::sample(alpha, Vec3::z(), hammersley(index, count));
+        let share = 4.0 / (count as f32 * Ggx::facets(alpha, half));
+        (reflect(Vec3::z(), half), 0.5 * (share / texel).log2() + 0.5)
+    };
+    let samples: Vec<_> = (0..count).map(sample).filter(|(wi, _)| wi.z > 0.0).collect();
+    let total: f32 = samples.iter().map(|(wi, _)| wi.z).sum();
+    level(side, |normals| {
+        samples.iter().fold(Lanes::splat(Rgb::BLACK), |sum, &(wi, mip)| {
+            lanes!(|i| sum.get(i)
+                + radiance.trilinear(Basis::new(normals.get(i)).to_world(wi), mip) * (wi.z / total))
+        })
+    })
+}

@@ -1,0 +1,118 @@
+//! Image-based lighting by the split sum (Karis, 2013).
+//!
+//! The light that a surface reflects from its surroundings is an integral over all directions. It is split into
+//! two factors, and each is worked out beforehand:
+//! ```text
+//! ∫ L f cos ≈ (L blurred by the highlight's lobe) · (∫ f cos)  =  prefiltered(r, roughness) · (F₀ A + B)
+//! ```
+//! `environment.rs` makes the first and `table.rs` the second. The matt part needs only the irradiance.
+
+mod environment;
+mod sky;
+mod table;
+
+use raster::{Lanes, brdf::Pbr, prelude::*};
+
+pub use self::{environment::Environment, sky::sky, table::split_sum};
+use crate::{Ambient, Shading, lighting::Local, surface::Surfaces};
+
+channels! {
+    /// The shares of the two kinds of ambient light that a point sends to the eye.
+    struct Response { of_irradiance: Rgb, of_prefiltered: Rgb }
+}
+
+/// What the `surfaces` give off, and what they reflect of the `ambient` light.
+pub(crate) fn reflected(
+    ambient: &Ambient,
+    shading: Shading,
+    surfaces: &Surfaces,
+    local: &Lanes<Local>,
+) -> Lanes<Rgb> {
+    let response = response(shading, surfaces, local);
+    let (irradiance, prefiltered) = match ambient {
+        Ambient::Environment(environment) => (
+            lanes!(|i| environment.diffuse(surfaces.place.get(i).normal)),
+            lanes!(|i| environment.prefiltered(mirrored(local.get(i)), surfaces.roughness.get(i))),
+        ),
+        // Blurring a gradient only flattens it: by a third under the cosine lobe.
+        Ambient::Gradient { sky, ground } => (
+            lanes!(|i| ground.lerp(*sky, 0.5 + surfaces.place.get(i).normal.y * (1.0 / 3.0))),
+            lanes!(|i| ground.lerp(
+                *sky,
+                0.5 + mirrored(local.get(i)).y * (0.5 - surfaces.roughness.get(i) * (1.0 / 6.0))
+            )),
+        ),
+    };
+    lanes!(|i| {
+        let Response { of_irradiance, of_prefiltered } = response.get(i);
+        let ambient = irradiance.get(i) * of_irradiance + prefiltered.get(i) * of_prefiltered;
+        surfaces.emission.get(i) + ambient * surfaces.occlusion.get(i)
+    })
+}
+
+#[inline(always)]
+fn mirrored(local: Local) -> Vec3 {
+    local.basis().to_world(vec3(-local.wo.x, -local.wo.y, local.wo.z))
+}
+
+fn response(shading: Shading, s: &Surfaces, local: &Lanes<Local>) -> Lanes<Response> {
+    let scale_and_bias = || {
+        let table = table::table();
+        lanes!(|i| table::look_up(table, local.get(i).wo.z, s.roughness.get(i)))
+    };
+    match shading {
+        Shading::Lambert => {
+            lanes!(|i| Response { of_irradiance: s.color.get(i).rgb, of_prefiltered: Rgb::BLACK })
+        }
+        Shading::CookTorrance(..) => {
+            let ab = scale_and_bias();
+            lanes!(|i| Response {
+                of_irradiance: s.diffuse(i),
+                of_prefiltered: s.reflectance(i) * ab.get(i).x + ab.get(i).y
+            })
+        }
+        Shading::Pbr => {
+            let ab = scale_and_bias();
+            lanes!(|i| conserving(Pbr::f0(s.color.get(i).rgb, s.metallic.get(i)), s.diffuse(i), ab.get(i)))
+        }
+        // These highlights have no Fresnel term, and borrow the blur of a GGX lobe as wide as theirs.
+        _ => lanes!(|i| Response { of_irradiance: s.diffuse(i), of_prefiltered: s.reflectance(i) }),
+    }
+}
+
+/// The split sum counts light that meets one facet. What it misses meets more, and leaves in all directions; what
+/// is left after that reaches the matt base (Fdez-Agüera, 2019). So a white surface loses no light at all.
+#[inline(always)]
+fn conserving(f0: Rgb, diffuse: Rgb, ab: Vec2) -> Response {
+    let (once, missed) = (f0 * ab.x + ab.y, 1.0 - ab.x - ab.y);
+    let each_bounce = f0.lerp(Rgb::WHITE, 1.0 / 21.0) * missed;
+    let again = once * each_bounce / (Rgb::WHITE - each_bounce);
+    Response { of_irradiance: again + diffuse * (Rgb::WHITE - once - again), of_prefiltered: once }
+}
+
+/// The skybox: one triangle over the whole screen, behind everything, that looks up each pixel's direction.
+pub(crate) fn draw_skybox<'a, P: raster::Channels>(
+    pass: &mut Pass<'a, P>,
+    ambient: &'a Ambient,
+    camera: &'a Camera,
+    finish: impl Fn(&Lanes<Rgb>) -> Lanes<P> + Sync + 'a,
+) {
+    const CORNERS: &[Vec2] = &[vec2(-1.0, -1.0), vec2(3.0, -1.0), vec2(-1.0, 3.0)];
+    let backwards = camera.axes() * Vec3::z();
+    let vertex = move |&ndc: &Vec2| {
+        // Directions interpolate rightly if their ends lie in one plane.
+        let direction = camera.ray(ndc).1;
+        (vec4(ndc.x, ndc.y, 1.0 - 2.0 * f32::EPSILON, 1.0), direction / -direction.dot(&backwards))
+    };
+    let geometry = Geometry::triangles(CORNERS, &[[0, 1, 2]]);
+    pass.draw_batches(geometry, vertex, move |batch| finish(&seen(ambient, batch))).depth_write(false);
+}
+
+fn seen(ambient: &Ambient, batch: &raster::Batch<Vec3>) -> Lanes<Rgb> {
+    match ambient {
+        Ambient::Environment(environment) => fragments!(batch, |f| environment.radiance(**f)),
+        Ambient::Gradient { sky, ground } => {
+            fragments!(batch, |f| ground.lerp(*sky, 0.5 + 0.5 * unit(**f).y))
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The split sum's second factor: how much of an even white light a GGX highlight reflects.
+//!
+//! Schlick's Fresnel term is linear in `F₀`, so the answer is `F₀ A + B`, where `A` and `B` depend only on the
+//! viewing angle and the roughness. One small table serves every material and every environment.
+
+use std::sync::LazyLock;
+
+use raster::{
+    LANES, Lanes,
+    brdf::{Distribution, Ggx, MIN_ALPHA, fresnel},
+    prelude::*,
+};
+
+const ROWS: usize = 33;
+const SAMPLES: u32 = 1024;
+
+/// `(A, B)` for a surface seen at `cosine` to its normal: under an even light of radiance 1, a GGX highlight with
+/// height-correlated masking and `α = roughness²` reflects `F₀ A + B`.
+///
+/// ```
+/// let mirror = raster_effects::split_sum(0.8, 0.0);
+/// assert!((mirror.x + mirror.y - 1.0).abs() < 1e-3);
+/// ```
+pub fn split_sum(cosine: f32, roughness: f32) -> Vec2 {
+    look_up(table(), cosine, roughness)
+}
+
+/// Across runs the cosine's square root, since most of the change is at grazing angles. Up runs the roughness.
+pub(super) fn table() -> &'static Texture<Vec2> {
+    static TABLE: LazyLock<Texture<Vec2>> = LazyLock::new(|| {
+        let rows = (0..ROWS).rev().map(|row| integrate(row as f32 / (ROWS - 1) as f32));
+        let texels = rows.flat_map(|row| row.iter().collect::<Vec<_>>()).collect();
+        Texture::new(Image::from_pixels(LANES, ROWS, texels).expect("the rows are whole"))
+            .wrapped(Wrap::Clamp)
+    });
+    &TABLE
+}
+
+#[inline(always)]
+pub(super) fn look_up(table: &Texture<Vec2>, cosine: f32, roughness: f32) -> Vec2 {
+    // The first and last texels' centres stand for 0 and 1.
+    let (x, y) = (cosine.sqrt() * (LANES - 1) as f32, roughness * (ROWS - 1) as f32);
+    table.bilinear(vec2((x + 0.5) * (1.0 / LANES as f32), (y + 0.5) * (1.0 / ROWS as f32)))
+}
+
+/// One row of the table. With facets drawn as the eye sees them, each sample's weight is the chance that the
+/// light can see its facet too.
+fn integrate(roughness: f32) -> Lanes<Vec2> {
+    let alpha = (roughness * roughness).max(MIN_ALPHA);
+    let eyes = lanes!(|i| {
+        let cosine = fast::max((i as f32 / (LANES - 1) as f32).powi(2), 1e-4);
+        vec3((1.0 - cosine * cosine).sqrt(), 0.0, cosine)
+    });
+    (0..SAMPLES).fold(Lanes::splat(Vec2::zeros()), |sum, sample| {
+        let u = hammersley(sample, SAMPLES);
+        lanes!(|i| {
+            let wo = eyes.get(i);
+            let half = Ggx::sample(alpha, wo, u);
+            let (wi, seen) = (reflect(wo, half), 1.0 + Ggx::hidden(alpha, wo));
+            let weight = if wi.z > 0.0 { seen / (seen + Ggx::hidden(alpha, wi)) } else { 0.0 };
+            let grazing = fresnel::schlick_weight(wo.dot(&half));
+            sum.get(i) + vec2(1.0 - grazing, grazing) * (weight / SAMPLES as f32)
+        })
+    })
+}
+
+/// Point number `index` of `count` that are spread evenly over the unit square. `count` is a power of two.
+pub(super) fn hammersley(index: u32, count: u32) -> Vec2 {
+    vec2(index as f32 + 0.5, (index.reverse_bits() >> (32 - count.ilog2())) as f32 + 0.5) / count as f32
+}

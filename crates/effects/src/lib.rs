@@ -1,0 +1,71 @@
+//! Real-time rendering of whole models, built on nothing but `raster`'s public API.
+//!
+//! ```
+//! use raster::prelude::*;
+//! use raster_effects::{Object, Renderer, Scene, Settings, Shadows, Source};
+//!
+//! let floor = Mesh::quad(-Vec3::y(), Vec3::x() * 4.0, Vec3::z() * -4.0);
+//! let sun = Light::directional(-Vec3::y_axis(), Rgb::gray(3.0));
+//! let scene = Scene {
+//!     objects: vec![Object::new(Mesh::sphere(16)), Object::new(floor)],
+//!     sources: vec![Source::new(sun).with_shadow(0.05)],
+//!     ..Scene::default()
+//! };
+//! let camera = Camera::perspective(degrees(45.0), 1.0, 0.1, 50.0)?
+//!     .look_at(vec3(0.0, 1.0, 5.0), Vec3::zeros(), Vec3::y())?;
+//! let settings = Settings { shadows: Shadows::Pcss, shadow_size: 256, ..Settings::default() };
+//! let mut picture = Picture::new(64, 64, Encoding::Srgb)?;
+//! Renderer::new(64, 64, Antialias::Msaa4)?.render(&scene, &camera, &settings, &mut picture)?;
+//! assert!(picture.bytes(32, 48) < picture.bytes(4, 48)); // The floor is darker under the ball.
+//! # Ok::<(), raster::Error>(())
+//! ```
+//!
+//! `renderer.rs` shows a whole frame as calls to named steps, and each technique is a file of its own.
+//! Shaders here work on 64 points at a time, in stages. Choices such as "is there a normal map?" are made
+//! between the stages, so that the loop inside each one is vectorised.
+
+/// One vectorised stage: `lanes!(|i| value)` computes the value for each lane `i`.
+macro_rules! lanes {
+    (|$i:ident| $value:expr) => {
+        raster::Lanes::from_fn(
+            #[inline(always)]
+            |$i| $value,
+        )
+    };
+}
+
+/// A stage that reads a batch's fragments: `fragments!(batch, |f| value)`.
+macro_rules! fragments {
+    ($batch:expr, |$f:ident| $value:expr) => {
+        $batch.map(
+            #[inline(always)]
+            |$f| $value,
+        )
+    };
+}
+
+mod culling;
+mod deferred;
+mod gouraud;
+mod ibl;
+mod item;
+mod lighting;
+mod maps;
+mod renderer;
+mod rsm;
+mod scene;
+mod settings;
+mod shadow;
+mod surface;
+mod tone;
+mod transparency;
+mod varyings;
+mod wide;
+
+pub use self::{
+    ibl::{Environment, sky, split_sum},
+    renderer::Renderer,
+    scene::{Ambient, Object, Scene, Source},
+    settings::{Facets, Masking, Parameters, Settings, Shading, Shadows},
+    tone::ToneMap,
+};

@@ -1,0 +1,232 @@
+//! A whole frame, step by step.
+
+use raster::{Canvas, Channels, Error, Lanes, Result, Stats, prelude::*};
+
+use crate::{
+    Scene, Settings, Shading, Shadows, ToneMap,
+    culling::Reaches,
+    deferred, gouraud, ibl,
+    item::{Item, Shade},
+    lighting::{Lighting, Shining},
+    rsm::Bounce,
+    shadow::ShadowMap,
+    surface::{Surfaces, View},
+    tone::Film,
+    transparency::{self, Sorted},
+    wide::{Wide, widen},
+};
+
+/// Draws [`Scene`]s at one size. Keep it for the next picture and it reuses its buffers.
+pub struct Renderer {
+    plain: Frame<Rgb>,
+    /// For frames with a G-buffer or with transparency.
+    wide: Frame<Wide>,
+    shadows: ShadowMaps,
+    /// 0, 1, 2, … as far as any part has vertices.
+    numbers: Vec<u32>,
+}
+
+impl Renderer {
+    /// A renderer of `width` by `height` pixels.
+    ///
+    /// # Errors
+    /// If that is past the limits of a [`Frame`].
+    pub fn new(width: usize, height: usize, antialias: Antialias) -> Result<Self> {
+        Ok(Self {
+            plain: Frame::new(width, height)?.antialias(antialias)?,
+            wide: Frame::filled(width, height, widen(()))?.antialias(antialias)?,
+            shadows: ShadowMaps { frame: Frame::filled(1, 1, ())?, maps: Vec::new() },
+            numbers: Vec::new(),
+        })
+    }
+
+    /// `(width, height)`.
+    pub fn size(&self) -> (usize, usize) {
+        self.plain.size()
+    }
+
+    /// Draws `scene` from scratch, shadow maps included, into a `&mut Picture` or a `&mut Image<Rgb>`.
+    /// The counters are those of the camera's pass.
+    ///
+    /// # Errors
+    /// If [`Settings::shadow_size`] is out of range.
+    pub fn render<'c>(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        settings: &Settings,
+        canvas: impl Into<Canvas<'c>>,
+    ) -> Result<Stats> {
+        self.render_to(scene, camera, settings, canvas.into())
+    }
+
+    fn render_to(
+        &mut self,
+        scene: &Scene,
+        camera: &Camera,
+        settings: &Settings,
+        canvas: Canvas,
+    ) -> Result<Stats> {
+        let parts = scene.objects.iter().flat_map(|object| &object.model().parts);
+        let most = parts.map(|part| part.mesh.vertices.len()).max().unwrap_or(0);
+        self.numbers.extend(self.numbers.len() as u32..most as u32);
+        let mut items: Vec<_> =
+            scene.objects.iter().flat_map(|object| Item::parts(object, settings, &self.numbers)).collect();
+
+        let lighting = self.shadows.light(scene, camera, settings, &items)?;
+        if settings.shading == Shading::Gouraud {
+            items.iter_mut().for_each(|item| item.lit = Some(gouraud::light_vertices(item, &lighting)));
+        }
+        let film = match (settings.shading, &canvas) {
+            (Shading::Normal | Shading::Wireframe, _) => Film::CLEAR,
+            (_, Canvas::Light(_)) => Film { gain: settings.exposure.exp2(), curve: ToneMap::Clip },
+            (_, Canvas::Bytes(_)) => Film { gain: settings.exposure.exp2(), curve: settings.tone_map },
+        };
+        let shot = Shot { scene, camera, items: &items, lighting, film };
+        let glass = Sorted::new(&items, camera);
+        Ok(if settings.shading == Shading::Wireframe {
+            shot.wireframe(&mut self.plain, canvas)
+        } else if settings.deferred || !glass.is_empty() {
+            shot.in_steps(&mut self.wide, &glass, canvas)
+        } else {
+            shot.forward(&mut self.plain, canvas)
+        })
+    }
+}
+
+impl std::fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Renderer({:?})", self.plain)
+    }
+}
+
+struct ShadowMaps {
+    frame: Frame<()>,
+    /// One for each source.
+    maps: Vec<ShadowMap>,
+}
+
+impl ShadowMaps {
+    /// The passes from the lights' points of view.
+    fn light<'a>(
+        &'a mut self,
+        scene: &'a Scene,
+        camera: &Camera,
+        settings: &'a Settings,
+        items: &[Item],
+    ) -> Result<Lighting<'a>> {
+        let size = settings.shadow_size;
+        if size < 16 {
+            return Err(Error::Invalid(format!(
+                "a shadow map cannot be {size} texels wide; use at least 16"
+            )));
+        }
+        if self.frame.size().0 != size {
+            self.frame = Frame::filled(size, size, ())?;
+        }
+        let casters: Vec<_> =
+            scene.objects.iter().filter(|o| o.casts_shadow).flat_map(|o| o.corners()).collect();
+        let is_lit = !matches!(settings.shading, Shading::Normal | Shading::Wireframe);
+        self.maps.resize_with(scene.sources.len(), ShadowMap::new);
+        let mut lights = Vec::new();
+        for (source, map) in scene.sources.iter().zip(&mut self.maps) {
+            let shadowed = is_lit && source.casts_shadow && settings.shadows != Shadows::None;
+            if shadowed {
+                map.draw(&mut self.frame, source, items, &casters, settings)?;
+            }
+            lights.push(Shining::new(source, shadowed.then_some(map)));
+        }
+        Ok(Lighting {
+            view: View::new(camera),
+            settings,
+            lights,
+            reaches: settings.deferred.then(|| Reaches::new(&scene.sources)),
+            ambient: &scene.ambient,
+            bounce: (is_lit && settings.rsm)
+                .then(|| Bounce::new(&scene.sources, items, &casters))
+                .transpose()?,
+        })
+    }
+}
+
+/// Everything that the camera's pass needs.
+struct Shot<'a> {
+    scene: &'a Scene,
+    camera: &'a Camera,
+    items: &'a [Item<'a>],
+    lighting: Lighting<'a>,
+    film: Film,
+}
+
+impl Shot<'_> {
+    /// Each fragment is lit and tone mapped as it is drawn.
+    fn forward(&self, frame: &mut Frame<Rgb>, canvas: Canvas) -> Stats {
+        let shade = |surfaces: &Surfaces| self.film.develop(&self.lighting.shade(surfaces));
+        frame.clear_to(self.film.develop(&Lanes::splat(self.background())).get(0), 1.0);
+        frame.render(canvas, |pass| self.draw_opaque(pass, &shade, |sky| self.film.develop(sky)))
+    }
+
+    /// Opaque things, then their lighting if it was deferred, then transparent things, and last the tone map.
+    /// All of it happens to one tile before the next is begun.
+    fn in_steps(&self, frame: &mut Frame<Wide>, glass: &Sorted, canvas: Canvas) -> Stats {
+        let Self { lighting, film, .. } = self;
+        let widened = |colors: &Lanes<Rgb>| lanes!(|i| widen(colors.get(i)));
+        let lit = |surfaces: &Surfaces| widened(&lighting.shade(surfaces));
+        let layer = |surfaces: &Surfaces| transparency::layer(lighting, self.camera, surfaces);
+        frame.clear_to(widen(self.background()), 1.0);
+        frame.render(canvas, |pass| {
+            let is_deferred = lighting.settings.deferred;
+            self.draw_opaque(pass, if is_deferred { &deferred::store } else { &lit }, widened);
+            if is_deferred {
+                let film = if glass.is_empty() { *film } else { Film::CLEAR };
+                pass.update(move |tile, positions| {
+                    widened(&film.develop(&deferred::light(lighting, tile, positions)))
+                });
+            }
+            if !glass.is_empty() {
+                glass.draw(pass, self.items, &lighting.view, &layer);
+                pass.update(move |tile, _| widened(&film.develop(&transparency::flatten(tile))));
+            }
+        })
+    }
+
+    /// Dark faces, set back a little, hide the edges behind them.
+    fn wireframe(&self, frame: &mut Frame<Rgb>, canvas: Canvas) -> Stats {
+        frame.clear_to(self.background(), 1.0);
+        frame.render(canvas, |pass| {
+            for item in self.items {
+                let model_to_clip = self.lighting.view.world_to_clip * item.model_to_world;
+                let place = move |vertex: &Vertex| (apply(&model_to_clip, vertex.position), ());
+                for (geometry, color, bias) in [
+                    ((&item.part.mesh).into(), 0.01, 1.0),
+                    (Geometry::wireframe(&item.part.mesh, 1.0), 0.7, 0.0),
+                ] {
+                    let state = pass.draw_batches(geometry, place, move |_| Lanes::splat(Rgb::gray(color)));
+                    state.cull(item.cull()).depth_bias(1e-6 * bias, 1.5 * bias);
+                }
+            }
+        })
+    }
+
+    fn draw_opaque<'a, P: Channels>(
+        &'a self,
+        pass: &mut Pass<'a, P>,
+        shade: Shade<'a, P>,
+        sky: impl Fn(&Lanes<Rgb>) -> Lanes<P> + Sync + 'a,
+    ) {
+        // Cut-outs are shaded as they come, so they go last, when most of what hides them is known.
+        let solid = |item: &&Item| item.material.alpha_mode == raster::AlphaMode::Opaque;
+        let draw = |pass: &mut Pass<'a, P>, item: &'a Item| {
+            _ = item.draw(pass, &self.lighting.view, shade).cull(item.cull())
+        };
+        self.items.iter().filter(solid).for_each(|item| draw(pass, item));
+        if self.scene.background.is_none() {
+            ibl::draw_skybox(pass, &self.scene.ambient, self.camera, sky);
+        }
+        self.items.iter().filter(|item| !solid(item) && !item.is_blended()).for_each(|item| draw(pass, item));
+    }
+
+    fn background(&self) -> Rgb {
+        self.scene.background.unwrap_or_default()
+    }
+}

@@ -1,0 +1,110 @@
+//! Reflective shadow maps (Dachsbacher and Stamminger, 2005): one bounce of indirect light.
+//!
+//! Whatever a light sees, it lights. So draw the scene from the light, keeping each texel's position, normal and
+//! reflected flux, and let every texel shine as a small matt lamp. Nothing shadows these lamps.
+//!
+//! Neighbouring texels that face the same way are merged, which leaves a few hundred lamps for all pixels to share.
+
+use std::f32::consts::PI;
+
+use raster::{Lanes, Result, prelude::*};
+
+use crate::{
+    Source,
+    item::Item,
+    lighting::Shining,
+    shadow::{Window, windows},
+    surface::{Place, Surfaces},
+};
+
+/// The lamps come from a grid of this many cells each way, or half as many on each face of a cube.
+const CELLS: usize = 20;
+/// Texels along a cell's side.
+const CELL: usize = 8;
+
+channels! {
+    /// A patch of lit surface.
+    struct Patch { flux: Rgb, position: Vec3, normal: Vec3, area: f32 }
+}
+
+const DARK: Patch =
+    Patch { flux: Rgb::BLACK, position: vec3(0.0, 0.0, 0.0), normal: vec3(0.0, 0.0, 0.0), area: 0.0 };
+
+/// The light that has bounced once.
+pub(crate) struct Bounce(Vec<Patch>);
+
+impl Bounce {
+    /// Finds what the shadow-casting `sources` light, in and round the box of the `casters`' corners.
+    pub fn new(sources: &[Source], items: &[Item], casters: &[Vec3]) -> Result<Self> {
+        // The floor round an object bounces light too, though it casts no shadow.
+        let bounds = Bounds::of(casters.iter().copied());
+        let room = Vec3::repeat(0.15 * bounds.size().amax());
+        let corners = Bounds { min: bounds.min - room, max: bounds.max + room }.corners();
+        let mut patches = Vec::new();
+        for source in sources.iter().filter(|source| source.casts_shadow) {
+            let is_cube = windows(&source.light, &corners, CELLS * CELL).len() > 1;
+            let size = if is_cube { CELLS / 2 } else { CELLS } * CELL;
+            for window in windows(&source.light, &corners, size) {
+                patches.extend(merge(&draw(&Shining::new(source, None), &window, items)?));
+            }
+        }
+        Ok(Self(patches))
+    }
+
+    /// The irradiance at each place. From a disc of area `A` and flux `Φ` at distance `d` it is
+    /// ```text
+    /// E = Φ · cos(at the disc) · cos(at the point) / (π d² + A)
+    /// ```
+    /// The `A` keeps it finite near the disc, where a point light would leave a bright spot.
+    pub fn irradiance(&self, places: &Lanes<Place>) -> Lanes<Rgb> {
+        self.0.iter().fold(Lanes::splat(Rgb::BLACK), |sum, patch| {
+            // Lengths are in units of the disc's radius, so that d⁴ fits a float at any scale.
+            let (per_radius, radiosity) = ((PI / patch.area).sqrt(), patch.flux / patch.area);
+            lanes!(|i| {
+                let Place { position, normal, .. } = places.get(i);
+                let d = (position - patch.position) * per_radius;
+                let cosines = fast::max(patch.normal.dot(&d), 0.0) * fast::max(-normal.dot(&d), 0.0);
+                sum.get(i) + radiosity * (cosines / ((d.dot(&d) + 1e-6) * (d.dot(&d) + 1.0)))
+            })
+        })
+    }
+}
+
+/// The reflective shadow map itself.
+fn draw(light: &Shining, window: &Window, items: &[Item]) -> Result<Image<Patch>> {
+    let axis = window.right.cross(&window.up);
+    let shade = |surfaces: &Surfaces| {
+        let arriving = light.arriving(surfaces);
+        lanes!(|i| {
+            let (Place { position, face, .. }, light) = (surfaces.place.get(i), arriving.get(i));
+            let (width, own) =
+                (window.texel_size(position), f32::from(u8::from(window.serves(position, 0.0))));
+            // The texel's beam, measured square to the light.
+            let beam = own * width * width * light.to_light.dot(&axis);
+            let area = beam / fast::max(face.dot(&light.to_light), 0.1);
+            Patch { flux: surfaces.diffuse(i) * light.irradiance * beam, position, normal: face, area }
+        })
+    };
+    let mut frame = Frame::filled(window.size as usize, window.size as usize, DARK)?;
+    frame.pass(|pass| items.iter().for_each(|item| _ = item.draw(pass, &window.view, &shade)));
+    Ok(frame.samples(0))
+}
+
+/// Joins the texels of each cell whose normals are nearest to the same axis.
+fn merge(map: &Image<Patch>) -> impl Iterator<Item = Patch> + use<> {
+    let cells = map.width() / CELL;
+    let mut groups = vec![DARK; 6 * cells * cells];
+    for ((x, y), texel) in map.enumerate().filter(|(_, texel)| texel.flux.max_channel() > 0.0) {
+        let axis = texel.normal.iamax();
+        let group =
+            &mut groups[6 * (y / CELL * cells + x / CELL) + 2 * axis + usize::from(texel.normal[axis] < 0.0)];
+        group.area += texel.area;
+        group.flux += texel.flux;
+        group.position = group.position.lerp(&texel.position, texel.area / group.area);
+        group.normal = group.normal.lerp(&texel.normal, texel.area / group.area);
+    }
+    groups
+        .into_iter()
+        .filter(|group| group.area > 0.0)
+        .map(|group| Patch { normal: unit(group.normal), ..group })
+}

@@ -1,0 +1,145 @@
+//! What is drawn: models in their places, and the light that falls on them.
+
+use std::sync::Arc;
+
+use raster::{Material, Model, prelude::*};
+
+use crate::Environment;
+
+/// Models, lights and surroundings, at any scale.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    /// The models.
+    pub objects: Vec<Object>,
+    /// The lights.
+    pub sources: Vec<Source>,
+    /// The light that comes from all round.
+    pub ambient: Ambient,
+    /// A plain colour behind everything. With `None` the ambient light itself is seen, as a skybox.
+    pub background: Option<Rgb>,
+}
+
+/// A model in its place. Clones share the model.
+#[derive(Clone, Debug)]
+pub struct Object {
+    model: Arc<Model>,
+    bounds: Bounds,
+    /// Where it stands. The transform must be affine.
+    pub model_to_world: Mat4,
+    /// Shadow maps are fitted round the objects that cast shadows, so turn this off for a wide floor.
+    pub casts_shadow: bool,
+}
+
+impl Object {
+    /// A [`Model`] or a [`Mesh`], where it was modelled.
+    pub fn new(model: impl Into<Model>) -> Self {
+        let model = model.into();
+        Self {
+            bounds: model.bounds(),
+            model: Arc::new(model),
+            model_to_world: Mat4::identity(),
+            casts_shadow: true,
+        }
+    }
+
+    /// A mesh of one material.
+    pub fn of(mesh: Mesh, material: Material) -> Self {
+        let mut model = Model::from(mesh);
+        if material.is_bumpy() {
+            model.parts[0].ensure_tangents();
+        }
+        Self::new(Model { materials: vec![material], ..model })
+    }
+
+    /// The same object, placed by `model_to_world`.
+    pub fn at(self, model_to_world: Mat4) -> Self {
+        Self { model_to_world, ..self }
+    }
+
+    /// The same object, receiving shadows but casting none.
+    pub fn without_shadow(self) -> Self {
+        Self { casts_shadow: false, ..self }
+    }
+
+    /// The model.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The corners of a box round the object, in world space; none if it is empty.
+    pub(crate) fn corners(&self) -> impl Iterator<Item = Vec3> {
+        let corners = self.bounds.corners().into_iter().filter(|_| !self.bounds.is_empty());
+        corners.map(|corner| apply(&self.model_to_world, corner).xyz())
+    }
+}
+
+/// A [`Light`], and what real-time techniques need to know about it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Source {
+    /// The light.
+    pub light: Light,
+    /// A point or spot light fades to nothing at this distance, which lets deferred shading skip it beyond.
+    pub range: f32,
+    /// Whether it has a shadow map, and a reflective one, when the [`Settings`](crate::Settings) ask for them.
+    pub casts_shadow: bool,
+    /// How soft its shadows are under PCSS: the lamp's radius, or for a directional light the tangent
+    /// of its angular radius.
+    pub radius: f32,
+}
+
+impl Source {
+    /// A light of unlimited range that casts no shadow.
+    pub const fn new(light: Light) -> Self {
+        Self { light, range: f32::INFINITY, casts_shadow: false, radius: 0.0 }
+    }
+
+    /// The same light, casting shadows as a lamp of this [`radius`](Self::radius).
+    pub const fn with_shadow(self, radius: f32) -> Self {
+        Self { casts_shadow: true, radius, ..self }
+    }
+
+    /// The same light, reaching no further than `range`.
+    pub const fn with_range(self, range: f32) -> Self {
+        Self { range, ..self }
+    }
+
+    /// Where it is. A directional light is nowhere.
+    pub(crate) fn position(&self) -> Option<Vec3> {
+        match self.light {
+            Light::Point { position, .. } | Light::Spot { position, .. } => Some(position),
+            Light::Directional { .. } => None,
+        }
+    }
+}
+
+/// Light from infinitely far away in every direction.
+#[derive(Clone, Debug)]
+pub enum Ambient {
+    /// Radiance that changes evenly with height.
+    Gradient {
+        /// What comes from straight above, +y.
+        sky: Rgb,
+        /// What comes from straight below.
+        ground: Rgb,
+    },
+    /// Radiance from a picture.
+    Environment(Arc<Environment>),
+}
+
+impl Ambient {
+    /// No ambient light.
+    pub const NONE: Self = Self::Gradient { sky: Rgb::BLACK, ground: Rgb::BLACK };
+}
+
+/// A soft, slightly blue light from above.
+impl Default for Ambient {
+    fn default() -> Self {
+        Self::Gradient { sky: Rgb::new(0.36, 0.39, 0.45), ground: Rgb::new(0.09, 0.08, 0.07) }
+    }
+}
+
+impl From<Environment> for Ambient {
+    fn from(environment: Environment) -> Self {
+        Self::Environment(Arc::new(environment))
+    }
+}

@@ -1,0 +1,151 @@
+//! How a scene is drawn: the shading model, its parameters, and which techniques are on.
+
+use raster::{Material, Workflow, brdf::fresnel, prelude::*};
+
+use crate::ToneMap;
+
+/// Everything that can change from one frame to the next without the scene changing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    /// The shading model.
+    pub shading: Shading,
+    /// Values that replace the materials' own.
+    pub parameters: Parameters,
+    /// How textures are filtered.
+    pub filter: Filter,
+    /// How shadow maps are filtered, if there are any.
+    pub shadows: Shadows,
+    /// Texels along a shadow map's side, at least 16.
+    pub shadow_size: usize,
+    /// Whether to add one bounce of light, from reflective shadow maps.
+    pub rsm: bool,
+    /// Whether to light a G-buffer, with lights culled by tile, instead of each draw's fragments.
+    pub deferred: bool,
+    /// In stops: each doubles the light.
+    pub exposure: f32,
+    /// How bright light is fitted into a picture's bytes. A canvas of linear light is not tone mapped.
+    pub tone_map: ToneMap,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            shading: Shading::Pbr,
+            parameters: Parameters::default(),
+            filter: Filter::Trilinear,
+            shadows: Shadows::None,
+            shadow_size: 1024,
+            rsm: false,
+            deferred: false,
+            exposure: 0.0,
+            tone_map: ToneMap::Neutral,
+        }
+    }
+}
+
+/// How a surface answers light.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shading {
+    /// Matt.
+    Lambert,
+    /// Blinn-Phong at the vertices only, with the colours interpolated between them.
+    Gouraud,
+    /// A highlight round the mirror direction.
+    Phong,
+    /// A highlight where the half vector meets the normal.
+    BlinnPhong,
+    /// A microfacet highlight.
+    CookTorrance(Facets, Masking),
+    /// A highlight stretched along the tangent, or along the model's y axis where it has no tangents.
+    Ward,
+    /// The metallic-roughness model of glTF.
+    Pbr,
+    /// No lighting: the world-space normal, as the bytes `255 · (n + 1) / 2`.
+    Normal,
+    /// No lighting: the edges of the visible triangles.
+    Wireframe,
+}
+
+/// Cook-Torrance's distribution of facet normals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Facets {
+    BlinnPhong,
+    Beckmann,
+    Ggx,
+}
+
+/// Cook-Torrance's model of how facets hide each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Masking {
+    VCavity,
+    Smith,
+}
+
+/// How a shadow map is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shadows {
+    /// There are no shadows.
+    None,
+    /// One depth test.
+    Hard,
+    /// Percentage-closer filtering: the mean of the tests over three texels.
+    Pcf,
+    /// Percentage-closer soft shadows, which widen with distance from the blocker.
+    Pcss,
+}
+
+/// The shading models' parameters. `None` leaves each material its own value. Maps multiply either.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Parameters {
+    /// Multiplies every material's colour.
+    pub diffuse: f32,
+    /// The share of light that a highlight reflects head-on. [`Shading::Pbr`] has its own.
+    pub reflectance: Option<f32>,
+    /// The exponent of Gouraud, Phong and Blinn-Phong shading.
+    pub shininess: Option<f32>,
+    /// For Cook-Torrance and PBR shading, from 0 to 1.
+    pub roughness: Option<f32>,
+    /// From 0 (dielectric) to 1 (metal).
+    pub metallic: Option<f32>,
+    /// The widths of Ward's highlight, along the tangent and across it.
+    pub ward: Vec2,
+}
+
+impl Default for Parameters {
+    fn default() -> Self {
+        let ward = vec2(0.08, 0.3);
+        Self { diffuse: 1.0, reflectance: None, shininess: None, roughness: None, metallic: None, ward }
+    }
+}
+
+impl Settings {
+    /// `material` as it is drawn: with the parameters applied, `specular` as a reflectance, and `roughness` and
+    /// `shininess` in agreement.
+    pub fn material(&self, material: &Material) -> Material {
+        let Parameters { diffuse, reflectance, shininess, roughness, metallic, ward } = self.parameters;
+        let (own_reflectance, own_roughness) = match material.workflow {
+            // A file's `Ks` is the highlight's peak, and a highlight of exponent n covers 8 / (n + 8) of the view.
+            Workflow::Phong => (
+                material.specular * (8.0 / (material.shininess + 8.0)),
+                Material::roughness_of(material.shininess),
+            ),
+            Workflow::MetallicRoughness => (Rgb::gray(fresnel::head_on(material.ior)), material.roughness),
+        };
+        let roughness = match self.shading {
+            Shading::Gouraud | Shading::Phong | Shading::BlinnPhong => shininess.map(Material::roughness_of),
+            Shading::Ward => Some((ward.x * ward.y).sqrt().sqrt()),
+            _ => roughness,
+        };
+        let roughness = roughness.unwrap_or(own_roughness);
+        Material {
+            color: material.color * diffuse,
+            specular: reflectance.map_or(own_reflectance, Rgb::gray),
+            roughness,
+            shininess: Material::shininess_of(roughness),
+            metallic: metallic.unwrap_or(material.metallic),
+            ..material.clone()
+        }
+    }
+}

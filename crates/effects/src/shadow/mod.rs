@@ -1,0 +1,119 @@
+//! Shadow maps: draw the scene's depth from the light. A point is in shadow if the map holds something nearer.
+//!
+//! A naive test fails on the lit surface itself ("acne"), since the map knows its depth only at texel centres.
+//! A constant bias cures that but detaches shadows from their casters. Instead, each texel is compared with the
+//! depth that the point's own *plane* has at that texel, and the point is lifted off its surface by one texel.
+//! Neither depends on the scene's scale or on the light's angle.
+
+mod filter;
+mod fit;
+
+use raster::{AlphaMode, Lanes, Result, prelude::*};
+
+pub(crate) use self::fit::{Window, windows};
+use crate::{
+    Settings, Shadows, Source,
+    item::Item,
+    surface::{Place, Surfaces},
+};
+
+/// A surface is taken to be at most this slanted to the light: the cosine of 89°.
+const GRAZING: f32 = 0.02;
+
+/// The depths that one light sees: through one window, or through the six faces of a cube.
+pub(crate) struct ShadowMap {
+    windows: Vec<Window>,
+    /// Kept from frame to frame, so there may be more of these than windows.
+    depths: Vec<Image<f32>>,
+    filter: Shadows,
+    light_radius: f32,
+}
+
+channels! {
+    /// A point as the light sees it.
+    struct Receiver {
+        /// In texels from the map's top left corner.
+        at: Vec2,
+        /// In NDC, as the map holds it.
+        depth: f32,
+        /// How the depth of the point's plane changes from one texel to the next. A plane stays a plane
+        /// under perspective, so this holds everywhere.
+        slope: Vec2,
+    }
+}
+
+impl ShadowMap {
+    pub const fn new() -> Self {
+        Self { windows: Vec::new(), depths: Vec::new(), filter: Shadows::None, light_radius: 0.0 }
+    }
+
+    /// Draws the map of `source`, fitted round the `casters`' corners.
+    pub fn draw(
+        &mut self,
+        frame: &mut Frame<()>,
+        source: &Source,
+        items: &[Item],
+        casters: &[Vec3],
+        settings: &Settings,
+    ) -> Result<()> {
+        self.windows = windows(&source.light, casters, frame.size().0);
+        (self.filter, self.light_radius) = (settings.shadows, source.radius);
+        self.depths.resize(self.depths.len().max(self.windows.len()), Image::new(1, 1, 1.0)?);
+        let nothing = |_: &Surfaces| Lanes::splat(());
+        for (window, depths) in self.windows.iter().zip(&mut self.depths) {
+            frame.render_depth(depths, |pass| {
+                for item in items.iter().filter(|item| item.casts_shadow) {
+                    if item.material.alpha_mode == AlphaMode::Opaque {
+                        let model_to_clip = window.view.world_to_clip * item.model_to_world;
+                        pass.draw_depth(&item.part.mesh, move |vertex| {
+                            apply(&model_to_clip, vertex.position)
+                        });
+                    } else {
+                        item.draw(pass, &window.view, &nothing);
+                    }
+                }
+            });
+        }
+        Ok(())
+    }
+
+    /// The share of the light that reaches each place, from 0 to 1.
+    pub fn visibility(&self, places: &Lanes<Place>) -> Lanes<f32> {
+        let mut shares = Lanes::splat(1.0);
+        for (window, depths) in self.windows.iter().zip(&self.depths) {
+            let soft = self.filter == Shadows::Pcss;
+            let margin = if soft { filter::widest(depths) } else { 0.0 };
+            let inside = lanes!(|i| f32::from(u8::from(window.serves(places.get(i).position, margin))));
+            if inside.largest() == 0.0 {
+                continue;
+            }
+            let receivers = lanes!(|i| receiver(window, places.get(i)));
+            let found = match self.filter {
+                Shadows::None | Shadows::Hard => filter::hard(depths, &receivers),
+                Shadows::Pcf => filter::pcf(depths, &receivers),
+                Shadows::Pcss => filter::pcss(
+                    depths,
+                    &receivers,
+                    places,
+                    self.light_radius * window.focal / window.depth_scale,
+                ),
+            };
+            shares = lanes!(|i| shares.get(i) + (found.get(i) - shares.get(i)) * inside.get(i));
+        }
+        shares
+    }
+}
+
+#[inline(always)]
+fn receiver(window: &Window, Place { position, face, .. }: Place) -> Receiver {
+    let lifted = position + face * window.texel_size(position);
+    let (clip, to_light) = (apply(&window.view.world_to_clip, lifted), window.view.towards_eye(lifted));
+    let (nearness, half) = (1.0 / clip.w, 0.5 * window.size);
+    let facing = fast::max(face.dot(&to_light), GRAZING * to_light.dot(&to_light).sqrt());
+    Receiver {
+        at: vec2(half + half * clip.x * nearness, half - half * clip.y * nearness),
+        depth: clip.z * nearness,
+        slope: vec2(face.dot(&window.right), -face.dot(&window.up))
+            * (window.depth_scale / (window.focal * facing)),
+    }
+}

@@ -1,0 +1,63 @@
+//! Exposure and tone mapping: fitting unbounded light into what a screen can show.
+
+use raster::{LANES, Lanes, prelude::*};
+use rayon::prelude::*;
+
+/// A curve from scene light to display light between 0 and 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ToneMap {
+    /// None: whatever is brighter than white is cut off.
+    Clip,
+    /// Leaves colours below 0.76 as they are. Brighter ones bend towards 1 and lose their saturation.
+    Neutral,
+    /// Narkowicz's fit to the ACES film curve, which has more contrast.
+    Aces,
+}
+
+impl ToneMap {
+    /// `light`, brightened by `exposure` stops and put through this curve.
+    pub fn apply(self, mut light: Image<Rgb>, exposure: f32) -> Image<Rgb> {
+        let film = Film { gain: exposure.exp2(), curve: self };
+        light.pixels_mut().par_chunks_mut(LANES).for_each(|pixels| {
+            let developed = film.develop(&Lanes::from_fn(|i| pixels.get(i).copied().unwrap_or_default()));
+            pixels.iter_mut().zip(developed.iter()).for_each(|(pixel, color)| *pixel = color);
+        });
+        light
+    }
+}
+
+/// The last step of shading.
+#[derive(Clone, Copy)]
+pub(crate) struct Film {
+    pub gain: f32,
+    pub curve: ToneMap,
+}
+
+impl Film {
+    /// Leaves light as it is.
+    pub const CLEAR: Self = Self { gain: 1.0, curve: ToneMap::Clip };
+
+    pub fn develop(self, light: &Lanes<Rgb>) -> Lanes<Rgb> {
+        match self.curve {
+            ToneMap::Clip => lanes!(|i| light.get(i) * self.gain),
+            ToneMap::Neutral => lanes!(|i| neutral(light.get(i) * self.gain)),
+            ToneMap::Aces => lanes!(|i| aces(light.get(i) * self.gain)),
+        }
+    }
+}
+
+/// The shoulder of Khronos's PBR Neutral curve.
+#[inline(always)]
+fn neutral(color: Rgb) -> Rgb {
+    const KNEE: f32 = 0.76;
+    const ROOM: f32 = 1.0 - KNEE;
+    let peak = fast::max(color.max_channel(), KNEE);
+    let bent = 1.0 - ROOM * ROOM / (peak - KNEE + ROOM);
+    (color * (bent / peak)).lerp(Rgb::gray(bent), 1.0 - 1.0 / (0.15 * (peak - bent) + 1.0))
+}
+
+#[inline(always)]
+fn aces(color: Rgb) -> Rgb {
+    let x = color * 0.6;
+    x * (x * 2.51 + 0.03) / (x * (x * 2.43 + 0.59) + 0.14)
+}
