@@ -49,7 +49,8 @@ fn compare(file: &Path, rounds: usize) -> Result<(), Box<dyn Error>> {
         let start = Instant::now();
         let (models, _) = tobj::load_obj(file, &tobj::GPU_LOAD_OPTIONS)?;
         theirs = theirs.min(start.elapsed().as_secs_f64());
-        assert_eq!(count, models.iter().map(|model| model.mesh.indices.len() / 3).sum(), "the counts differ");
+        let indices: usize = models.iter().map(|model| model.mesh.indices.len()).sum();
+        assert_eq!(3 * count, indices, "the counts differ");
     }
     let name = file.file_name().unwrap_or_default().display();
     println!(
