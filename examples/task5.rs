@@ -51,7 +51,7 @@ fn chequers(surface: &Surface) -> Bsdf {
 fn shade(at: &Interaction, light: &Illumination) -> Rgb {
     // Its lights do not fade with distance, and its matt term is not divided by π.
     let intensity = light.irradiance * light.distance.powi(2);
-    let diffuse = at.respond(light.to_light).0 * std::f32::consts::PI;
-    let mirrored = reflect(at.basis.to_local(light.to_light), Vec3::z());
-    intensity * (diffuse * 0.8 + 0.2 * mirrored.dot(&at.wo).max(0.0).powi(25))
+    let diffuse = at.reflected(light.to_light) * std::f32::consts::PI;
+    let mirrored = reflect(light.to_light, at.shading_normal);
+    intensity * (diffuse * 0.8 + 0.2 * mirrored.dot(&at.to_viewer).max(0.0).powi(25))
 }

@@ -60,16 +60,23 @@ impl Bsdf {
     pub fn is_smooth(&self) -> bool {
         matches!(self, Self::Mirror(_) | Self::Glass { .. })
     }
+}
 
-    /// [`Brdf::reflected`] and [`Brdf::density`]; zero for a smooth surface.
-    #[inline(always)]
-    pub(crate) fn respond(&self, wo: Vec3, wi: Vec3) -> (Rgb, f32) {
-        with_brdf!(self, brdf => (brdf.reflected(wo, wi), brdf.density(wo, wi)), (Rgb::BLACK, 0.0))
+/// A smooth surface is black here, since no given pair of directions is exactly its own.
+impl Brdf for Bsdf {
+    fn evaluate(&self, wo: Vec3, wi: Vec3) -> Rgb {
+        with_brdf!(self, brdf => brdf.evaluate(wo, wi), Rgb::BLACK)
     }
 
-    /// [`Brdf::sample`]; `None` for a smooth surface.
-    #[inline(always)]
-    pub(crate) fn sample(&self, wo: Vec3, u: Vec2) -> Option<Vec3> {
+    fn sample(&self, wo: Vec3, u: Vec2) -> Option<Vec3> {
         with_brdf!(self, brdf => brdf.sample(wo, u), None)
+    }
+
+    fn density(&self, wo: Vec3, wi: Vec3) -> f32 {
+        with_brdf!(self, brdf => brdf.density(wo, wi), 0.0)
+    }
+
+    fn brightness(&self, wo: Vec3) -> f32 {
+        with_brdf!(self, brdf => brdf.brightness(wo), 0.0)
     }
 }

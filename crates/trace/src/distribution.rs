@@ -35,8 +35,11 @@ impl Discrete {
 
     /// The index that `u`, uniform in `0..1`, picks; and where `u` fell within its share, which is
     /// uniform in `0..1` again.
-    #[inline]
+    #[inline(always)]
     pub fn sample(&self, u: f32) -> (usize, f32) {
+        if self.totals.len() == 2 {
+            return (0, u);
+        }
         let index = self.totals[1..self.totals.len() - 1].partition_point(|&total| total <= u);
         (index, fast::min((u - self.totals[index]) / self.chance(index), 1f32.next_down()))
     }

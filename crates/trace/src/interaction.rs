@@ -2,7 +2,7 @@
 
 use raster_scene::{
     Rgb,
-    brdf::{Basis, fresnel},
+    brdf::{Basis, Brdf, fresnel},
     math::*,
 };
 
@@ -19,10 +19,10 @@ pub struct Interaction {
     pub bsdf: Bsdf,
     /// The radiance that it gives off back along the ray.
     pub emitted: Rgb,
-    /// The shading frame, whose normal is on the side that the ray came from.
-    pub basis: Basis,
-    /// The way back along the ray, in that frame.
-    pub wo: Vec3,
+    /// The normal to shade with, after any normal map, on the side that the ray came from.
+    pub shading_normal: Vec3,
+    /// The way back along the ray.
+    pub to_viewer: Vec3,
     /// Whether the ray came to the front, or from outside.
     pub front: bool,
     /// Which of the scene's objects it is.
@@ -36,8 +36,8 @@ pub struct Scatter {
     pub ray: Ray,
     /// What multiplies the light on that ray: BSDF × cosine / probability.
     pub weight: Rgb,
-    /// The probability per unit of solid angle; `None` at a smooth surface.
-    pub density: Option<f32>,
+    /// The probability per unit of solid angle; infinite at a smooth surface.
+    pub density: f32,
     /// The index of refraction that the ray enters over the one it leaves; 1 for a reflection.
     /// Radiance, unlike a photon's power, must also be divided by its square.
     pub eta: f32,
@@ -54,52 +54,80 @@ impl Interaction {
         if normal.dot(&back) <= 0.0 {
             normal = unit(normal + back * (0.01 - normal.dot(&back)));
         }
-        let basis = match bsdf {
-            Bsdf::Ward(_) => Basis::with_tangent(normal, surface.tangent.xyz()),
-            _ => Basis::new(normal),
-        };
         let emitted = material.emitted(&surface, back);
-        Self { surface, t, bsdf, emitted, basis, wo: basis.to_local(back), front: facing > 0.0, object }
+        Self {
+            surface,
+            t,
+            bsdf,
+            emitted,
+            shading_normal: normal,
+            to_viewer: back,
+            front: facing > 0.0,
+            object,
+        }
     }
 
-    /// BRDF × cosine for light from `to_light`, and the density with which
-    /// [`scatter`](Self::scatter) picks that direction. Both are zero at a smooth surface.
+    /// The true normal, on the side that the ray came from.
     #[inline(always)]
-    pub fn respond(&self, to_light: Vec3) -> (Rgb, f32) {
+    pub fn facing_normal(&self) -> Vec3 {
+        self.surface.normal * (2.0 * f32::from(self.front) - 1.0)
+    }
+
+    /// The point just clear of the surface on that side, where reflected and shadow rays start.
+    #[inline(always)]
+    pub fn origin(&self) -> Vec3 {
+        self.surface.position + self.facing_normal() * self.surface.margin
+    }
+
+    /// The coordinates in which the BRDF is evaluated.
+    #[inline]
+    pub fn basis(&self) -> Basis {
+        match self.bsdf {
+            Bsdf::Ward(_) => Basis::with_tangent(self.shading_normal, self.surface.tangent.xyz()),
+            _ => Basis::new(self.shading_normal),
+        }
+    }
+
+    /// BRDF × cosine for light from `to_light`: the radiance seen per unit of that light's irradiance.
+    pub fn reflected(&self, to_light: Vec3) -> Rgb {
         // A tilted shading normal must not let light through the true surface.
         if !self.is_on_near_side(to_light) {
-            return (Rgb::BLACK, 0.0);
+            return Rgb::BLACK;
         }
-        self.bsdf.respond(self.wo, self.basis.to_local(to_light))
+        let basis = self.basis();
+        self.bsdf.reflected(basis.to_local(self.to_viewer), basis.to_local(to_light))
     }
 
     /// Turns `u`, uniform in the unit square, into the path's next step. `None` ends the path.
-    #[inline(always)]
     pub fn scatter(&self, u: Vec2) -> Option<Scatter> {
         if self.bsdf.is_smooth() {
             let (share, [reflected, refracted]) = self.smooth_rays();
             return if u.x < share { reflected } else { refracted };
         }
-        let wi = self.bsdf.sample(self.wo, u)?;
-        let ((reflected, density), direction) = (self.bsdf.respond(self.wo, wi), self.basis.to_world(wi));
+        let basis = self.basis();
+        let wo = basis.to_local(self.to_viewer);
+        let wi = self.bsdf.sample(wo, u)?;
+        let (density, direction) = (self.bsdf.density(wo, wi), basis.to_world(wi));
         (density > 0.0 && self.is_on_near_side(direction)).then(|| Scatter {
-            ray: self.surface.ray(direction),
-            weight: reflected * (1.0 / density),
-            density: Some(density),
+            ray: Ray::new(self.origin(), direction),
+            weight: self.bsdf.reflected(wo, wi) * (1.0 / density),
+            density,
             eta: 1.0,
         })
     }
 
     /// At a smooth surface: the share of light that is reflected rather than refracted, and those two
     /// rays, whose weights leave that share out.
+    #[inline(always)]
     pub fn smooth_rays(&self) -> (f32, [Option<Scatter>; 2]) {
-        let step = |wi: Vec3, weight, eta| Scatter {
-            ray: self.surface.ray(unit(self.basis.to_world(wi))),
+        let step = |direction, weight, eta| Scatter {
+            ray: self.surface.ray(unit(direction)),
             weight,
-            density: None,
+            density: f32::INFINITY,
             eta,
         };
-        let mirrored = reflect(self.wo, Vec3::z());
+        let (wo, normal) = (self.to_viewer, self.shading_normal);
+        let mirrored = reflect(wo, normal);
         match self.bsdf {
             Bsdf::Mirror(tint) => (
                 1.0,
@@ -110,8 +138,11 @@ impl Interaction {
             ),
             Bsdf::Glass { ior, tint } => {
                 let eta = if self.front { ior } else { 1.0 / ior };
-                let refracted = fresnel::refract(self.wo, Vec3::z(), eta).map(|wi| step(wi, tint, eta));
-                (fresnel::dielectric(self.wo.z, eta), [Some(step(mirrored, Rgb::WHITE, 1.0)), refracted])
+                let refracted = fresnel::refract(wo, normal, eta).map(|wi| step(wi, tint, eta));
+                (
+                    fresnel::dielectric(wo.dot(&normal), eta),
+                    [Some(step(mirrored, Rgb::WHITE, 1.0)), refracted],
+                )
             }
             _ => (1.0, [None, None]),
         }

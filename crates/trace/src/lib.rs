@@ -18,6 +18,7 @@
 //! A [`Ray`] meets a [`Shape`] at a [`Hit`], which is cheap to find. Only the nearest hit is worked up
 //! into a [`Surface`], and with its [`Material`] into the [`Interaction`] that integrators shade.
 
+mod batch;
 mod bsdf;
 pub mod bvh;
 pub mod cornell;
@@ -42,7 +43,7 @@ pub use self::{
     material::Material,
     path::PathTracer,
     ray::{Hit, Ray, Surface},
-    sampler::{Sampler, Sequence},
+    sampler::{SamplePoint, Sampler},
     scene::{Scene, SceneBuilder},
     shape::{Shape, Sphere, Triangle, moller_trumbore},
     whitted::Whitted,

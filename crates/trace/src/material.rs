@@ -84,13 +84,18 @@ impl Material {
         self.emission.max_channel() * if self.emits_backwards { 2.0 } else { 1.0 }
     }
 
+    /// Whether it is a mirror or glass all over.
+    pub(crate) fn is_smooth(&self) -> bool {
+        matches!(&self.look, Look::Uniform(bsdf) if bsdf.is_smooth())
+    }
+
     /// Whether rays may pass through some of it.
     pub(crate) fn has_holes(&self) -> bool {
         matches!(&self.look, Look::Mapped(maps, _) if maps.alpha_mode != AlphaMode::Opaque)
     }
 
     /// The probability that a ray stops at `surface`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn opacity(&self, surface: &Surface) -> f32 {
         let Look::Mapped(maps, _) = &self.look else { return 1.0 };
         match maps.alpha_mode {
@@ -102,15 +107,13 @@ impl Material {
     }
 
     /// The radiance that `surface` gives off along `direction`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn emitted(&self, surface: &Surface, direction: Vec3) -> Rgb {
         if self.emission == Rgb::BLACK || !(self.emits_backwards || surface.normal.dot(&direction) > 0.0) {
             return Rgb::BLACK;
         }
         match &self.look {
-            Look::Mapped(maps, _) => {
-                self.emission * maps.emission_map.as_ref().map_or(Rgb::WHITE, |map| map.at(surface.uv).rgb)
-            }
+            Look::Mapped(maps, _) => self.emission * emission_map(maps, surface.uv),
             _ => self.emission,
         }
     }
@@ -120,7 +123,7 @@ impl Material {
     pub(crate) fn at(&self, surface: &Surface) -> (Bsdf, Vec3) {
         match &self.look {
             Look::Uniform(bsdf) => (*bsdf, surface.shading_normal),
-            Look::Pattern(bsdf) => (bsdf(surface), surface.shading_normal),
+            Look::Pattern(bsdf) => (bsdf(&{ *surface }), surface.shading_normal),
             Look::Mapped(maps, bsdf) => {
                 let point = maps.at(surface.uv);
                 let normal =
@@ -129,6 +132,11 @@ impl Material {
             }
         }
     }
+}
+
+#[inline(never)]
+fn emission_map(maps: &raster_scene::Material, uv: Vec2) -> Rgb {
+    maps.emission_map.as_ref().map_or(Rgb::WHITE, |map| map.at(uv).rgb)
 }
 
 /// A tangent-space normal in world space.

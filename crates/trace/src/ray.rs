@@ -1,6 +1,6 @@
 //! Rays, and what they find.
 
-use raster_scene::{Illumination, Rgb, Rgba, math::*};
+use raster_scene::{Rgb, Rgba, math::*};
 
 /// The points `origin + t · direction` with `near < t < far`. The direction may have any length.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,7 +14,7 @@ pub struct Ray {
 
 impl Ray {
     /// How much of the way to its target a shadow ray goes, so that it never hits the target itself.
-    const ALMOST: f32 = 0.9999;
+    pub(crate) const ALMOST: f32 = 0.9999;
 
     /// The half line that starts at `origin`.
     #[inline]
@@ -26,6 +26,12 @@ impl Ray {
     #[inline]
     pub fn between(from: Vec3, to: Vec3) -> Self {
         Self { far: Self::ALMOST, ..Self::new(from, to - from) }
+    }
+
+    /// The ray from `from` that must be clear for `light` to arrive there.
+    #[inline]
+    pub fn to_light(from: Vec3, light: &raster_scene::Illumination) -> Self {
+        Self { far: light.distance * Self::ALMOST, ..Self::new(from, light.to_light) }
     }
 
     /// The point at `t`.
@@ -111,11 +117,5 @@ impl Surface {
     #[inline]
     pub fn ray(&self, direction: Vec3) -> Ray {
         Ray::new(self.lifted(direction), direction)
-    }
-
-    /// The ray that must be clear for `light` to arrive.
-    #[inline]
-    pub fn shadow_ray(&self, light: &Illumination) -> Ray {
-        Ray { far: light.distance * Ray::ALMOST - self.margin, ..self.ray(light.to_light) }
     }
 }

@@ -3,7 +3,8 @@
 use raster_scene::{Light, Mesh, Model, Part, math::*};
 
 use crate::{
-    Environment, Interaction, Material, Ray, Shape, Surface,
+    Environment, Hit, Interaction, Material, Ray, Shape, Surface,
+    batch::Rays,
     bvh::{ShapeBvh, Split},
     light::Emitters,
     sampler::{fraction, mix},
@@ -82,6 +83,10 @@ impl SceneBuilder {
     /// If a triangle names a vertex that its mesh does not have.
     pub fn build(&mut self) -> Scene {
         let Self { parts, shapes, lights, environment } = std::mem::take(self);
+        let smooth_parts = parts.iter().filter(|(_, m)| m.is_smooth()).map(|(part, _)| part.mesh.bounds());
+        let smooth_shapes = shapes.iter().filter(|(_, m)| m.is_smooth()).map(|(shape, _)| shape.bounds());
+        let finite = smooth_parts.chain(smooth_shapes).filter(|bounds| bounds.size().sum().is_finite());
+        let smooth_bounds = finite.fold(Bounds::EMPTY, Bounds::union);
         let (parts, mut materials): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
         let (shapes, shape_materials): (Vec<_>, Vec<_>) = shapes.into_iter().unzip();
         materials.extend(shape_materials);
@@ -89,6 +94,7 @@ impl SceneBuilder {
             meshes: Meshes::new(parts),
             shapes: ShapeBvh::new(shapes, Split::Sah),
             has_holes: materials.iter().any(Material::has_holes),
+            smooth_bounds,
             materials,
             lights: Vec::new(),
             environment,
@@ -106,6 +112,8 @@ pub struct Scene {
     /// One for each object.
     pub(crate) materials: Vec<Material>,
     has_holes: bool,
+    /// The box round the mirrors and the glass.
+    pub(crate) smooth_bounds: Bounds,
     lights: Vec<Light>,
     environment: Environment,
     pub(crate) emitters: Emitters,
@@ -156,17 +164,16 @@ impl Scene {
     /// The first thing on a ray whose direction has length 1.
     ///
     /// Rays pass through cut-outs, and through a half-clear surface half of the time.
-    #[inline(always)]
     pub fn intersect(&self, ray: &Ray) -> Option<Interaction> {
-        let (t, object, surface) = self.first_solid(*ray)?;
-        Some(Interaction::new(ray, t, surface, object, &self.materials[object]))
+        let (target, hit) = self.first_solid(*ray)?;
+        Some(self.interact(ray, target, hit))
     }
 
     /// Whether anything is on the ray. Glass blocks it too.
     #[inline]
     pub fn blocks(&self, ray: &Ray) -> bool {
         let touches = self.shapes.blocks(ray) || self.meshes.bvh.blocks(ray);
-        touches && (!self.has_holes || self.meets_solid(ray))
+        touches && (!self.has_holes || self.first_solid(*ray).is_some())
     }
 
     /// The shape that is this `object`, unless it is a mesh.
@@ -175,35 +182,65 @@ impl Scene {
         Some(&*self.shapes.shapes()[object.checked_sub(self.meshes.part_count())?])
     }
 
-    #[inline(never)]
-    fn meets_solid(&self, ray: &Ray) -> bool {
-        self.first_solid(*ray).is_some()
-    }
-
-    #[inline(always)]
-    fn first_solid(&self, mut ray: Ray) -> Option<(f32, usize, Surface)> {
-        loop {
-            let (t, object, surface) = self.first_surface(&ray)?;
-            if !self.has_holes || dice(&ray, t) < self.materials[object].opacity(&surface) {
-                return Some((t, object, surface));
+    /// Records the `FIRST` hit, or else any, of each of `count` new rays.
+    pub(crate) fn trace_all<const FIRST: bool>(&self, rays: &mut Rays, count: usize) {
+        let ends = self.has_holes.then_some(rays.far);
+        self.meshes.bvh.trace_all::<FIRST>(rays, count);
+        self.shapes.trace_all::<FIRST>(rays, count);
+        for (i, &far) in ends.iter().flat_map(|ends| &ends[..count]).enumerate() {
+            let (ray, target, hit) = (Ray { far, ..rays.ray(i) }, rays.target[i], rays.hit(i));
+            if target != Rays::NOTHING && !(FIRST && self.stops(&ray, target, hit)) {
+                let solid = self.first_solid(Ray { near: if FIRST { hit.t } else { 0.0 }, ..ray });
+                let (target, hit) = solid.unwrap_or((Rays::NOTHING, Hit::at(far)));
+                rays.record(i, target, hit);
             }
-            ray.near = t;
         }
     }
 
+    /// What one of a batch of traced rays has hit.
     #[inline(always)]
-    fn first_surface(&self, ray: &Ray) -> Option<(f32, usize, Surface)> {
-        let on_mesh = self.meshes.bvh.intersect(ray);
-        let nearer = Ray { far: on_mesh.map_or(ray.far, |hit| hit.t), ..*ray };
-        if let Some((index, hit)) = self.shapes.intersect(&nearer) {
-            return Some((
-                hit.t,
-                self.meshes.part_count() + index,
-                self.shapes.shapes()[index].surface(ray, hit),
-            ));
+    pub(crate) fn interaction(&self, rays: &Rays, i: usize) -> Option<Interaction> {
+        if rays.target[i] == Rays::NOTHING {
+            return None;
         }
-        let hit = on_mesh?;
-        Some((hit.t, self.meshes.part_of(hit.piece), self.meshes.surface(hit.piece, hit.coordinates)))
+        Some(self.interact(&Ray { far: f32::INFINITY, ..rays.ray(i) }, rays.target[i], rays.hit(i)))
+    }
+
+    #[inline(always)]
+    fn interact(&self, ray: &Ray, target: u32, hit: Hit) -> Interaction {
+        let (object, surface) = self.surface(ray, target, hit);
+        Interaction::new(ray, hit.t, surface, object, &self.materials[object])
+    }
+
+    /// The object and the geometry at a hit on a [`Rays::target`].
+    #[inline(always)]
+    fn surface(&self, ray: &Ray, target: u32, hit: Hit) -> (usize, Surface) {
+        match target {
+            Rays::MESH => (self.meshes.part_of(hit.piece), self.meshes.surface(hit.piece, hit.coordinates)),
+            shape => (
+                self.meshes.part_count() + shape as usize,
+                self.shapes.shapes()[shape as usize].surface(&{ *ray }, hit),
+            ),
+        }
+    }
+
+    /// Whether the ray stops at this hit, rather than passing through a hole.
+    fn stops(&self, ray: &Ray, target: u32, hit: Hit) -> bool {
+        let (object, surface) = self.surface(ray, target, hit);
+        dice(ray, hit.t) < self.materials[object].opacity(&surface)
+    }
+
+    fn first_solid(&self, mut ray: Ray) -> Option<(u32, Hit)> {
+        loop {
+            let on_mesh = self.meshes.bvh.intersect(&ray).map(|hit| (Rays::MESH, hit));
+            let nearer = Ray { far: on_mesh.map_or(ray.far, |(_, hit)| hit.t), ..ray };
+            let (target, hit) =
+                self.shapes.intersect(&nearer).map(|(shape, hit)| (shape as u32, hit)).or(on_mesh)?;
+            if !self.has_holes || self.stops(&ray, target, hit) {
+                return Some((target, hit));
+            }
+            ray.near = hit.t;
+        }
     }
 }
 

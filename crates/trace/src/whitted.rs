@@ -17,7 +17,7 @@ pub struct Whitted<F = fn(&Interaction, &Illumination) -> Rgb> {
 /// Five bounces, and each material's own BRDF.
 impl Default for Whitted {
     fn default() -> Self {
-        Self { max_depth: 5, shade: |at, light| at.respond(light.to_light).0 * light.irradiance }
+        Self { max_depth: 5, shade: |at, light| at.reflected(light.to_light) * light.irradiance }
     }
 }
 
@@ -45,7 +45,7 @@ impl<F: Fn(&Interaction, &Illumination) -> Rgb + Sync> Whitted<F> {
         let mut light = weight * at.emitted;
         if !at.bsdf.is_smooth() {
             let arriving = scene.lights().iter().map(|light| light.illuminate(at.surface.position));
-            let visible = arriving.filter(|light| !scene.blocks(&at.surface.shadow_ray(light)));
+            let visible = arriving.filter(|light| !scene.blocks(&Ray::to_light(at.origin(), light)));
             light += weight * visible.map(|light| (self.shade)(&at, &light)).sum::<Rgb>();
         } else if bounces_left > 0 {
             let (reflected, steps) = at.smooth_rays();

@@ -12,6 +12,7 @@
 //! ```
 
 mod build;
+mod few;
 mod shapes;
 mod split;
 mod traverse;
@@ -26,6 +27,9 @@ const WIDTH: usize = 8;
 
 /// Marks a child as the number of a leaf rather than of a node.
 const LEAF: u32 = 1 << 31;
+
+/// A ray's exit from a box is moved this much later, which is more than rounding can have moved it earlier.
+const SLACK: f32 = 1.0 + 8.0 * f32::EPSILON;
 
 /// The boxes of eight children, one to a SIMD lane. Unused lanes hold empty boxes.
 #[derive(Clone, Copy)]

@@ -3,10 +3,13 @@
 use std::ops::ControlFlow;
 
 use fearless_simd::dispatch;
-use raster_scene::math::Bounds;
+use raster_scene::{fast, math::Bounds};
 
-use super::{Split, Tree, split::Item};
-use crate::{Hit, Ray, Shape};
+use super::{Node, SLACK, Split, Tree, split::Item};
+use crate::{
+    Hit, Ray, Shape,
+    batch::{BATCH, Rays, padded, select},
+};
 
 /// Shapes, arranged for finding what a ray hits. Infinite ones stay outside the tree, and every ray
 /// tests them. Of two shapes hit at the same distance, the earlier in the list wins.
@@ -54,6 +57,23 @@ impl ShapeBvh {
         !self.shapes.is_empty() && self.search::<false>(ray).is_some()
     }
 
+    /// Records the `FIRST` hit, or else any, of each of `count` rays that is nearer than the hit it has.
+    pub(crate) fn trace_all<const FIRST: bool>(&self, rays: &mut Rays, count: usize) {
+        if self.shapes.is_empty() {
+            return;
+        }
+        // Most rays pass all of the root's boxes, which is quicker to see for many rays at once.
+        let mut near = [u32::from(!self.unbounded.is_empty()); BATCH];
+        if let Some(root) = self.tree.nodes.first() {
+            dispatch!(self.tree.level, _ => mark_near(root, rays, count, &mut near));
+        }
+        for &i in select(count, &mut [0; BATCH], |i| (near[i] != 0) & rays.is_open::<FIRST>(i)) {
+            if let Some((index, hit)) = self.search::<FIRST>(&rays.ray(i.into())) {
+                rays.record(i.into(), index as u32, hit);
+            }
+        }
+    }
+
     /// The `FIRST` hit, or else any.
     fn search<const FIRST: bool>(&self, ray: &Ray) -> Option<(usize, Hit)> {
         let mut found: Option<(usize, Hit)> = None;
@@ -71,5 +91,22 @@ impl ShapeBvh {
             });
         }
         found
+    }
+}
+
+/// Marks the rays that may meet one of the boxes of `node`.
+#[inline(always)]
+fn mark_near(node: &Node, rays: &Rays, count: usize, near: &mut [u32; BATCH]) {
+    for child in 0..node.used as usize {
+        let planes = node.planes.map(|lanes| lanes[child]);
+        for (i, near) in near[..padded(count)].iter_mut().enumerate() {
+            let (mut entry, mut exit) = (0.0, rays.far[i]);
+            for axis in 0..3 {
+                let (origin, pace) = (rays.origin.0[axis][i], 1.0 / rays.direction.0[axis][i]);
+                let (a, b) = ((planes[axis] - origin) * pace, (planes[axis + 3] - origin) * pace);
+                (entry, exit) = (fast::max(fast::min(a, b), entry), fast::min(fast::max(a, b), exit));
+            }
+            *near |= u32::from(entry <= exit * SLACK);
+        }
     }
 }

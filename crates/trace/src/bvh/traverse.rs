@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use arrayvec::ArrayVec;
 use fearless_simd::{f32x8, prelude::*};
 
-use super::{LEAF, Node, Tree, WIDTH, build::MAX_DEPTH};
+use super::{LEAF, Node, SLACK, Tree, WIDTH, build::MAX_DEPTH};
 use crate::Ray;
 
 /// A ray, prepared for the slab test.
@@ -23,9 +23,6 @@ struct Slabs<S: Simd> {
 }
 
 impl<S: Simd> Slabs<S> {
-    /// Exits are moved this much later, which is more than rounding can have moved them earlier.
-    const SLACK: f32 = 1.0 + 8.0 * f32::EPSILON;
-
     #[inline(always)]
     fn new(simd: S, ray: &Ray) -> Self {
         let (o, d) = (ray.origin, ray.direction);
@@ -61,7 +58,7 @@ impl<S: Simd> Slabs<S> {
         let (x, y, z) = (self.cross(simd, node, 0), self.cross(simd, node, 1), self.cross(simd, node, 2));
         let entry = x.0.max(y.0).max(z.0.max(self.near));
         let exit = x.1.min(y.1).min(z.1.min(far));
-        (entry.simd_le(exit * Self::SLACK).to_bitmask() as u32, entry.to_array())
+        (entry.simd_le(exit * SLACK).to_bitmask() as u32, entry.to_array())
     }
 }
 
@@ -118,7 +115,7 @@ impl Tree {
             current = loop {
                 match waiting.pop() {
                     None => return boxes,
-                    Some((child, entry)) if !SORTED || entry <= far * Slabs::<S>::SLACK => break child,
+                    Some((child, entry)) if !SORTED || entry <= far * SLACK => break child,
                     Some(_) => {}
                 }
             };

@@ -6,8 +6,11 @@ use fearless_simd::{dispatch, f32x8, prelude::*};
 use raster_scene::{Mesh, math::*};
 use rayon::prelude::*;
 
-use super::{Split, Tree, WIDTH, Work, split::Item};
-use crate::{Hit, Ray};
+use super::{Split, Tree, WIDTH, Work, few::Few, split::Item};
+use crate::{
+    Hit, Ray,
+    batch::{BATCH, Rays, select},
+};
 
 /// Triangles, arranged for finding what a ray hits. A [`Hit::piece`] is a triangle's index.
 ///
@@ -15,6 +18,7 @@ use crate::{Hit, Ray};
 pub struct TriangleBvh {
     tree: Tree,
     leaves: Vec<Leaf>,
+    few: Option<Few>,
 }
 
 /// Eight triangles, one to a SIMD lane. Unused lanes hold NaN, which nothing hits.
@@ -47,7 +51,8 @@ impl TriangleBvh {
         let mut items = Vec::with_capacity(triangles.len());
         items.extend(finite.filter_map(|(i, corners)| Item::new(i, Bounds::of(*corners))));
         let (tree, leaves) = Tree::build(&mut items, split, WIDTH);
-        Self { tree, leaves: leaves.par_iter().map(|items| Leaf::new(items, triangles)).collect() }
+        let leaves = leaves.par_iter().map(|items| Leaf::new(items, triangles)).collect();
+        Self { tree, leaves, few: Few::new(triangles) }
     }
 
     /// The tree over the triangles of `mesh`.
@@ -79,6 +84,18 @@ impl TriangleBvh {
     /// [`blocks`](Self::blocks), adding the tests that it makes to `work`.
     pub fn blocks_counting(&self, ray: &Ray, work: &mut Work) -> bool {
         dispatch!(self.tree.level, simd => self.search::<_, false>(simd, ray, work).is_some())
+    }
+
+    /// Records the `FIRST` hit, or else any, of each of `count` new rays.
+    pub(crate) fn trace_all<const FIRST: bool>(&self, rays: &mut Rays, count: usize) {
+        if let Some(few) = &self.few {
+            return dispatch!(self.tree.level, simd => few.trace::<_, FIRST>(simd, rays, count));
+        }
+        for &i in select(count, &mut [0; BATCH], |i| rays.is_open::<FIRST>(i)) {
+            let (i, ray) = (usize::from(i), rays.ray(i.into()));
+            let hit = if FIRST { self.intersect(&ray) } else { self.blocks(&ray).then(|| Hit::at(ray.far)) };
+            hit.into_iter().for_each(|hit| rays.record(i, Rays::MESH, hit));
+        }
     }
 
     /// The `FIRST` hit, or else any.
@@ -138,14 +155,8 @@ impl RayView {
 
     #[inline(always)]
     fn intersect<S: Simd>(&self, simd: S, leaf: &Leaf, near: f32, far: f32) -> Option<Hit> {
-        let [ax, ay, az] = self.corner(simd, leaf, 0);
-        let [bx, by, bz] = self.corner(simd, leaf, 1);
-        let [cx, cy, cz] = self.corner(simd, leaf, 2);
-        let (a, b, c) = (bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx);
-        let inside = a.min(b).min(c).simd_ge(0.0) | a.max(b).max(c).simd_le(0.0);
-        let scale = f32x8::splat(simd, 1.0) / (a + b + c);
-        let (u, v) = (b * scale, c * scale);
-        let t = az * (a * scale) + bz * u + cz * v;
+        let (inside, t, u, v) =
+            cover(self.corner(simd, leaf, 0), self.corner(simd, leaf, 1), self.corner(simd, leaf, 2));
         let hits = inside & t.simd_gt(near) & t.simd_lt(far);
         if hits.to_bitmask() == 0 {
             return None;
@@ -155,4 +166,19 @@ impl RayView {
         let lane = t.simd_eq(first).to_bitmask().trailing_zeros() as usize % WIDTH;
         Some(Hit { t: first, coordinates: vec2(u[lane], v[lane]), piece: leaf.indices[lane] })
     }
+}
+
+/// Whether triangles with these sheared corners cover (0, 0); the distance there; and the weights of
+/// their second and third corners.
+#[inline(always)]
+pub(super) fn cover<S: Simd, V: SimdFloat<S, Element = f32>>(
+    [ax, ay, az]: [V; 3],
+    [bx, by, bz]: [V; 3],
+    [cx, cy, cz]: [V; 3],
+) -> (V::Mask, V, V, V) {
+    let (a, b, c) = (bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx);
+    let inside = a.min(b).min(c).simd_ge(0.0) | a.max(b).max(c).simd_le(0.0);
+    let scale = (a + b + c).recip();
+    let (u, v) = (b * scale, c * scale);
+    (inside, az * (a * scale) + bz * u + cz * v, u, v)
 }

@@ -4,7 +4,7 @@ mod environment;
 
 use std::f32::consts::{PI, TAU};
 
-use raster_scene::{Light, Rgb, math::*};
+use raster_scene::{Illumination, Light, Rgb, math::*};
 
 pub use self::environment::Environment;
 use crate::{Discrete, Interaction, Ray, Scene, Surface, shape::solid_angle_density};
@@ -14,12 +14,12 @@ use crate::{Discrete, Interaction, Ray, Scene, Surface, shape::solid_angle_densi
 pub struct LightSample {
     /// The unit direction towards the light.
     pub to_light: Vec3,
-    /// The light that arrives, divided by the probability of this sample.
+    /// How far that way must be clear.
+    pub distance: f32,
+    /// The light that arrives, divided by the probability of this sample. It may be black.
     pub weight: Rgb,
-    /// The probability per unit of solid angle; `None` for a light without size, which no ray can hit.
-    pub density: Option<f32>,
-    /// The ray that must be clear.
-    pub shadow_ray: Ray,
+    /// The probability per unit of solid angle; infinite for a light without size, which no ray can hit.
+    pub density: f32,
 }
 
 /// One source of light.
@@ -112,55 +112,47 @@ impl Emitter {
 }
 
 impl Scene {
-    /// Turns `u`, uniform in the unit square, into a choice of a light and of a point on it to light `lit`.
+    /// Turns `u`, uniform in the unit square, into a choice of a light and of a point on it.
+    /// `viewer` is usually an [`Interaction::origin`].
     #[inline(always)]
-    pub fn sample_light(&self, lit: &Surface, u: Vec2) -> Option<LightSample> {
-        let choice = self.emitters.choice.as_ref()?;
+    pub fn sample_light(&self, viewer: Vec3, u: Vec2) -> LightSample {
+        let Some(choice) = &self.emitters.choice else { return LightSample::DARK };
         let (index, rest) = choice.sample(u.x);
         let (chance, u) = (choice.chance(index), vec2(rest, u.y));
         match &self.emitters.list[index] {
             Emitter::Sizeless(light) => {
-                let arriving = light.illuminate(lit.position);
-                let shadow_ray = lit.shadow_ray(&arriving);
-                Some(LightSample {
-                    to_light: arriving.to_light,
-                    weight: arriving.irradiance / chance,
-                    density: None,
-                    shadow_ray,
-                })
+                let Illumination { to_light, distance, irradiance } = light.illuminate(viewer);
+                LightSample {
+                    to_light,
+                    distance: distance * Ray::ALMOST,
+                    weight: irradiance / chance,
+                    density: f32::INFINITY,
+                }
             }
             Emitter::Mesh { object, first_face, faces, area } => {
                 let (face, rest) = faces.sample(u.x);
                 let point = self.meshes.sample(first_face + face as u32, vec2(rest, u.y));
-                self.light_from(
-                    *object,
-                    &point,
-                    lit,
-                    chance * solid_angle_density(*area, lit.position, &point),
-                )
+                self.light_from(*object, &point, viewer, chance * solid_angle_density(*area, viewer, &point))
             }
             Emitter::Shape { object } => {
-                let shape = self.shape(*object)?;
-                let point = shape.sample_from(lit.position, u)?;
-                self.light_from(*object, &point, lit, chance * shape.density_from(lit.position, &point))
+                let Some(shape) = self.shape(*object) else { return LightSample::DARK };
+                let Some(point) = shape.sample_from(viewer, u) else { return LightSample::DARK };
+                self.light_from(*object, &point, viewer, chance * shape.density_from(viewer, &point))
             }
             Emitter::Environment => {
                 let (to_light, radiance, density) = self.environment().sample(u);
-                LightSample::new(to_light, radiance, chance * density, lit.ray(to_light))
+                LightSample::new(to_light, f32::INFINITY, radiance, chance * density)
             }
         }
     }
 
     #[inline(always)]
-    fn light_from(&self, object: usize, point: &Surface, lit: &Surface, density: f32) -> Option<LightSample> {
-        let (material, offset) = (&self.materials[object], point.position - lit.position);
-        let radiance = material.emitted(point, -offset) * material.opacity(point);
-        LightSample::new(
-            unit(offset),
-            radiance,
-            density,
-            Ray::between(lit.lifted(offset), point.lifted(-offset)),
-        )
+    fn light_from(&self, object: usize, point: &Surface, viewer: Vec3, density: f32) -> LightSample {
+        let (material, back) = (&self.materials[object], viewer - point.position);
+        let radiance = material.emitted(point, back) * material.opacity(point);
+        let offset = point.lifted(back) - viewer;
+        let distance = offset.dot(&offset).sqrt();
+        LightSample::new(offset * (1.0 / distance), distance * Ray::ALMOST, radiance, density)
     }
 
     /// The density with which [`sample_light`](Self::sample_light), lighting `viewer`, picks the point `seen`.
@@ -186,13 +178,21 @@ impl Scene {
 }
 
 impl LightSample {
+    const DARK: Self =
+        Self { to_light: vec3(0.0, 0.0, 1.0), distance: 0.0, weight: Rgb::BLACK, density: 1.0 };
+
     #[inline(always)]
-    fn new(to_light: Vec3, radiance: Rgb, density: f32, shadow_ray: Ray) -> Option<Self> {
-        (radiance != Rgb::BLACK && density > 0.0 && density.is_finite()).then(|| Self {
-            to_light,
-            weight: radiance * (1.0 / density),
-            density: Some(density),
-            shadow_ray,
-        })
+    fn new(to_light: Vec3, distance: f32, radiance: Rgb, density: f32) -> Self {
+        if density > 0.0 {
+            Self { to_light, distance, weight: radiance * (1.0 / density), density }
+        } else {
+            Self::DARK
+        }
+    }
+
+    /// The ray from the sample's `viewer` that must be clear.
+    #[inline]
+    pub fn shadow_ray(&self, viewer: Vec3) -> Ray {
+        Ray { far: self.distance, ..Ray::new(viewer, self.to_light) }
     }
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{
     Shape, Triangle,
-    triangle::{surface_at, uniform_weights},
+    triangle::{Facet, uniform_weights},
 };
 use crate::{
     Surface,
@@ -19,6 +19,7 @@ use crate::{
 struct Face {
     corners: [u32; 3],
     part: u32,
+    facet: Facet,
 }
 
 /// Faces are numbered through all the parts in turn.
@@ -30,15 +31,15 @@ pub(crate) struct Meshes {
 
 impl Meshes {
     pub fn new(mut parts: Vec<Part>) -> Self {
-        let mut faces = Vec::new();
+        let (mut faces, mut positions) = (Vec::new(), Vec::new());
         for (part, Part { mesh, .. }) in (0..).zip(&mut parts) {
-            faces.extend(
-                std::mem::take(&mut mesh.triangles).into_iter().map(|corners| Face { corners, part }),
-            );
+            let triangles = std::mem::take(&mut mesh.triangles);
+            let place = |corners: &[u32; 3]| corners.map(|i| mesh.vertices[i as usize].position);
+            positions.par_extend(triangles.par_iter().map(place));
+            let placed = triangles.par_iter().zip(&positions[faces.len()..]);
+            faces.par_extend(placed.map(|(&corners, &at)| Face { corners, part, facet: Facet::new(at) }));
         }
-        let positions =
-            |face: &Face| face.corners.map(|i| parts[face.part as usize].mesh.vertices[i as usize].position);
-        let bvh = TriangleBvh::new(&faces.par_iter().map(positions).collect::<Vec<_>>(), Split::Sah);
+        let bvh = TriangleBvh::new(&positions, Split::Sah);
         Self { parts, faces, bvh }
     }
 
@@ -61,7 +62,7 @@ impl Meshes {
     }
 
     /// A uniform point of a face.
-    #[inline]
+    #[inline(always)]
     pub fn sample(&self, face: u32, u: Vec2) -> Surface {
         self.surface(face, uniform_weights(u))
     }
@@ -71,7 +72,7 @@ impl Meshes {
         let face = self.faces[face as usize];
         let (part, [a, b, c]) = (&self.parts[face.part as usize], face.corners.map(|i| i as usize));
         let (u, v, w) = (weights.x, weights.y, 1.0 - weights.x - weights.y);
-        let mut surface = surface_at(self.vertices(face), weights);
+        let mut surface = face.facet.surface(self.vertices(face), weights);
         if let Some(tangents) = &part.tangents {
             surface.tangent = tangents[a] * w + tangents[b] * u + tangents[c] * v;
         }
@@ -82,7 +83,7 @@ impl Meshes {
     }
 
     #[inline(always)]
-    fn vertices(&self, Face { corners: [a, b, c], part }: Face) -> [&Vertex; 3] {
+    fn vertices(&self, Face { corners: [a, b, c], part, .. }: Face) -> [&Vertex; 3] {
         let vertices = &self.parts[part as usize].mesh.vertices;
         [&vertices[a as usize], &vertices[b as usize], &vertices[c as usize]]
     }

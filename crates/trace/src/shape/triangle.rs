@@ -52,22 +52,40 @@ impl Triangle {
     }
 }
 
-/// The geometry where the second and third corners have these `weights`.
-#[inline(always)]
-pub(super) fn surface_at([a, b, c]: [&Vertex; 3], weights: Vec2) -> Surface {
-    let (u, v, w) = (weights.x, weights.y, 1.0 - weights.x - weights.y);
-    let (e1, e2) = (b.position - a.position, c.position - a.position);
-    // Scaling the edges to about 1 keeps the square of their product within a float.
-    let reach = e1.abs() + e2.abs();
-    let size = fast::max(fast::max(reach.x, reach.y), fast::max(reach.z, f32::MIN_POSITIVE));
-    let across = (e1 * (1.0 / size)).cross(&(e2 * (1.0 / size)));
-    let thinness = 1.0 / (across.dot(&across) + f32::MIN_POSITIVE).sqrt();
-    // A sliver's hits are less certain than a plump triangle's.
-    let uncertain = size * fast::clamp(0.25 * thinness, 1.0, 256.0);
-    let flat = Surface::new(a.position + (e1 * u + e2 * v), across * thinness, uncertain);
-    let smooth = a.normal * w + b.normal * u + c.normal * v;
-    let shading_normal = if smooth.dot(&smooth) > 1e-12 { unit(smooth) } else { flat.normal };
-    Surface { shading_normal, uv: a.uv * w + b.uv * u + c.uv * v, ..flat }
+/// What is the same all over a triangle.
+#[derive(Clone, Copy)]
+pub(super) struct Facet {
+    normal: Vec3,
+    /// See [`Surface::margin`].
+    margin: f32,
+}
+
+impl Facet {
+    #[inline]
+    pub fn new([a, b, c]: [Vec3; 3]) -> Self {
+        // Scaling the edges to about 1 keeps the square of their product within a float.
+        let size = fast::max(((b - a).abs() + (c - a).abs()).max(), f32::MIN_POSITIVE);
+        let across = ((b - a) / size).cross(&((c - a) / size));
+        let thinness = 1.0 / (across.dot(&across) + f32::MIN_POSITIVE).sqrt();
+        // A sliver's hits are less certain than a plump triangle's.
+        let uncertain = size * fast::clamp(0.25 * thinness, 1.0, 256.0);
+        let Surface { normal, margin, .. } = Surface::new(a, across * thinness, uncertain);
+        Self { normal, margin }
+    }
+
+    /// The geometry where the second and third corners have these `weights`.
+    #[inline(always)]
+    pub fn surface(self, [a, b, c]: [&Vertex; 3], weights: Vec2) -> Surface {
+        let (u, v, w) = (weights.x, weights.y, 1.0 - weights.x - weights.y);
+        let position = a.position + ((b.position - a.position) * u + (c.position - a.position) * v);
+        let smooth = a.normal * w + b.normal * u + c.normal * v;
+        Surface {
+            shading_normal: if smooth.dot(&smooth) > 1e-12 { unit(smooth) } else { self.normal },
+            uv: a.uv * w + b.uv * u + c.uv * v,
+            margin: self.margin,
+            ..Surface::new(position, self.normal, 0.0)
+        }
+    }
 }
 
 /// Weights that are uniform over a triangle. Half of the square slides into the other (Heitz, 2019).
@@ -87,7 +105,7 @@ impl Shape for Triangle {
     }
 
     fn surface(&self, _: &Ray, hit: Hit) -> Surface {
-        surface_at(self.0.each_ref(), hit.coordinates)
+        Facet::new(self.positions()).surface(self.0.each_ref(), hit.coordinates)
     }
 
     fn area(&self) -> f32 {
@@ -96,6 +114,6 @@ impl Shape for Triangle {
     }
 
     fn sample(&self, u: Vec2) -> Option<Surface> {
-        Some(surface_at(self.0.each_ref(), uniform_weights(u)))
+        Some(Facet::new(self.positions()).surface(self.0.each_ref(), uniform_weights(u)))
     }
 }

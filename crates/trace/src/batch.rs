@@ -1,0 +1,113 @@
+//! Many rays at once, stored with one array for each coordinate so that loops over them are vectorised.
+
+use std::marker::PhantomData;
+
+use raster_scene::math::*;
+
+use crate::{Hit, Ray};
+
+/// The widest SIMD vector, in floats.
+pub const LANES: usize = 16;
+
+/// Rays in a batch. It is not a power of two, or all the arrays would compete for the same cache sets.
+pub const BATCH: usize = 25 * LANES;
+
+/// One number for each ray.
+pub type Column<T = f32> = [T; BATCH];
+
+/// `count`, rounded up to whole vectors. Working on a few stale values is quicker than stopping short.
+#[inline(always)]
+pub fn padded(count: usize) -> usize {
+    count.div_ceil(LANES).min(BATCH / LANES) * LANES
+}
+
+/// One vector or colour for each ray.
+#[repr(align(64))]
+pub struct Triples<T = Vec3>(pub [Column; 3], PhantomData<T>);
+
+impl<T: From<[f32; 3]> + Into<[f32; 3]>> Triples<T> {
+    pub const ZERO: Self = Self([[0.0; BATCH]; 3], PhantomData);
+
+    #[inline(always)]
+    pub fn get(&self, i: usize) -> T {
+        [self.0[0][i], self.0[1][i], self.0[2][i]].into()
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, i: usize, value: T) {
+        [self.0[0][i], self.0[1][i], self.0[2][i]] = value.into();
+    }
+}
+
+/// Rays, and what they have hit so far.
+#[repr(C)]
+pub struct Rays {
+    pub origin: Triples,
+    pub direction: Triples,
+    /// Where each ray ends: at its hit, if it has one. Zero turns a ray off.
+    pub far: Column,
+    pub coordinates: [Column; 2],
+    pub piece: Column<u32>,
+    /// The index of the shape that was hit, or [`MESH`](Self::MESH), or [`NOTHING`](Self::NOTHING).
+    pub target: Column<u32>,
+}
+
+impl Rays {
+    pub const NOTHING: u32 = u32::MAX;
+    pub const MESH: u32 = u32::MAX - 1;
+
+    pub const OFF: Self = Self {
+        origin: Triples::ZERO,
+        direction: Triples::ZERO,
+        far: [0.0; BATCH],
+        coordinates: [[0.0; BATCH]; 2],
+        piece: [0; BATCH],
+        target: [Self::NOTHING; BATCH],
+    };
+
+    /// Starts a new ray, which has hit nothing yet.
+    #[inline(always)]
+    pub fn set(&mut self, i: usize, origin: Vec3, direction: Vec3, far: f32) {
+        self.origin.set(i, origin);
+        self.direction.set(i, direction);
+        (self.far[i], self.target[i]) = (far, Self::NOTHING);
+    }
+
+    /// The part of a ray that lies before its hit.
+    #[inline(always)]
+    pub fn ray(&self, i: usize) -> Ray {
+        Ray { far: self.far[i], ..Ray::new(self.origin.get(i), self.direction.get(i)) }
+    }
+
+    #[inline(always)]
+    pub fn hit(&self, i: usize) -> Hit {
+        Hit {
+            t: self.far[i],
+            coordinates: vec2(self.coordinates[0][i], self.coordinates[1][i]),
+            piece: self.piece[i],
+        }
+    }
+
+    #[inline(always)]
+    pub fn record(&mut self, i: usize, target: u32, hit: Hit) {
+        (self.far[i], self.piece[i], self.target[i]) = (hit.t, hit.piece, target);
+        [self.coordinates[0][i], self.coordinates[1][i]] = hit.coordinates.into();
+    }
+
+    /// Whether a ray needs tracing, when the `FIRST` hit is wanted or else any.
+    #[inline(always)]
+    pub fn is_open<const FIRST: bool>(&self, i: usize) -> bool {
+        FIRST || (self.far[i] > 0.0) & (self.target[i] == Self::NOTHING)
+    }
+}
+
+/// The indices below `count` that are `wanted`, found without a branch to mispredict.
+#[inline(always)]
+pub fn select(count: usize, list: &mut Column<u16>, wanted: impl Fn(usize) -> bool) -> &[u16] {
+    let mut found = 0;
+    for i in 0..count.min(BATCH) {
+        list[found] = i as u16;
+        found += usize::from(wanted(i));
+    }
+    &list[..found]
+}

@@ -1,0 +1,67 @@
+//! Path tracing: an unbiased estimate of all the light that reaches the camera.
+
+mod bounce;
+mod wave;
+
+use fearless_simd::{Level, dispatch};
+use raster_scene::{Camera, Image, Result, Rgb, math::*};
+
+use self::wave::Wave;
+use crate::{Film, Sampler, Scene, pixel_ray};
+
+/// A picture that gets less noisy with each call of [`refine`](Self::refine).
+///
+/// One seed gives one picture, on any number of threads. Make a new tracer when the scene or the
+/// camera changes.
+#[derive(Clone, Debug)]
+pub struct PathTracer {
+    camera: Camera,
+    film: Film,
+    seed: u64,
+    max_depth: u32,
+    backdrop: Option<Rgb>,
+}
+
+impl PathTracer {
+    /// A black picture of what `camera` sees; see [`Image::new`] for the errors.
+    pub fn new(camera: Camera, width: usize, height: usize) -> Result<Self> {
+        Ok(Self { camera, film: Film::new(width, height)?, seed: 0, max_depth: u32::MAX, backdrop: None })
+    }
+
+    /// Selects other random numbers.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Leaves out light that has bounced more often than this: 0 shows only what glows, and 1 adds
+    /// direct light. By default there is no limit.
+    pub fn max_depth(self, max_depth: u32) -> Self {
+        Self { max_depth, ..self }
+    }
+
+    /// Shows this colour, if there is one, where the camera would see the environment. It lights nothing.
+    pub fn backdrop(self, backdrop: Option<Rgb>) -> Self {
+        Self { backdrop, ..self }
+    }
+
+    /// Traces `samples` more paths through each pixel, on all threads.
+    pub fn refine(&mut self, scene: &Scene, samples: u32) {
+        let (camera, size, max_depth) = (self.camera, self.film.size(), self.max_depth);
+        self.film.expose_runs(self.seed, samples, Wave::new, |wave, run, point, light| {
+            dispatch!(Level::new(), _ => wave.start(point, run.first, light.len(), #[inline(always)] |i, sampler: &mut Sampler| {
+                pixel_ray(&camera, size, vec2(run.x[i], run.y[i]) + sampler.pair())
+            }));
+            wave.trace(scene, point, max_depth, self.backdrop, light);
+        });
+    }
+
+    /// Paths through each pixel so far.
+    pub fn samples(&self) -> u32 {
+        self.film.samples()
+    }
+
+    /// The picture so far, in linear light.
+    pub fn image(&self) -> Image<Rgb> {
+        self.film.image()
+    }
+}

@@ -1,0 +1,277 @@
+//! Following a few hundred paths together, one bounce at a time.
+//!
+//! One path alone keeps a processor waiting: each step needs the one before, and each branch is a coin
+//! toss. Here each stage is a short loop over all the paths, and most of the loops are vectorised.
+
+use fearless_simd::{Level, dispatch};
+use raster_scene::{Rgb, brdf::*, math::*};
+
+use super::bounce::{Bounce, Lens, Step, mis, roulette};
+use crate::{
+    Bsdf, Interaction, LightSample, Ray, SamplePoint, Sampler, Scene,
+    batch::{BATCH, Column, Rays, Triples, padded, select},
+    sampler::Pair,
+};
+
+/// The paths that are still going, and the working space of one bounce.
+#[repr(C)]
+pub(super) struct Wave {
+    rays: Rays,
+    /// What multiplies the light on each ray before it reaches the pixel.
+    throughput: Triples<Rgb>,
+    /// See [`Step::density`].
+    density: Column,
+    /// The part of the throughput that comes from having crossed into glass. Roulette ignores it.
+    compression: Column,
+    /// Each path's pixel in the run, and the key of its random numbers.
+    pixel: Column<u32>,
+    key: Column<u32>,
+
+    /// Where each ray arrived; see [`Bounce`].
+    origin: Triples,
+    normal: Triples,
+    shading_normal: Triples,
+    /// Black if the surface is not Lambertian, or there is none.
+    albedo: Triples<Rgb>,
+
+    /// The rays towards the lamps, and the light that each brings if it is clear.
+    shadows: Rays,
+    lamp_light: Triples<Rgb>,
+    lamp_density: Column,
+
+    count: usize,
+    /// Arrivals at surfaces that are not Lambertian.
+    others: Vec<(usize, Interaction)>,
+    /// What becomes of their paths: the index, the direct light, the step and its origin.
+    outcomes: Vec<(usize, Rgb, Step, Vec3)>,
+}
+
+/// What all the paths share during one bounce.
+struct Round<'a> {
+    scene: &'a Scene,
+    lens: Lens,
+    depth: u32,
+    for_lamp: Pair,
+    for_step: Pair,
+    for_roulette: Pair,
+}
+
+impl Wave {
+    pub fn new() -> Box<Self> {
+        Box::new(Self {
+            rays: Rays::OFF,
+            throughput: Triples::ZERO,
+            density: [0.0; BATCH],
+            compression: [0.0; BATCH],
+            pixel: [0; BATCH],
+            key: [0; BATCH],
+            origin: Triples::ZERO,
+            normal: Triples::ZERO,
+            shading_normal: Triples::ZERO,
+            albedo: Triples::ZERO,
+            shadows: Rays::OFF,
+            lamp_light: Triples::ZERO,
+            lamp_density: [0.0; BATCH],
+            count: 0,
+            others: Vec::new(),
+            outcomes: Vec::new(),
+        })
+    }
+
+    /// Starts `count` paths, for the pixels from `first` on. `camera(i, sampler)` may draw two pairs.
+    #[inline(always)]
+    pub fn start(
+        &mut self,
+        point: &SamplePoint,
+        first: u32,
+        count: usize,
+        camera: impl Fn(usize, &mut Sampler) -> Ray,
+    ) {
+        self.count = count;
+        for i in 0..padded(count) {
+            let pixel = first + i as u32;
+            let ray = camera(i, &mut point.sampler(pixel));
+            self.rays.set(i, ray.origin, ray.direction, f32::INFINITY);
+            self.throughput.set(i, Rgb::WHITE);
+            (self.density[i], self.compression[i]) = (f32::INFINITY, 1.0);
+            (self.pixel[i], self.key[i]) = (i as u32, point.key(pixel));
+        }
+    }
+
+    /// Follows the paths to their ends, and adds what each one finds to its pixel's `light`.
+    pub fn trace(
+        &mut self,
+        scene: &Scene,
+        point: &SamplePoint,
+        max_depth: u32,
+        backdrop: Option<Rgb>,
+        light: &mut [Rgb],
+    ) {
+        let (level, lens) = (Level::new(), Lens::of(scene));
+        for depth in 0..=max_depth {
+            let [for_lamp, for_step, for_roulette] = [2, 3, 4].map(|n| point.pair(3 * depth + n));
+            let round = Round { scene, lens, depth, for_lamp, for_step, for_roulette };
+            scene.trace_all::<true>(&mut self.rays, self.count);
+            self.arrive(scene, backdrop.filter(|_| depth == 0), light);
+            if depth == max_depth {
+                break;
+            }
+            self.aim_at_lamps(&round);
+            self.bounce_others(&round);
+            dispatch!(level, _ => self.bounce_lambertian(&round));
+            self.store_others(&round);
+            self.cancel_dark_shadows();
+            scene.trace_all::<false>(&mut self.shadows, self.count);
+            self.gather_lamp_light(light);
+            self.keep_survivors();
+            if self.count == 0 {
+                break;
+            }
+        }
+    }
+
+    /// Looks at what each ray has hit, and collects the light that comes straight from there.
+    fn arrive(&mut self, scene: &Scene, backdrop: Option<Rgb>, light: &mut [Rgb]) {
+        self.others.clear();
+        for i in 0..self.count.min(BATCH) {
+            let (mut albedo, mut lamp_distance) = (Rgb::BLACK, 0.0);
+            let (emitted, rival) = match scene.interaction(&self.rays, i) {
+                None => {
+                    let direction = self.rays.direction.get(i);
+                    (
+                        backdrop.unwrap_or_else(|| scene.environment().radiance(direction)),
+                        scene.environment_density(direction),
+                    )
+                }
+                Some(at) => {
+                    self.origin.set(i, at.origin());
+                    self.normal.set(i, at.facing_normal());
+                    self.shading_normal.set(i, at.shading_normal);
+                    match at.bsdf {
+                        Bsdf::Lambert(matt) => albedo = matt.albedo,
+                        _ => self.others.push((i, at)),
+                    }
+                    lamp_distance = f32::from(!at.bsdf.is_smooth());
+                    let glows = at.emitted != Rgb::BLACK;
+                    (at.emitted, if glows { scene.light_density(self.rays.origin.get(i), &at) } else { 0.0 })
+                }
+            };
+            if emitted != Rgb::BLACK {
+                let share = mis(self.density[i], rival) * self.compression[i];
+                light[self.pixel[i] as usize] += self.throughput.get(i) * emitted * share;
+            }
+            self.albedo.set(i, albedo);
+            self.shadows.far[i] = lamp_distance;
+        }
+    }
+
+    /// Picks a point of a lamp for each path that is at a rough surface.
+    fn aim_at_lamps(&mut self, round: &Round) {
+        for &i in select(self.count, &mut [0; BATCH], |i| self.shadows.far[i] > 0.0) {
+            let i = usize::from(i);
+            let lamp = round.scene.sample_light(self.origin.get(i), round.for_lamp.flipped(self.key[i]));
+            self.shadows.direction.set(i, lamp.to_light);
+            self.lamp_light.set(i, lamp.weight);
+            (self.shadows.far[i], self.lamp_density[i]) = (lamp.distance, lamp.density);
+        }
+    }
+
+    /// Bounces every path as if off a Lambertian surface. Most surfaces are, and one BRDF for all the
+    /// paths is what lets this loop be vectorised.
+    #[inline(always)]
+    fn bounce_lambertian(&mut self, round: &Round) {
+        for i in 0..padded(self.count) {
+            let (brdf, basis) = (Lambert::new(self.albedo.get(i)), Basis::new(self.shading_normal.get(i)));
+            let (direct, step) = self.bounce(i, brdf, basis, Vec3::z(), round);
+            self.store(i, direct, &step, self.origin.get(i), round);
+        }
+    }
+
+    /// Works out the remaining paths one by one, before the loop above overwrites what they need.
+    fn bounce_others(&mut self, round: &Round) {
+        self.outcomes.clear();
+        for &(i, ref at) in &self.others {
+            let outcome = if !at.bsdf.is_smooth() {
+                let basis = at.basis();
+                let (direct, step) = self.bounce(i, at.bsdf, basis, basis.to_local(at.to_viewer), round);
+                (i, direct, step, at.origin())
+            } else if let Some(next) = at.scatter(round.for_step.flipped(self.key[i])) {
+                self.compression[i] /= next.eta * next.eta;
+                let weight = self.throughput.get(i) * next.weight;
+                (
+                    i,
+                    Rgb::BLACK,
+                    Step { direction: next.ray.direction, weight, density: f32::INFINITY },
+                    next.ray.origin,
+                )
+            } else {
+                continue;
+            };
+            self.outcomes.push(outcome);
+        }
+    }
+
+    fn store_others(&mut self, round: &Round) {
+        let outcomes = std::mem::take(&mut self.outcomes);
+        for (i, direct, step, origin) in &outcomes {
+            self.store(*i, *direct, step, *origin, round);
+        }
+        self.outcomes = outcomes;
+    }
+
+    /// The direct light that path `i` brings to its pixel, and its next step with the throughput so far.
+    #[inline(always)]
+    fn bounce(&self, i: usize, brdf: impl Brdf, basis: Basis, wo: Vec3, round: &Round) -> (Rgb, Step) {
+        let at = Bounce { brdf, origin: self.origin.get(i), normal: self.normal.get(i), basis, wo };
+        let lamp = LightSample {
+            to_light: self.shadows.direction.get(i),
+            distance: self.shadows.far[i],
+            weight: self.lamp_light.get(i),
+            density: self.lamp_density[i],
+        };
+        let (throughput, step) =
+            (self.throughput.get(i), at.step(&round.lens, round.for_step.flipped(self.key[i])));
+        (
+            throughput * at.direct_light(&lamp) * self.compression[i],
+            Step { weight: throughput * step.weight, ..step },
+        )
+    }
+
+    #[inline(always)]
+    fn store(&mut self, i: usize, direct: Rgb, step: &Step, origin: Vec3, round: &Round) {
+        self.lamp_light.set(i, direct);
+        self.shadows.origin.set(i, origin);
+        self.shadows.target[i] = Rays::NOTHING;
+        self.rays.set(i, origin, step.direction, f32::INFINITY);
+        self.throughput.set(i, roulette(step.weight, round.depth, round.for_roulette.flipped(self.key[i]).x));
+        self.density[i] = step.density;
+    }
+
+    /// A shadow ray that would bring no light is not worth tracing.
+    fn cancel_dark_shadows(&mut self) {
+        for i in 0..padded(self.count) {
+            let bright = (i < self.count) & (self.lamp_light.get(i).max_channel() > 0.0);
+            self.shadows.far[i] = if bright { self.shadows.far[i] } else { 0.0 };
+        }
+    }
+
+    fn gather_lamp_light(&self, light: &mut [Rgb]) {
+        for &i in select(self.count, &mut [0; BATCH], |i| self.shadows.is_open::<false>(i)) {
+            light[self.pixel[usize::from(i)] as usize] += self.lamp_light.get(i.into());
+        }
+    }
+
+    /// Moves the paths that go on to the front.
+    fn keep_survivors(&mut self) {
+        let mut list = [0; BATCH];
+        let survivors = select(self.count, &mut list, |i| self.throughput.get(i).max_channel() > 0.0);
+        for (to, from) in (0..BATCH).zip(survivors.iter().map(|&i| usize::from(i))) {
+            self.rays.origin.set(to, self.rays.origin.get(from));
+            self.rays.direction.set(to, self.rays.direction.get(from));
+            self.throughput.set(to, self.throughput.get(from));
+            (self.density[to], self.compression[to]) = (self.density[from], self.compression[from]);
+            (self.pixel[to], self.key[to]) = (self.pixel[from], self.key[from]);
+        }
+        self.count = survivors.len();
+    }
+}
