@@ -6,6 +6,7 @@
 pub mod brdf;
 mod camera;
 mod color;
+pub mod curve;
 mod error;
 pub mod fast;
 mod image;

@@ -1,5 +1,6 @@
 //! Transforms, colours, textures, meshes and files, against mathematics.
 
+mod curves;
 mod files;
 mod meshes;
 mod numbers;
