@@ -50,12 +50,14 @@ pub(super) fn area_vector(mesh: &Mesh, triangle: [u32; 3]) -> Vector3<f64> {
 pub(super) fn fill(part: &mut Part, faces: &[Face], places: &[u32]) {
     let mesh = &part.mesh;
     let mut normals = corner_normals(mesh, faces, places);
-    for (normal, &i) in normals.iter_mut().zip(mesh.triangles.as_flattened()) {
-        let given = mesh.vertices[i as usize].normal;
-        if given != Vec3::zeros() {
-            *normal = given;
-        }
-    }
+    normals.par_iter_mut().zip(mesh.triangles.as_flattened()).with_min_len(1 << 14).for_each(
+        |(normal, &i)| {
+            let given = mesh.vertices[i as usize].normal;
+            if given != Vec3::zeros() {
+                *normal = given;
+            }
+        },
+    );
     set_at_corners(part, normals);
 }
 
@@ -109,12 +111,15 @@ fn share(wedges: &[Wedge], normals: &mut [Vec3]) {
     // Within half the crease angle of their mean, all are within the whole angle of each other.
     let half_crease = ((1.0 + CREASE) / 2.0).sqrt();
     let is_gentle = mean.is_some_and(|mean| wedges.iter().all(|wedge| wedge.normal.dot(&mean) > half_crease));
+    if let Some(mean) = mean.filter(|_| is_gentle && wedges[0].smoothing != Smoothing::Flat) {
+        return wedges.iter().for_each(|wedge| normals[wedge.corner] = mean);
+    }
     for wedge in wedges {
         let is_near = |normal: &Vec3| normal.dot(&wedge.normal) > CREASE;
         let shared = match wedge.smoothing {
             Smoothing::Flat => None,
             Smoothing::Group(_) => mean,
-            Smoothing::ByAngle if is_gentle || wedges.len() > CROWD => mean.filter(is_near),
+            Smoothing::ByAngle if wedges.len() > CROWD => mean.filter(is_near),
             Smoothing::ByAngle => mean_of(&|other| is_near(&other.normal)),
         };
         let own = Some(wedge.normal).filter(|normal| *normal != Vec3::zeros());
@@ -138,8 +143,12 @@ fn face_normals(mesh: &Mesh, faces: &[Face]) -> Vec<Vec3> {
 fn angles(mesh: &Mesh) -> Vec<[f32; 3]> {
     let of = |triangle: &[u32; 3]| {
         let [a, b, c] = triangle.map(|i| mesh.vertices[i as usize].position.cast::<f64>());
-        let [ab, bc, ca] = [b - a, c - b, a - c].map(|edge| edge.try_normalize(0.0).unwrap_or_default());
-        [ca.dot(&ab), ab.dot(&bc), bc.dot(&ca)].map(|turn| (-turn as f32).clamp(-1.0, 1.0).acos())
+        let between = |p: Vector3<f64>, q: Vector3<f64>| {
+            let cosine = p.dot(&q) / (p.norm_squared() * q.norm_squared() + f64::MIN_POSITIVE).sqrt();
+            (cosine as f32).clamp(-1.0, 1.0).acos()
+        };
+        let (at_a, at_b) = (between(b - a, c - a), between(a - b, c - b));
+        [at_a, at_b, (std::f32::consts::PI - at_a - at_b).max(0.0)]
     };
     mesh.triangles.par_iter().with_min_len(4096).map(of).collect()
 }

@@ -147,3 +147,13 @@ fn a_format_that_is_left_out_names_its_feature() {
     assert_refused(load_as("a.glb", "glTF"), &["`gltf` cargo feature"]);
     assert_refused(load_as("a.json", "{}"), &["`json` cargo feature"]);
 }
+
+#[test]
+fn a_long_file_keeps_its_faces_in_order_and_in_their_materials() {
+    let faces = "f 1 2 3\n".repeat(270_000);
+    let folder = Folder::new();
+    folder.write("a.mtl", "newmtl a\nnewmtl b");
+    let model = folder.load("a.obj", format!("{TRIANGLE}usemtl a\n{faces}usemtl b\nf -1 -2 -3")).unwrap();
+    let fronts = |part: &raster_scene::Part| part.mesh.corners().map(|[a, ..]| a.normal.z).sum::<f32>();
+    assert_eq!(model.parts.iter().map(fronts).collect::<Vec<_>>(), [270_000.0, -1.0]);
+}
