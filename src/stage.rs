@@ -1,6 +1,6 @@
 //! The camera, the keys and the window of the rasterizing assignments.
 
-use raster::{Canvas, Result, prelude::*};
+use raster::{Canvas, Probe, Result, prelude::*};
 use raster_viewer::{App, Event, Key, Orbit, RasterFlags};
 
 use crate::Models;
@@ -46,6 +46,8 @@ pub struct Stage {
     pub choices: &'static [&'static str],
     /// Which of them is shown.
     pub choice: usize,
+    /// The size of the texture whose levels `--show mip` draws.
+    pub texture_size: Option<(usize, usize)>,
 }
 
 /// What the user has chosen to see in this frame.
@@ -62,17 +64,18 @@ pub struct View {
 impl Stage {
     /// A scene seen from `distance` away, with nothing to choose.
     pub const fn new(name: &'static str, distance: f32) -> Self {
-        Self { name, distance, angle: 0.0, step: 10.0, choices: &[], choice: 0 }
+        Self { name, distance, angle: 0.0, step: 10.0, choices: &[], choice: 0, texture_size: None }
     }
 
     /// Saves, times or shows what `draw` draws, as `flags` ask.
     pub fn show<'a>(self, flags: &Flags, draw: impl Fn(&View, &mut Pass<'a, Rgb>)) -> Result<()> {
-        let RasterFlags { common, frames, aa } = &flags.raster;
+        let RasterFlags { common, frames, aa, .. } = &flags.raster;
         let (width, height) = common.size.unwrap_or((700, 700));
         let mut show = Show {
             frame: Frame::new(width, height)?.antialias(aa.unwrap_or_default())?,
             lens: Camera::perspective(degrees(45.0), width as f32 / height as f32, 0.1, 50.0)?,
             orbit: Orbit::new(Vec3::zeros(), self.distance),
+            probe: flags.raster.probe(self.texture_size),
             stage: self,
             draw: &draw,
         };
@@ -83,6 +86,7 @@ impl Stage {
 struct Show<'a, 'b> {
     stage: Stage,
     frame: Frame,
+    probe: Probe,
     lens: Camera,
     orbit: Orbit,
     draw: &'b dyn Fn(&View, &mut Pass<'a, Rgb>),
@@ -92,8 +96,11 @@ impl App for Show<'_, '_> {
     fn draw(&mut self, canvas: Canvas) -> Result<()> {
         let Stage { angle, choice, .. } = self.stage;
         let view = View { camera: self.orbit.aim(self.lens)?, angle: degrees(angle), choice };
-        self.frame.render(canvas, |pass| (self.draw)(&view, pass));
-        Ok(())
+        self.probe.render(&mut self.frame, canvas, |pass| (self.draw)(&view, pass)).map(drop)
+    }
+
+    fn probe(&mut self) -> Option<&mut Probe> {
+        Some(&mut self.probe)
     }
 
     fn handle(&mut self, event: Event) -> Result<bool> {

@@ -29,8 +29,14 @@ fn main() -> std::process::ExitCode {
         if args.displace_vertices {
             files.mesh = displace(files.mesh, &files.height_map);
         }
-        let stage =
-            Stage { angle: args.angle, step: -10.0, choices: &SHADERS, choice, ..Stage::new("task3", 10.0) };
+        let stage = Stage {
+            angle: args.angle,
+            step: -10.0,
+            choices: &SHADERS,
+            choice,
+            texture_size: Some((files.albedo.width(), files.albedo.height())),
+            ..Stage::new("task3", 10.0)
+        };
         stage.show(&args.flags, |view, pass| draw(pass, view, &files, &args))
     })
 }
@@ -49,46 +55,22 @@ fn draw<'a>(
     };
 
     let texel = vec2(1.0 / height_map.width() as f32, 1.0 / height_map.height() as f32);
-    let blocky = relief(
-        texel,
-        #[inline(always)]
-        |uv| height_map.nearest(uv),
-    );
-    let smooth = relief(
-        texel,
-        #[inline(always)]
-        |uv| height_map.bilinear(uv),
-    );
+    let blocky = Relief::with_tangents(inline!(|uv| height(height_map.nearest(uv))), texel, tangents);
+    let smooth = Relief::with_tangents(inline!(|uv| height(height_map.bilinear(uv))), texel, tangents);
     let show_normal = |_, normal: Vec3| Rgb::from(normal);
 
     match (SHADERS[view.choice], args.filter) {
         ("normal", _) => pass.draw(mesh, place, shaders::normal),
-        ("texture", Filter::Nearest) => pass.draw(
-            mesh,
-            place,
-            shaders::textured(
-                #[inline(always)]
-                |f| albedo.nearest(f.uv).rgb,
-                LIGHTING,
-            ),
-        ),
-        ("texture", Filter::Bilinear) => pass.draw(
-            mesh,
-            place,
-            shaders::textured(
-                #[inline(always)]
-                |f| albedo.bilinear(f.uv).rgb,
-                LIGHTING,
-            ),
-        ),
+        ("texture", Filter::Nearest) => {
+            pass.draw(mesh, place, shaders::textured(inline!(|f| albedo.nearest(f.uv).rgb), LIGHTING))
+        }
+        ("texture", Filter::Bilinear) => {
+            pass.draw(mesh, place, shaders::textured(inline!(|f| albedo.bilinear(f.uv).rgb), LIGHTING))
+        }
         // How many lookups the mipmap filters need varies, so they are a stage of their own.
         ("texture", filter) => pass.draw_batches(mesh, place, move |batch| {
             let colors = batch.sample(albedo, filter, |v| v.uv);
-            batch.map(shaders::textured(
-                #[inline(always)]
-                |f| colors.get(f.lane()).rgb,
-                LIGHTING,
-            ))
+            batch.map(shaders::textured(inline!(|f| colors.get(f.lane()).rgb), LIGHTING))
         }),
         ("bump", Filter::Nearest) => pass.draw(mesh, place, shaders::bump(blocky, show_normal)),
         ("bump", _) => pass.draw(mesh, place, shaders::bump(smooth, show_normal)),
@@ -101,18 +83,11 @@ fn draw<'a>(
     };
 }
 
-/// The hand-out's relief: the height is `kₙ` times the length of the texel's RGB, in bytes.
-fn relief(
-    step: Vec2,
-    lookup: impl Fn(Vec2) -> Rgba,
-) -> Relief<impl Fn(Vec2) -> f32, impl Fn(&Fragment<Vertex>, Vec3) -> [Vec3; 2]> {
+/// The hand-out's height: `kₙ` times the length of the texel's RGB, in bytes.
+#[inline(always)]
+fn height(texel: Rgba) -> f32 {
     const KN: f32 = 0.1;
-    Relief::with_tangents(
-        #[inline(always)]
-        move |uv| KN * 255.0 * Vec3::from(lookup(uv).rgb).norm(),
-        step,
-        tangents,
-    )
+    KN * 255.0 * Vec3::from(texel.rgb).norm()
 }
 
 /// The hand-out's tangents, times its `kₕ`. They ignore uv, and `t` is not perpendicular to the normal.

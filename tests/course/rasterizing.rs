@@ -26,6 +26,11 @@ fn each_task_and_shader_matches_its_snapshot() {
         ("task3", "texture --filter bilinear --aa ssaa4x4", "task3_bilinear_ssaa4x4"),
         ("task3", "texture --filter trilinear --aa msaa4", "task3_trilinear_msaa4"),
         ("task3", "texture --filter anisotropic --angle 60", "task3_anisotropic"),
+        ("task3", "--show depth", "show_depth"),
+        ("task3", "--show overdraw", "show_overdraw"),
+        ("task3", "--show normals", "show_normals"),
+        ("task3", "--show uv", "show_uv"),
+        ("task3", "--show mip", "show_mip"),
     ] {
         assert_snapshot!(snapshot, picture(task(name, arguments).args(["--size", "160x160"])));
     }
@@ -110,9 +115,19 @@ fn bad_input_is_refused_with_its_remedy() {
         ("task3", "--size 16384x16384 --aa ssaa2x2", "2^28"),
         ("task3", "--angle nan", "finite"),
         ("task2", "out.xyz", ".png"),
+        ("task2", "--inspect 700,3", "outside the 700x700"),
         ("task1", "--axis 0,0,0", "no direction"),
     ] {
         let said = failure(&mut task(name, arguments));
         assert!(said.contains(message), "{arguments}: {said}");
     }
+}
+
+#[test]
+fn inspecting_lists_both_of_task2s_triangles() {
+    let folder = tempdir().unwrap();
+    let printed = stdout(task("task2", "--inspect 400,320").current_dir(&folder));
+    let (first, second) = printed.split_once("triangle 1").unwrap();
+    assert!(first.contains("passed") && second.contains("failed the depth test"), "{printed}");
+    assert!(second.contains("ends as [0.8510, 0.9333, 0.7255]"), "{printed}");
 }

@@ -30,6 +30,9 @@ fn task3_obeys_the_keys_and_the_mouse() {
     }
     let before = shows("texture --angle 170");
 
+    display.drag(3, (150, 160), (150, 160));
+    display.wait_for_output("pixel 150,160\n  draw 0, triangle");
+
     display.drag(1, (100, 100), (200, 130));
     let orbited = display.wait_for_picture(SIZE, |shown| *shown != before);
     let lit = |picture: &raster::Picture| picture.packed.pixels().iter().filter(|&&pixel| pixel != 0).count();

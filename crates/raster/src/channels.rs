@@ -4,7 +4,10 @@ use std::{convert::identity, fmt::Debug};
 
 use raster_scene::{Rgb, Rgba, TangentVertex, Vertex, math::*};
 
-use crate::lanes::{Row, Rows};
+use crate::{
+    inline,
+    lanes::{Row, Rows},
+};
 
 /// A value made of `f32`s: the type of a draw's varyings, or of a frame's pixels.
 ///
@@ -22,7 +25,15 @@ pub trait Channels: Copy + Debug + Send + Sync + 'static {
 
     /// Hands each float to `put`, in the same order.
     fn to_channels(self, put: &mut impl FnMut(f32));
+
+    /// The name and length of each innermost field, for the pixel inspector. `name` is the whole value's.
+    fn fields(name: &'static str) -> Vec<(&'static str, usize)> {
+        (Self::COUNT > 0).then_some((name, Self::COUNT)).into_iter().collect()
+    }
 }
+
+/// Gives the [`Channels::fields`] of some type.
+pub(crate) type Layout = fn() -> Vec<(&'static str, usize)>;
 
 /// Declares a struct that can be used as varyings or as a pixel. Its fields must be [`Channels`].
 ///
@@ -57,12 +68,14 @@ macro_rules! channels {
             fn to_channels(self, put: &mut impl FnMut(f32)) {
                 $($crate::Channels::to_channels(self.$field, put);)*
             }
+
+            fn fields(_: &'static str) -> Vec<(&'static str, usize)> {
+                [$(<$Type as $crate::Channels>::fields(stringify!($field))),*].concat()
+            }
         }
     };
 }
 
-channels!(impl Rgb { r: f32, g: f32, b: f32 });
-channels!(impl Rgba { rgb: Rgb, alpha: f32 });
 channels!(impl Vertex { position: Vec3, normal: Vec3, uv: Vec2 });
 channels!(impl TangentVertex { vertex: Vertex, tangent: Vec4 });
 channels!(impl raster_scene::Illumination { to_light: Vec3, distance: f32, irradiance: Rgb });
@@ -95,6 +108,8 @@ floats! {
     Vec2, 2: vec2(x, y), [x, y] => x y;
     Vec3, 3: vec3(x, y, z), [x, y, z] => x y z;
     Vec4, 4: vec4(x, y, z, w), [x, y, z, w] => x y z w;
+    Rgb, 3: Rgb::new(r, g, b), [r, g, b] => r g b;
+    Rgba, 4: Rgb::new(r, g, b).with_alpha(a), [r, g, b, a] => r g b a;
 }
 
 impl Channels for f32 {
@@ -129,24 +144,18 @@ impl<const N: usize> Channels for [f32; N] {
 #[inline(always)]
 pub(crate) fn assemble<T: Channels>(channel: impl Fn(usize) -> f32) -> T {
     let mut count = 0;
-    T::from_channels(&mut identity(
-        #[inline(always)]
-        || {
-            count += 1;
-            channel(count - 1)
-        },
-    ))
+    T::from_channels(&mut identity(inline!(|| {
+        count += 1;
+        channel(count - 1)
+    })))
 }
 
 /// Calls `put(i, channel)` for each channel of `value`.
 #[inline(always)]
 pub(crate) fn scatter<T: Channels>(value: T, mut put: impl FnMut(usize, f32)) {
     let mut count = 0;
-    value.to_channels(&mut identity(
-        #[inline(always)]
-        |channel| {
-            put(count, channel);
-            count += 1;
-        },
-    ));
+    value.to_channels(&mut identity(inline!(|channel| {
+        put(count, channel);
+        count += 1;
+    })));
 }

@@ -11,6 +11,7 @@ use raster_scene::{
 use crate::{
     Channels, Lanes, Output,
     channels::assemble,
+    inline,
     lanes::Row,
     pipeline::interpolate::{Interpolants, POSITION},
 };
@@ -40,14 +41,12 @@ impl<V> Deref for Fragment<'_, V> {
 }
 
 impl<'a, V: Channels> Fragment<'a, V> {
+    /// The fragment in `lane`, with the varyings that start at channel `first`.
     #[inline(always)]
-    pub(crate) fn new(batch: &'a Interpolants, lane: usize) -> Self {
-        let corners = &batch.corners[POSITION..POSITION + V::COUNT];
+    pub(crate) fn new(batch: &'a Interpolants, first: usize, lane: usize) -> Self {
+        let corners = &batch.corners[POSITION + first..POSITION + first + V::COUNT];
         let weights = batch.weights_at(lane);
-        let varyings = assemble(
-            #[inline(always)]
-            |i| corners[i][0].0[lane] + offset(&corners[i], lane, weights),
-        );
+        let varyings = assemble(inline!(|i| corners[i][0].0[lane] + offset(&corners[i], lane, weights)));
         Self { varyings, batch, corners, lane }
     }
 
@@ -79,10 +78,7 @@ impl<'a, V: Channels> Fragment<'a, V> {
     /// The varyings at corner 0, 1 or 2 of the triangle, for flat shading.
     #[inline(always)]
     pub fn corner(&self, corner: usize) -> V {
-        assemble(
-            #[inline(always)]
-            |i| self.corners[i][corner].0[self.lane],
-        )
+        assemble(inline!(|i| self.corners[i][corner].0[self.lane]))
     }
 
     /// How fast each varying changes towards the right, per pixel. It is the exact derivative, so it needs no
@@ -121,18 +117,12 @@ impl<'a, V: Channels> Fragment<'a, V> {
 
     #[inline(always)]
     fn at(&self, weights: Vec3) -> V {
-        assemble(
-            #[inline(always)]
-            |i| self.corners[i][0].0[self.lane] + offset(&self.corners[i], self.lane, weights),
-        )
+        assemble(inline!(|i| self.corners[i][0].0[self.lane] + offset(&self.corners[i], self.lane, weights)))
     }
 
     #[inline(always)]
     fn change(&self, weights: Vec3) -> V {
-        assemble(
-            #[inline(always)]
-            |i| offset(&self.corners[i], self.lane, weights),
-        )
+        assemble(inline!(|i| offset(&self.corners[i], self.lane, weights)))
     }
 }
 
@@ -143,11 +133,11 @@ fn offset([a, b, c]: &[Row; 3], lane: usize, weights: Vec3) -> f32 {
 }
 
 /// Lets a fragment shader be stored or returned. Rust infers a closure's argument, and accepts
-/// `#[inline(always)]` on it, only where it is passed to a function.
+/// [`inline!`] round it, only where it is passed to a function.
 ///
 /// ```
 /// # use raster::prelude::*;
-/// let by_height = shader(#[inline(always)] |f: &Fragment<Vertex>| Rgb::gray(f.position.y));
+/// let by_height = shader(inline!(|f: &Fragment<Vertex>| Rgb::gray(f.position.y)));
 /// ```
 #[inline(always)]
 pub fn shader<V, O, F: Fn(&Fragment<V>) -> O>(closure: F) -> F {
@@ -168,10 +158,10 @@ pub fn shader<V, O, F: Fn(&Fragment<V>) -> O>(closure: F) -> F {
 ///     pass.draw_batches(&mesh, place, |batch| {
 ///         let mut sum = Lanes::splat(Rgb::BLACK);
 ///         for lamp in lights.iter().map(Light::lamp) {
-///             sum = batch.map(#[inline(always)] |f| {
+///             sum = batch.map(inline!(|f| {
 ///                 let lit = lamp.illuminate(f.position);
 ///                 sum.get(f.lane()) + lit.irradiance * fast::max(unit(f.normal).dot(&lit.to_light), 0.0)
-///             });
+///             }));
 ///         }
 ///         sum
 ///     });
@@ -191,10 +181,7 @@ impl<'a, V: Channels> Batch<'a, V> {
     /// Runs `stage` on each fragment.
     #[inline]
     pub fn map<O: Output>(&self, stage: impl Fn(&Fragment<V>) -> O) -> Lanes<O> {
-        Lanes::from_fn(
-            #[inline(always)]
-            |lane| stage(&Fragment::new(self.interpolants, lane)),
-        )
+        Lanes::from_fn(inline!(|lane| stage(&Fragment::new(self.interpolants, 0, lane))))
     }
 
     /// Looks up `texture` for each fragment, with a filter chosen at run time.
@@ -203,11 +190,7 @@ impl<'a, V: Channels> Batch<'a, V> {
     where
         T: Texel<Value: Channels>,
     {
-        self.map(
-            #[inline(always)]
-            |f| f.footprint(&uv),
-        )
-        .sample(texture, filter)
+        self.map(inline!(|f| f.footprint(&uv))).sample(texture, filter)
     }
 }
 
@@ -215,42 +198,24 @@ impl Lanes<Footprint> {
     /// [`Texture::sample`] for each lane, with the choice of filter made outside the loop.
     pub fn sample<T: Texel<Value: Channels>>(&self, texture: &Texture<T>, filter: Filter) -> Lanes<T::Value> {
         match filter {
-            Filter::Nearest => self.map(
-                #[inline(always)]
-                |at| texture.nearest(at.uv),
-            ),
-            Filter::Bilinear => self.map(
-                #[inline(always)]
-                |at| texture.bilinear(at.uv),
-            ),
+            Filter::Nearest => self.map(inline!(|at| texture.nearest(at.uv))),
+            Filter::Bilinear => self.map(inline!(|at| texture.bilinear(at.uv))),
             Filter::Trilinear => {
-                let levels = self.map(
-                    #[inline(always)]
-                    |at| texture.mip_level(at),
-                );
+                let levels = self.map(inline!(|at| texture.mip_level(at)));
                 // Where the texture is magnified, the second level has no weight.
                 if levels.largest() <= 0.0 {
                     return self.sample(texture, Filter::Bilinear);
                 }
-                Lanes::from_fn(
-                    #[inline(always)]
-                    |i| texture.trilinear(self.get(i).uv, levels.get(i)),
-                )
+                Lanes::from_fn(inline!(|i| texture.trilinear(self.get(i).uv, levels.get(i))))
             }
             Filter::Anisotropic => {
-                let taps = self.map(
-                    #[inline(always)]
-                    |at| texture.taps(at),
-                );
+                let taps = self.map(inline!(|at| texture.taps(at)));
                 let most = taps.map(|taps| taps.count).largest();
                 if most == 1.0 {
                     return self.sample(texture, Filter::Trilinear);
                 }
                 (0..most as u32).fold(Lanes::ZERO, |sum: Lanes<T::Value>, tap| {
-                    Lanes::from_fn(
-                        #[inline(always)]
-                        |i| sum.get(i) + texture.tap(taps.get(i), tap as f32),
-                    )
+                    Lanes::from_fn(inline!(|i| sum.get(i) + texture.tap(taps.get(i), tap as f32)))
                 })
             }
         }

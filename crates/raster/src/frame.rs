@@ -3,7 +3,7 @@
 use raster_scene::{Canvas, Error, Image, Result, Rgb, limits, math::Vec4};
 
 use crate::{
-    Antialias, Channels, Fragment, Geometry, Output, Pass, Stats,
+    Antialias, Channels, Fragment, Geometry, Inspection, Output, Pass, Show, Stats,
     channels::{assemble, scatter},
     pipeline::{Destination, Format, Pipeline},
 };
@@ -18,7 +18,7 @@ use crate::{
 /// `P` may be a struct (see [`channels!`](crate::channels!)), which is how a shader writes several targets.
 /// Its first field is then the colour that is resolved.
 pub struct Frame<P = Rgb> {
-    pipeline: Pipeline,
+    pub(crate) pipeline: Pipeline,
     background: P,
 }
 
@@ -124,6 +124,47 @@ impl<P: Channels> Frame<P> {
         record: impl FnOnce(&mut Pass<'a, P>),
     ) -> Stats {
         self.pipeline.render(&Pass::record(self.size(), record), Destination::Depth(depth))
+    }
+
+    /// Like [`render`](Self::render), but draws depth, overdraw, normals, uv or mipmap levels.
+    pub fn show<'a, 'c>(
+        &self,
+        show: Show,
+        canvas: impl Into<Canvas<'c>>,
+        record: impl FnOnce(&mut Pass<'a, P>),
+    ) -> Stats {
+        let (image, stats) = show.picture(self.size(), Pass::record(self.size(), record));
+        canvas.into().show(&image);
+        stats
+    }
+
+    /// Tells what [`render`](Self::render) would do to one pixel, counted from the top left.
+    ///
+    /// ```
+    /// # use raster::{prelude::*, Outcome};
+    /// let (ball, camera) = (Mesh::sphere(8), Camera::orthographic(2.0, 1.0, -2.0, 2.0)?);
+    /// let found = Frame::new(64, 64)?.inspect((20, 25), |pass| {
+    ///     pass.draw(&ball, camera.vertex_stage(Mat4::identity()), shaders::normal);
+    /// })?;
+    /// assert_eq!(found.hits.len(), 2); // The ball's front and its back.
+    /// println!("{found}");
+    /// # Ok::<(), raster::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the pixel is outside the frame.
+    pub fn inspect<'a>(
+        &mut self,
+        (x, y): (usize, usize),
+        record: impl FnOnce(&mut Pass<'a, P>),
+    ) -> Result<Inspection> {
+        let (width, height) = self.size();
+        if x >= width || y >= height {
+            return Err(Error::Invalid(format!(
+                "pixel {x},{y} is outside the {width}x{height} picture; count from 0,0 at the top left"
+            )));
+        }
+        Ok(self.pipeline.inspect(&Pass::record((width, height), record), (x, y), || P::fields("")))
     }
 
     /// The mean of each pixel's samples. To use it as a texture, hand it to [`Texture::new`](crate::Texture::new).

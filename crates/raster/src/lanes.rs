@@ -8,6 +8,7 @@
 
 use crate::{
     channels::{Channels, assemble, scatter},
+    inline,
     simd::vectorized,
 };
 
@@ -99,7 +100,7 @@ impl<T: Output> Lanes<T> {
 
     /// Computes `value(lane)` for each lane, in the loop that the compiler vectorises.
     ///
-    /// Mark a closure of more than a few operations `#[inline(always)]`.
+    /// Wrap a closure of more than a few operations in [`inline!`].
     #[inline]
     pub fn from_fn(value: impl Fn(usize) -> T) -> Self {
         vectorized!(_ => {
@@ -115,36 +116,23 @@ impl<T: Output> Lanes<T> {
     /// The value in `lane`. A discarded lane holds zeros.
     #[inline(always)]
     pub fn get(&self, lane: usize) -> T::Value {
-        assemble(
-            #[inline(always)]
-            |i| self.rows.as_ref()[i].0[lane],
-        )
+        assemble(inline!(|i| self.rows.as_ref()[i].0[lane]))
     }
 
     /// Applies `f` to the value in each lane; see [`from_fn`](Self::from_fn).
     #[inline]
     pub fn map<U: Output>(&self, f: impl Fn(T::Value) -> U) -> Lanes<U> {
-        Lanes::from_fn(
-            #[inline(always)]
-            |lane| f(self.get(lane)),
-        )
+        Lanes::from_fn(inline!(|lane| f(self.get(lane))))
     }
 
     #[inline(always)]
-    fn put(&mut self, lane: usize, output: T) {
+    pub(crate) fn put(&mut self, lane: usize, output: T) {
         let kept = output.kept();
         if let [row] = self.kept.as_mut() {
             row.0[lane] = f32::from(u8::from(kept.is_some()));
         }
-        let value = kept.unwrap_or(assemble(
-            #[inline(always)]
-            |_| 0.0,
-        ));
-        scatter(
-            value,
-            #[inline(always)]
-            |i, channel| self.rows.as_mut()[i].0[lane] = channel,
-        );
+        let value = kept.unwrap_or(assemble(inline!(|_| 0.0)));
+        scatter(value, inline!(|i, channel| self.rows.as_mut()[i].0[lane] = channel));
     }
 }
 

@@ -21,10 +21,12 @@ mod channels;
 mod fragment;
 mod frame;
 mod geometry;
+mod inspection;
 mod lanes;
 mod pass;
 mod pipeline;
 pub mod shaders;
+mod show;
 pub mod simd;
 mod state;
 mod stats;
@@ -39,8 +41,10 @@ pub use self::{
     fragment::{Batch, Fragment, shader},
     frame::Frame,
     geometry::Geometry,
+    inspection::{Fields, Hit, Inspection, Outcome},
     lanes::{LANES, Lanes, Output},
     pass::Pass,
+    show::{Probe, Show},
     state::{Cull, DepthTest, DrawState, Rect},
     stats::Stats,
 };
@@ -50,6 +54,6 @@ pub mod prelude {
     pub use raster_scene::prelude::*;
 
     pub use crate::{
-        Antialias, Cull, DepthTest, Fragment, Frame, Geometry, Pass, blend, channels, shader, shaders,
+        Antialias, Cull, DepthTest, Fragment, Frame, Geometry, Pass, blend, channels, inline, shader, shaders,
     };
 }

@@ -8,6 +8,7 @@ use crate::{
     Batch, Channels, DrawState, Fragment, Geometry, Lanes, Output,
     channels::scatter,
     geometry::Topology,
+    inline,
     lanes::Rows,
     pipeline::{Draw, Shading, vertex::quads_per_vertex},
 };
@@ -59,12 +60,7 @@ impl<'a, P: Channels> Pass<'a, P> {
         vertex: impl Fn(&In) -> (Vec4, V) + Sync + 'a,
         fragment: impl Fn(&Fragment<V>) -> O + Sync + 'a,
     ) -> &mut DrawState {
-        self.draw_batches(geometry, vertex, move |batch| {
-            batch.map(
-                #[inline(always)]
-                |f| fragment(f),
-            )
-        })
+        self.draw_batches(geometry, vertex, move |batch| batch.map(inline!(|f| fragment(f))))
     }
 
     /// Draws with each fragment mixed into the pixel behind it by `blend(new, behind)`, in the order
@@ -76,17 +72,7 @@ impl<'a, P: Channels> Pass<'a, P> {
         fragment: impl Fn(&Fragment<V>) -> O + Sync + 'a,
         blend: impl Fn(O::Value, P) -> P + Sync + 'a,
     ) -> &mut DrawState {
-        self.draw_batches_blended(
-            geometry,
-            vertex,
-            move |batch| {
-                batch.map(
-                    #[inline(always)]
-                    |f| fragment(f),
-                )
-            },
-            blend,
-        )
+        self.draw_batches_blended(geometry, vertex, move |batch| batch.map(inline!(|f| fragment(f))), blend)
     }
 
     /// Like [`draw`](Self::draw), with a shader that takes a whole [`Batch`] of fragments.
@@ -98,9 +84,10 @@ impl<'a, P: Channels> Pass<'a, P> {
     ) -> &mut DrawState {
         let shading = Shading::Fragments {
             in_order: O::Kept::LEN > 0,
+            layout: || O::Value::fields(""),
             shade: Box::new(move |interpolants, target| {
                 let shaded = shader(&Batch::new(interpolants));
-                target.discard(shaded.kept.as_ref());
+                target.receive(shaded.rows.as_ref(), shaded.kept.as_ref());
                 target.write(0..target.samples(), shaded.rows.as_ref());
             }),
         };
@@ -117,16 +104,14 @@ impl<'a, P: Channels> Pass<'a, P> {
     ) -> &mut DrawState {
         let shading = Shading::Fragments {
             in_order: true,
+            layout: || O::Value::fields(""),
             shade: Box::new(move |interpolants, target| {
                 let shaded = shader(&Batch::new(interpolants));
-                target.discard(shaded.kept.as_ref());
+                target.receive(shaded.rows.as_ref(), shaded.kept.as_ref());
                 let mut behind = Lanes::<P>::ZERO;
                 for sample in 0..target.samples() {
                     target.read(sample, behind.rows.as_mut());
-                    let mixed = Lanes::from_fn(
-                        #[inline(always)]
-                        |i| blend(shaded.get(i), behind.get(i)),
-                    );
+                    let mixed = Lanes::from_fn(inline!(|i| blend(shaded.get(i), behind.get(i))));
                     target.write(sample..sample + 1, mixed.rows.as_ref());
                 }
             }),
@@ -180,6 +165,7 @@ impl<'a, P: Channels> Pass<'a, P> {
             topology,
             vertex_count: vertices.len(),
             varyings: V::COUNT,
+            layout: || V::fields(""),
             shade_vertices,
             shading,
             state,

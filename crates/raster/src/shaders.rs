@@ -1,6 +1,6 @@
 //! The five shaders of the course's third assignment, as ordinary closures on the public API.
 //!
-//! Each is marked `#[inline(always)]`, uses [`fast`] for powers, and keeps its lights in an array of fixed
+//! Each is wrapped in [`inline!`], uses [`fast`] for powers, and keeps its lights in an array of fixed
 //! length. That is all it takes for a shader to run in SIMD lanes.
 //!
 //! ```
@@ -15,7 +15,7 @@
 
 use raster_scene::{Illumination, Rgb, Vertex, fast, math::*};
 
-use crate::{Fragment, shader};
+use crate::{Fragment, inline, shader};
 
 /// `N` point lights, the eye, and how a surface shines under them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,10 +70,7 @@ pub fn normal(f: &Fragment<Vertex>) -> Rgb {
 
 /// A surface of one colour under `lighting`.
 pub fn blinn_phong<const N: usize>(diffuse: Rgb, lighting: Lighting<N>) -> impl Fn(&Fragment<Vertex>) -> Rgb {
-    shader(
-        #[inline(always)]
-        move |f: &Fragment<Vertex>| lighting.shade(diffuse, f.position, unit(f.normal)),
-    )
+    shader(inline!(move |f: &Fragment<Vertex>| lighting.shade(diffuse, f.position, unit(f.normal))))
 }
 
 /// A surface whose colour is `albedo` of each fragment, such as `|f| f.sample(&texture, |v| v.uv).rgb`.
@@ -81,10 +78,7 @@ pub fn textured<const N: usize>(
     albedo: impl Fn(&Fragment<Vertex>) -> Rgb,
     lighting: Lighting<N>,
 ) -> impl Fn(&Fragment<Vertex>) -> Rgb {
-    shader(
-        #[inline(always)]
-        move |f: &Fragment<Vertex>| lighting.shade(albedo(f), f.position, unit(f.normal)),
-    )
+    shader(inline!(move |f: &Fragment<Vertex>| lighting.shade(albedo(f), f.position, unit(f.normal))))
 }
 
 /// Fine shape that a height map gives to a surface.
@@ -104,11 +98,10 @@ pub fn relief<H: Fn(Vec2) -> f32>(
     Relief::with_tangents(
         height,
         step,
-        #[inline(always)]
-        move |f, normal| {
+        inline!(move |f, normal| {
             let [along_u, along_v] = tangents_from_uv(f, normal);
             [along_u / step.x, along_v / step.y]
-        },
+        }),
     )
 }
 
@@ -154,10 +147,7 @@ where
     H: Fn(Vec2) -> f32,
     T: Fn(&Fragment<Vertex>, Vec3) -> [Vec3; 2],
 {
-    shader(
-        #[inline(always)]
-        move |f: &Fragment<Vertex>| shade(f.position, relief.apply(f).1),
-    )
+    shader(inline!(move |f: &Fragment<Vertex>| shade(f.position, relief.apply(f).1)))
 }
 
 /// Blinn-Phong at the point that `relief` raises, with the normal that it leans.
@@ -172,11 +162,8 @@ where
     H: Fn(Vec2) -> f32,
     T: Fn(&Fragment<Vertex>, Vec3) -> [Vec3; 2],
 {
-    shader(
-        #[inline(always)]
-        move |f: &Fragment<Vertex>| {
-            let (position, normal) = relief.apply(f);
-            lighting.shade(diffuse, position, normal)
-        },
-    )
+    shader(inline!(move |f: &Fragment<Vertex>| {
+        let (position, normal) = relief.apply(f);
+        lighting.shade(diffuse, position, normal)
+    }))
 }

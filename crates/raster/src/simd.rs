@@ -49,6 +49,24 @@ pub(crate) fn level() -> Level {
     }
 }
 
+/// Marks a closure `#[inline(always)]`, where it is passed to a function.
+///
+/// A shader runs in SIMD lanes only if it is compiled into the loop that calls it. The compiler does that by
+/// itself for a few operations, and needs telling for more.
+///
+/// ```
+/// # use raster::{Lanes, prelude::*};
+/// let ramp = Lanes::from_fn(inline!(|lane| fast::pow(lane as f32 / 63.0, 2.2)));
+/// assert_eq!(ramp.get(63), 1.0);
+/// ```
+#[macro_export]
+macro_rules! inline {
+    ($closure:expr) => {
+        #[inline(always)]
+        $closure
+    };
+}
+
 /// Compiles an expression once for each instruction set, and runs the chosen one.
 /// What it calls must be `#[inline(always)]` to be compiled along with it.
 macro_rules! vectorized {

@@ -41,11 +41,8 @@ impl Display {
         let name =
             format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
         // An input method that is named but not running is what crashes an unguarded minifb.
-        program
-            .env("DISPLAY", &name)
-            .env("XMODIFIERS", "@im=fcitx")
-            .current_dir(&folder)
-            .stdout(Stdio::null());
+        program.env("DISPLAY", &name).env("XMODIFIERS", "@im=fcitx").current_dir(&folder);
+        program.stdout(std::fs::File::create(folder.path().join("stdout")).unwrap());
         let program = Running(program.spawn().unwrap());
         let mut display = Self { program, _server: server, folder, name, window: String::new() };
         display.window = wait("a window", || {
@@ -79,6 +76,14 @@ impl Display {
         let title =
             || Some(self.xdotool(&["getwindowname", &self.window])).filter(|title| title.contains(text));
         wait(&format!("`{text}` in the title"), title)
+    }
+
+    /// Waits until the program has printed `text`.
+    #[track_caller]
+    pub fn wait_for_output(&self, text: &str) {
+        let printed =
+            || std::fs::read_to_string(self.folder().join("stdout")).ok().filter(|all| all.contains(text));
+        wait(&format!("`{text}` to be printed"), printed);
     }
 
     /// Waits until the top left `size` pixels of the screen are `wanted`, and returns them.

@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
-use raster::{Canvas, Encoding, Image, Picture, Result, Rgb};
+use raster::{Canvas, Encoding, Image, Picture, Probe, Result, Rgb};
 
-use crate::{Event, Flags, Window};
+use crate::{Event, Flags, MouseButton, Window};
 
 /// A program that can redraw its picture at any time.
 pub trait App {
@@ -25,6 +25,11 @@ pub trait App {
         false
     }
 
+    /// The pixel inspector, if the program has one. A right click aims it, and what it finds is printed.
+    fn probe(&mut self) -> Option<&mut Probe> {
+        None
+    }
+
     /// Adds what belongs in the window but not in a saved file.
     fn decorate(&self, _picture: &mut Picture) {}
 }
@@ -40,7 +45,7 @@ pub fn run(
 ) -> Result<()> {
     let path = flags.path(name);
     let mut picture = Picture::new(1, 1, encoding)?;
-    app.draw((&mut picture).into())?;
+    draw_timed(app, &mut picture)?;
     if raster::check_format(&path)? {
         let mut light = Image::new(1, 1, Rgb::BLACK)?;
         app.draw((&mut light).into())?;
@@ -63,7 +68,11 @@ pub fn run(
 fn draw_timed(app: &mut impl App, picture: &mut Picture) -> Result<f64> {
     let start = Instant::now();
     app.draw(picture.into())?;
-    Ok(start.elapsed().as_secs_f64() * 1e3)
+    let milliseconds = start.elapsed().as_secs_f64() * 1e3;
+    if let Some(found) = app.probe().and_then(|probe| probe.found.take()) {
+        print!("{found}");
+    }
+    Ok(milliseconds)
 }
 
 fn time(app: &mut impl App, frames: u32, picture: &mut Picture) -> Result<()> {
@@ -91,6 +100,10 @@ pub fn interact(app: &mut impl App, picture: &mut Picture) -> Result<bool> {
         }
         changed = app.tick();
         for event in window.show(picture)? {
+            if let (Event::Click(MouseButton::Right, (x, y)), Some(probe)) = (event, app.probe()) {
+                probe.inspect = Some((x.min(picture.packed.width() - 1), y.min(picture.packed.height() - 1)));
+                changed = true;
+            }
             changed |= app.handle(event)?;
         }
     }

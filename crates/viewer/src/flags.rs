@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use raster::{Antialias, Error, Result, limits, math::Vec3, texture::Filter};
+use raster::{Antialias, Error, Probe, Result, Show, limits, math::Vec3, texture::Filter};
 
 /// Where the picture goes, how large it is, and how many threads draw it.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -54,6 +54,29 @@ pub struct RasterFlags {
         ("msaa4", Antialias::Msaa4),
     ]))]
     pub aa: Option<Antialias>,
+    /// Print what happens in this pixel, counted from the top left. A right click in the window does the same
+    #[arg(long, value_name = "X,Y", value_parser = pixel)]
+    pub inspect: Option<(usize, usize)>,
+    /// Draw this instead of the colours
+    #[arg(long, ignore_case = true, value_parser = named(&[
+        ("depth", Show::Depth),
+        ("overdraw", Show::Overdraw),
+        ("normals", Show::Normals),
+        ("uv", Show::Uv),
+        ("mip", Show::Mip(1024, 1024)),
+    ]))]
+    pub show: Option<Show>,
+}
+
+impl RasterFlags {
+    /// What `--inspect` and `--show` ask for. Mipmap levels are those of a texture of `texture_size`, if given.
+    pub fn probe(&self, texture_size: Option<(usize, usize)>) -> Probe {
+        let show = match (self.show, texture_size) {
+            (Some(Show::Mip(..)), Some((width, height))) => Some(Show::Mip(width, height)),
+            (show, _) => show,
+        };
+        Probe { show, inspect: self.inspect, found: None }
+    }
 }
 
 /// A parser for one of a list of names, which `--help` and errors then list.
@@ -94,9 +117,16 @@ pub fn vector(text: &str) -> Result<Vec3, String> {
 }
 
 fn size(text: &str) -> Result<(usize, usize), String> {
-    let sides =
-        text.split_once(['x', 'X', '×']).and_then(|(w, h)| w.trim().parse().ok().zip(h.trim().parse().ok()));
-    let (width, height) = sides.ok_or("give a width and a height, like 1920x1080")?;
+    let (width, height) = pair(text, &['x', 'X', '×']).ok_or("give a width and a height, like 1920x1080")?;
     limits::check_size(width, height).map_err(|error| error.to_string())?;
     Ok((width, height))
+}
+
+fn pixel(text: &str) -> Result<(usize, usize), String> {
+    pair(text, &[',']).ok_or_else(|| "give a column and a row, like 350,200".into())
+}
+
+fn pair(text: &str, separators: &[char]) -> Option<(usize, usize)> {
+    let (first, second) = text.split_once(separators)?;
+    first.trim().parse().ok().zip(second.trim().parse().ok())
 }

@@ -30,6 +30,8 @@ pub enum Event {
     },
     /// A mouse button came up.
     Release(MouseButton),
+    /// A mouse button came up, at this pixel, without having been dragged.
+    Click(MouseButton, (usize, usize)),
     /// The wheel turned: +1 away from the user, −1 towards.
     Scroll(f32),
 }
@@ -42,7 +44,8 @@ pub struct Window {
     keys: mpsc::Receiver<(Key, bool)>,
     shift: bool,
     closed: bool,
-    held: [bool; 3],
+    /// Where each button went down, if it is held.
+    held: [Option<Vec2>; 3],
     mouse: Vec2,
 }
 
@@ -65,7 +68,7 @@ impl Window {
         let (sender, keys) = mpsc::channel();
         window.set_input_callback(Box::new(KeyListener(sender)));
         window.set_target_fps(120);
-        Some(Self { window, keys, shift: false, closed: false, held: [false; 3], mouse: Vec2::zeros() })
+        Some(Self { window, keys, shift: false, closed: false, held: [None; 3], mouse: Vec2::zeros() })
     }
 
     /// Whether the user has yet to close it.
@@ -108,11 +111,20 @@ impl Window {
         let by = to - std::mem::replace(&mut self.mouse, to);
         for (button, held) in BUTTONS.into_iter().zip(&mut self.held) {
             let down = self.window.get_mouse_down(button);
-            if *held && by != Vec2::zeros() {
+            if held.is_some() && by != Vec2::zeros() {
                 events.push(Event::Drag { button, to, by, shift: self.shift });
             }
-            if down != std::mem::replace(held, down) {
-                events.push(if down { Event::Press(button, to) } else { Event::Release(button) });
+            match (*held, down) {
+                (None, true) => events.push(Event::Press(button, *held.insert(to))),
+                (Some(from), false) => {
+                    *held = None;
+                    events.push(Event::Release(button));
+                    events.extend(
+                        ((to - from).norm() < 3.0)
+                            .then_some(Event::Click(button, (from.x as usize, from.y as usize))),
+                    );
+                }
+                _ => {}
             }
         }
         // Each platform measures the wheel in units of its own, so only the sign is of use.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use raster_scene::math::Vec2;
 
 use super::{Format, area::Area, interpolate::Interpolants, target::Target, vertex::Vertices};
-use crate::{DrawState, Lanes, geometry::Topology, lanes::Row};
+use crate::{DrawState, Lanes, channels::Layout, geometry::Topology, lanes::Row};
 
 /// Runs the vertex shader from some vertex onwards, until the records are full.
 pub type VertexShader<'a> = Box<dyn Fn(usize, &mut [[f32; 4]]) + Sync + 'a>;
@@ -19,6 +19,7 @@ pub struct Draw<'a> {
     pub vertex_count: usize,
     /// How many floats the varyings have.
     pub varyings: usize,
+    pub layout: Layout,
     pub shade_vertices: VertexShader<'a>,
     pub shading: Shading<'a>,
     pub state: DrawState,
@@ -30,6 +31,8 @@ pub enum Shading<'a> {
         shade: BatchShader<'a>,
         /// Whether what lies behind a fragment still matters, as it does with blending and discarding.
         in_order: bool,
+        /// That of the shader's result.
+        layout: Layout,
     },
     Update(StripShader<'a>),
 }

@@ -79,7 +79,6 @@ impl Interpolants {
         let [x, y] = positions(simd, self.tile, self.site, slot.block);
         x.store_array(self.pixel[0].quarter_mut(quarter));
         y.store_array(self.pixel[1].quarter_mut(quarter));
-        self.weigh(simd, quarter, x, y, prepared.draw.topology);
     }
 
     /// Copies each primitive's corners to the lanes that show it. Unused lanes get the first primitive's.
@@ -125,7 +124,9 @@ impl Interpolants {
     }
 
     #[inline(always)]
-    fn weigh<S: Simd>(&mut self, simd: S, quarter: usize, x: f32x16<S>, y: f32x16<S>, topology: Topology) {
+    fn weigh<S: Simd>(&mut self, simd: S, quarter: usize, topology: Topology) {
+        let x = f32x16::load_array_ref(simd, self.pixel[0].quarter(quarter));
+        let y = f32x16::load_array_ref(simd, self.pixel[1].quarter(quarter));
         let zero = f32x16::splat(simd, 0.0);
         let (mut px, mut py, mut w) = ([zero; 3], [zero; 3], [zero; 3]);
         let position = &self.corners[..POSITION];
@@ -158,16 +159,18 @@ impl Interpolants {
         (if is_triangle { scale * sign } else { zero }).store_array(self.normalizer.quarter_mut(quarter));
     }
 
-    /// Fills the quarters from `used` on with copies of the first, so that the shader sees only real fragments.
-    pub(super) fn pad(&mut self, used: usize) {
-        let Self { corners, weights, normalizer, pixel, .. } = self;
-        vectorized!(_ => {
-            for rows in [corners.as_flattened_mut(), weights, std::slice::from_mut(normalizer), pixel] {
-                for row in rows {
-                    (used..4).for_each(|quarter| *row.quarter_mut(quarter) = *row.quarter(0));
-                }
+    /// Completes a batch of which `used` quarters were gathered. The others become copies of the first, so that
+    /// the shader sees only real fragments.
+    #[inline(always)]
+    pub(super) fn finish<S: Simd>(&mut self, simd: S, used: usize, topology: Topology) {
+        for quarter in used..4 {
+            for row in self.corners.as_flattened_mut().iter_mut().chain(&mut self.pixel) {
+                *row.quarter_mut(quarter) = *row.quarter(0);
             }
-        });
+        }
+        for quarter in 0..4 {
+            self.weigh(simd, quarter, topology);
+        }
     }
 
     #[inline(always)]
@@ -204,7 +207,7 @@ impl Interpolants {
 }
 
 #[inline(always)]
-fn at([a, b, c]: &[Row; 3], lane: usize) -> Vec3 {
+pub(super) fn at([a, b, c]: &[Row; 3], lane: usize) -> Vec3 {
     vec3(a.0[lane], b.0[lane], c.0[lane])
 }
 

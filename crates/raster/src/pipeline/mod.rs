@@ -6,7 +6,7 @@
 //!                     3. bin          note it in each 64x64 tile that it may touch
 //! for each tile       4. coverage     find the samples inside each triangle (setup.rs); test their depth
 //!                     5. visibility   remember which primitive each sample shows
-//!                     6. interpolate  gather 64 visible fragments and their barycentric weights
+//!                     6. shade        gather 64 visible fragments, and weigh their corners (interpolate.rs)
 //!                     7. (the fragment shader)
 //!                     8. target       discard, blend and store
 //!                     9. resolve      average the samples into pixels
@@ -21,9 +21,11 @@ mod clip;
 mod coverage;
 mod draw;
 mod group;
+mod inspect;
 pub mod interpolate;
 mod resolve;
 mod setup;
+mod shade;
 mod target;
 mod tile;
 pub mod vertex;
@@ -91,21 +93,30 @@ impl Pipeline {
     pub fn render(&mut self, draws: &[Draw], destination: Destination) -> Stats {
         let Self { format, vertices, bins, workers, .. } = self;
         let resolver = Resolver::new(format, destination);
-        let (pass, stats) = prepare(format, draws, vertices, bins);
-        stats
-            + share(workers, 0..format.tile_count(), |Worker { visibility, scratch }, index| {
+        let (pass, binned) = prepare(format, draws, vertices, bins);
+        // Filling in the background comes last, as small jobs that let the threads finish together.
+        let tiles = format.tile_count();
+        let drawn = share(workers, 0..tiles + format.rows(), |Worker { visibility, scratch }, job| {
+            let mut stats = Stats::default();
+            if job >= tiles {
+                resolver.fill_background(job - tiles, |index| pass.misses(index));
+            } else if !pass.misses(job) {
                 scratch.clear();
-                let stats = visibility.draw_tile(&pass, index, scratch);
-                resolver.resolve(index, scratch);
-                stats
-            })
+                stats = visibility.draw_tile(&pass, job, scratch);
+                resolver.resolve(job, scratch);
+            }
+            stats
+        });
+        binned + drawn
     }
 
     /// Resolves the frame's own tiles.
     pub fn resolve(&self, destination: Destination) {
-        let (resolver, blank) = (Resolver::new(&self.format, destination), Tile::default());
-        let resolve = |index| resolver.resolve(index, self.tiles.get(index).unwrap_or(&blank));
-        (0..self.format.tile_count()).into_par_iter().for_each(resolve);
+        let resolver = Resolver::new(&self.format, destination);
+        let drawn = self.tiles.par_iter().enumerate().filter(|(_, tile)| !tile.is_clear());
+        drawn.for_each(|(index, tile)| resolver.resolve(index, tile));
+        let is_clear = |index: usize| self.tiles.get(index).is_none_or(Tile::is_clear);
+        (0..self.format.rows()).into_par_iter().for_each(|row| resolver.fill_background(row, is_clear));
     }
 
     /// The rows and lane that hold one sample, unless its tile is still clear.
@@ -121,6 +132,13 @@ struct Binned<'a> {
     format: &'a Format,
     draws: Vec<Prepared<'a>>,
     bins: &'a [Bins],
+}
+
+impl Binned<'_> {
+    /// Whether nothing is drawn in a tile.
+    fn misses(&self, tile: usize) -> bool {
+        self.bins.iter().all(|bins| bins.tiles[tile].is_empty())
+    }
 }
 
 /// Stages 1 to 3.
@@ -145,7 +163,7 @@ fn share<J: ExactSizeIterator + Send>(
 ) -> Stats {
     // If a shader panics the workers are dropped, half-finished state and all.
     let mut busy = std::mem::take(workers);
-    busy.resize_with(rayon::current_num_threads().min(jobs.len()), Worker::default);
+    busy.resize_with(rayon::current_num_threads().min(jobs.len().div_ceil(2)), Worker::default);
     let jobs = Mutex::new(jobs);
     let next = || jobs.lock().ok()?.next();
     let stats = busy

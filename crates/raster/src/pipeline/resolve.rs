@@ -2,13 +2,14 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use raster_scene::{Canvas, Encoding, Image, Rgb, fast};
+use raster_scene::{Canvas, Encoding, Image, Rgb, fast, limits};
 
 use super::{
     Format,
     tile::{BLOCK, TILE, Tile},
 };
 use crate::{
+    inline,
     lanes::{LANES, Row},
     simd::vectorized,
 };
@@ -43,58 +44,51 @@ impl<'a> Resolver<'a> {
         Self { format, output }
     }
 
-    pub fn resolve(&self, index: usize, tile: &Tile) {
-        let (format, samples) = (self.format, self.format.antialias.samples());
-        let background = || Rgb::new(format.background[0], format.background[1], format.background[2]);
+    /// Writes the background into those tiles of one row that are clear.
+    pub fn fill_background(&self, row: usize, is_clear: impl Fn(usize) -> bool) {
+        let channels = &self.format.background;
+        let color = || Rgb::new(channels[0], channels[1], channels[2]);
         match &self.output {
-            Output::Bytes(bands, encoding) if tile.is_clear() => {
-                bands.fill(index, encoding.pack(background()))
-            }
-            Output::Light(bands) if tile.is_clear() => bands.fill(index, background()),
-            Output::Depth(bands) if tile.is_clear() => bands.fill(index, format.far_depth),
+            Output::Bytes(bands, encoding) => bands.fill(row, &is_clear, encoding.pack(color())),
+            Output::Light(bands) => bands.fill(row, &is_clear, color()),
+            Output::Depth(bands) => bands.fill(row, &is_clear, self.format.far_depth),
+        }
+    }
+
+    /// Writes a tile that has been drawn in.
+    pub fn resolve(&self, index: usize, tile: &Tile) {
+        let samples = self.format.antialias.samples();
+        match &self.output {
             // Naming each encoding here keeps the choice out of the inner loop.
             Output::Bytes(bands, Encoding::Srgb) => bands.write(
                 index,
-                #[inline(always)]
-                |strip| {
-                    average(
-                        tile,
-                        strip,
-                        samples,
-                        fast::saturate,
-                        #[inline(always)]
-                        |color| Encoding::Srgb.pack(color),
-                    )
-                },
+                inline!(|strip| {
+                    average(tile, strip, samples, fast::saturate, inline!(|color| Encoding::Srgb.pack(color)))
+                }),
             ),
             Output::Bytes(bands, Encoding::Linear) => bands.write(
                 index,
-                #[inline(always)]
-                |strip| {
+                inline!(|strip| {
                     average(
                         tile,
                         strip,
                         samples,
                         fast::saturate,
-                        #[inline(always)]
-                        |color| Encoding::Linear.pack(color),
+                        inline!(|color| Encoding::Linear.pack(color)),
                     )
-                },
+                }),
             ),
-            Output::Light(bands) => bands.write(
-                index,
-                #[inline(always)]
-                |strip| average(tile, strip, samples, |x| x, |color| color),
-            ),
+            Output::Light(bands) => {
+                bands.write(index, inline!(|strip| average(tile, strip, samples, |x| x, |color| color)))
+            }
             Output::Depth(bands) => bands.write(
                 index,
-                #[inline(always)]
-                |strip| {
+                inline!(|strip| {
                     let mut depths = Row::ZERO;
                     (0..4)
                         .for_each(|quarter| *depths.quarter_mut(quarter) = *tile.depths(4 * strip + quarter));
                     depths.0
-                },
+                }),
             ),
         }
     }
@@ -145,12 +139,23 @@ impl<'a, Q: Copy + Default> Bands<'a, Q> {
         Self { format, bands: image.pixels_mut().chunks_mut(TILE * format.width).map(Mutex::new).collect() }
     }
 
-    fn fill(&self, index: usize, pixel: Q) {
-        self.write(
-            index,
-            #[inline(always)]
-            |_| [pixel; LANES],
-        );
+    fn fill(&self, row: usize, is_clear: &dyn Fn(usize) -> bool, pixel: Q) {
+        let width = self.format.width;
+        let mut clear = [false; limits::SIDE / TILE];
+        let clear = &mut clear[..width.div_ceil(TILE)];
+        for (column, clear) in clear.iter_mut().enumerate() {
+            *clear = is_clear(self.format.tile_at(column, row));
+        }
+        // Whole lines at a time, since memory is much faster in order.
+        let mut band = self.bands[row].lock().unwrap_or_else(PoisonError::into_inner);
+        vectorized!(_ => for line in band.chunks_exact_mut(width) {
+            for (part, _) in line.chunks_mut(TILE).zip(&*clear).filter(|(_, clear)| **clear) {
+                match part.first_chunk_mut() {
+                    Some(whole) => *whole = [pixel; TILE],
+                    None => part.fill(pixel),
+                }
+            }
+        });
     }
 
     /// Writes one tile, given the pixels of each of its strips.

@@ -30,12 +30,14 @@ pub struct Target<'a> {
     tentative_depths: Option<&'a [Block<f32>]>,
     slots: [Slot; 4],
     len: usize,
+    /// If present, this is given the arguments of [`Self::receive`], for the pixel inspector.
+    pub(super) witness: Option<(Vec<Row>, Vec<Row>)>,
 }
 
 impl<'a> Target<'a> {
     #[inline(always)]
     pub(super) fn new(plane: &'a mut Plane, tentative_depths: Option<&'a [Block<f32>]>) -> Self {
-        Self { plane, tentative_depths, slots: Default::default(), len: 0 }
+        Self { plane, tentative_depths, slots: Default::default(), len: 0, witness: None }
     }
 
     #[inline(always)]
@@ -62,9 +64,12 @@ impl<'a> Target<'a> {
         self.plane.samples
     }
 
-    /// Drops the fragments whose lane in `kept` is zero. With no row, all are kept.
-    #[inline]
-    pub fn discard(&mut self, kept: &[Row]) {
+    /// Takes note of the shader's result, and drops the fragments whose lane in `kept` is zero.
+    /// With no such row, all are kept.
+    pub fn receive(&mut self, result: &[Row], kept: &[Row]) {
+        if let Some(witness) = &mut self.witness {
+            *witness = (result.to_vec(), kept.to_vec());
+        }
         let [kept] = kept else { return };
         vectorized!(simd => for (quarter, slot) in self.slots.iter_mut().enumerate() {
             let kept = f32x16::load_array_ref(simd, kept.quarter(quarter)).simd_gt(0.0).to_bitmask() as u16;

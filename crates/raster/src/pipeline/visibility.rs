@@ -13,21 +13,21 @@ use super::{
     area::Area,
     bin::Bins,
     coverage::Coverage,
-    draw::{Prepared, StripShader},
+    draw::Prepared,
     group::{Collector, GROUP, lanes},
-    interpolate::{Interpolants, strip_positions},
+    interpolate::Interpolants,
     setup::Setup,
-    target::{Slot, Target},
-    tile::{BLOCK, BLOCKS, Block, Plane, STRIPS, Tile, block_at},
+    tile::{BLOCK, BLOCKS, Block, Plane, Tile},
 };
 use crate::{
     DepthTest, DrawState, Stats,
     antialias::{Offset, Site},
+    inline,
     simd::vectorized,
 };
 
 /// The number held by a sample that is not waiting to be shaded.
-const NOBODY: u32 = u32::MAX;
+pub const NOBODY: u32 = u32::MAX;
 
 /// What a draw's samples must pass, and what they leave behind.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,12 +55,12 @@ impl Rules {
 /// One thread's working memory.
 pub struct Visibility {
     /// The primitive that each sample shows, by block and then sample. All `NOBODY` between tiles.
-    ids: Box<[Block<u32>; 4 * BLOCKS]>,
+    pub(super) ids: Box<[Block<u32>; 4 * BLOCKS]>,
     /// The depths of waiting samples that may yet be discarded.
-    tentative_depths: Box<[Block<f32>; 4 * BLOCKS]>,
+    pub(super) tentative_depths: Box<[Block<f32>; 4 * BLOCKS]>,
     /// The draws that have samples waiting, and the pixels that those lie in.
-    waiting: Vec<(usize, Area)>,
-    interpolants: Box<Interpolants>,
+    pub(super) waiting: Vec<(usize, Area)>,
+    pub(super) interpolants: Box<Interpolants>,
 }
 
 impl Default for Visibility {
@@ -77,7 +77,7 @@ impl Default for Visibility {
 impl Visibility {
     pub(super) fn draw_tile(&mut self, pass: &Binned, index: usize, tile: &mut Tile) -> Stats {
         let mut stats = Stats::default();
-        if pass.bins.iter().all(|bins| bins.tiles[index].is_empty()) {
+        if pass.misses(index) {
             return stats;
         }
         let area = pass.format.tile_area(index);
@@ -178,8 +178,7 @@ impl Painter<'_> {
         coverage.walk(
             simd,
             rules.ragged,
-            #[inline(always)]
-            |at, inside, depth| {
+            inline!(|at, inside, depth| {
                 let visible = inside & rules.depth_test.passes(depth, f32x16::load_array(simd, depths[at].0));
                 *covered = inside.select(*covered + 1, *covered);
                 *passed = visible.select(*passed + 1, *passed);
@@ -188,7 +187,7 @@ impl Painter<'_> {
                     visible.select(depth, f32x16::load_array(simd, *stored)).store_array(stored);
                 }
                 visible.select(id, u32x16::load_array(simd, ids[at].0)).store_array(&mut ids[at].0);
-            },
+            }),
         );
     }
 
@@ -200,71 +199,6 @@ impl Painter<'_> {
             _ => self.buffer.waiting.push((index, pixels)),
         }
     }
-
-    /// Shades every waiting sample, draw by draw.
-    #[inline(never)]
-    pub fn shade_waiting(&mut self) {
-        for i in 0..self.buffer.waiting.len() {
-            let (index, pixels) = self.buffer.waiting[i];
-            let (prepared, blocks) = (&self.draws[index], pixels.coarsen(BLOCK));
-            match self.site.samples.len() {
-                4 => vectorized!(simd => self.shade::<_, 4>(simd, prepared, blocks)),
-                _ => vectorized!(simd => self.shade::<_, 1>(simd, prepared, blocks)),
-            }
-        }
-        self.buffer.waiting.clear();
-    }
-
-    /// Finds one draw's samples in `blocks`, and shades them four blocks at a time.
-    #[inline(always)]
-    fn shade<S: Simd, const N: usize>(&mut self, simd: S, prepared: &Prepared, blocks: Area) {
-        let Shading::Fragments { shade, in_order } = &prepared.draw.shading else { return };
-        let Visibility { ids, tentative_depths, interpolants, .. } = &mut *self.buffer;
-        let tentative_depths =
-            (*in_order && prepared.draw.state.depth_write).then_some(&tentative_depths[..]);
-        let mut target = Target::new(self.plane, tentative_depths);
-        interpolants.begin(prepared, self.area, self.site.at);
-        for row in blocks.rows() {
-            for column in blocks.columns() {
-                let block = block_at(column, row);
-                let mut samples = Samples::<S, N>::take(simd, &mut ids[block * N..][..N], prepared);
-                while let Some((shown, masks)) = samples.next_layer() {
-                    let slot = Slot { block, masks };
-                    self.stats.fragments_shaded += u64::from(slot.pixels().count_ones());
-                    interpolants.gather(simd, target.len(), prepared, slot, shown);
-                    if target.push(slot) {
-                        shade(interpolants, &mut target);
-                        target.empty();
-                    }
-                }
-            }
-        }
-        if target.len() > 0 {
-            interpolants.pad(target.len());
-            shade(interpolants, &mut target);
-        }
-    }
-
-    /// Runs a [`Pass::update`](crate::Pass::update) over the plane.
-    fn update(&mut self, update: &StripShader) {
-        let (width, height) = (self.area.columns().len(), self.area.rows().len());
-        let (samples, channels) = (self.plane.samples, self.plane.channels);
-        for strip in (0..STRIPS).filter(|strip| strip % 4 * 16 < width && strip / 4 * BLOCK < height) {
-            let positions = strip_positions(self.area, self.site.at, strip);
-            let alike: [bool; 4] = std::array::from_fn(|sample| {
-                (1..samples).contains(&sample)
-                    && self.plane.strip(strip, sample) == self.plane.strip(strip, 0)
-            });
-            for (sample, &like_first) in alike[..samples].iter().enumerate() {
-                if like_first {
-                    let first = strip * samples * channels;
-                    self.plane.colors.copy_within(first..first + channels, first + sample * channels);
-                } else {
-                    update(self.plane.strip_mut(strip, sample), &positions);
-                }
-            }
-        }
-    }
 }
 
 impl Visibility {
@@ -274,54 +208,10 @@ impl Visibility {
         coverage.walk(
             simd,
             false,
-            #[inline(always)]
-            |at, inside, _| {
+            inline!(|at, inside, _| {
                 found |= inside & !u32x16::load_array(simd, self.ids[at].0).simd_eq(NOBODY);
-            },
+            }),
         );
         found.any_true()
-    }
-}
-
-/// The samples of one block that show one draw and are not yet shaded.
-struct Samples<S: Simd, const N: usize> {
-    ids: [u32x16<S>; N],
-    left: [mask32x16<S>; N],
-}
-
-impl<S: Simd, const N: usize> Samples<S, N> {
-    /// Takes them out of the visibility buffer.
-    #[inline(always)]
-    fn take(simd: S, stored: &mut [Block<u32>], prepared: &Prepared) -> Self {
-        let nobody = u32x16::splat(simd, NOBODY);
-        let mut samples = Self { ids: [nobody; N], left: [mask32x16::splat(simd, false); N] };
-        for (s, stored) in stored.iter_mut().enumerate() {
-            let ids = u32x16::load_array(simd, stored.0);
-            let own = (ids - prepared.ids.start).simd_lt(prepared.ids.end - prepared.ids.start);
-            own.select(nobody, ids).store_array(&mut stored.0);
-            (samples.ids[s], samples.left[s]) = (ids, own);
-        }
-        samples
-    }
-
-    /// Picks one primitive in each pixel, and returns those with the samples that show them. Under MSAA a
-    /// pixel may show up to four, and so appear in as many layers.
-    #[inline(always)]
-    fn next_layer(&mut self) -> Option<(u32x16<S>, [u16; 4])> {
-        let (mut shown, mut any) = (self.ids[0], self.left[0]);
-        for s in 1..N {
-            shown = any.select(shown, self.ids[s]);
-            any |= self.left[s];
-        }
-        if any.all_false() {
-            return None;
-        }
-        let mut masks = [0; 4];
-        for (s, mask) in masks[..N].iter_mut().enumerate() {
-            let same = self.left[s] & self.ids[s].simd_eq(shown);
-            *mask = same.to_bitmask() as u16;
-            self.left[s] &= !same;
-        }
-        Some((shown, masks))
     }
 }

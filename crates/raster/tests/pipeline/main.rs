@@ -1,6 +1,7 @@
 //! The pipeline against mathematics and naive oracles, through the public API.
 
 mod coverage;
+mod inspecting;
 mod interpolation;
 mod lines;
 mod merging;

@@ -103,7 +103,12 @@ impl Mesh {
 
     /// Sets each normal to the area-weighted mean of the triangles that meet at its position.
     pub fn smooth_normals(&mut self) {
-        let places = self.places();
+        for (i, normal) in self.surface_normals(&self.places()).into_iter().enumerate() {
+            self.vertices[i].normal = normal;
+        }
+    }
+
+    fn surface_normals(&self, places: &[usize]) -> Vec<Vec3> {
         let mut sums = vec![nalgebra::Vector3::<f64>::zeros(); places.len()];
         for (triangle, corners) in self.triangles.iter().zip(self.corners()) {
             // In doubles, since a very small or large model's areas do not fit a float.
@@ -111,9 +116,10 @@ impl Mesh {
             let area = (b - a).cross(&(c - a));
             triangle.iter().for_each(|&i| sums[places[i as usize]] += area);
         }
-        for (vertex, place) in self.vertices.iter_mut().zip(places) {
-            vertex.normal = sums[place].try_normalize(0.0).map_or(Vec3::z(), |normal| normal.cast());
-        }
+        places
+            .iter()
+            .map(|&place| sums[place].try_normalize(0.0).map_or(Vec3::z(), |normal| normal.cast()))
+            .collect()
     }
 
     /// Real displacement: moves each vertex along its normal by `height(uv)`, and renews the normals.
@@ -127,10 +133,14 @@ impl Mesh {
             moves[place].0 += unit(vertex.normal) * height(vertex.uv);
             moves[place].1 += 1.0;
         }
-        for (vertex, place) in self.vertices.iter_mut().zip(places) {
+        let before = self.surface_normals(&places);
+        for (vertex, &place) in self.vertices.iter_mut().zip(&places) {
             vertex.position += moves[place].0 / moves[place].1;
         }
-        self.smooth_normals();
+        // Adding only the change keeps the smoothness, and the creases, that the normals had.
+        for (i, after) in self.surface_normals(&places).into_iter().enumerate() {
+            self.vertices[i].normal = unit(unit(self.vertices[i].normal) + after - before[i]);
+        }
         self
     }
 

@@ -1,0 +1,76 @@
+//! The yardstick's scripts: its workloads, and llvmpipe's times and pictures.
+
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use raster::{Error, Result, prelude::*};
+
+use crate::scene::{Scene, Settings};
+
+pub const HOW_TO_INSTALL: &str = "llvmpipe needs the yardstick (see --shared) and:
+    apt-get install libegl1-mesa-dev libgl1-mesa-dri
+    pip install moderngl numpy pillow
+euc is a dependency, and needs nothing.";
+
+pub struct Yardstick {
+    python: PathBuf,
+    shared: PathBuf,
+    workloads: PathBuf,
+}
+
+impl Yardstick {
+    /// Generates the workloads of `seed`, unless an earlier run has.
+    pub fn new(python: &Path, shared: &Path, seed: u32) -> Result<Self> {
+        let workloads = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../target/workloads/{seed}"));
+        if !workloads.join("room.obj").exists() {
+            let script = shared.join("yardstick/workloads.py");
+            output(Command::new(python).arg(script).arg(&workloads).arg(format!("--seed={seed}")))?;
+        }
+        Ok(Self { python: python.into(), shared: shared.into(), workloads })
+    }
+
+    fn files(&self, workload: &str) -> (PathBuf, PathBuf) {
+        if workload == "spot" {
+            let folder = self.shared.join("course/models/spot");
+            (folder.join("spot_triangulated_good.obj"), folder.join("spot_texture.png"))
+        } else {
+            (self.workloads.join(format!("{workload}.obj")), self.workloads.join("albedo.png"))
+        }
+    }
+
+    pub fn scene(&self, workload: &str) -> Result<Scene> {
+        let (model, texture) = self.files(workload);
+        Ok(Scene { meshes: vec![Mesh::open(model)?], albedo: Texture::open(texture)? })
+    }
+
+    /// llvmpipe's median milliseconds, and its first picture.
+    pub fn run(&self, workload: &str, settings: Settings) -> Result<(f64, Picture)> {
+        let Settings { size: (width, height), angle, filter, antialias, mode, frames } = settings;
+        let ((model, texture), picture) = (self.files(workload), self.workloads.join("llvmpipe.png"));
+        let flags = format!(
+            "--size={width}x{height} --angle={angle} --filter={filter:?} --aa={antialias:?} --frames={frames}"
+        );
+        let mut command = Command::new(&self.python);
+        command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("peers/llvmpipe_modes.py"));
+        command.arg(format!("{mode:?}").to_lowercase()).arg(self.shared.join("yardstick/llvmpipe.py"));
+        command.args(flags.to_lowercase().split(' ')).arg("--model").arg(model).arg("--texture").arg(texture);
+        let printed = output(command.arg("--output").arg(&picture))?;
+        let median = printed
+            .split_whitespace()
+            .skip_while(|&word| word != "median")
+            .nth(1)
+            .and_then(|ms| ms.parse().ok());
+        Ok((median.ok_or_else(|| Error::Invalid(format!("no time in: {printed}")))?, Picture::open(picture)?))
+    }
+}
+
+fn output(command: &mut Command) -> Result<String> {
+    let reason = match command.output() {
+        Ok(output) if output.status.success() => return Ok(String::from_utf8_lossy(&output.stdout).into()),
+        Ok(output) => String::from_utf8_lossy(&output.stderr).into(),
+        Err(error) => error.to_string(),
+    };
+    Err(Error::Invalid(format!("{command:?} failed: {reason}\n{HOW_TO_INSTALL}")))
+}

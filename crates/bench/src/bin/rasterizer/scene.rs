@@ -1,0 +1,156 @@
+//! Task 3's textured frame, through the library's public API.
+
+use std::time::Instant;
+
+use raster::{Result, prelude::*, shaders::Lighting, texture::Linear8};
+
+pub const LIGHTING: Lighting<2> = Lighting {
+    ambient: Rgb::gray(0.1),
+    ..Lighting::new(
+        vec3(0.0, 0.0, 10.0),
+        [(vec3(20.0, 20.0, 20.0), Rgb::gray(500.0)), (vec3(-20.0, 20.0, 0.0), Rgb::gray(500.0))],
+    )
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    Opaque,
+    /// Every layer is shaded, and mixed by "screen" blending.
+    Blend,
+    Wireframe,
+}
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub size: (usize, usize),
+    pub angle: f32,
+    pub filter: Filter,
+    pub antialias: Antialias,
+    pub mode: Mode,
+    pub frames: usize,
+}
+
+impl Settings {
+    /// The yardstick's settings for a workload.
+    pub fn of(workload: &str) -> Self {
+        let (size, frames) =
+            if ["spot", "small"].contains(&workload) { ((700, 700), 120) } else { ((1920, 1080), 20) };
+        let filter = if workload == "spot" { Filter::Nearest } else { Filter::Bilinear };
+        Self { size, angle: 140.0, filter, antialias: Antialias::None, mode: Mode::Opaque, frames }
+    }
+
+    /// The vertex shader for one frame, which gives view-space varyings.
+    pub fn vertex_stage(&self, frame: usize) -> Result<impl Fn(&Vertex) -> (Vec4, Vertex) + Copy + use<>> {
+        let lens = Camera::perspective(degrees(45.0), self.size.0 as f32 / self.size.1 as f32, 0.1, 50.0)?;
+        let turn = rotation(Vec3::y_axis(), degrees(self.angle + frame as f32));
+        Ok(lens.vertex_stage(translation(vec3(0.0, 0.0, -10.0)) * turn * scale(2.5)))
+    }
+
+    /// The median milliseconds for a frame of what `record` draws with a frame's number, and the first picture.
+    pub fn time<'a>(
+        &self,
+        record: impl Fn(&mut Pass<'a, Rgb>, usize) -> Result<()> + Sync,
+    ) -> Result<(f64, Picture)> {
+        let mut frame = Frame::new(self.size.0, self.size.1)?.antialias(self.antialias)?;
+        let mut picture = Picture::new(1, 1, Encoding::Linear)?;
+        let mut draw = |number, picture: &mut Picture| {
+            let mut recorded = Ok(());
+            frame.render(picture, |pass| recorded = record(pass, number));
+            recorded
+        };
+        // Inside a scope the caller is one of the workers, as it is in the examples.
+        rayon::scope(|_| {
+            draw(0, &mut picture)?;
+            let first = picture.clone();
+            Ok((median(self.frames, |number| draw(number, &mut picture))?, first))
+        })
+    }
+}
+
+pub fn median(frames: usize, mut draw: impl FnMut(usize) -> Result<()>) -> Result<f64> {
+    let timed = |number| {
+        let start = Instant::now();
+        draw(number).map(|()| start.elapsed().as_secs_f64() * 1e3)
+    };
+    let mut times = (0..frames).map(timed).collect::<Result<Vec<_>>>()?;
+    times.sort_by(f64::total_cmp);
+    Ok(times[frames / 2])
+}
+
+pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .expect("threads can be started")
+        .install(work)
+}
+
+pub struct Scene {
+    /// One for each draw.
+    pub meshes: Vec<Mesh>,
+    pub albedo: Texture<Linear8>,
+}
+
+impl Scene {
+    /// `mesh`, with a texture of noise.
+    pub fn of(mesh: Mesh) -> Self {
+        let noise =
+            Image::from_fn(1024, 1024, |x, y| Linear8(((x * 1024 + y) as u32).wrapping_mul(2_654_435_761)));
+        Self { meshes: vec![mesh], albedo: Texture::new(noise.expect("the size is valid")) }
+    }
+
+    /// The same scene in `count` draws. Its mesh must be that many like parts, one after another.
+    pub fn in_draws(self, count: usize) -> Self {
+        let Mesh { vertices, triangles } = &self.meshes[0];
+        let part = |vertices: &[Vertex]| Mesh {
+            vertices: vertices.to_vec(),
+            triangles: triangles[..triangles.len() / count].to_vec(),
+        };
+        Self { meshes: vertices.chunks(vertices.len() / count).map(part).collect(), ..self }
+    }
+
+    pub fn time(&self, settings: Settings) -> Result<(f64, Picture)> {
+        let albedo = &self.albedo;
+        settings.time(|pass, frame| {
+            let place = settings.vertex_stage(frame)?;
+            for mesh in &self.meshes {
+                let geometry = if settings.mode == Mode::Wireframe {
+                    Geometry::wireframe(mesh, 1.0)
+                } else {
+                    mesh.into()
+                };
+                match settings.filter {
+                    Filter::Nearest => {
+                        draw(pass, geometry, place, settings.mode, inline!(|f| albedo.nearest(f.uv).rgb))
+                    }
+                    Filter::Bilinear => {
+                        draw(pass, geometry, place, settings.mode, inline!(|f| albedo.bilinear(f.uv).rgb))
+                    }
+                    filter => {
+                        _ = pass.draw_batches(geometry, place, move |batch| {
+                            let colors = batch.sample(albedo, filter, |v| v.uv);
+                            batch.map(shaders::textured(inline!(|f| colors.get(f.lane()).rgb), LIGHTING))
+                        })
+                    }
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+fn draw<'a>(
+    pass: &mut Pass<'a, Rgb>,
+    geometry: Geometry<'a, Vertex>,
+    place: impl Fn(&Vertex) -> (Vec4, Vertex) + Sync + 'a,
+    mode: Mode,
+    albedo: impl Fn(&Fragment<Vertex>) -> Rgb + Sync + 'a,
+) {
+    let shader = shaders::textured(albedo, LIGHTING);
+    if mode == Mode::Blend {
+        let screen = |new: Rgb, behind: Rgb| new.map(fast::saturate) * (Rgb::WHITE - behind) + behind;
+        pass.draw_blended(geometry, place, shader, screen).depth_test(DepthTest::Always);
+    } else {
+        pass.draw(geometry, place, shader);
+    }
+}

@@ -1,0 +1,64 @@
+//! A guard against shaders silently turning scalar: each beside a run that cannot be vectorised.
+
+use std::hint::black_box;
+
+use raster::{Result, prelude::*};
+
+use crate::{
+    llvmpipe::Yardstick,
+    scene::{LIGHTING, Scene, Settings},
+};
+
+pub fn table(yardstick: &Yardstick) -> Result<()> {
+    let spot = yardstick.scene("spot")?;
+    let (albedo, brown) = (&spot.albedo, Rgb::new(0.58, 0.47, 0.36));
+    let relief =
+        || shaders::relief(inline!(|uv| 0.01 * albedo.nearest(uv).rgb.g), Vec2::repeat(1.0 / 1024.0));
+    println!("| shader on Spot | ms | scalar | gain |\n|---|---|---|---|");
+    row("normal", &spot, shaders::normal)?;
+    row("Blinn-Phong", &spot, shaders::blinn_phong(brown, LIGHTING))?;
+    row("texture, nearest", &spot, shaders::textured(inline!(|f| albedo.nearest(f.uv).rgb), LIGHTING))?;
+    row(
+        "texture, trilinear",
+        &spot,
+        shaders::textured(inline!(|f| f.sample(albedo, |v| v.uv).rgb), LIGHTING),
+    )?;
+    row("bump", &spot, shaders::bump(relief(), |_, normal| normal.into()))?;
+    row("displacement", &spot, shaders::displacement(relief(), brown, LIGHTING))?;
+
+    // As a student first writes it: no attribute, a Vec of lights, and powf.
+    let lights = black_box(LIGHTING.lights.to_vec());
+    row("naive", &spot, |f| {
+        let (normal, to_eye) = (f.normal.normalize(), (LIGHTING.eye - f.position).normalize());
+        let mut color = Rgb::BLACK;
+        for (place, intensity) in &lights {
+            let offset = place - f.position;
+            let half = (offset.normalize() + to_eye).normalize();
+            let diffuse = albedo.nearest(f.uv).rgb * normal.dot(&offset.normalize()).max(0.0);
+            color += (diffuse + 0.7937 * normal.dot(&half).max(0.0).powf(150.0)) * *intensity
+                / offset.norm_squared()
+                + 0.05;
+        }
+        color
+    })?;
+    println!(
+        "\nllvmpipe draws the textured frame in {:.2} ms",
+        yardstick.run("spot", Settings::of("spot"))?.0
+    );
+    Ok(())
+}
+
+fn row(name: &str, scene: &Scene, shader: impl Fn(&Fragment<Vertex>) -> Rgb + Sync) -> Result<()> {
+    let (settings, mesh, shader) = (Settings::of("spot"), &scene.meshes[0], &shader);
+    let opaque: &(dyn Fn(&Fragment<Vertex>) -> Rgb + Sync) = black_box(shader);
+    let (inlined, _) = settings.time(|pass, frame| {
+        pass.draw(mesh, settings.vertex_stage(frame)?, inline!(|f| (*shader)(f)));
+        Ok(())
+    })?;
+    let (scalar, _) = settings.time(|pass, frame| {
+        pass.draw(mesh, settings.vertex_stage(frame)?, opaque);
+        Ok(())
+    })?;
+    println!("| {name} | {inlined:.2} | {scalar:.2} | {:.1}x |", scalar / inlined);
+    Ok(())
+}

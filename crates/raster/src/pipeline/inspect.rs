@@ -1,0 +1,116 @@
+//! Replaying one tile a triangle at a time, to see what happens in one pixel.
+
+use fearless_simd::{f32x16, prelude::*, u32x16};
+
+use super::{
+    Binned, Pipeline, Shading,
+    area::Area,
+    bin::Bins,
+    draw::{Draw, Prepared},
+    group::Collector,
+    interpolate::POSITION,
+    prepare,
+    setup::Setup,
+    target::{Slot, Target},
+    tile::{TILE, Tile, locate},
+    visibility::{Painter, Visibility},
+};
+use crate::{Fields, Hit, Inspection, Outcome, Stats, channels::Layout, simd::vectorized};
+
+impl Pipeline {
+    pub fn inspect(&mut self, draws: &[Draw], (x, y): (usize, usize), pixel_layout: Layout) -> Inspection {
+        let (Binned { format, draws, bins }, _) =
+            prepare(&self.format, draws, &mut self.vertices, &mut self.bins);
+        let index = format.tile_at(x / TILE, y / TILE);
+        let (mut tile, mut buffer, mut hits) = (Tile::default(), Visibility::default(), Vec::<Hit>::new());
+        let planes = tile.open(format).iter_mut().zip(format.antialias.sites());
+        for (number, (plane, site)) in planes.enumerate() {
+            let (area, stats) = (format.tile_area(index), &mut Stats::default());
+            let mut painter = Painter { draws: &draws, area, site, plane, buffer: &mut buffer, stats };
+            for (bins, &entry) in
+                bins.iter().flat_map(|bins| bins.tiles[index].iter().map(move |entry| (bins, entry)))
+            {
+                for sample in 0..site.samples.len() {
+                    let Some(hit) = painter.foresee(bins, entry, (x, y), sample) else { continue };
+                    let key = |hit: &Hit| (hit.draw, hit.primitive, hit.outcome);
+                    match hits.last_mut() {
+                        Some(last) if sample > 0 && key(last) == key(&hit) => last.samples.push(sample),
+                        _ => hits.push(Hit { samples: vec![number + sample], ..hit }),
+                    }
+                }
+                painter.draw(bins, &[entry]);
+                painter.shade_waiting();
+            }
+        }
+        hits.sort_by_key(|hit| (hit.draw, hit.primitive));
+        let (block, lane) = locate(x, y);
+        let ending = |sample| tile.strip(block / 4, sample).iter().map(|row| row.quarter(block)[lane]);
+        let samples = (0..format.antialias.samples()).map(|sample| Fields::new(pixel_layout, ending(sample)));
+        Inspection { pixel: (x, y), hits, samples: samples.collect() }
+    }
+}
+
+impl Painter<'_> {
+    /// What drawing `entry` would do to one sample, if it covers it. Nothing is stored.
+    fn foresee(&mut self, bins: &Bins, entry: u32, (x, y): (usize, usize), sample: usize) -> Option<Hit> {
+        let (id, (block, lane)) = (bins.id(entry), locate(x, y));
+        let number = Prepared::owner(self.draws, id);
+        let (prepared, interpolants) = (&self.draws[number], &mut self.buffer.interpolants);
+        if let Shading::Update(_) = prepared.draw.shading {
+            return None;
+        }
+        let pixel = Area { left: x as i32, top: y as i32, right: x as i32 + 1, bottom: y as i32 + 1 };
+        let (state, before) =
+            (&prepared.draw.state, self.plane.depths[block * self.plane.samples + sample].0);
+        let mut found = None;
+        vectorized!(simd => {
+            let mut triangle = Collector::default();
+            bins.collect(&[entry], prepared, &mut triangle);
+            // The same area as in drawing gives the very same depths.
+            let setup = Setup::new(triangle.group(simd), prepared.scissor.intersect(self.area), &[self.site.samples[sample]], state);
+            let coverage = setup.get(0);
+            if setup.live & 1 == 0 || coverage.pixels.intersect(pixel).is_empty() {
+                return;
+            }
+            coverage.walk(simd, true, |at, inside, depth| if at == block && inside.test(lane) {
+                found = Some((depth[lane], state.depth_test.passes(depth, f32x16::load_array(simd, before)).test(lane)));
+            });
+            interpolants.begin(prepared, self.area, self.site.at);
+            interpolants.gather(simd, 0, prepared, Slot { block, masks: [1 << lane, 0, 0, 0] }, u32x16::splat(simd, id));
+            interpolants.finish(simd, 1, prepared.draw.topology);
+        });
+        let (depth, passed) = found?;
+
+        let (mut result, mut kept) = (Fields::default(), true);
+        if let Shading::Fragments { shade, layout, .. } = &prepared.draw.shading {
+            let mut target = Target::new(self.plane, None);
+            target.witness = Some(Default::default());
+
+            shade(interpolants, &mut target);
+            let (rows, kept_rows) = target.witness?;
+            result = Fields::new(*layout, rows.iter().map(|row| row.0[lane]));
+            kept = kept_rows.iter().all(|row| row.0[lane] > 0.0);
+        }
+        let barycentric = interpolants.weights_at(lane);
+        let varyings = interpolants.corners[POSITION..]
+            .iter()
+            .map(|rows| super::interpolate::at(rows, lane).dot(&barycentric));
+        Some(Hit {
+            draw: number,
+            primitive: (id - prepared.ids.start) as usize,
+            samples: Vec::new(),
+            barycentric,
+            depth,
+            depth_before: before[lane],
+            outcome: if !passed {
+                Outcome::Hidden
+            } else if kept {
+                Outcome::Drawn
+            } else {
+                Outcome::Discarded
+            },
+            varyings: Fields::new(prepared.draw.layout, varyings),
+            result,
+        })
+    }
+}

@@ -1,0 +1,125 @@
+//! Stage 6: turn the visibility buffer into batches of fragments, and run the draws' shaders on them.
+
+use fearless_simd::{mask32x16, prelude::*, u32x16};
+
+use super::{
+    Shading,
+    area::Area,
+    draw::{Prepared, StripShader},
+    interpolate::strip_positions,
+    target::{Slot, Target},
+    tile::{BLOCK, Block, STRIPS, block_at},
+    visibility::{NOBODY, Painter, Visibility},
+};
+use crate::simd::vectorized;
+
+impl Painter<'_> {
+    /// Shades every waiting sample, draw by draw.
+    #[inline(never)]
+    pub fn shade_waiting(&mut self) {
+        for i in 0..self.buffer.waiting.len() {
+            let (index, pixels) = self.buffer.waiting[i];
+            let (prepared, blocks) = (&self.draws[index], pixels.coarsen(BLOCK));
+            match self.site.samples.len() {
+                4 => vectorized!(simd => self.shade::<_, 4>(simd, prepared, blocks)),
+                _ => vectorized!(simd => self.shade::<_, 1>(simd, prepared, blocks)),
+            }
+        }
+        self.buffer.waiting.clear();
+    }
+
+    /// Finds one draw's samples in `blocks`, and shades them four blocks at a time.
+    #[inline(always)]
+    fn shade<S: Simd, const N: usize>(&mut self, simd: S, prepared: &Prepared, blocks: Area) {
+        let Shading::Fragments { shade, in_order, .. } = &prepared.draw.shading else { return };
+        let Visibility { ids, tentative_depths, interpolants, .. } = &mut *self.buffer;
+        let tentative_depths =
+            (*in_order && prepared.draw.state.depth_write).then_some(&tentative_depths[..]);
+        let mut target = Target::new(self.plane, tentative_depths);
+        interpolants.begin(prepared, self.area, self.site.at);
+        for row in blocks.rows() {
+            for column in blocks.columns() {
+                let block = block_at(column, row);
+                let mut samples = Samples::<S, N>::take(simd, &mut ids[block * N..][..N], prepared);
+                while let Some((shown, masks)) = samples.next_layer() {
+                    let slot = Slot { block, masks };
+                    self.stats.fragments_shaded += u64::from(slot.pixels().count_ones());
+                    interpolants.gather(simd, target.len(), prepared, slot, shown);
+                    if target.push(slot) {
+                        interpolants.finish(simd, 4, prepared.draw.topology);
+                        shade(interpolants, &mut target);
+                        target.empty();
+                    }
+                }
+            }
+        }
+        if target.len() > 0 {
+            interpolants.finish(simd, target.len(), prepared.draw.topology);
+            shade(interpolants, &mut target);
+        }
+    }
+
+    /// Runs a [`Pass::update`](crate::Pass::update) over the plane.
+    pub fn update(&mut self, update: &StripShader) {
+        let (width, height) = (self.area.columns().len(), self.area.rows().len());
+        let (samples, channels) = (self.plane.samples, self.plane.channels);
+        for strip in (0..STRIPS).filter(|strip| strip % 4 * 16 < width && strip / 4 * BLOCK < height) {
+            let positions = strip_positions(self.area, self.site.at, strip);
+            let alike: [bool; 4] = std::array::from_fn(|sample| {
+                (1..samples).contains(&sample)
+                    && self.plane.strip(strip, sample) == self.plane.strip(strip, 0)
+            });
+            for (sample, &like_first) in alike[..samples].iter().enumerate() {
+                if like_first {
+                    let first = strip * samples * channels;
+                    self.plane.colors.copy_within(first..first + channels, first + sample * channels);
+                } else {
+                    update(self.plane.strip_mut(strip, sample), &positions);
+                }
+            }
+        }
+    }
+}
+
+/// The samples of one block that show one draw and are not yet shaded.
+struct Samples<S: Simd, const N: usize> {
+    ids: [u32x16<S>; N],
+    left: [mask32x16<S>; N],
+}
+
+impl<S: Simd, const N: usize> Samples<S, N> {
+    /// Takes them out of the visibility buffer.
+    #[inline(always)]
+    fn take(simd: S, stored: &mut [Block<u32>], prepared: &Prepared) -> Self {
+        let nobody = u32x16::splat(simd, NOBODY);
+        let mut samples = Self { ids: [nobody; N], left: [mask32x16::splat(simd, false); N] };
+        for (s, stored) in stored.iter_mut().enumerate() {
+            let ids = u32x16::load_array(simd, stored.0);
+            let own = (ids - prepared.ids.start).simd_lt(prepared.ids.end - prepared.ids.start);
+            own.select(nobody, ids).store_array(&mut stored.0);
+            (samples.ids[s], samples.left[s]) = (ids, own);
+        }
+        samples
+    }
+
+    /// Picks one primitive in each pixel, and returns those with the samples that show them. Under MSAA a
+    /// pixel may show up to four, and so appear in as many layers.
+    #[inline(always)]
+    fn next_layer(&mut self) -> Option<(u32x16<S>, [u16; 4])> {
+        let (mut shown, mut any) = (self.ids[0], self.left[0]);
+        for s in 1..N {
+            shown = any.select(shown, self.ids[s]);
+            any |= self.left[s];
+        }
+        if any.all_false() {
+            return None;
+        }
+        let mut masks = [0; 4];
+        for (s, mask) in masks[..N].iter_mut().enumerate() {
+            let same = self.left[s] & self.ids[s].simd_eq(shown);
+            *mask = same.to_bitmask() as u16;
+            self.left[s] &= !same;
+        }
+        Some((shown, masks))
+    }
+}

@@ -1,0 +1,154 @@
+//! Pictures of what the pipeline knows but does not normally show. Each swaps the draws' shaders for its own.
+
+use raster_scene::{Canvas, Image, Rgb, fast, math::*};
+
+use crate::{
+    Channels, DepthTest, Fragment, Frame, Inspection, Lanes, Pass, Stats,
+    pipeline::{Draw, Shading},
+};
+
+/// What [`Frame::show`] draws instead of the shaders' colours.
+///
+/// Normals and uv are taken from the varyings' fields called `normal` and `uv`. A draw without them is gray.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Show {
+    /// The depth buffer, stretched so that the nearest thing is white and the farthest dark gray.
+    Depth,
+    /// How many primitives cover each pixel: blue for one, then cyan, green, yellow, orange, red, and white
+    /// for seven or more.
+    Overdraw,
+    /// The normal as a colour, `(n + 1) / 2`.
+    Normals,
+    /// The fractional parts of u and v, as red and green.
+    Uv,
+    /// The mipmap level that a texture of this size would be read from, in the colours of `Overdraw`:
+    /// blue is the full size.
+    Mip(usize, usize),
+}
+
+const PALETTE: [Rgb; 7] = [
+    Rgb::new(0.05, 0.15, 0.9),
+    Rgb::new(0.0, 0.7, 0.8),
+    Rgb::new(0.1, 0.8, 0.1),
+    Rgb::new(0.9, 0.9, 0.0),
+    Rgb::new(1.0, 0.4, 0.0),
+    Rgb::new(0.9, 0.0, 0.0),
+    Rgb::WHITE,
+];
+
+fn heat(level: f32) -> Rgb {
+    let level = fast::clamp(level, 0.0, 6.0);
+    PALETTE[level as usize].lerp(PALETTE[level.ceil() as usize], level.fract())
+}
+
+impl Show {
+    /// The picture of `draws`, with one sample in each pixel.
+    pub(crate) fn picture(self, (width, height): (usize, usize), draws: Vec<Draw>) -> (Image<Rgb>, Stats) {
+        let mut frame = Frame::new(width, height).expect("this is the size of another frame");
+        let stats =
+            frame.pipeline.draw(&draws.into_iter().filter_map(|draw| self.reshade(draw)).collect::<Vec<_>>());
+        let image = match self {
+            Self::Depth => {
+                let depths = frame.depth();
+                let drawn = depths.pixels().iter().filter(|&&depth| depth < 1.0);
+                let (near, far) =
+                    drawn.fold((1f32, -1f32), |(near, far), &depth| (near.min(depth), far.max(depth)));
+                let gray = |depth| 1.0 - 0.9 * fast::saturate((depth - near) / (far - near));
+                depths.map(|&depth| if depth < 1.0 { Rgb::gray(gray(depth)) } else { Rgb::BLACK })
+            }
+            Self::Overdraw => {
+                frame.resolve().map(|count| if count.r > 0.0 { heat(count.r - 1.0) } else { Rgb::BLACK })
+            }
+            _ => frame.resolve(),
+        };
+        (image, stats)
+    }
+
+    fn reshade(self, mut draw: Draw<'_>) -> Option<Draw<'_>> {
+        let Shading::Fragments { shade, in_order, layout } = draw.shading else {
+            return (matches!(draw.shading, Shading::DepthOnly) && self != Self::Overdraw).then_some(draw);
+        };
+        let (normal, uv) = (find::<Vec3>(draw.layout, "normal"), find::<Vec2>(draw.layout, "uv"));
+        if self == Self::Overdraw {
+            draw.state.depth_test(DepthTest::Always);
+        }
+        draw.shading = Shading::Fragments {
+            in_order: in_order || self == Self::Overdraw,
+            layout,
+            shade: Box::new(move |batch, target| {
+                let mut colors = Lanes::<Rgb>::ZERO;
+                target.read(0, &mut colors.rows);
+                // The real shader still decides what is discarded.
+                shade(batch, target);
+                for lane in 0..crate::LANES {
+                    let color = match (self, normal, uv) {
+                        (Self::Overdraw, ..) => colors.get(lane) + 1.0,
+                        (Self::Normals, Some(first), _) => {
+                            (Rgb::from(unit(*Fragment::new(batch, first, lane))) + 1.0) * 0.5
+                        }
+                        (Self::Uv, _, Some(first)) => {
+                            let uv = Fragment::<Vec2>::new(batch, first, lane).map(fast::fract);
+                            Rgb::new(uv.x, uv.y, 0.0)
+                        }
+                        (Self::Mip(width, height), _, Some(first)) => {
+                            let (uv, size) = (
+                                Fragment::<Vec2>::new(batch, first, lane),
+                                vec2(width as f32, height as f32),
+                            );
+                            heat(
+                                uv.ddx()
+                                    .component_mul(&size)
+                                    .norm()
+                                    .max(uv.ddy().component_mul(&size).norm())
+                                    .log2(),
+                            )
+                        }
+                        _ => Rgb::gray(0.5),
+                    };
+                    colors.put(lane, color);
+                }
+                target.write(0..1, &colors.rows);
+            }),
+        };
+        Some(draw)
+    }
+}
+
+/// The first channel of the field called `name`, if there is one of `T`'s length.
+fn find<T: Channels>(layout: crate::channels::Layout, name: &str) -> Option<usize> {
+    let fields = layout();
+    let index = fields.iter().position(|&field| field == (name, T::COUNT))?;
+    Some(fields[..index].iter().map(|field| field.1).sum())
+}
+
+/// A request to look inside the next picture, for a program to hand down to where it renders.
+#[derive(Clone, Debug, Default)]
+pub struct Probe {
+    /// What to draw instead of the colours.
+    pub show: Option<Show>,
+    /// A pixel to inspect, once.
+    pub inspect: Option<(usize, usize)>,
+    /// What the last inspection found.
+    pub found: Option<Inspection>,
+}
+
+impl Probe {
+    /// [`Frame::render`], or [`Frame::show`], after any [`Frame::inspect`].
+    ///
+    /// # Errors
+    /// If the pixel is outside the frame.
+    pub fn render<'a, P: Channels>(
+        &mut self,
+        frame: &mut Frame<P>,
+        canvas: Canvas,
+        record: impl Fn(&mut Pass<'a, P>),
+    ) -> crate::Result<Stats> {
+        if let Some(pixel) = self.inspect.take() {
+            self.found = Some(frame.inspect(pixel, &record)?);
+        }
+        Ok(match self.show {
+            Some(show) => frame.show(show, canvas, &record),
+            None => frame.render(canvas, &record),
+        })
+    }
+}
