@@ -11,3 +11,12 @@ pub use self::{
     stage::{Flags, Stage, View},
     traced::Traced,
 };
+
+/// The Rust in the manual is compiled and run by `cargo test`.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    mod readme {}
+    #[doc = include_str!("../docs/library.md")]
+    mod library {}
+}
