@@ -1,6 +1,8 @@
 //! What the examples share, so that each of them can be its lesson and nothing else.
 
 mod models;
+pub mod rope;
+mod sketch;
 mod stage;
 mod traced;
 
@@ -8,6 +10,7 @@ pub use raster_viewer::{self as viewer, main};
 
 pub use self::{
     models::{Models, asset},
+    sketch::Sketch,
     stage::{Flags, Stage, View},
     traced::Traced,
 };

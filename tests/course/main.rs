@@ -1,4 +1,6 @@
 //! The examples, run as a user runs them.
 
+mod curves;
 mod rasterizing;
+mod ropes;
 mod windows;

@@ -6,6 +6,9 @@ use nalgebra::SVector;
 
 use crate::{Error, Result};
 
+/// A point costs the degree squared, and past about 1030 the binomial coefficients overflow an `f64`.
+pub const HIGHEST_DEGREE: usize = 999;
+
 /// A point of a curve: a `Vec2` if `D` is 2, a `Vec3` if it is 3.
 type Point<const D: usize> = SVector<f32, D>;
 
@@ -196,8 +199,6 @@ impl<const D: usize> Curve<D> for BSpline<D> {
 }
 
 fn check<const D: usize>(controls: &[Point<D>], degree: usize) -> Result<()> {
-    // A point costs the degree squared, and past about 1030 the binomial coefficients overflow an f64.
-    const HIGHEST_DEGREE: usize = 999;
     let count = controls.len();
     let fault = if degree > HIGHEST_DEGREE {
         format!("a curve's degree is at most {HIGHEST_DEGREE}, not {degree}; split it into pieces")

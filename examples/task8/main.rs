@@ -1,0 +1,125 @@
+//! Assignment 8, a mass-spring rope: `cargo run --example task8`
+//!
+//! The physics is in `src/rope.rs`. This file is the scene and its clock.
+
+mod args;
+
+use std::time::{Duration, Instant};
+
+use args::{Args, MOST_STEPS};
+use course::{
+    rope::{Laws, Method, Physics, Rope, Vector},
+    viewer::{self, App, Event, Key},
+};
+use raster::{Canvas, Result, prelude::*};
+
+const COLORS: [Rgb; 2] = [Rgb::new(0.0, 0.0, 1.0), Rgb::new(0.0, 1.0, 0.0)];
+
+fn main() -> std::process::ExitCode {
+    course::main(|mut args: Args| {
+        args.flags.start(None)?;
+        let flags = &args.flags.raster;
+        let (width, height) = flags.common.size.unwrap_or((960, 640));
+        let frame = Frame::new(width, height)?.antialias(flags.aa.unwrap_or_default())?;
+        let start = ropes(&args, Laws::default());
+        let mut swing = Swing {
+            ropes: start.clone(),
+            start,
+            steps: args.steps,
+            time: 0.0,
+            due: Some(Instant::now()),
+            frame,
+        };
+
+        swing.simulate(args.time);
+        let euler = if args.explicit { "explicit Euler" } else { "semi-implicit Euler" };
+        for (name, rope) in [euler, "Verlet"].iter().zip(&swing.ropes) {
+            match rope.length() {
+                length @ ..1e6 => println!("{name}: length {length:.3}, energy {:.1}", rope.energy()),
+                _ => println!("{name}: blew up; take more steps (-s) or use heavier nodes (-m)"),
+            }
+        }
+        viewer::run("task8", &flags.common, flags.frames, Encoding::Linear, &mut swing)
+    })
+}
+
+/// Two ropes, held level and pinned at their right ends.
+fn ropes(args: &Args, laws: Laws) -> [Rope; 2] {
+    let gravity = Vector::new(args.gravity[0].into(), args.gravity[1].into());
+    let physics = Physics { mass: args.mass, stiffness: args.stiffness, gravity, laws };
+    let (drag, loss) = (0.01 * args.damping, 0.00005 * args.damping);
+    let euler = if args.explicit { Method::Explicit { drag } } else { Method::SemiImplicit { drag } };
+    let (pin, end) = (Vector::new(0.0, 200.0), Vector::new(-400.0, 200.0));
+    [euler, Method::Verlet { loss }].map(|method| Rope::new(pin, end, args.nodes.into(), physics, method))
+}
+
+struct Swing {
+    ropes: [Rope; 2],
+    start: [Rope; 2],
+    steps: u32,
+    time: f64,
+    /// When the window's next frame is, unless it is paused.
+    due: Option<Instant>,
+    frame: Frame,
+}
+
+impl Swing {
+    fn simulate(&mut self, seconds: f64) {
+        let steps = f64::from(self.steps);
+        for _ in 0..(seconds * steps).round() as u64 {
+            self.ropes.iter_mut().for_each(|rope| rope.step(1.0 / steps));
+        }
+        self.time += seconds;
+    }
+}
+
+impl App for Swing {
+    fn draw(&mut self, canvas: Canvas) -> Result<()> {
+        // The origin is in the middle. At 960x640 a unit is a pixel, and at other sizes the same scene fits.
+        let size = vec2(self.frame.size().0 as f32, self.frame.size().1 as f32);
+        let zoom = (size.x / 960.0).min(size.y / 640.0);
+        let place =
+            |p: &Vector| vec4(2.0 * zoom * p.x as f32 / size.x, 2.0 * zoom * p.y as f32 / size.y, 0.0, 1.0);
+        let springs: Vec<_> = (1..self.ropes[0].positions().len() as u32).map(|i| [i - 1, i]).collect();
+        self.frame.render(canvas, |pass| {
+            pass.defaults().depth_test(DepthTest::Always);
+            for (rope, color) in self.ropes.iter().zip(COLORS) {
+                for geometry in [
+                    Geometry::lines(rope.positions(), &springs, (4.0 * zoom).max(1.0)),
+                    Geometry::points(rope.positions(), (8.0 * zoom).max(1.0)),
+                ] {
+                    pass.draw(geometry, move |node| (place(node), ()), move |_| color);
+                }
+            }
+        });
+        Ok(())
+    }
+
+    fn handle(&mut self, event: Event) -> Result<bool> {
+        let Event::Key { key, .. } = event else { return Ok(false) };
+        match key {
+            Key::Minus => self.steps = (self.steps / 2).max(1),
+            Key::Equal => self.steps = (self.steps * 2).min(MOST_STEPS),
+            Key::Space => self.due = self.due.xor(Some(Instant::now())),
+            Key::R => (self.ropes, self.time) = (self.start.clone(), 0.0),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn title(&self) -> String {
+        format!("task8 | {} steps | {:.0} s", self.steps, self.time)
+    }
+
+    fn advance(&mut self) {
+        self.simulate(1.0);
+    }
+
+    fn tick(&mut self) -> bool {
+        let now = Instant::now();
+        let Some(due) = self.due.filter(|&due| due <= now) else { return false };
+        self.due = Some(now.max(due + Duration::from_secs(1) / 60));
+        self.advance();
+        true
+    }
+}

@@ -1,0 +1,104 @@
+//! The window of assignment 4, in which the mouse places and moves control points.
+
+use raster::{Antialias, Canvas, Result, curve::Bezier, prelude::*};
+use raster_viewer::{App, Event, Key, MouseButton};
+
+use crate::Flags;
+
+/// How near a click must come to a point to take hold of it, in pixels.
+const REACH: f32 = 12.0;
+
+/// What the user has chosen to draw.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sketch {
+    /// The control points, in pixels from the top left corner.
+    pub points: Vec<Vec2>,
+    /// Whether the curve is to be smooth.
+    pub antialias: bool,
+}
+
+impl Sketch {
+    /// Saves, times or shows what `draw` adds to a black image. What the user changes is saved on leaving.
+    pub fn show(mut self, flags: &Flags, draw: impl Fn(&Self, &mut Image<Rgb>) -> Result<()>) -> Result<()> {
+        let mut common = flags.raster.common.clone();
+        let size = common.size.unwrap_or((700, 700));
+        self.antialias |= flags.raster.aa.is_some_and(|aa| aa != Antialias::None);
+        let mut show = Show { sketch: self.clone(), size, held: None, draw: &draw };
+        raster_viewer::run("task4", &common, flags.raster.frames, Encoding::Linear, &mut show)?;
+        if show.sketch != self && !show.sketch.points.is_empty() {
+            let points: Vec<_> = show.sketch.points.iter().map(|p| format!("{},{}", p.x, p.y)).collect();
+            println!("--points \"{}\"", points.join(" "));
+            common.output = Some(common.path("task4"));
+            raster_viewer::run("task4", &common, None, Encoding::Linear, &mut show)?;
+        }
+        Ok(())
+    }
+
+    /// Parses `X,Y X,Y ...`.
+    pub fn parse_points(text: &str) -> Result<Bezier<2>, String> {
+        // A space after a comma does not start another point.
+        let text = text.split(',').map(str::trim).collect::<Vec<_>>().join(",");
+        let point = |word: &str| match word.split(',').map(raster_viewer::finite).collect::<Vec<_>>()[..] {
+            [Ok(x), Ok(y)] if x.abs().max(y.abs()) <= 1e5 => Ok(vec2(x, y)),
+            _ => Err(format!(
+                "`{word}` is not a point; write them like \"100,500 200.5,150\", within 100000 pixels of the corner"
+            )),
+        };
+        Bezier::new(text.split_whitespace().map(point).collect::<Result<_, _>>()?).map_err(|e| e.to_string())
+    }
+
+    fn point_near(&self, place: Vec2) -> Option<usize> {
+        let distances = self.points.iter().map(|point| (point - place).norm()).enumerate();
+        distances
+            .filter(|&(_, distance)| distance <= REACH)
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(i, _)| i)
+    }
+}
+
+struct Show<'a> {
+    sketch: Sketch,
+    size: (usize, usize),
+    held: Option<usize>,
+    draw: &'a dyn Fn(&Sketch, &mut Image<Rgb>) -> Result<()>,
+}
+
+impl App for Show<'_> {
+    fn draw(&mut self, mut canvas: Canvas) -> Result<()> {
+        let mut image = Image::new(self.size.0, self.size.1, Rgb::BLACK)?;
+        if !self.sketch.points.is_empty() {
+            (self.draw)(&self.sketch, &mut image)?;
+        }
+        canvas.show(&image);
+        Ok(())
+    }
+
+    fn handle(&mut self, event: Event) -> Result<bool> {
+        let (sketch, corner) = (&mut self.sketch, vec2(self.size.0 as f32, self.size.1 as f32));
+        match (event, self.held) {
+            (Event::Press(MouseButton::Left, place), _) => {
+                self.held = sketch.point_near(place);
+                if self.held.is_none() && sketch.points.len() <= raster::curve::HIGHEST_DEGREE {
+                    self.held = Some(sketch.points.len());
+                    sketch.points.push(place);
+                }
+            }
+            // A point stays in the window, where it can be reached again.
+            (Event::Drag { button: MouseButton::Left, to, .. }, Some(held)) => {
+                sketch.points[held] = to.sup(&Vec2::zeros()).inf(&corner);
+            }
+            (Event::Release(MouseButton::Left), _) => self.held = None,
+            (Event::Press(MouseButton::Right, place), None) => {
+                sketch.point_near(place).map(|i| sketch.points.remove(i));
+            }
+            (Event::Key { key: Key::C, .. }, None) => sketch.points.clear(),
+            (Event::Key { key: Key::A, .. }, _) => sketch.antialias ^= true,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn title(&self) -> String {
+        format!("task4 | {} points", self.sketch.points.len())
+    }
+}
