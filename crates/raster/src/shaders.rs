@@ -47,16 +47,24 @@ impl<const N: usize> Lighting<N> {
     pub fn shade(&self, diffuse: Rgb, position: Vec3, normal: Vec3) -> Rgb {
         let to_eye = unit(self.eye - position);
         let facing_eye = normal.dot(&to_eye);
-        let mut color = self.ambient;
-        for &(place, intensity) in &self.lights {
-            let Illumination { to_light, irradiance, .. } =
-                Illumination::from_point(place, intensity, position);
+        // One step for all the lights, then the next: the processor can then work on them side by side.
+        let mut lit = [Illumination { to_light: normal, distance: 0.0, irradiance: Rgb::BLACK }; N];
+        for (lit, &(place, intensity)) in lit.iter_mut().zip(&self.lights) {
+            *lit = Illumination::from_point(place, intensity, position);
+        }
+        let mut highlights = [0.0; N];
+        for (squared, Illumination { to_light, .. }) in highlights.iter_mut().zip(&lit) {
             // h = (l + v) / |l + v| and |l + v|² = 2 + 2 l·v, so the square of n·h needs no square root.
-            let facing_light = normal.dot(&to_light);
-            let sum = fast::max(facing_light + facing_eye, 0.0);
-            let squared = fast::min(sum * sum / fast::max(2.0 + 2.0 * to_light.dot(&to_eye), 1e-6), 1.0);
-            let highlight = fast::pow(squared, 0.5 * self.shininess);
-            color += irradiance * (diffuse * fast::max(facing_light, 0.0) + self.specular * highlight);
+            let sum = fast::max(normal.dot(to_light) + facing_eye, 0.0);
+            *squared = fast::min(sum * sum / fast::max(2.0 + 2.0 * to_light.dot(&to_eye), 1e-6), 1.0);
+        }
+        for highlight in &mut highlights {
+            *highlight = fast::pow(*highlight, 0.5 * self.shininess);
+        }
+        let mut color = self.ambient;
+        for (Illumination { to_light, irradiance, .. }, &highlight) in lit.iter().zip(&highlights) {
+            color +=
+                *irradiance * (diffuse * fast::max(normal.dot(to_light), 0.0) + self.specular * highlight);
         }
         color
     }

@@ -6,7 +6,7 @@
 //! Blending and discarding need what lies behind. Such draws use the same buffer, but whenever one is about
 //! to cover a sample that is still waiting, everything that waits is shaded first.
 
-use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
 use super::{
     Binned, Shading,
@@ -143,7 +143,7 @@ impl Painter<'_> {
             let shaded = !matches!(prepared.draw.shading, Shading::DepthOnly);
             let scissor = prepared.scissor.intersect(self.area);
             let (mut triangles, mut touched) = (Collector::default(), Area::NOTHING);
-            let mut counts = [u32x16::splat(simd, 0); 2];
+            let mut counts = [i32x16::splat(simd, 0); 2];
             for entries in entries.chunks(GROUP) {
                 let ids = bins.collect(entries, prepared, &mut triangles);
                 let setup = Setup::new(triangles.group(simd), scissor, samples, &prepared.draw.state);
@@ -156,9 +156,9 @@ impl Painter<'_> {
                     touched = touched.union(coverage.pixels);
                     self.mark(&coverage, u32x16::splat(simd, if shaded { ids[i] } else { NOBODY }), rules, &mut counts);
                 }
-                let [covered, passed] = std::mem::replace(&mut counts, [u32x16::splat(simd, 0); 2]);
-                self.stats.samples_covered += u64::from(covered.reduce_sum());
-                self.stats.samples_passed += u64::from(passed.reduce_sum());
+                let [covered, passed] = std::mem::replace(&mut counts, [i32x16::splat(simd, 0); 2]);
+                self.stats.samples_covered += covered.reduce_sum() as u64;
+                self.stats.samples_passed += passed.reduce_sum() as u64;
             }
             self.wait(index, if shaded { touched } else { Area::NOTHING });
         });
@@ -171,7 +171,7 @@ impl Painter<'_> {
         coverage: &Coverage<N>,
         id: u32x16<S>,
         rules: Rules,
-        [covered, passed]: &mut [u32x16<S>; 2],
+        [covered, passed]: &mut [i32x16<S>; 2],
     ) {
         let (simd, depths) = (id.simd, &mut self.plane.depths[..BLOCKS * N]);
         let Visibility { ids, tentative_depths, .. } = self.buffer;
@@ -180,9 +180,14 @@ impl Painter<'_> {
             rules.ragged,
             inline!(|at, inside, depth| {
                 let visible = inside & rules.depth_test.passes(depth, f32x16::load_array(simd, depths[at].0));
-                *covered = inside.select(*covered + 1, *covered);
-                *passed = visible.select(*passed + 1, *passed);
-                if rules.depth_write {
+                // As a number, a mask is −1 where it is set.
+                *covered -= inside.to_vector();
+                *passed -= visible.to_vector();
+                if rules == Rules::USUAL {
+                    // The same as the next branch, but that becomes a masked store, which is slow with AVX2.
+                    let new = visible.select(depth, f32x16::splat(simd, f32::INFINITY));
+                    new.min(f32x16::load_array(simd, depths[at].0)).store_array(&mut depths[at].0);
+                } else if rules.depth_write {
                     let stored = if rules.in_order { &mut tentative_depths[at].0 } else { &mut depths[at].0 };
                     visible.select(depth, f32x16::load_array(simd, *stored)).store_array(stored);
                 }

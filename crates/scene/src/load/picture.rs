@@ -62,6 +62,7 @@ fn light(picture: DynamicImage) -> Image<Rgb> {
 pub(super) fn texels<T: Texel<Value = Rgba> + From<[u8; 4]>>(picture: DynamicImage) -> Image<T> {
     match picture {
         DynamicImage::ImageRgb8(bytes) => convert(&bytes, |&image::Rgb([r, g, b])| [r, g, b, 255].into()),
+        DynamicImage::ImageLuma8(bytes) => convert(&bytes, |&image::Luma([y])| [y, y, y, 255].into()),
         _ if holds_light(&picture) => convert(&picture.into_rgba32f(), |pixel| T::from_value(pixel.0.into())),
         _ => convert(&picture.into_rgba8(), |pixel| pixel.0.into()),
     }

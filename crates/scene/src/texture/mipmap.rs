@@ -9,17 +9,23 @@ pub(super) fn halve<T: Texel>(texels: &[T], (width, height): (usize, usize)) -> 
     let half_width = (width / 2).max(1);
     let mut smaller = vec![texels[0]; half_width * (height / 2).max(1)];
     let rows = smaller.par_chunks_mut(half_width).with_min_len(32).enumerate();
-    rows.for_each_init(Vec::new, |columns, (y, row)| {
-        columns.clear();
-        columns.resize(width, T::Value::default());
-        for (source, weight) in covered(y, height) {
-            for (sum, texel) in columns.iter_mut().zip(&texels[source * width..]) {
-                *sum = *sum + texel.value() * weight;
+    rows.for_each(|(y, row)| {
+        if width.is_multiple_of(2) && height.is_multiple_of(2) {
+            // The usual case, in a form that the compiler vectorises.
+            let pairs = |row: usize| texels[row * width..][..width].as_chunks::<2>().0;
+            for ((texel, [a, b]), [c, d]) in row.iter_mut().zip(pairs(2 * y)).zip(pairs(2 * y + 1)) {
+                *texel = T::from_value((a.value() + b.value() + c.value() + d.value()) * 0.25);
             }
+            return;
         }
         for (x, texel) in row.iter_mut().enumerate() {
-            let add = |sum, (source, weight): (usize, f32)| sum + columns[source] * weight;
-            *texel = T::from_value(covered(x, width).fold(T::Value::default(), add));
+            let mut sum = T::Value::default();
+            for (row, tall) in covered(y, height) {
+                for (column, wide) in covered(x, width) {
+                    sum = sum + texels[row * width + column].value() * (tall * wide);
+                }
+            }
+            *texel = T::from_value(sum);
         }
     });
     smaller
