@@ -61,12 +61,12 @@ impl<const N: usize> Lighting<N> {
         for highlight in &mut highlights {
             *highlight = fast::pow(*highlight, 0.5 * self.shininess);
         }
-        let mut color = self.ambient;
+        let (mut scattered, mut mirrored) = (Rgb::BLACK, Rgb::BLACK);
         for (Illumination { to_light, irradiance, .. }, &highlight) in lit.iter().zip(&highlights) {
-            color +=
-                *irradiance * (diffuse * fast::max(normal.dot(to_light), 0.0) + self.specular * highlight);
+            scattered += *irradiance * fast::max(normal.dot(to_light), 0.0);
+            mirrored += *irradiance * highlight;
         }
-        color
+        diffuse * scattered + (self.ambient + self.specular * mirrored)
     }
 }
 
