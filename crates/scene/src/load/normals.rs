@@ -1,14 +1,18 @@
 //! Making the normals that a file leaves out.
 
+use std::sync::{Mutex, PoisonError};
+
 use nalgebra::Vector3;
 use rayon::prelude::*;
 
-use crate::{Mesh, Part, Vertex, math::*, mesh::split_vertices};
+use crate::{Mesh, Part, Vertex, fast, math::*, mesh::split_vertices};
 
 /// The cosine of 50°. That keeps a box sharp and makes an eight-sided cylinder round.
 const CREASE: f32 = 0.643;
 /// With more faces than this at a vertex, each is compared with their mean and not with all the others.
 const CROWD: usize = 32;
+/// Places in one thread's job.
+const RUN: usize = 2048;
 
 /// Which of its neighbours a face shares normals with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,7 +76,7 @@ pub(super) fn set_at_corners(part: &mut Part, normals: Vec<Vec3>) {
 /// One triangle's share in the normal at one of its corners.
 struct Wedge {
     /// Three times the triangle's index, plus 0, 1 or 2.
-    corner: usize,
+    corner: u32,
     smoothing: Smoothing,
     normal: Vec3,
     angle: f32,
@@ -84,23 +88,29 @@ fn corner_normals(mesh: &Mesh, faces: &[Face], places: &[u32]) -> Vec<Vec3> {
         || rayon::join(|| face_normals(mesh, faces), || angles(mesh)),
         || Buckets::new(3 * faces.len() as u32, place_of),
     );
-    let mut normals = vec![Vec3::z(); 3 * faces.len()];
-    let mut wedges = Vec::new();
-    for corners in buckets.iter() {
-        wedges.clear();
-        wedges.extend(corners.iter().map(|&corner| {
-            let (corner, triangle) = (corner as usize, corner as usize / 3);
-            let angle = angles[triangle][corner % 3];
-            Wedge { corner, smoothing: faces[triangle].smoothing, normal: face_normals[triangle], angle }
-        }));
-        wedges.sort_by_key(|wedge| wedge.smoothing);
-        wedges.chunk_by(|a, b| a.smoothing == b.smoothing).for_each(|group| share(group, &mut normals));
-    }
-    normals
+    let wedge = |&corner: &u32| {
+        let triangle = corner as usize / 3;
+        let angle = angles[triangle][corner as usize % 3];
+        Wedge { corner, smoothing: faces[triangle].smoothing, normal: face_normals[triangle], angle }
+    };
+    let normals = Mutex::new(vec![Vec3::z(); 3 * faces.len()]);
+    // Each job does a run of places by itself, and then stores what it found.
+    let runs = (0..buckets.len()).into_par_iter().step_by(RUN);
+    runs.for_each_init(<(Vec<_>, Vec<_>)>::default, |(wedges, found), first| {
+        for place in first..buckets.len().min(first + RUN) {
+            wedges.clear();
+            wedges.extend(buckets.get(place).iter().map(wedge));
+            wedges.sort_by_key(|wedge| wedge.smoothing);
+            wedges.chunk_by(|a, b| a.smoothing == b.smoothing).for_each(|group| share(group, found));
+        }
+        let mut normals = normals.lock().unwrap_or_else(PoisonError::into_inner);
+        found.drain(..).for_each(|(corner, normal)| normals[corner as usize] = normal);
+    });
+    normals.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Sets the normals of corners that are at one place and of one smoothing.
-fn share(wedges: &[Wedge], normals: &mut [Vec3]) {
+/// Lists the normals of corners that are at one place and of one smoothing.
+fn share(wedges: &[Wedge], found: &mut Vec<(u32, Vec3)>) {
     let mean_of = |chosen: &dyn Fn(&Wedge) -> bool| {
         let sum: Vec3 =
             wedges.iter().filter(|wedge| chosen(wedge)).map(|wedge| wedge.normal * wedge.angle).sum();
@@ -112,7 +122,7 @@ fn share(wedges: &[Wedge], normals: &mut [Vec3]) {
     let half_crease = ((1.0 + CREASE) / 2.0).sqrt();
     let is_gentle = mean.is_some_and(|mean| wedges.iter().all(|wedge| wedge.normal.dot(&mean) > half_crease));
     if let Some(mean) = mean.filter(|_| is_gentle && wedges[0].smoothing != Smoothing::Flat) {
-        return wedges.iter().for_each(|wedge| normals[wedge.corner] = mean);
+        return found.extend(wedges.iter().map(|wedge| (wedge.corner, mean)));
     }
     for wedge in wedges {
         let is_near = |normal: &Vec3| normal.dot(&wedge.normal) > CREASE;
@@ -123,7 +133,7 @@ fn share(wedges: &[Wedge], normals: &mut [Vec3]) {
             Smoothing::ByAngle => mean_of(&|other| is_near(&other.normal)),
         };
         let own = Some(wedge.normal).filter(|normal| *normal != Vec3::zeros());
-        normals[wedge.corner] = shared.or(own).or(mean).unwrap_or(Vec3::z());
+        found.push((wedge.corner, shared.or(own).or(mean).unwrap_or(Vec3::z())));
     }
 }
 
@@ -145,7 +155,8 @@ fn angles(mesh: &Mesh) -> Vec<[f32; 3]> {
         let [a, b, c] = triangle.map(|i| mesh.vertices[i as usize].position.cast::<f64>());
         let between = |p: Vector3<f64>, q: Vector3<f64>| {
             let cosine = p.dot(&q) / (p.norm_squared() * q.norm_squared() + f64::MIN_POSITIVE).sqrt();
-            (cosine as f32).clamp(-1.0, 1.0).acos()
+            let cosine = (cosine as f32).clamp(-1.0, 1.0);
+            fast::atan2((1.0 - cosine * cosine).sqrt(), cosine)
         };
         let (at_a, at_b) = (between(b - a, c - a), between(a - b, c - b));
         [at_a, at_b, (std::f32::consts::PI - at_a - at_b).max(0.0)]
@@ -174,7 +185,11 @@ impl Buckets {
         Self { items, starts }
     }
 
-    fn iter(&self) -> impl Iterator<Item = &[u32]> {
-        self.starts.windows(2).map(|ends| &self.items[ends[0] as usize..ends[1] as usize])
+    fn len(&self) -> usize {
+        self.starts.len().saturating_sub(1)
+    }
+
+    fn get(&self, key: usize) -> &[u32] {
+        &self.items[self.starts[key] as usize..self.starts[key + 1] as usize]
     }
 }
