@@ -33,11 +33,16 @@ fn turn(angle: Angle) -> Mat3 {
 fn main() -> std::process::ExitCode {
     course::main(|Args { mut flags }| {
         flags.start(None)?;
+        let stage = Stage { angle: 45.0, ..Stage::new("task0", 12.0) };
+        if flags.mine.wanted {
+            return course::mine::task0(stage, &flags);
+        }
+
         // The matrix nearest the point acts first.
         let result = MOVE * turn(degrees(45.0)) * POINT;
         println!("(2, 1) turned by 45 degrees and moved by (1, 2) is ({:.6}, {:.6})", result.x, result.y);
 
-        Stage { angle: 45.0, ..Stage::new("task0", 12.0) }.show(&flags, |view, pass| {
+        stage.show(&flags, |view, pass| {
             let (to_clip, turned) = (view.camera.world_to_clip(), turn(view.angle) * POINT);
             let place = move |point: Vec3| apply(&to_clip, vec3(point.x, point.y, 0.0));
             pass.defaults().depth_test(DepthTest::Always);

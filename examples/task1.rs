@@ -29,10 +29,15 @@ fn main() -> std::process::ExitCode {
         flags.start(file.or(unnamed.then(|| "output.png".into())))?;
 
         let axis = direction(axis)?;
+        let stage = Stage { angle: rotate.unwrap_or(angle), ..Stage::new("task1", 5.0) };
+        if flags.mine.wanted {
+            return course::mine::task1(stage, &flags, *axis);
+        }
+
         let triangle =
             Mesh::from_triangles([[vec3(2.0, 0.0, -2.0), vec3(0.0, 2.0, -2.0), vec3(-2.0, 0.0, -2.0)]]);
 
-        Stage { angle: rotate.unwrap_or(angle), ..Stage::new("task1", 5.0) }.show(&flags, |view, pass| {
+        stage.show(&flags, |view, pass| {
             let model = rotation(axis, view.angle);
             let model_to_clip = view.camera.view_to_clip() * view.camera.world_to_view() * model;
             let vertex = move |&corner: &Vec3| (apply(&model_to_clip, corner), ());

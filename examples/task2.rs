@@ -15,6 +15,10 @@ struct Args {
 fn main() -> std::process::ExitCode {
     course::main(|Args { file, mut flags }| {
         flags.start(file)?;
+        let stage = Stage::new("task2", 5.0);
+        if flags.mine.wanted {
+            return course::mine::task2(stage, &flags);
+        }
 
         let (green, blue) = (Rgb::new(217.0, 238.0, 185.0) / 255.0, Rgb::new(185.0, 217.0, 238.0) / 255.0);
         // The nearer one is drawn first, so only the depth test can keep it in front.
@@ -23,7 +27,7 @@ fn main() -> std::process::ExitCode {
             [vec3(3.5, -1.0, -5.0), vec3(2.5, 1.5, -5.0), vec3(-1.0, 0.5, -5.0)].map(|corner| (corner, blue)),
         ]);
 
-        Stage::new("task2", 5.0).show(&flags, |view, pass| {
+        stage.show(&flags, |view, pass| {
             let model_to_clip = view.camera.world_to_clip() * rotation(Vec3::z_axis(), view.angle);
             pass.draw(
                 &triangles,

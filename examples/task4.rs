@@ -28,7 +28,7 @@ const ARCH: [Vec2; 4] = [vec2(100.0, 500.0), vec2(200.0, 150.0), vec2(500.0, 150
 fn main() -> std::process::ExitCode {
     course::main(|Args { points, antialias, mut flags }| {
         flags.start(None)?;
-        let (width, height) = flags.raster.common.size.unwrap_or((700, 700));
+        let (width, height) = flags.size();
         let arch = ARCH.map(|point| vec2(point.x * width as f32, point.y * height as f32) / 700.0);
         let points = points.map_or(arch.into(), |curve| curve.controls().to_vec());
 
@@ -38,9 +38,11 @@ fn main() -> std::process::ExitCode {
             for &point in curve.controls() {
                 stamp(image, point, Rgb::WHITE, marker);
             }
-            for t in steps(&curve) {
-                stamp(image, curve.bernstein(t), Rgb::new(1.0, 0.0, 0.0), pen);
-                stamp(image, curve.point(t), Rgb::new(0.0, 1.0, 0.0), pen);
+            steps(&curve).for_each(|t| stamp(image, curve.bernstein(t), Rgb::new(1.0, 0.0, 0.0), pen));
+            if flags.mine.wanted {
+                course::mine::task4(sketch, image);
+            } else {
+                steps(&curve).for_each(|t| stamp(image, curve.point(t), Rgb::new(0.0, 1.0, 0.0), pen));
             }
             Ok(())
         })

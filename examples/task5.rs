@@ -1,30 +1,43 @@
 //! Assignment 5, Whitted ray tracing: `cargo run --example task5`
 
-use course::{Traced, viewer};
+use course::{
+    Traced,
+    mine::{self, Mine},
+    viewer,
+};
 use raster::{brdf::Lambert, prelude::*};
 use raster_scene::Illumination;
-use raster_trace::{Bsdf, Environment, Interaction, Material, Scene, Sphere, Surface, Triangle, Whitted};
+use raster_trace::{
+    Bsdf, Environment, Interaction, Material, Scene, Shape, Sphere, Surface, Triangle, Whitted,
+};
 
 /// Traces a matt ball and a glass one over a chequered floor. In the window, dragging orbits and the wheel zooms.
 #[derive(clap::Parser)]
 struct Args {
     #[command(flatten)]
     flags: viewer::Flags,
+    #[command(flatten)]
+    mine: Mine,
     // Every task takes this flag, but this scene needs no files.
     #[command(flatten)]
     _models: course::Models,
 }
 
 fn main() -> std::process::ExitCode {
-    course::main(|Args { flags, .. }| {
+    course::main(|Args { flags, mine, .. }| {
         flags.start()?;
-        let (scene, whitted) = (scene(), Whitted { max_depth: 5, shade });
-        Traced { name: "task5", eye: Vec3::zeros(), distance: 10.0 }
-            .show(&flags, |camera, width, height| whitted.render(&scene, camera, width, height))
+        let traced = Traced { name: "task5", eye: Vec3::zeros(), distance: 10.0 };
+        let whitted = Whitted { max_depth: 5, shade };
+        if mine.wanted {
+            let scene = scene(mine::triangle);
+            return mine::task5(traced, &flags, &|ray| whitted.radiance(&scene, ray));
+        }
+        let scene = scene(Triangle);
+        traced.show(&flags, |camera, width, height| whitted.render(&scene, camera, width, height))
     })
 }
 
-fn scene() -> Scene {
+fn scene<T: Shape + 'static>(triangle: fn([Vertex; 3]) -> T) -> Scene {
     let corner = |u: f32, v: f32| Vertex {
         position: vec3(10.0 * u - 5.0, -3.0, -6.0 - 10.0 * v),
         normal: Vec3::y(),
@@ -32,8 +45,8 @@ fn scene() -> Scene {
     };
     // As shapes rather than as a mesh, the two triangles are intersected by `moller_trumbore`.
     Scene::builder()
-        .shape(Triangle([corner(0.0, 0.0), corner(1.0, 0.0), corner(0.0, 1.0)]), Material::pattern(chequers))
-        .shape(Triangle([corner(1.0, 0.0), corner(1.0, 1.0), corner(0.0, 1.0)]), Material::pattern(chequers))
+        .shape(triangle([corner(0.0, 0.0), corner(1.0, 0.0), corner(0.0, 1.0)]), Material::pattern(chequers))
+        .shape(triangle([corner(1.0, 0.0), corner(1.0, 1.0), corner(0.0, 1.0)]), Material::pattern(chequers))
         .shape(Sphere::new(vec3(-1.0, 0.0, -12.0), 2.0), Material::lambert(Rgb::new(0.6, 0.7, 0.8)))
         .shape(Sphere::new(vec3(0.5, -0.5, -8.0), 1.5), Material::glass(1.5))
         .lights([vec3(-20.0, 70.0, 20.0), vec3(30.0, 50.0, -12.0)].map(|at| Light::point(at, Rgb::gray(0.5))))

@@ -32,12 +32,18 @@ struct Args {
     flags: viewer::Flags,
     #[command(flatten)]
     models: course::Models,
+    #[command(flatten)]
+    mine: course::mine::Mine,
 }
 
 fn main() -> std::process::ExitCode {
     course::main(|args: Args| {
         args.flags.start()?;
         let mesh = model(&args)?;
+        let traced = Traced { name: "task6", eye: EYE, distance: EYE.z };
+        if args.mine.wanted {
+            return course::mine::task6(traced, &args.flags, &mesh, args.split);
+        }
 
         let start = Instant::now();
         let bvh = TriangleBvh::of_mesh(&mesh, args.split);
@@ -48,7 +54,7 @@ fn main() -> std::process::ExitCode {
         );
 
         let mut first = true;
-        Traced { name: "task6", eye: EYE, distance: EYE.z }.show(&args.flags, |camera, width, height| {
+        traced.show(&args.flags, |camera, width, height| {
             let mut image = Image::new(width, height, SKY)?;
             let start = Instant::now();
             let Work { boxes, triangles } = trace(&mesh, &bvh, camera, &mut image);

@@ -1,5 +1,6 @@
 //! What the examples share, so that each of them can be its lesson and nothing else.
 
+pub mod mine;
 mod models;
 pub mod rope;
 mod sketch;

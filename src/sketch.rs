@@ -1,6 +1,6 @@
 //! The window of assignment 4, in which the mouse places and moves control points.
 
-use raster::{Antialias, Canvas, Result, curve::Bezier, prelude::*};
+use raster::{Antialias, Canvas, Error, Result, curve::Bezier, prelude::*};
 use raster_viewer::{App, Event, Key, MouseButton};
 
 use crate::Flags;
@@ -20,16 +20,19 @@ pub struct Sketch {
 impl Sketch {
     /// Saves, times or shows what `draw` adds to a black image. What the user changes is saved on leaving.
     pub fn show(mut self, flags: &Flags, draw: impl Fn(&Self, &mut Image<Rgb>) -> Result<()>) -> Result<()> {
+        if flags.is_probing() {
+            return Err(Error::Invalid("task4 draws no triangles; leave out --inspect and --show".into()));
+        }
         let mut common = flags.raster.common.clone();
-        let size = common.size.unwrap_or((700, 700));
+        let (name, size) = (flags.mine.name("task4"), flags.size());
         self.antialias |= flags.raster.aa.is_some_and(|aa| aa != Antialias::None);
         let mut show = Show { sketch: self.clone(), size, held: None, draw: &draw };
-        raster_viewer::run("task4", &common, flags.raster.frames, Encoding::Linear, &mut show)?;
+        raster_viewer::run(&name, &common, flags.raster.frames, Encoding::Linear, &mut show)?;
         if show.sketch != self && !show.sketch.points.is_empty() {
             let points: Vec<_> = show.sketch.points.iter().map(|p| format!("{},{}", p.x, p.y)).collect();
             println!("--points \"{}\"", points.join(" "));
-            common.output = Some(common.path("task4"));
-            raster_viewer::run("task4", &common, None, Encoding::Linear, &mut show)?;
+            common.output = Some(common.path(&name));
+            raster_viewer::run(&name, &common, None, Encoding::Linear, &mut show)?;
         }
         Ok(())
     }

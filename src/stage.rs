@@ -3,7 +3,7 @@
 use raster::{Canvas, Probe, Result, prelude::*};
 use raster_viewer::{App, Event, Key, Orbit, RasterFlags};
 
-use crate::Models;
+use crate::{Models, mine::Mine};
 
 /// The flags of the rasterizing assignments.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -14,9 +14,20 @@ pub struct Flags {
     pub raster: RasterFlags,
     #[command(flatten)]
     pub models: Models,
+    #[command(flatten)]
+    pub mine: Mine,
 }
 
 impl Flags {
+    /// `--size`, or else the course's 700x700.
+    pub fn size(&self) -> (usize, usize) {
+        self.raster.common.size.unwrap_or((700, 700))
+    }
+
+    pub(crate) fn is_probing(&self) -> bool {
+        self.raster.inspect.is_some() || self.raster.show.is_some()
+    }
+
     /// Starts the threads. `file` is the course's own way to say `--output`.
     pub fn start(&mut self, file: Option<std::path::PathBuf>) -> Result<()> {
         let common = &mut self.raster.common;
@@ -27,7 +38,12 @@ impl Flags {
             )));
         }
         common.output = common.output.take().or(file);
-        common.start()
+        if self.mine.wanted && self.is_probing() {
+            let remedy =
+                "--inspect and --show look into the library's drawing; leave out --mine, or use println!";
+            return Err(raster::Error::Invalid(remedy.into()));
+        }
+        self.raster.common.start()
     }
 }
 
@@ -69,34 +85,42 @@ impl Stage {
 
     /// Saves, times or shows what `draw` draws, as `flags` ask.
     pub fn show<'a>(self, flags: &Flags, draw: impl Fn(&View, &mut Pass<'a, Rgb>)) -> Result<()> {
-        let RasterFlags { common, frames, aa, .. } = &flags.raster;
-        let (width, height) = common.size.unwrap_or((700, 700));
+        let (width, height) = flags.size();
+        let mut frame = Frame::new(width, height)?.antialias(flags.raster.aa.unwrap_or_default())?;
+        self.run(flags, &mut |view, probe, canvas| {
+            probe.render(&mut frame, canvas, |pass| draw(view, pass)).map(drop)
+        })
+    }
+
+    /// Like [`show`](Self::show), for a picture that `draw` makes in any way it likes.
+    pub(crate) fn run(self, flags: &Flags, draw: &mut Draw) -> Result<()> {
+        let (RasterFlags { common, frames, .. }, (width, height)) = (&flags.raster, flags.size());
         let mut show = Show {
-            frame: Frame::new(width, height)?.antialias(aa.unwrap_or_default())?,
             lens: Camera::perspective(degrees(45.0), width as f32 / height as f32, 0.1, 50.0)?,
             orbit: Orbit::new(Vec3::zeros(), self.distance),
             probe: flags.raster.probe(self.texture_size),
             stage: self,
-            draw: &draw,
+            draw,
         };
-        raster_viewer::run(self.name, common, *frames, Encoding::Linear, &mut show)
+        raster_viewer::run(&flags.mine.name(self.name), common, *frames, Encoding::Linear, &mut show)
     }
 }
 
+type Draw<'a> = dyn FnMut(&View, &mut Probe, Canvas) -> Result<()> + 'a;
+
 struct Show<'a, 'b> {
     stage: Stage,
-    frame: Frame,
     probe: Probe,
     lens: Camera,
     orbit: Orbit,
-    draw: &'b dyn Fn(&View, &mut Pass<'a, Rgb>),
+    draw: &'b mut Draw<'a>,
 }
 
 impl App for Show<'_, '_> {
     fn draw(&mut self, canvas: Canvas) -> Result<()> {
         let Stage { angle, choice, .. } = self.stage;
         let view = View { camera: self.orbit.aim(self.lens)?, angle: degrees(angle), choice };
-        self.probe.render(&mut self.frame, canvas, |pass| (self.draw)(&view, pass)).map(drop)
+        (self.draw)(&view, &mut self.probe, canvas)
     }
 
     fn probe(&mut self) -> Option<&mut Probe> {

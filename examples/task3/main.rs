@@ -37,6 +37,15 @@ fn main() -> std::process::ExitCode {
             texture_size: Some((files.albedo.width(), files.albedo.height())),
             ..Stage::new("task3", 10.0)
         };
+        if args.flags.mine.wanted {
+            return course::mine::task3(
+                stage,
+                &args.flags,
+                files.mesh,
+                [&files.albedo, &files.height_map],
+                args.filter,
+            );
+        }
         stage.show(&args.flags, |view, pass| draw(pass, view, &files, &args))
     })
 }

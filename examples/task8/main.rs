@@ -11,7 +11,7 @@ use course::{
     rope::{Laws, Method, Physics, Rope, Vector},
     viewer::{self, App, Event, Key},
 };
-use raster::{Canvas, Result, prelude::*};
+use raster::{Canvas, Probe, Result, prelude::*};
 
 const COLORS: [Rgb; 2] = [Rgb::new(0.0, 0.0, 1.0), Rgb::new(0.0, 1.0, 0.0)];
 
@@ -21,7 +21,8 @@ fn main() -> std::process::ExitCode {
         let flags = &args.flags.raster;
         let (width, height) = flags.common.size.unwrap_or((960, 640));
         let frame = Frame::new(width, height)?.antialias(flags.aa.unwrap_or_default())?;
-        let start = ropes(&args, Laws::default());
+        let start =
+            ropes(&args, if args.flags.mine.wanted { course::mine::task8() } else { Laws::default() });
         let mut swing = Swing {
             ropes: start.clone(),
             start,
@@ -29,6 +30,7 @@ fn main() -> std::process::ExitCode {
             time: 0.0,
             due: Some(Instant::now()),
             frame,
+            probe: flags.probe(None),
         };
 
         swing.simulate(args.time);
@@ -39,7 +41,7 @@ fn main() -> std::process::ExitCode {
                 _ => println!("{name}: blew up; take more steps (-s) or use heavier nodes (-m)"),
             }
         }
-        viewer::run("task8", &flags.common, flags.frames, Encoding::Linear, &mut swing)
+        viewer::run(&args.flags.mine.name("task8"), &flags.common, flags.frames, Encoding::Linear, &mut swing)
     })
 }
 
@@ -61,6 +63,7 @@ struct Swing {
     /// When the window's next frame is, unless it is paused.
     due: Option<Instant>,
     frame: Frame,
+    probe: Probe,
 }
 
 impl Swing {
@@ -81,7 +84,7 @@ impl App for Swing {
         let place =
             |p: &Vector| vec4(2.0 * zoom * p.x as f32 / size.x, 2.0 * zoom * p.y as f32 / size.y, 0.0, 1.0);
         let springs: Vec<_> = (1..self.ropes[0].positions().len() as u32).map(|i| [i - 1, i]).collect();
-        self.frame.render(canvas, |pass| {
+        let drawn = self.probe.render(&mut self.frame, canvas, |pass| {
             pass.defaults().depth_test(DepthTest::Always);
             for (rope, color) in self.ropes.iter().zip(COLORS) {
                 for geometry in [
@@ -92,7 +95,11 @@ impl App for Swing {
                 }
             }
         });
-        Ok(())
+        drawn.map(drop)
+    }
+
+    fn probe(&mut self) -> Option<&mut Probe> {
+        Some(&mut self.probe)
     }
 
     fn handle(&mut self, event: Event) -> Result<bool> {

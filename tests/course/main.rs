@@ -1,5 +1,6 @@
 //! The examples, run as a user runs them.
 
+mod coursework;
 mod curves;
 mod rasterizing;
 mod ropes;

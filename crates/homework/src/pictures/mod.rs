@@ -1,0 +1,25 @@
+//! Pictures drawn with a set of [`Answers`]: the student's own for `--mine`, and both sides of the report.
+//!
+//! An answer enters the library as an ordinary value: a matrix, a closure or a shape.
+
+mod previews;
+mod rasterized;
+mod traced;
+
+use raster::prelude::*;
+
+pub(crate) use self::previews::compare;
+pub use self::{
+    rasterized::{Shader, Shading, View, transform, two_triangles, wireframe},
+    traced::{OwnTriangle, Tree, camera_rays, cornell_box, path_sample},
+};
+#[cfg(doc)]
+use crate::Answers;
+
+/// Width and height.
+pub type Size = (usize, usize);
+
+/// `pixel(x, y)` on all threads. Through `dyn`, the threading is compiled only once.
+fn paint((width, height): Size, pixel: &(dyn Fn(usize, usize) -> Rgb + Sync)) -> raster::Result<Image<Rgb>> {
+    Image::from_fn(width, height, pixel)
+}
