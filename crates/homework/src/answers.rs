@@ -9,7 +9,7 @@ type PixelColor<'a> = dyn Fn(usize, usize) -> Rgb + Sync + 'a;
 
 macro_rules! answers {
     ($($task:ident::$name:ident: fn($($Argument:ty),*) $(-> $Result:ty)?;)*) => {
-        /// One function for each exercise. Their contracts are in [`exercises`](crate::exercises).
+        /// One function for each exercise. Their contracts are in [`exercises`](mod@crate::exercises).
         #[derive(Clone, Copy)]
         #[allow(missing_docs)]
         pub struct Answers {

@@ -1,6 +1,6 @@
 //! The course's assignments as functions to fill in, and a checker that explains what is wrong with an answer.
 //!
-//! Students work in [`exercises`], with the help of [`given`]. `docs/homework.md` is their guide.
+//! Students work in [`mod@exercises`], with the help of [`given`]. `docs/homework.md` is their guide.
 //!
 //! ```
 //! use homework::{Answers, Mark, exercises};

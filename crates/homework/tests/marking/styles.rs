@@ -13,7 +13,9 @@ fn slope(fov: f32) -> f32 {
     (fov / 2.0).to_radians().tan()
 }
 
-const PROJECTIONS: [fn(f32, f32, f32, f32) -> Mat4; 4] = [
+type Projection = fn(f32, f32, f32, f32) -> Mat4;
+
+const PROJECTIONS: [Projection; 4] = [
     |fov, aspect, n, f| Mat4::new_perspective(aspect, fov.to_radians(), n, f),
     |fov, aspect, n, f| lecture(-n * slope(fov), aspect, n, f),
     |fov, aspect, n, f| lecture(n * slope(fov), aspect, -n, -f),
