@@ -220,8 +220,15 @@ impl Material {
     /// Only the opacity of [`at`](Self::at), for shadow rays.
     #[inline]
     pub fn opacity_at(&self, uv: Vec2) -> f32 {
+        self.tinted_opacity_at(uv, 1.0)
+    }
+
+    /// [`opacity_at`](Self::opacity_at), where the vertex colour has this `alpha`.
+    #[inline]
+    pub fn tinted_opacity_at(&self, uv: Vec2, alpha: f32) -> f32 {
         let opacity = || {
             self.opacity
+                * alpha
                 * self.color_map.as_ref().map_or(1.0, |map| map.at(uv).alpha)
                 * self.alpha_map.as_ref().map_or(1.0, |map| map.at(uv).alpha)
         };

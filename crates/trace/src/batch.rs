@@ -2,7 +2,9 @@
 
 use std::marker::PhantomData;
 
-use raster_scene::math::*;
+use arrayvec::ArrayVec;
+use fearless_simd::prelude::*;
+use raster_scene::{Rgb, math::*};
 
 use crate::{Hit, Ray};
 
@@ -99,6 +101,43 @@ impl Rays {
     pub fn is_open<const FIRST: bool>(&self, i: usize) -> bool {
         FIRST || (self.far[i] > 0.0) & (self.target[i] == Self::NOTHING)
     }
+}
+
+/// Some of a batch's rays, as a mask and a count for each vector of them.
+pub struct Selection<S: Simd>(ArrayVec<(S::mask32s, usize), { BATCH / 4 }>);
+
+impl<S: Simd> Selection<S> {
+    /// Those of the first `count` whose colour is not black.
+    #[inline(always)]
+    pub fn of_bright(simd: S, colors: &Triples<Rgb>, count: usize) -> Self {
+        let mut masks = ArrayVec::new();
+        for start in (0..count).step_by(S::f32s::LEN) {
+            let [r, g, b] = &colors.0;
+            let sum = load(simd, r, start) + load(simd, g, start) + load(simd, b, start);
+            let counted = S::f32s::from_fn(simd, |lane| lane as f32).simd_lt((count - start) as f32);
+            let mask = sum.simd_gt(0.0) & counted;
+            masks.push((mask, mask.to_bitmask().count_ones() as usize));
+        }
+        Self(masks)
+    }
+
+    /// Moves their values to the front of `column`, and returns how many there are.
+    #[inline(always)]
+    pub fn pack<V: SimdBase<S, Mask = S::mask32s>>(&self, column: &mut Column<V::Element>) -> usize {
+        let mut kept = 0;
+        for (vector, &(mask, count)) in self.0.iter().enumerate() {
+            let values = V::from_slice(mask.token(), &column[vector * V::LEN..][..V::LEN]);
+            values.compress(mask).store_slice(&mut column[kept..][..V::LEN]);
+            kept += count;
+        }
+        kept
+    }
+}
+
+/// One vector of a column.
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, column: &Column, start: usize) -> S::f32s {
+    S::f32s::from_slice(simd, &column[start..start + S::f32s::LEN])
 }
 
 /// The indices below `count` that are `wanted`, found without a branch to mispredict.

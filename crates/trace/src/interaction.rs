@@ -6,7 +6,7 @@ use raster_scene::{
     math::*,
 };
 
-use crate::{Bsdf, Material, Ray, Surface};
+use crate::{Bsdf, Ray, Surface};
 
 /// The first thing on a ray, ready to be lit. Its directions are unit vectors in world space.
 #[derive(Clone, Copy, Debug)]
@@ -45,16 +45,21 @@ pub struct Scatter {
 
 impl Interaction {
     #[inline(always)]
-    pub(crate) fn new(ray: &Ray, t: f32, surface: Surface, object: usize, material: &Material) -> Self {
+    pub(crate) fn new(
+        ray: &Ray,
+        t: f32,
+        surface: Surface,
+        object: usize,
+        (bsdf, normal): (Bsdf, Vec3),
+        emitted: Rgb,
+    ) -> Self {
         let back = -ray.direction;
-        let (bsdf, normal) = material.at(&surface);
         let facing = surface.normal.dot(&back);
         let mut normal = normal * 1f32.copysign(facing * normal.dot(&surface.normal));
         // Near an outline a smoothed normal can face away from the eye, and would shade black.
         if normal.dot(&back) <= 0.0 {
             normal = unit(normal + back * (0.01 - normal.dot(&back)));
         }
-        let emitted = material.emitted(&surface, back);
         Self {
             surface,
             t,

@@ -84,9 +84,24 @@ impl Material {
         self.emission.max_channel() * if self.emits_backwards { 2.0 } else { 1.0 }
     }
 
+    /// The radiance of its front and of its back, unless maps may vary them.
+    pub(crate) fn even_emission(&self) -> Option<[Rgb; 2]> {
+        let back = if self.emits_backwards { self.emission } else { Rgb::BLACK };
+        (!matches!(self.look, Look::Mapped(..))).then_some([self.emission, back])
+    }
+
     /// Whether it is a mirror or glass all over.
     pub(crate) fn is_smooth(&self) -> bool {
         matches!(&self.look, Look::Uniform(bsdf) if bsdf.is_smooth())
+    }
+
+    /// Its BRDF, if it is one matt colour all over and does not glow.
+    #[inline(always)]
+    pub(crate) fn as_plain(&self) -> Option<Lambert> {
+        match self.look {
+            Look::Uniform(Bsdf::Lambert(matt)) if self.emission == Rgb::BLACK => Some(matt),
+            _ => None,
+        }
     }
 
     /// Whether rays may pass through some of it.
@@ -97,12 +112,9 @@ impl Material {
     /// The probability that a ray stops at `surface`.
     #[inline(always)]
     pub(crate) fn opacity(&self, surface: &Surface) -> f32 {
-        let Look::Mapped(maps, _) = &self.look else { return 1.0 };
-        match maps.alpha_mode {
-            AlphaMode::Opaque => 1.0,
-            AlphaMode::CutOut(least) if surface.color.alpha < least => 0.0,
-            AlphaMode::CutOut(_) => maps.opacity_at(surface.uv),
-            AlphaMode::Blend => maps.opacity_at(surface.uv) * surface.color.alpha,
+        match &self.look {
+            Look::Mapped(maps, _) => maps.tinted_opacity_at(surface.uv, surface.color.alpha),
+            _ => 1.0,
         }
     }
 

@@ -17,31 +17,31 @@ impl Ray {
     pub(crate) const ALMOST: f32 = 0.9999;
 
     /// The half line that starts at `origin`.
-    #[inline]
+    #[inline(always)]
     pub fn new(origin: Vec3, direction: Vec3) -> Self {
         Self { origin, direction, near: 0.0, far: f32::INFINITY }
     }
 
     /// The segment that stops just short of `to`, for asking whether anything is in between.
-    #[inline]
+    #[inline(always)]
     pub fn between(from: Vec3, to: Vec3) -> Self {
         Self { far: Self::ALMOST, ..Self::new(from, to - from) }
     }
 
     /// The ray from `from` that must be clear for `light` to arrive there.
-    #[inline]
+    #[inline(always)]
     pub fn to_light(from: Vec3, light: &raster_scene::Illumination) -> Self {
         Self { far: light.distance * Self::ALMOST, ..Self::new(from, light.to_light) }
     }
 
     /// The point at `t`.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, t: f32) -> Vec3 {
         self.origin + self.direction * t
     }
 
     /// Whether `t` is on the ray. NaN is not.
-    #[inline]
+    #[inline(always)]
     pub fn reaches(&self, t: f32) -> bool {
         self.near < t && t < self.far
     }
@@ -60,7 +60,7 @@ pub struct Hit {
 
 impl Hit {
     /// A hit at `t` on a shape that needs to remember nothing else.
-    #[inline]
+    #[inline(always)]
     pub fn at(t: f32) -> Self {
         Self { t, coordinates: Vec2::zeros(), piece: 0 }
     }
@@ -94,7 +94,7 @@ impl Surface {
     ///
     /// Rounding errors grow with the coordinates and with the shape. So does the margin, and so no
     /// scene is too large or too small for it.
-    #[inline]
+    #[inline(always)]
     pub fn new(position: Vec3, normal: Vec3, size: f32) -> Self {
         Self {
             position,
@@ -108,13 +108,13 @@ impl Surface {
     }
 
     /// The position, lifted clear of the surface on the side that `direction` points to.
-    #[inline]
+    #[inline(always)]
     pub fn lifted(&self, direction: Vec3) -> Vec3 {
         self.position + self.normal * self.margin.copysign(self.normal.dot(&direction))
     }
 
     /// The ray that leaves the surface along `direction`.
-    #[inline]
+    #[inline(always)]
     pub fn ray(&self, direction: Vec3) -> Ray {
         Ray::new(self.lifted(direction), direction)
     }

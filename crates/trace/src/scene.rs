@@ -1,9 +1,9 @@
 //! Objects and lights, gathered for tracing.
 
-use raster_scene::{Light, Mesh, Model, Part, math::*};
+use raster_scene::{Image, Light, Mesh, Model, Part, Rgb, math::*};
 
 use crate::{
-    Environment, Hit, Interaction, Material, Ray, Shape, Surface,
+    Bsdf, Environment, Hit, Interaction, Material, Ray, Shape, Surface,
     batch::Rays,
     bvh::{ShapeBvh, Split},
     light::Emitters,
@@ -126,11 +126,7 @@ impl Scene {
     }
 
     /// A loaded model under `lights`, and under an equirectangular `panorama` if there is one.
-    pub fn of_model(
-        model: &Model,
-        lights: &[Light],
-        panorama: Option<&raster_scene::Image<raster_scene::Rgb>>,
-    ) -> Self {
+    pub fn of_model(model: &Model, lights: &[Light], panorama: Option<&Image<Rgb>>) -> Self {
         let environment = panorama.map(Environment::panorama).unwrap_or_default();
         Self::builder()
             .model(model, &Mat4::identity())
@@ -147,7 +143,7 @@ impl Scene {
     /// Replaces those lights, without building the BVHs again.
     pub fn set_lights(&mut self, lights: impl IntoIterator<Item = Light>) {
         self.lights = lights.into_iter().collect();
-        self.emitters = Emitters::new(self);
+        Emitters::update(self);
     }
 
     /// What surrounds the scene.
@@ -197,19 +193,36 @@ impl Scene {
         }
     }
 
-    /// What one of a batch of traced rays has hit.
+    /// What one of a batch of traced rays has hit. It must have hit something.
     #[inline(always)]
-    pub(crate) fn interaction(&self, rays: &Rays, i: usize) -> Option<Interaction> {
-        if rays.target[i] == Rays::NOTHING {
+    pub(crate) fn interaction(&self, rays: &Rays, i: usize) -> Interaction {
+        self.interact(&Ray { far: f32::INFINITY, ..rays.ray(i) }, rays.target[i], rays.hit(i))
+    }
+
+    /// The same, if that is a mesh of one matt colour. Knowing so, the compiler drops most of the work.
+    #[inline(always)]
+    pub(crate) fn plain_interaction(&self, rays: &Rays, i: usize) -> Option<Interaction> {
+        if rays.target[i] != Rays::MESH {
             return None;
         }
-        Some(self.interact(&Ray { far: f32::INFINITY, ..rays.ray(i) }, rays.target[i], rays.hit(i)))
+        let (ray, hit) = (rays.ray(i), rays.hit(i));
+        let matt = Bsdf::Lambert(self.materials[self.meshes.part_of(hit.piece)].as_plain()?);
+        let (object, surface) = self.surface(&ray, Rays::MESH, hit);
+        Some(Interaction::new(&ray, hit.t, surface, object, (matt, surface.shading_normal), Rgb::BLACK))
     }
 
     #[inline(always)]
     fn interact(&self, ray: &Ray, target: u32, hit: Hit) -> Interaction {
         let (object, surface) = self.surface(ray, target, hit);
-        Interaction::new(ray, hit.t, surface, object, &self.materials[object])
+        let material = &self.materials[object];
+        Interaction::new(
+            ray,
+            hit.t,
+            surface,
+            object,
+            material.at(&surface),
+            material.emitted(&surface, -ray.direction),
+        )
     }
 
     /// The object and the geometry at a hit on a [`Rays::target`].

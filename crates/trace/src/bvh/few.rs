@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use raster_scene::{fast, math::*};
 
 use super::triangles::cover;
-use crate::batch::{Rays, padded};
+use crate::batch::{Rays, load, padded};
 
 /// The most triangles for which testing them all beats the tree.
 const MOST: usize = 64;
@@ -74,11 +74,6 @@ impl Few {
             }
         }
     }
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, column: &[f32], start: usize) -> S::f32s {
-    S::f32s::from_slice(simd, &column[start..start + S::f32s::LEN])
 }
 
 /// The box round all the rays that are not turned off.

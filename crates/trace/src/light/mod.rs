@@ -1,13 +1,15 @@
 //! Everything that gives light, and how to aim a ray at it.
 
 mod environment;
+mod panel;
 
 use std::f32::consts::{PI, TAU};
 
 use raster_scene::{Illumination, Light, Rgb, math::*};
 
 pub use self::environment::Environment;
-use crate::{Discrete, Interaction, Ray, Scene, Surface, shape::solid_angle_density};
+use self::panel::Panel;
+use crate::{Discrete, Interaction, Ray, Scene, Shape, Surface, shape::solid_angle_density};
 
 /// Light that reaches a point from one random direction, if nothing is in the way.
 #[derive(Clone, Copy, Debug)]
@@ -43,12 +45,20 @@ pub(crate) enum Emitter {
 pub(crate) struct Emitters {
     pub list: Vec<Emitter>,
     pub choice: Option<Discrete>,
+    /// The same light again, if it is only a few glowing triangles.
+    pub panels: Option<Vec<Panel>>,
     /// For each object, its place in the list.
     of_object: Vec<Option<usize>>,
 }
 
 impl Emitters {
-    pub fn new(scene: &Scene) -> Self {
+    /// Finds the scene's sources anew.
+    pub fn update(scene: &mut Scene) {
+        scene.emitters = Self::new(scene);
+        scene.emitters.panels = Panel::all_of(scene);
+    }
+
+    fn new(scene: &Scene) -> Self {
         let radius = if scene.bounds().is_empty() { 1.0 } else { 0.5 * scene.bounds().size().norm() };
         let cross_section = PI * radius * radius;
         let mut found = Vec::new();
@@ -76,7 +86,12 @@ impl Emitters {
         let total = found.iter().map(|(_, power)| power).sum::<f32>();
         let share = |power: f32| raster_scene::fast::saturate(power / total) + 0.5 / found.len() as f32;
         let choice = Discrete::new(found.iter().map(|(_, power)| share(*power)));
-        Self { list: found.into_iter().map(|(emitter, _)| emitter).collect(), choice, of_object }
+        Self {
+            list: found.into_iter().map(|(emitter, _)| emitter).collect(),
+            choice,
+            panels: None,
+            of_object,
+        }
     }
 
     fn chance(&self, index: usize) -> f32 {
@@ -103,7 +118,7 @@ impl Emitter {
         let areas = || {
             range
                 .clone()
-                .map(|face| scene.meshes.area(face))
+                .map(|face| scene.meshes.triangle(face).area())
                 .map(|area| if area.is_finite() { area } else { 0.0 })
         };
         let area = areas().map(f64::from).sum::<f64>() as f32;
@@ -150,9 +165,7 @@ impl Scene {
     fn light_from(&self, object: usize, point: &Surface, viewer: Vec3, density: f32) -> LightSample {
         let (material, back) = (&self.materials[object], viewer - point.position);
         let radiance = material.emitted(point, back) * material.opacity(point);
-        let offset = point.lifted(back) - viewer;
-        let distance = offset.dot(&offset).sqrt();
-        LightSample::new(offset * (1.0 / distance), distance * Ray::ALMOST, radiance, density)
+        LightSample::of_point(point, viewer, radiance, density)
     }
 
     /// The density with which [`sample_light`](Self::sample_light), lighting `viewer`, picks the point `seen`.
@@ -183,11 +196,19 @@ impl LightSample {
 
     #[inline(always)]
     fn new(to_light: Vec3, distance: f32, radiance: Rgb, density: f32) -> Self {
-        if density > 0.0 {
-            Self { to_light, distance, weight: radiance * (1.0 / density), density }
-        } else {
-            Self::DARK
+        Self {
+            to_light,
+            distance,
+            weight: radiance * if density > 0.0 { 1.0 / density } else { 0.0 },
+            density,
         }
+    }
+
+    #[inline(always)]
+    fn of_point(point: &Surface, viewer: Vec3, radiance: Rgb, density: f32) -> Self {
+        let offset = point.lifted(viewer - point.position) - viewer;
+        let distance = offset.dot(&offset).sqrt();
+        Self::new(offset * (1.0 / distance), distance * Ray::ALMOST, radiance, density)
     }
 
     /// The ray from the sample's `viewer` that must be clear.

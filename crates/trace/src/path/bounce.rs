@@ -78,7 +78,7 @@ pub(super) fn mis(own: f32, other: f32) -> f32 {
 #[inline(always)]
 pub(super) fn roulette(throughput: Rgb, depth: u32, u: f32) -> Rgb {
     // Deep down survival is never certain, so that even between mirrors paths end.
-    let survival = fast::min(3.5 * throughput.max_channel(), if depth < 16 { 1.0 } else { 0.95 });
+    let survival = fast::min(4.0 * throughput.max_channel(), if depth < 16 { 1.0 } else { 0.95 });
     throughput * if u < survival { 1.0 / survival } else { 0.0 }
 }
 
@@ -119,6 +119,6 @@ impl Lens {
         let height = fast::max(sin * sin / (1.0 + (1.0 - sin * sin).sqrt()), 1e-4);
         // The BRDF alone would go there with a probability of about sin² × cos.
         let natural = sin * sin * fast::saturate(axis.dot(&normal) + 0.5 * sin);
-        Cone { axis, height, chance: if sin < 1.0 { fast::min(8.0 * natural, 0.35) } else { 0.0 } }
+        Cone { axis, height, chance: if sin < 1.0 { fast::min(24.0 * natural, 0.35) } else { 0.0 } }
     }
 }

@@ -3,13 +3,13 @@
 //! One path alone keeps a processor waiting: each step needs the one before, and each branch is a coin
 //! toss. Here each stage is a short loop over all the paths, and most of the loops are vectorised.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 use raster_scene::{Rgb, brdf::*, math::*};
 
 use super::bounce::{Bounce, Lens, Step, mis, roulette};
 use crate::{
     Bsdf, Interaction, LightSample, Ray, SamplePoint, Sampler, Scene,
-    batch::{BATCH, Column, Rays, Triples, padded, select},
+    batch::{BATCH, Column, Rays, Selection, Triples, padded, select},
     sampler::Pair,
 };
 
@@ -47,6 +47,7 @@ pub(super) struct Wave {
 }
 
 /// What all the paths share during one bounce.
+#[derive(Clone, Copy)]
 struct Round<'a> {
     scene: &'a Scene,
     lens: Lens,
@@ -112,18 +113,18 @@ impl Wave {
             let [for_lamp, for_step, for_roulette] = [2, 3, 4].map(|n| point.pair(3 * depth + n));
             let round = Round { scene, lens, depth, for_lamp, for_step, for_roulette };
             scene.trace_all::<true>(&mut self.rays, self.count);
-            self.arrive(scene, backdrop.filter(|_| depth == 0), light);
+            dispatch!(level, _ => self.arrive(scene, backdrop.filter(|_| depth == 0), light));
             if depth == max_depth {
                 break;
             }
-            self.aim_at_lamps(&round);
+            dispatch!(level, _ => self.aim_at_lamps(&round));
             self.bounce_others(&round);
             dispatch!(level, _ => self.bounce_lambertian(&round));
             self.store_others(&round);
-            self.cancel_dark_shadows();
+            dispatch!(level, _ => self.cancel_dark_shadows());
             scene.trace_all::<false>(&mut self.shadows, self.count);
             self.gather_lamp_light(light);
-            self.keep_survivors();
+            dispatch!(level, simd => self.keep_survivors(simd));
             if self.count == 0 {
                 break;
             }
@@ -131,49 +132,90 @@ impl Wave {
     }
 
     /// Looks at what each ray has hit, and collects the light that comes straight from there.
+    #[inline(always)]
     fn arrive(&mut self, scene: &Scene, backdrop: Option<Rgb>, light: &mut [Rgb]) {
         self.others.clear();
         for i in 0..self.count.min(BATCH) {
-            let (mut albedo, mut lamp_distance) = (Rgb::BLACK, 0.0);
-            let (emitted, rival) = match scene.interaction(&self.rays, i) {
-                None => {
-                    let direction = self.rays.direction.get(i);
-                    (
-                        backdrop.unwrap_or_else(|| scene.environment().radiance(direction)),
-                        scene.environment_density(direction),
-                    )
-                }
-                Some(at) => {
-                    self.origin.set(i, at.origin());
-                    self.normal.set(i, at.facing_normal());
-                    self.shading_normal.set(i, at.shading_normal);
-                    match at.bsdf {
-                        Bsdf::Lambert(matt) => albedo = matt.albedo,
-                        _ => self.others.push((i, at)),
-                    }
-                    lamp_distance = f32::from(!at.bsdf.is_smooth());
-                    let glows = at.emitted != Rgb::BLACK;
-                    (at.emitted, if glows { scene.light_density(self.rays.origin.get(i), &at) } else { 0.0 })
-                }
-            };
-            if emitted != Rgb::BLACK {
-                let share = mis(self.density[i], rival) * self.compression[i];
-                light[self.pixel[i] as usize] += self.throughput.get(i) * emitted * share;
+            if self.rays.target[i] == Rays::NOTHING {
+                self.escape(i, scene, backdrop, light);
+            } else if let Some(at) = scene.plain_interaction(&self.rays, i) {
+                self.land(i, &at);
+            } else {
+                self.land_anywhere(i, scene, light);
             }
-            self.albedo.set(i, albedo);
-            self.shadows.far[i] = lamp_distance;
         }
     }
 
-    /// Picks a point of a lamp for each path that is at a rough surface.
-    fn aim_at_lamps(&mut self, round: &Round) {
-        for &i in select(self.count, &mut [0; BATCH], |i| self.shadows.far[i] > 0.0) {
-            let i = usize::from(i);
-            let lamp = round.scene.sample_light(self.origin.get(i), round.for_lamp.flipped(self.key[i]));
-            self.shadows.direction.set(i, lamp.to_light);
-            self.lamp_light.set(i, lamp.weight);
-            (self.shadows.far[i], self.lamp_density[i]) = (lamp.distance, lamp.density);
+    #[inline(always)]
+    fn escape(&mut self, i: usize, scene: &Scene, backdrop: Option<Rgb>, light: &mut [Rgb]) {
+        let direction = self.rays.direction.get(i);
+        let radiance = backdrop.unwrap_or_else(|| scene.environment().radiance(direction));
+        if radiance != Rgb::BLACK {
+            self.collect(i, radiance, scene.environment_density(direction), light);
         }
+        self.albedo.set(i, Rgb::BLACK);
+        self.shadows.far[i] = 0.0;
+    }
+
+    #[inline(always)]
+    fn land(&mut self, i: usize, at: &Interaction) {
+        self.origin.set(i, at.origin());
+        self.normal.set(i, at.facing_normal());
+        self.shading_normal.set(i, at.shading_normal);
+        self.albedo.set(i, if let Bsdf::Lambert(matt) = at.bsdf { matt.albedo } else { Rgb::BLACK });
+        self.shadows.far[i] = f32::from(!at.bsdf.is_smooth());
+    }
+
+    #[inline(never)]
+    fn land_anywhere(&mut self, i: usize, scene: &Scene, light: &mut [Rgb]) {
+        let at = scene.interaction(&self.rays, i);
+        self.land(i, &at);
+        if at.emitted != Rgb::BLACK {
+            self.collect(i, at.emitted, scene.light_density(self.rays.origin.get(i), &at), light);
+        }
+        if !matches!(at.bsdf, Bsdf::Lambert(_)) {
+            self.others.push((i, at));
+        }
+    }
+
+    /// Adds `radiance` that path `i` ran into, and that aiming at lamps finds with density `rival`.
+    #[inline(always)]
+    fn collect(&self, i: usize, radiance: Rgb, rival: f32, light: &mut [Rgb]) {
+        let share = mis(self.density[i], rival) * self.compression[i];
+        light[self.pixel[i] as usize] += self.throughput.get(i) * radiance * share;
+    }
+
+    /// Picks a point of a lamp for each path that is at a rough surface.
+    #[inline(always)]
+    fn aim_at_lamps(&mut self, &round: &Round) {
+        if let Some(panels) = &round.scene.emitters.panels {
+            for panel in panels.iter().cloned() {
+                for i in 0..padded(self.count) {
+                    let (lamp, picked) =
+                        panel.sample(self.origin.get(i), round.for_lamp.flipped(self.key[i]));
+                    if picked {
+                        self.set_lamp(i, lamp);
+                    }
+                }
+            }
+        } else {
+            for i in select(self.count, &mut [0; BATCH], |i| self.shadows.far[i] > 0.0)
+                .iter()
+                .map(|&i| usize::from(i))
+            {
+                self.set_lamp(
+                    i,
+                    round.scene.sample_light(self.origin.get(i), round.for_lamp.flipped(self.key[i])),
+                );
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn set_lamp(&mut self, i: usize, lamp: LightSample) {
+        self.shadows.direction.set(i, lamp.to_light);
+        self.lamp_light.set(i, lamp.weight);
+        (self.shadows.far[i], self.lamp_density[i]) = (lamp.distance, lamp.density);
     }
 
     /// Bounces every path as if off a Lambertian surface. Most surfaces are, and one BRDF for all the
@@ -248,6 +290,7 @@ impl Wave {
     }
 
     /// A shadow ray that would bring no light is not worth tracing.
+    #[inline(always)]
     fn cancel_dark_shadows(&mut self) {
         for i in 0..padded(self.count) {
             let bright = (i < self.count) & (self.lamp_light.get(i).max_channel() > 0.0);
@@ -262,16 +305,14 @@ impl Wave {
     }
 
     /// Moves the paths that go on to the front.
-    fn keep_survivors(&mut self) {
-        let mut list = [0; BATCH];
-        let survivors = select(self.count, &mut list, |i| self.throughput.get(i).max_channel() > 0.0);
-        for (to, from) in (0..BATCH).zip(survivors.iter().map(|&i| usize::from(i))) {
-            self.rays.origin.set(to, self.rays.origin.get(from));
-            self.rays.direction.set(to, self.rays.direction.get(from));
-            self.throughput.set(to, self.throughput.get(from));
-            (self.density[to], self.compression[to]) = (self.density[from], self.compression[from]);
-            (self.pixel[to], self.key[to]) = (self.pixel[from], self.key[from]);
+    #[inline(always)]
+    fn keep_survivors<S: Simd>(&mut self, simd: S) {
+        let survivors = Selection::of_bright(simd, &self.throughput, self.count);
+        let triples = [&mut self.rays.origin.0, &mut self.rays.direction.0, &mut self.throughput.0];
+        for column in triples.into_iter().flatten().chain([&mut self.density, &mut self.compression]) {
+            survivors.pack::<S::f32s>(column);
         }
-        self.count = survivors.len();
+        survivors.pack::<S::u32s>(&mut self.pixel);
+        self.count = survivors.pack::<S::u32s>(&mut self.key);
     }
 }

@@ -6,7 +6,7 @@ use raster_scene::{Part, Vertex, math::*};
 use rayon::prelude::*;
 
 use super::{
-    Shape, Triangle,
+    Triangle,
     triangle::{Facet, uniform_weights},
 };
 use crate::{
@@ -57,8 +57,8 @@ impl Meshes {
         start(part)..start(part + 1)
     }
 
-    pub fn area(&self, face: u32) -> f32 {
-        Triangle(self.vertices(self.faces[face as usize]).map(|vertex| *vertex)).area()
+    pub fn triangle(&self, face: u32) -> Triangle {
+        Triangle(self.vertices(self.faces[face as usize]).map(|vertex| *vertex))
     }
 
     /// A uniform point of a face.

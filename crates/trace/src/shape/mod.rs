@@ -6,7 +6,10 @@ mod triangle;
 
 use raster_scene::math::*;
 
-pub(crate) use self::meshes::Meshes;
+pub(crate) use self::{
+    meshes::Meshes,
+    triangle::{Facet, uniform_weights},
+};
 pub use self::{
     sphere::Sphere,
     triangle::{Triangle, moller_trumbore},
@@ -74,7 +77,7 @@ pub trait Shape: Send + Sync {
 }
 
 /// The density at `viewer` of a point drawn evenly from `area`: `distance² / (area · cos θ)`.
-#[inline]
+#[inline(always)]
 pub(crate) fn solid_angle_density(area: f32, viewer: Vec3, point: &Surface) -> f32 {
     let offset = viewer - point.position;
     let squared = offset.dot(&offset);

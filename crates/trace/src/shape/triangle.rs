@@ -47,14 +47,14 @@ impl Triangle {
     }
 
     #[inline]
-    fn positions(&self) -> [Vec3; 3] {
+    pub(crate) fn positions(&self) -> [Vec3; 3] {
         self.0.map(|corner| corner.position)
     }
 }
 
 /// What is the same all over a triangle.
 #[derive(Clone, Copy)]
-pub(super) struct Facet {
+pub(crate) struct Facet {
     normal: Vec3,
     /// See [`Surface::margin`].
     margin: f32,
@@ -89,8 +89,8 @@ impl Facet {
 }
 
 /// Weights that are uniform over a triangle. Half of the square slides into the other (Heitz, 2019).
-#[inline]
-pub(super) fn uniform_weights(u: Vec2) -> Vec2 {
+#[inline(always)]
+pub(crate) fn uniform_weights(u: Vec2) -> Vec2 {
     let slide = 0.5 * fast::min(u.x, u.y);
     vec2(u.x - slide, u.y - slide)
 }
