@@ -4,4 +4,5 @@ mod coursework;
 mod curves;
 mod rasterizing;
 mod ropes;
+mod tracing;
 mod windows;

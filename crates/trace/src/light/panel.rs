@@ -1,7 +1,5 @@
 //! Glowing triangles, set out so that a loop over many viewers is vectorised.
 
-use std::ops::Range;
-
 use raster_scene::{Rgb, math::*};
 
 use super::{Emitter, LightSample};
@@ -11,10 +9,10 @@ use crate::{
 };
 
 /// One evenly glowing triangle.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(crate) struct Panel {
-    /// The values of `u.x` that pick it.
-    share: Range<f32>,
+    /// The range of `u.x` that picks it.
+    share: (f32, f32),
     triangle: Triangle,
     facet: Facet,
     /// Its area over the probability of picking it.
@@ -37,8 +35,8 @@ impl Panel {
                 if panels.len() == Self::MOST {
                     return None;
                 }
-                let start = panels.last().map_or(0.0, |panel| panel.share.end);
-                let share = start..start + choice.chance(index) * faces.chance(number);
+                let start = panels.last().map_or(0.0, |panel| panel.share.1);
+                let share = (start, start + choice.chance(index) * faces.chance(number));
                 let (triangle, spread) = (scene.meshes.triangle(face), area / choice.chance(index));
                 panels.push(Self {
                     share,
@@ -50,19 +48,19 @@ impl Panel {
                 });
             }
         }
-        panels.last_mut()?.share.end = 1.0;
+        panels.last_mut()?.share.1 = 1.0;
         Some(panels)
     }
 
     /// What [`Scene::sample_light`] gives if `u` picks this panel, and whether it does.
     #[inline(always)]
     pub fn sample(&self, viewer: Vec3, u: Vec2) -> (LightSample, bool) {
-        let (Range { start, end }, [a, b, c]) = (&self.share, &self.triangle.0);
+        let ((start, end), [a, b, c]) = (self.share, &self.triangle.0);
         let weights = uniform_weights(vec2((u.x - start) * (1.0 / (end - start)), u.y));
         let point = self.facet.surface([a, b, c], weights);
         let (front, back) = (self.front, self.back);
         let radiance = if point.normal.dot(&(viewer - point.position)) > 0.0 { front } else { back };
         let density = solid_angle_density(self.spread, viewer, &point);
-        (LightSample::of_point(&point, viewer, radiance, density), (*start <= u.x) & (u.x < *end))
+        (LightSample::of_point(&point, viewer, radiance, density), (start <= u.x) & (u.x < end))
     }
 }

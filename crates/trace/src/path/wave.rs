@@ -189,7 +189,7 @@ impl Wave {
     #[inline(always)]
     fn aim_at_lamps(&mut self, &round: &Round) {
         if let Some(panels) = &round.scene.emitters.panels {
-            for panel in panels.iter().cloned() {
+            for &panel in panels {
                 for i in 0..padded(self.count) {
                     let (lamp, picked) =
                         panel.sample(self.origin.get(i), round.for_lamp.flipped(self.key[i]));
