@@ -27,11 +27,11 @@ fn the_error_keeps_falling_as_samples_are_added() {
     let (scene, camera) = (cornell::blocks(), cornell::camera(1.0).unwrap());
     let errors = [4, 32, 256].map(|samples| {
         let [a, b] = [1, 2].map(|seed| {
-            let mut tracer = PathTracer::new(camera, 16, 16).unwrap().seed(seed);
+            let mut tracer = PathTracer::new(camera, 48, 48).unwrap().seed(seed);
             tracer.refine(&scene, samples);
             tracer.image().into_pixels()
         });
-        a.iter().zip(b).skip(3 * 16).map(|(a, b)| (a.g - b.g).powi(2)).sum::<f32>()
+        a.iter().zip(b).skip(9 * 48).map(|(a, b)| (a.g - b.g).powi(2)).sum::<f32>()
     });
     // Plain random numbers would give a factor of 8 each time.
     assert!(errors[0] > 8.0 * errors[1] && errors[1] > 8.0 * errors[2] && errors[2] > 0.0, "{errors:?}");
