@@ -68,10 +68,9 @@ fn main() -> std::process::ExitCode {
 }
 
 fn model(args: &Args) -> Result<Mesh> {
-    let open = |path: &PathBuf| -> Result<Mesh> { Mesh::open(path) };
-    let usual = || open(&args.models.choose("cow.obj", "bunny/bunny.obj"));
+    let usual = || Mesh::open(args.models.choose("cow.obj", "bunny/bunny.obj"));
     Ok(match (&args.model, &args.models.folder) {
-        (Some(path), _) => fitted(open(path)?),
+        (Some(path), _) => fitted(Mesh::open(path)?),
         (None, Some(_)) => usual()?.transformed(&scale(60.0)),
         (None, None) => fitted(usual()?.transformed(&rotation(Vec3::y_axis(), degrees(120.0)))),
     })
@@ -89,9 +88,11 @@ fn trace(mesh: &Mesh, bvh: &TriangleBvh, camera: &Camera, image: &mut Image<Rgb>
     let size = image.size();
     let trace_row = |(y, row): (usize, &mut [Rgb])| {
         let mut work = Work::default();
-        for (x, pixel) in row.iter_mut().enumerate() {
-            let ray = pixel_ray(camera, size, vec2(x as f32 + 0.5, y as f32 + 0.5));
-            *pixel = shade(mesh, bvh, &ray, &mut work);
+        // With the rays made beforehand, the processor need not wait for each one's square root.
+        let rays: Vec<Ray> =
+            (0..size.0).map(|x| pixel_ray(camera, size, vec2(x as f32 + 0.5, y as f32 + 0.5))).collect();
+        for (pixel, ray) in row.iter_mut().zip(&rays) {
+            *pixel = shade(mesh, bvh, ray, &mut work);
         }
         work
     };
