@@ -42,6 +42,7 @@ pub struct Triangle(pub [Vertex; 3]);
 
 impl Triangle {
     /// A flat triangle.
+    #[inline]
     pub fn new(corners: [Vec3; 3]) -> Self {
         Self(corners.map(|position| Vertex { position, ..Vertex::default() }))
     }
@@ -61,11 +62,11 @@ pub(crate) struct Facet {
 }
 
 impl Facet {
-    #[inline]
+    #[inline(always)]
     pub fn new([a, b, c]: [Vec3; 3]) -> Self {
         // Scaling the edges to about 1 keeps the square of their product within a float.
         let size = fast::max(((b - a).abs() + (c - a).abs()).max(), f32::MIN_POSITIVE);
-        let across = ((b - a) / size).cross(&((c - a) / size));
+        let across = ((b - a) * size.recip()).cross(&((c - a) * size.recip()));
         let thinness = 1.0 / (across.dot(&across) + f32::MIN_POSITIVE).sqrt();
         // A sliver's hits are less certain than a plump triangle's.
         let uncertain = size * fast::clamp(0.25 * thinness, 1.0, 256.0);
@@ -104,6 +105,7 @@ impl Shape for Triangle {
         moller_trumbore(ray, self.positions())
     }
 
+    #[inline(always)]
     fn surface(&self, _: &Ray, hit: Hit) -> Surface {
         Facet::new(self.positions()).surface(self.0.each_ref(), hit.coordinates)
     }
