@@ -21,7 +21,8 @@ fn task6_draws_the_same_with_either_split_and_counts_its_tests() {
     for split in ["median", "sah"] {
         assert_snapshot!("task6", picture(&mut task("task6", &format!("--size 200x150 --split {split}"))));
     }
-    let printed = stdout(task("task6", "--size 40x30").current_dir(&tempdir().unwrap()));
+    let folder = tempdir().unwrap();
+    let printed = stdout(task("task6", "--size 40x30").current_dir(&folder));
     assert!(["build: ", "trace: ", " boxes, "].iter().all(|part| printed.contains(part)), "{printed}");
     assert!(failure(&mut task("task6", "--model absent.obj")).contains("absent.obj"));
 }

@@ -135,7 +135,7 @@ impl Material {
     pub(crate) fn at(&self, surface: &Surface) -> (Bsdf, Vec3) {
         match &self.look {
             Look::Uniform(bsdf) => (*bsdf, surface.shading_normal),
-            Look::Pattern(bsdf) => (bsdf(&{ *surface }), surface.shading_normal),
+            Look::Pattern(bsdf) => (bsdf(surface), surface.shading_normal),
             Look::Mapped(maps, bsdf) => {
                 let point = maps.at(surface.uv);
                 let normal =

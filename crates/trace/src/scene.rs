@@ -232,7 +232,7 @@ impl Scene {
             Rays::MESH => (self.meshes.part_of(hit.piece), self.meshes.surface(hit.piece, hit.coordinates)),
             shape => (
                 self.meshes.part_count() + shape as usize,
-                self.shapes.shapes()[shape as usize].surface(&{ *ray }, hit),
+                self.shapes.shapes()[shape as usize].surface(ray, hit),
             ),
         }
     }
