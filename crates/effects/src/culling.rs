@@ -54,12 +54,9 @@ impl Reaches {
 
 /// The box round the points, leaving out the background, which has no normal.
 fn bounds(places: &Lanes<Place>) -> Bounds {
+    let drawn = lanes!(|i| places.get(i).normal.dot(&places.get(i).normal));
     let furthest = |axis: Vec3| {
-        let along = lanes!(|i| {
-            let Place { position, normal, .. } = places.get(i);
-            if normal.dot(&normal) > 0.0 { position.dot(&axis) } else { f32::NEG_INFINITY }
-        });
-        along.largest()
+        lanes!(|i| places.get(i).position.dot(&axis) - if drawn.get(i) > 0.0 { 0.0 } else { f32::INFINITY }).largest()
     };
     let axes = [Vec3::x(), Vec3::y(), Vec3::z()];
     Bounds { min: -Vec3::from(axes.map(|axis| furthest(-axis))), max: axes.map(furthest).into() }

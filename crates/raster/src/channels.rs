@@ -131,12 +131,19 @@ impl<const N: usize> Channels for [f32; N] {
 
     #[inline(always)]
     fn from_channels(next: &mut impl FnMut() -> f32) -> Self {
-        std::array::from_fn(|_| next())
+        // A long `array::from_fn` is not inlined, and a shader that calls it is not vectorised.
+        let mut array = [0.0; N];
+        for channel in &mut array {
+            *channel = next();
+        }
+        array
     }
 
     #[inline(always)]
     fn to_channels(self, put: &mut impl FnMut(f32)) {
-        self.into_iter().for_each(put);
+        for &channel in &self {
+ put(channel);
+}
     }
 }
 

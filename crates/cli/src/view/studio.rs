@@ -50,7 +50,7 @@ impl Studio {
     pub fn prepare(&mut self, args: &Args) -> Result<()> {
         if let (Some(path), None) = (&args.lighting.environment, &self.environment) {
             self.environment = Some(Arc::new(if path == Path::new("sky") {
-                Environment::new(raster_effects::sky(to_light(args), 2048)?)
+                Environment::new(&raster_effects::sky(to_light(args), 2048)?)
             } else {
                 Environment::open(path)?
             }));

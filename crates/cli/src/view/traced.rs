@@ -59,10 +59,7 @@ fn environment(ambient: &Ambient) -> Result<Environment> {
         Ambient::Gradient { sky, ground } => {
             Image::from_fn(4, 32, |_, y| ground.lerp(*sky, 0.5 + 0.5 * (PI * (y as f32 + 0.5) / 32.0).cos()))?
         }
-        Ambient::Environment(environment) => {
-            let panorama = environment.panorama();
-            Image::from_pixels(panorama.width(), panorama.height(), panorama.texels().to_vec())?
-        }
+        Ambient::Environment(environment) => environment.panorama(),
     }))
 }
 

@@ -9,46 +9,46 @@ use raster::{
     Error, LANES, Lanes, Result,
     brdf::{Basis, Distribution, Ggx},
     prelude::*,
-    texture::{CubeMap, CubeTexel},
+    texture::{CubeMap, CubeTexel, Texel},
 };
 use rayon::prelude::*;
 
-use super::table::hammersley;
+use super::{table::hammersley, texels::Rgb9e5};
 
 /// The side of the irradiance map, and of the level of the radiance that it is summed from.
 const IRRADIANCE_SIDE: usize = 16;
 /// The side of the roughest prefiltered level.
 const ROUGHEST_SIDE: usize = 8;
-/// Far brighter than the sun, yet safe to add up.
-const BRIGHTEST: f32 = 1e12;
 
 /// Light from all round, ready for image-based lighting.
 ///
 /// ```
 /// # use raster::prelude::*;
-/// let overcast = raster_effects::Environment::new(Image::new(8, 4, Rgb::gray(2.0))?);
+/// let overcast = raster_effects::Environment::new(&Image::new(8, 4, Rgb::gray(2.0))?);
 /// assert!((overcast.diffuse(Vec3::y()).g - 2.0).abs() < 0.01);
 /// # Ok::<(), raster::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Environment {
-    panorama: Texture<Rgb>,
+    /// The radiance that 1 stands for in the maps, which keeps any picture within their range.
+    scale: f32,
+    panorama: Texture<Rgb9e5>,
     /// Over π, so that it is the radiance of a white matt surface.
-    irradiance: CubeMap<Rgb>,
+    irradiance: CubeMap<Rgb9e5>,
     /// Roughness rises evenly from 0 in the first level to 1 in the last.
-    prefiltered: CubeMap<Rgb>,
+    prefiltered: CubeMap<Rgb9e5>,
 }
 
 impl Environment {
     /// Prepares an equirectangular `panorama`, whose top row is +y and whose middle is −z.
-    /// Values that are negative or not numbers count as black.
-    pub fn new(mut panorama: Image<Rgb>) -> Self {
-        panorama
-            .pixels_mut()
-            .iter_mut()
-            .for_each(|pixel| *pixel = pixel.map(|x| fast::clamp(x, 0.0, BRIGHTEST)));
-        let side = (panorama.width() / 4).next_power_of_two().clamp(64, 256);
-        let panorama = Texture::new(panorama).wrapped_each(Wrap::Repeat, Wrap::Clamp);
+    /// Negative values and NaN count as black, and infinity as the brightest finite value.
+    pub fn new(panorama: &Image<Rgb>) -> Self {
+        let (width, height) = panorama.size();
+        let brightness = panorama.pixels().par_iter().map(|pixel| fast::clamp(pixel.max_channel(), 0.0, f32::INFINITY)).filter(|x| x.is_finite());
+        let scale = (brightness.reduce(|| 0.0, f32::max) / Rgb9e5::MAX).max(1e-20);
+        let texels = Image::from_fn(width, height, |x, y| Rgb9e5::from_value(panorama[(x, y)] / scale));
+        let panorama = Texture::new(texels.expect("it is an image's size")).wrapped_each(Wrap::Repeat, Wrap::Clamp);
+        let side = (width / 4).next_power_of_two().clamp(64, 256);
         let blur = || {
             let sharp = to_cube(&panorama, side);
             let radiance = CubeMap::new(side, sharp.clone())?;
@@ -62,7 +62,7 @@ impl Environment {
             ))
         };
         let (irradiance, prefiltered) = blur().expect("each side is a small power of two");
-        Self { panorama, irradiance, prefiltered }
+        Self { scale, panorama, irradiance, prefiltered }
     }
 
     /// Reads and prepares an equirectangular picture, best an HDR or EXR one.
@@ -78,30 +78,31 @@ impl Environment {
             );
             return Err(Error::file(path, message));
         }
-        Ok(Self::new(panorama))
+        Ok(Self::new(&panorama))
     }
 
     /// The radiance that arrives from `direction`.
     #[inline(always)]
     pub fn radiance(&self, direction: Vec3) -> Rgb {
-        self.panorama.bilinear(to_uv(direction))
+        self.panorama.bilinear(to_uv(direction)) * self.scale
     }
 
     /// The radiance of a white matt surface that faces along `normal`: its irradiance over π.
     #[inline(always)]
     pub fn diffuse(&self, normal: Vec3) -> Rgb {
-        self.irradiance.bilinear(normal)
+        self.irradiance.bilinear(normal) * self.scale
     }
 
     /// The mean radiance in the GGX lobe of this `roughness` round `direction`.
     #[inline(always)]
     pub fn prefiltered(&self, direction: Vec3, roughness: f32) -> Rgb {
-        self.prefiltered.trilinear(direction, roughness * self.prefiltered.coarsest() as f32)
+        self.prefiltered.trilinear(direction, roughness * self.prefiltered.coarsest() as f32) * self.scale
     }
 
     /// The picture that it was made from.
-    pub fn panorama(&self) -> &Texture<Rgb> {
-        &self.panorama
+    pub fn panorama(&self) -> Image<Rgb> {
+        let pixels = self.panorama.texels().iter().map(|texel| texel.value() * self.scale).collect();
+        Image::from_pixels(self.panorama.width(), self.panorama.height(), pixels).expect("it is a texture's size")
     }
 }
 
@@ -113,19 +114,19 @@ fn to_uv(d: Vec3) -> Vec2 {
 }
 
 /// One level of a cube map, from `values` for 64 directions at a time.
-fn level(side: usize, values: impl Fn(&Lanes<Vec3>) -> Lanes<Rgb> + Sync) -> Vec<Rgb> {
-    let mut texels = vec![Rgb::BLACK; 6 * side * side];
+fn level(side: usize, values: impl Fn(&Lanes<Vec3>) -> Lanes<Rgb> + Sync) -> Vec<Rgb9e5> {
+    let mut texels = vec![Rgb9e5::from_value(Rgb::BLACK); 6 * side * side];
     texels.par_chunks_mut(LANES).enumerate().for_each(|(chunk, texels)| {
         let directions: [Vec3; LANES] =
             std::array::from_fn(|i| CubeTexel::new(side, chunk * LANES + i).direction);
         let values = values(&lanes!(|i| directions[i]));
-        texels.iter_mut().zip(values.iter()).for_each(|(texel, value)| *texel = value);
+        texels.iter_mut().zip(values.iter()).for_each(|(texel, value)| *texel = Rgb9e5::from_value(value));
     });
     texels
 }
 
 /// Four lookups for each texel, in a mipmap level as coarse as their spacing, so that a small sun is never missed.
-fn to_cube(panorama: &Texture<Rgb>, side: usize) -> Vec<Rgb> {
+fn to_cube(panorama: &Texture<Rgb9e5>, side: usize) -> Vec<Rgb9e5> {
     let (mip, step) = ((panorama.width() as f32 / (4 * side) as f32).log2(), 0.4 / side as f32);
     level(side, |centers| {
         [(-step, -step), (-step, step), (step, -step), (step, step)].iter().fold(
@@ -140,7 +141,7 @@ fn to_cube(panorama: &Texture<Rgb>, side: usize) -> Vec<Rgb> {
 }
 
 /// `∫ L cos / π` for each normal, as a plain sum over all the texels of a small level.
-fn irradiance(radiance: &CubeMap<Rgb>) -> Vec<Rgb> {
+fn irradiance(radiance: &CubeMap<Rgb9e5>) -> Vec<Rgb9e5> {
     let mip = (radiance.side() / IRRADIANCE_SIDE).ilog2() as f32;
     let texels = (0..6 * IRRADIANCE_SIDE * IRRADIANCE_SIDE).map(|i| CubeTexel::new(IRRADIANCE_SIDE, i));
     let lights: Vec<_> =
@@ -154,7 +155,7 @@ fn irradiance(radiance: &CubeMap<Rgb>) -> Vec<Rgb> {
 
 /// Blurs by the GGX lobe as it is seen head-on. Each sample reads the mipmap level whose texels are as large as its
 /// share of the lobe (Křivánek and Colbert, 2008), so a few samples leave no speckles.
-fn prefilter(radiance: &CubeMap<Rgb>, side: usize, roughness: f32) -> Vec<Rgb> {
+fn prefilter(radiance: &CubeMap<Rgb9e5>, side: usize, roughness: f32) -> Vec<Rgb9e5> {
     let (alpha, count) =
         (roughness * roughness, (64 * (radiance.side() / (2 * side)).pow(2)).min(1024) as u32);
     let texel = 4.0 * PI / (6 * radiance.side().pow(2)) as f32;

@@ -10,6 +10,7 @@
 mod environment;
 mod sky;
 mod table;
+mod texels;
 
 use raster::{Lanes, brdf::Pbr, prelude::*};
 

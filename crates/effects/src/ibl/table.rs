@@ -9,7 +9,10 @@ use raster::{
     LANES, Lanes,
     brdf::{Distribution, Ggx, MIN_ALPHA, fresnel},
     prelude::*,
+    texture::Texel,
 };
+
+use super::texels::Pair16;
 
 const ROWS: usize = 33;
 const SAMPLES: u32 = 1024;
@@ -26,10 +29,10 @@ pub fn split_sum(cosine: f32, roughness: f32) -> Vec2 {
 }
 
 /// Across runs the cosine's square root, since most of the change is at grazing angles. Up runs the roughness.
-pub(super) fn table() -> &'static Texture<Vec2> {
-    static TABLE: LazyLock<Texture<Vec2>> = LazyLock::new(|| {
+pub(super) fn table() -> &'static Texture<Pair16> {
+    static TABLE: LazyLock<Texture<Pair16>> = LazyLock::new(|| {
         let rows = (0..ROWS).rev().map(|row| integrate(row as f32 / (ROWS - 1) as f32));
-        let texels = rows.flat_map(|row| row.iter().collect::<Vec<_>>()).collect();
+        let texels = rows.flat_map(|row| row.iter().map(Pair16::from_value).collect::<Vec<_>>()).collect();
         Texture::new(Image::from_pixels(LANES, ROWS, texels).expect("the rows are whole"))
             .wrapped(Wrap::Clamp)
     });
@@ -37,7 +40,7 @@ pub(super) fn table() -> &'static Texture<Vec2> {
 }
 
 #[inline(always)]
-pub(super) fn look_up(table: &Texture<Vec2>, cosine: f32, roughness: f32) -> Vec2 {
+pub(super) fn look_up(table: &Texture<Pair16>, cosine: f32, roughness: f32) -> Vec2 {
     // The first and last texels' centres stand for 0 and 1.
     let (x, y) = (cosine.sqrt() * (LANES - 1) as f32, roughness * (ROWS - 1) as f32);
     table.bilinear(vec2((x + 0.5) * (1.0 / LANES as f32), (y + 0.5) * (1.0 / ROWS as f32)))
