@@ -3,6 +3,7 @@
 pub mod mine;
 mod models;
 pub mod rope;
+mod showcase;
 mod sketch;
 mod stage;
 mod traced;
@@ -11,6 +12,7 @@ pub use raster_viewer::{self as viewer, main};
 
 pub use self::{
     models::{Models, asset},
+    showcase::Showcase,
     sketch::Sketch,
     stage::{Flags, Stage, View},
     traced::Traced,

@@ -56,7 +56,8 @@ impl Reaches {
 fn bounds(places: &Lanes<Place>) -> Bounds {
     let drawn = lanes!(|i| places.get(i).normal.dot(&places.get(i).normal));
     let furthest = |axis: Vec3| {
-        lanes!(|i| places.get(i).position.dot(&axis) - if drawn.get(i) > 0.0 { 0.0 } else { f32::INFINITY }).largest()
+        lanes!(|i| places.get(i).position.dot(&axis) - if drawn.get(i) > 0.0 { 0.0 } else { f32::INFINITY })
+            .largest()
     };
     let axes = [Vec3::x(), Vec3::y(), Vec3::z()];
     Bounds { min: -Vec3::from(axes.map(|axis| furthest(-axis))), max: axes.map(furthest).into() }

@@ -62,11 +62,11 @@ impl Varyings for Lit {
     fn finish(batch: &Batch<Self>, item: &Item, lookup: Option<&Lookup>, surfaces: &mut Surfaces) {
         let map = lookup.zip(item.material.color_map.as_ref());
         let texels = map.map_or(Lanes::splat(Rgb::WHITE.into()), |(lookup, map)| lookup.sample(map));
-        surfaces.emission = fragments!(batch, |f| {
+        surfaces.emission = batch.map(inline!(|f| {
             let behind = 0.5 - 0.5 * side(f.vertex.normal, surfaces.place.get(f.lane()).face);
             surfaces.emission.get(f.lane())
                 + f.light.front.lerp(f.light.back, behind) * texels.get(f.lane()).rgb
-        });
-        surfaces.tint(&fragments!(batch, |f| Rgb::WHITE.with_alpha(f.alpha)));
+        }));
+        surfaces.tint(&batch.map(inline!(|f| Rgb::WHITE.with_alpha(f.alpha))));
     }
 }

@@ -27,20 +27,7 @@
 /// One vectorised stage: `lanes!(|i| value)` computes the value for each lane `i`.
 macro_rules! lanes {
     (|$i:ident| $value:expr) => {
-        raster::Lanes::from_fn(
-            #[inline(always)]
-            |$i| $value,
-        )
-    };
-}
-
-/// A stage that reads a batch's fragments: `fragments!(batch, |f| value)`.
-macro_rules! fragments {
-    ($batch:expr, |$f:ident| $value:expr) => {
-        $batch.map(
-            #[inline(always)]
-            |$f| $value,
-        )
+        raster::Lanes::from_fn(raster::inline!(|$i| $value))
     };
 }
 

@@ -4,6 +4,8 @@
 //! radiance = emission + ambient + bounce + Σ lights  BRDF · cosine · irradiance · share not in shadow
 //! ```
 
+use std::f32::consts::FRAC_1_PI;
+
 use raster::{Illumination, Lamp, Lanes, brdf::*, prelude::*};
 
 use crate::{
@@ -96,11 +98,9 @@ impl Lighting<'_> {
         let mut sum = ibl::reflected(self.ambient, self.settings.shading, surfaces, &local);
         if let Some(bounce) = &self.bounce {
             let irradiance = bounce.irradiance(&surfaces.place);
-            sum = lanes!(
-                |i| sum.get(i) + surfaces.diffuse(i) * irradiance.get(i) * std::f32::consts::FRAC_1_PI
-            );
+            sum.accumulate(inline!(|i| surfaces.diffuse(i) * irradiance.get(i) * FRAC_1_PI));
         }
-        let add = |light: &Shining| sum = self.add(&sum, surfaces, &local, &light.arriving(surfaces));
+        let add = |light: &Shining| self.add(&mut sum, surfaces, &local, &light.arriving(surfaces));
         match &self.reaches {
             Some(reaches) => reaches.touching(&surfaces.place).map(|index| &self.lights[index]).for_each(add),
             None => self.lights.iter().for_each(add),
@@ -108,21 +108,14 @@ impl Lighting<'_> {
         sum
     }
 
-    /// `sum`, and what the shading model reflects of one more light.
-    fn add(
-        &self,
-        sum: &Lanes<Rgb>,
-        s: &Surfaces,
-        local: &Lanes<Local>,
-        light: &Lanes<Illumination>,
-    ) -> Lanes<Rgb> {
+    /// Adds to `sum` what the shading model reflects of one more light.
+    fn add(&self, sum: &mut Lanes<Rgb>, s: &Surfaces, local: &Lanes<Local>, light: &Lanes<Illumination>) {
         macro_rules! reflect {
             (|$i:ident| $brdf:expr) => {
-                lanes!(|$i| {
+                sum.accumulate(inline!(|$i| {
                     let (local, light) = (local.get($i), light.get($i));
-                    sum.get($i)
-                        + $brdf.reflected(local.wo, local.basis().to_local(light.to_light)) * light.irradiance
-                })
+                    $brdf.reflected(local.wo, local.basis().to_local(light.to_light)) * light.irradiance
+                }))
             };
         }
         macro_rules! microfacets {

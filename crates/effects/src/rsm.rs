@@ -57,16 +57,18 @@ impl Bounce {
     /// ```
     /// The `A` keeps it finite near the disc, where a point light would leave a bright spot.
     pub fn irradiance(&self, places: &Lanes<Place>) -> Lanes<Rgb> {
-        self.0.iter().fold(Lanes::splat(Rgb::BLACK), |sum, patch| {
+        let mut sum = Lanes::splat(Rgb::BLACK);
+        for patch in &self.0 {
             // Lengths are in units of the disc's radius, so that d⁴ fits a float at any scale.
             let (per_radius, radiosity) = ((PI / patch.area).sqrt(), patch.flux / patch.area);
-            lanes!(|i| {
+            sum.accumulate(inline!(|i| {
                 let Place { position, normal, .. } = places.get(i);
                 let d = (position - patch.position) * per_radius;
                 let cosines = fast::max(patch.normal.dot(&d), 0.0) * fast::max(-normal.dot(&d), 0.0);
-                sum.get(i) + radiosity * (cosines / ((d.dot(&d) + 1e-6) * (d.dot(&d) + 1.0)))
-            })
-        })
+                radiosity * (cosines / ((d.dot(&d) + 1e-6) * (d.dot(&d) + 1.0)))
+            }));
+        }
+        sum
     }
 }
 

@@ -49,12 +49,12 @@ impl Varyings for Detailed {
     }
 
     fn finish(batch: &Batch<Self>, item: &Item, lookup: Option<&Lookup>, surfaces: &mut Surfaces) {
-        surfaces.tint(&fragments!(batch, |f| f.color));
+        surfaces.tint(&batch.map(inline!(|f| f.color)));
         // Seen from behind, the whole tangent frame turns over with the normal.
-        let sides = fragments!(batch, |f| side(f.vertex.normal, surfaces.place.get(f.lane()).face));
-        surfaces.tangent = fragments!(batch, |f| f.tangent * sides.get(f.lane()));
+        let sides = batch.map(inline!(|f| side(f.vertex.normal, surfaces.place.get(f.lane()).face)));
+        surfaces.tangent = batch.map(inline!(|f| f.tangent * sides.get(f.lane())));
         if let Some(lookup) = lookup {
-            let handedness = fragments!(batch, |f| sides.get(f.lane()) * 1f32.copysign(f.handedness));
+            let handedness = batch.map(inline!(|f| sides.get(f.lane()) * 1f32.copysign(f.handedness)));
             lookup.bump(&item.material, &handedness, surfaces);
         }
     }
@@ -62,7 +62,7 @@ impl Varyings for Detailed {
 
 /// The first half of every fragment shader: what is there, before any light falls on it.
 pub(crate) fn surfaces<V: Varyings>(batch: &Batch<V>, item: &Item, view: &View) -> Surfaces {
-    let place = fragments!(batch, |f| {
+    let place = batch.map(inline!(|f| {
         let Vertex { position, normal, .. } = f.vertex();
         let (a, b, c) =
             (f.corner(0).vertex().position, f.corner(1).vertex().position, f.corner(2).vertex().position);
@@ -73,10 +73,10 @@ pub(crate) fn surfaces<V: Varyings>(batch: &Batch<V>, item: &Item, view: &View) 
         // The trace of `face` stands in for a normal of zero.
         let normal = unit(normal * side(normal, face) + face * 1e-6);
         Place { position, face, normal, pixel: f.pixel() }
-    });
+    }));
     let mut surfaces = Surfaces::plain(place, &item.material, item.up);
     let lookup =
-        item.filter.map(|filter| Lookup { footprints: fragments!(batch, |f| f.footprint(uv)), filter });
+        item.filter.map(|filter| Lookup { footprints: batch.map(inline!(|f| f.footprint(uv))), filter });
     if let Some(lookup) = &lookup {
         lookup.paint(&item.material, &mut surfaces);
     }

@@ -3,7 +3,9 @@
 //! One pass has one pixel type, yet its pixels hold a G-buffer at first and layers of glass later. Both are
 //! stored in the same floats. The first three are the colour that is resolved in the end.
 
-use raster::Channels;
+use std::convert::identity;
+
+use raster::{Channels, inline};
 
 const WIDTH: usize = 15;
 
@@ -14,13 +16,10 @@ pub(crate) type Wide = [f32; WIDTH];
 pub(crate) fn widen<T: Channels>(value: T) -> Wide {
     const { assert!(T::COUNT <= WIDTH) };
     let (mut wide, mut count) = ([0.0; WIDTH], 0);
-    value.to_channels(&mut std::convert::identity(
-        #[inline(always)]
-        |channel| {
-            wide[count] = channel;
-            count += 1;
-        },
-    ));
+    value.to_channels(&mut identity(inline!(|channel| {
+        wide[count] = channel;
+        count += 1;
+    })));
     wide
 }
 
@@ -28,11 +27,8 @@ pub(crate) fn widen<T: Channels>(value: T) -> Wide {
 #[inline(always)]
 pub(crate) fn narrow<T: Channels>(wide: Wide) -> T {
     let mut count = 0;
-    T::from_channels(&mut std::convert::identity(
-        #[inline(always)]
-        || {
-            count += 1;
-            wide[count - 1]
-        },
-    ))
+    T::from_channels(&mut identity(inline!(|| {
+        count += 1;
+        wide[count - 1]
+    })))
 }

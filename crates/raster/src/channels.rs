@@ -142,8 +142,8 @@ impl<const N: usize> Channels for [f32; N] {
     #[inline(always)]
     fn to_channels(self, put: &mut impl FnMut(f32)) {
         for &channel in &self {
- put(channel);
-}
+            put(channel);
+        }
     }
 }
 

@@ -145,6 +145,21 @@ impl<T: Channels> Lanes<T> {
         lanes
     }
 
+    /// Adds `term(lane)` to each lane, for a sum over lights or over a filter's taps.
+    #[inline]
+    pub fn accumulate(&mut self, term: impl Fn(usize) -> T)
+    where
+        T: std::ops::Add<Output = T>,
+    {
+        vectorized!(_ => {
+            let mut sums = Self::ZERO;
+            for lane in 0..LANES {
+                sums.put(lane, self.get(lane) + term(lane));
+            }
+            *self = sums;
+        });
+    }
+
     /// The value in each lane.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = T> {

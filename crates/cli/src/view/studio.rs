@@ -130,7 +130,7 @@ pub fn first_orbit(args: &Args) -> Orbit {
     let (width, height) = args.size();
     let narrowest =
         ((FIELD_OF_VIEW.to_radians() / 2.0).tan() * (width as f32 / height as f32).min(1.0)).atan();
-    let mut orbit = Orbit::new(Vec3::zeros(), 1.03 / narrowest.sin());
+    let mut orbit = Orbit::new(Vec3::zeros(), 1.08 / narrowest.sin());
     (orbit.yaw, orbit.pitch, orbit.distance) =
         (args.pose.yaw, args.pose.pitch, orbit.distance / args.pose.zoom);
     orbit

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use super::{table::hammersley, texels::Rgb9e5};
 
-/// The side of the irradiance map, and of the level of the radiance that it is summed from.
+/// The side of the irradiance map.
 const IRRADIANCE_SIDE: usize = 16;
 /// The side of the roughest prefiltered level.
 const ROUGHEST_SIDE: usize = 8;
@@ -44,24 +44,31 @@ impl Environment {
     /// Negative values and NaN count as black, and infinity as the brightest finite value.
     pub fn new(panorama: &Image<Rgb>) -> Self {
         let (width, height) = panorama.size();
-        let brightness = panorama.pixels().par_iter().map(|pixel| fast::clamp(pixel.max_channel(), 0.0, f32::INFINITY)).filter(|x| x.is_finite());
+        let brightness = panorama
+            .pixels()
+            .par_iter()
+            .map(|pixel| fast::clamp(pixel.max_channel(), 0.0, f32::INFINITY))
+            .filter(|x| x.is_finite());
         let scale = (brightness.reduce(|| 0.0, f32::max) / Rgb9e5::MAX).max(1e-20);
         let texels = Image::from_fn(width, height, |x, y| Rgb9e5::from_value(panorama[(x, y)] / scale));
-        let panorama = Texture::new(texels.expect("it is an image's size")).wrapped_each(Wrap::Repeat, Wrap::Clamp);
+        let panorama =
+            Texture::new(texels.expect("it is an image's size")).wrapped_each(Wrap::Repeat, Wrap::Clamp);
         let side = (width / 4).next_power_of_two().clamp(64, 256);
-        let blur = || {
+        let prepare = || {
             let sharp = to_cube(&panorama, side);
             let radiance = CubeMap::new(side, sharp.clone())?;
             let last = (side / ROUGHEST_SIDE).ilog2();
-            let rough =
-                (1..=last).map(|level| prefilter(&radiance, side >> level, level as f32 / last as f32));
+            let rough = (1..=last).map(|level| {
+                let blur = if level == 1 { blur_narrowly } else { blur_widely };
+                blur(&radiance, side >> level, (level as f32 / last as f32).powi(2))
+            });
             let levels: Vec<_> = [sharp].into_iter().chain(rough).collect();
             Result::<_>::Ok((
-                CubeMap::new(IRRADIANCE_SIDE, irradiance(&radiance))?,
+                CubeMap::new(IRRADIANCE_SIDE, blur_widely(&radiance, IRRADIANCE_SIDE, 1.0))?,
                 CubeMap::from_levels(side, &levels)?,
             ))
         };
-        let (irradiance, prefiltered) = blur().expect("each side is a small power of two");
+        let (irradiance, prefiltered) = prepare().expect("each side is a small power of two");
         Self { scale, panorama, irradiance, prefiltered }
     }
 
@@ -102,7 +109,8 @@ impl Environment {
     /// The picture that it was made from.
     pub fn panorama(&self) -> Image<Rgb> {
         let pixels = self.panorama.texels().iter().map(|texel| texel.value() * self.scale).collect();
-        Image::from_pixels(self.panorama.width(), self.panorama.height(), pixels).expect("it is a texture's size")
+        Image::from_pixels(self.panorama.width(), self.panorama.height(), pixels)
+            .expect("it is a texture's size")
     }
 }
 
@@ -129,47 +137,57 @@ fn level(side: usize, values: impl Fn(&Lanes<Vec3>) -> Lanes<Rgb> + Sync) -> Vec
 fn to_cube(panorama: &Texture<Rgb9e5>, side: usize) -> Vec<Rgb9e5> {
     let (mip, step) = ((panorama.width() as f32 / (4 * side) as f32).log2(), 0.4 / side as f32);
     level(side, |centers| {
-        [(-step, -step), (-step, step), (step, -step), (step, step)].iter().fold(
-            Lanes::splat(Rgb::BLACK),
-            |sum, &(x, y)| {
-                lanes!(|i| sum.get(i)
-                    + panorama.trilinear(to_uv(Basis::new(centers.get(i)).to_world(vec3(x, y, 1.0))), mip)
-                        * 0.25)
-            },
-        )
+        let mut sum = Lanes::splat(Rgb::BLACK);
+        for &(x, y) in &[(-step, -step), (-step, step), (step, -step), (step, step)] {
+            sum.accumulate(inline!(|i| panorama
+                .trilinear(to_uv(Basis::new(centers.get(i)).to_world(vec3(x, y, 1.0))), mip)
+                * 0.25));
+        }
+        sum
     })
 }
 
-/// `∫ L cos / π` for each normal, as a plain sum over all the texels of a small level.
-fn irradiance(radiance: &CubeMap<Rgb9e5>) -> Vec<Rgb9e5> {
-    let mip = (radiance.side() / IRRADIANCE_SIDE).ilog2() as f32;
-    let texels = (0..6 * IRRADIANCE_SIDE * IRRADIANCE_SIDE).map(|i| CubeTexel::new(IRRADIANCE_SIDE, i));
-    let lights: Vec<_> =
-        texels.map(|t| (t.direction, radiance.trilinear(t.direction, mip) * (t.solid_angle / PI))).collect();
-    level(IRRADIANCE_SIDE, |normals| {
-        lights.iter().fold(Lanes::splat(Rgb::BLACK), |sum, &(direction, light)| {
-            lanes!(|i| sum.get(i) + light * fast::max(normals.get(i).dot(&direction), 0.0))
-        })
+/// Blurs by the GGX lobe of width `alpha` as it is seen head-on, times the cosine: a plain sum over all the texels
+/// of a small level. At `alpha = 1` facets face all ways equally, and this is the irradiance over π.
+fn blur_widely(radiance: &CubeMap<Rgb9e5>, side: usize, alpha: f32) -> Vec<Rgb9e5> {
+    let coarse = side.clamp(16, 32);
+    let mip = (radiance.side() / coarse).ilog2() as f32;
+    let texels = (0..6 * coarse * coarse).map(|i| CubeTexel::new(coarse, i));
+    let light = |t: CubeTexel| radiance.trilinear(t.direction, mip).with_alpha(1.0) * t.solid_angle;
+    let lights: Vec<_> = texels.map(|texel| (texel.direction, light(texel))).collect();
+    level(side, |normals| {
+        // Alpha adds up the weights.
+        let mut sum = Lanes::splat(Rgba::default());
+        for &(direction, light) in &lights {
+            sum.accumulate(inline!(|i| {
+                let cosine = fast::saturate(normals.get(i).dot(&direction));
+                let half = vec3((0.5 - 0.5 * cosine).sqrt(), 0.0, (0.5 + 0.5 * cosine).sqrt());
+                light * (Ggx::facets(alpha, half) * cosine)
+            }));
+        }
+        lanes!(|i| sum.get(i).rgb / sum.get(i).alpha)
     })
 }
 
-/// Blurs by the GGX lobe as it is seen head-on. Each sample reads the mipmap level whose texels are as large as its
-/// share of the lobe (Křivánek and Colbert, 2008), so a few samples leave no speckles.
-fn prefilter(radiance: &CubeMap<Rgb9e5>, side: usize, roughness: f32) -> Vec<Rgb9e5> {
-    let (alpha, count) =
-        (roughness * roughness, (64 * (radiance.side() / (2 * side)).pow(2)).min(1024) as u32);
+/// The same blur for a narrow lobe, by importance sampling. Each sample reads the mipmap level whose texels are
+/// as large as its share of the lobe (Křivánek and Colbert, 2008), so a few samples leave no speckles.
+fn blur_narrowly(radiance: &CubeMap<Rgb9e5>, side: usize, alpha: f32) -> Vec<Rgb9e5> {
+    const SAMPLES: u32 = 64;
     let texel = 4.0 * PI / (6 * radiance.side().pow(2)) as f32;
     let sample = |index| {
-        let half = Ggx::sample(alpha, Vec3::z(), hammersley(index, count));
-        let share = 4.0 / (count as f32 * Ggx::facets(alpha, half));
+        let half = Ggx::sample(alpha, Vec3::z(), hammersley(index, SAMPLES));
+        let share = 4.0 / (SAMPLES as f32 * Ggx::facets(alpha, half));
         (reflect(Vec3::z(), half), 0.5 * (share / texel).log2() + 0.5)
     };
-    let samples: Vec<_> = (0..count).map(sample).filter(|(wi, _)| wi.z > 0.0).collect();
+    let samples: Vec<_> = (0..SAMPLES).map(sample).filter(|(wi, _)| wi.z > 0.0).collect();
     let total: f32 = samples.iter().map(|(wi, _)| wi.z).sum();
     level(side, |normals| {
-        samples.iter().fold(Lanes::splat(Rgb::BLACK), |sum, &(wi, mip)| {
-            lanes!(|i| sum.get(i)
-                + radiance.trilinear(Basis::new(normals.get(i)).to_world(wi), mip) * (wi.z / total))
-        })
+        let mut sum = Lanes::splat(Rgb::BLACK);
+        for &(wi, mip) in &samples {
+            sum.accumulate(inline!(|i| {
+                radiance.trilinear(Basis::new(normals.get(i)).to_world(wi), mip) * (wi.z / total)
+            }));
+        }
+        sum
     })
 }

@@ -111,9 +111,9 @@ pub(crate) fn draw_skybox<'a, P: raster::Channels>(
 
 fn seen(ambient: &Ambient, batch: &raster::Batch<Vec3>) -> Lanes<Rgb> {
     match ambient {
-        Ambient::Environment(environment) => fragments!(batch, |f| environment.radiance(**f)),
+        Ambient::Environment(environment) => batch.map(inline!(|f| environment.radiance(**f))),
         Ambient::Gradient { sky, ground } => {
-            fragments!(batch, |f| ground.lerp(*sky, 0.5 + 0.5 * unit(**f).y))
+            batch.map(inline!(|f| ground.lerp(*sky, 0.5 + 0.5 * unit(**f).y)))
         }
     }
 }

@@ -54,17 +54,19 @@ fn integrate(roughness: f32) -> Lanes<Vec2> {
         let cosine = fast::max((i as f32 / (LANES - 1) as f32).powi(2), 1e-4);
         vec3((1.0 - cosine * cosine).sqrt(), 0.0, cosine)
     });
-    (0..SAMPLES).fold(Lanes::splat(Vec2::zeros()), |sum, sample| {
+    let mut sum = Lanes::splat(Vec2::zeros());
+    for sample in 0..SAMPLES {
         let u = hammersley(sample, SAMPLES);
-        lanes!(|i| {
+        sum.accumulate(inline!(|i| {
             let wo = eyes.get(i);
             let half = Ggx::sample(alpha, wo, u);
             let (wi, seen) = (reflect(wo, half), 1.0 + Ggx::hidden(alpha, wo));
             let weight = if wi.z > 0.0 { seen / (seen + Ggx::hidden(alpha, wi)) } else { 0.0 };
             let grazing = fresnel::schlick_weight(wo.dot(&half));
-            sum.get(i) + vec2(1.0 - grazing, grazing) * (weight / SAMPLES as f32)
-        })
-    })
+            vec2(1.0 - grazing, grazing) * (weight / SAMPLES as f32)
+        }));
+    }
+    sum
 }
 
 /// Point number `index` of `count` that are spread evenly over the unit square. `count` is a power of two.

@@ -22,7 +22,8 @@ impl Texel for Rgb9e5 {
     #[inline(always)]
     fn value(self) -> Rgb {
         let Self(bits) = self;
-        Rgb::new((bits >> 18 & 511) as f32, (bits >> 9 & 511) as f32, (bits & 511) as f32) * Self::unit(bits >> 27)
+        Rgb::new((bits >> 18 & 511) as f32, (bits >> 9 & 511) as f32, (bits & 511) as f32)
+            * Self::unit(bits >> 27)
     }
 
     #[inline(always)]
@@ -65,6 +66,9 @@ mod tests {
             let error = Vec3::from(Rgb9e5::from_value(color).value() - color).amax();
             assert!(error <= 0.002 * color.g, "{color:?}");
         }
-        assert_eq!(Rgb9e5::from_value(Rgb::new(f32::NAN, -1.0, f32::INFINITY)).value(), Rgb::new(0.0, 0.0, Rgb9e5::MAX));
+        assert_eq!(
+            Rgb9e5::from_value(Rgb::new(f32::NAN, -1.0, f32::INFINITY)).value(),
+            Rgb::new(0.0, 0.0, Rgb9e5::MAX)
+        );
     }
 }

@@ -10,7 +10,7 @@ const FILTER_TAPS: usize = 48;
 /// Points that are each this much of a turn further round never line up.
 const GOLDEN_TURN: f32 = 0.381_966;
 /// The radius of [`pcf`]'s filter, in texels.
-const PCF_RADIUS: f32 = 1.5;
+pub(super) const PCF_RADIUS: f32 = 1.5;
 
 /// One test: is the texel under the point nearer to the light?
 pub(super) fn hard(map: &Image<f32>, receivers: &Lanes<Receiver>) -> Lanes<f32> {
@@ -20,8 +20,9 @@ pub(super) fn hard(map: &Image<f32>, receivers: &Lanes<Receiver>) -> Lanes<f32> 
 /// Percentage-closer filtering: the lit share of a square three texels wide. It overlaps 4x4 texels,
 /// the outer ones in part, so the result changes smoothly as the point moves.
 pub(super) fn pcf(map: &Image<f32>, receivers: &Lanes<Receiver>) -> Lanes<f32> {
-    (0..4).fold(Lanes::splat(0.0), |sum, row| {
-        lanes!(|i| {
+    let mut sum = Lanes::splat(0.0);
+    for row in 0..4 {
+        sum.accumulate(inline!(|i| {
             let receiver = receivers.get(i);
             let corner = receiver.at - vec2(PCF_RADIUS, PCF_RADIUS);
             let (first, part) =
@@ -31,9 +32,10 @@ pub(super) fn pcf(map: &Image<f32>, receivers: &Lanes<Receiver>) -> Lanes<f32> {
                 + lit(map, &receiver, first + vec2(2.0, 0.0))
                 + lit(map, &receiver, first + vec2(3.0, 0.0)) * part.x;
             let height = fast::min(fast::saturate(row as f32 + 1.0 - part.y), 3.0 - row as f32 + part.y);
-            sum.get(i) + across * height * (1.0 / 9.0)
-        })
-    })
+            across * height * (1.0 / 9.0)
+        }));
+    }
+    sum
 }
 
 /// The radius of the widest penumbra, in texels.
@@ -65,14 +67,16 @@ pub(super) fn pcss(
     if radii.largest() <= PCF_RADIUS {
         return sharp;
     }
-    let soft = (0..FILTER_TAPS).fold(Lanes::splat(0.0), |sum, tap| {
+    let mut soft = Lanes::splat(0.0);
+    for tap in 0..FILTER_TAPS {
         let offset =
             circle(fast::fract(tap as f32 * GOLDEN_TURN)) * ((tap as f32 + 0.5) / FILTER_TAPS as f32).sqrt();
-        lanes!(|i| {
+        soft.accumulate(inline!(|i| {
             let receiver = receivers.get(i);
-            sum.get(i) + lit(map, &receiver, receiver.at + turned(offset, turns.get(i)) * radii.get(i))
-        })
-    });
+            lit(map, &receiver, receiver.at + turned(offset, turns.get(i)) * radii.get(i))
+        }));
+    }
+
     lanes!(|i| {
         let softness = fast::saturate(radii.get(i) / PCF_RADIUS - 1.0);
         sharp.get(i) + (soft.get(i) * (1.0 / FILTER_TAPS as f32) - sharp.get(i)) * softness
@@ -87,11 +91,12 @@ fn penumbra_radii(
     spread: f32,
 ) -> Lanes<f32> {
     let widest = widest(map);
-    let sums = (0..SEARCH_TAPS).fold(Lanes::splat(Vec2::zeros()), |sums, tap| {
+    let mut sums = Lanes::splat(Vec2::zeros());
+    for tap in 0..SEARCH_TAPS {
         // Taps crowd towards the middle, where the cone of a near blocker is.
         let share = (tap as f32 / (SEARCH_TAPS - 1) as f32).powf(1.5);
         let direction = circle(fast::fract(tap as f32 * GOLDEN_TURN));
-        lanes!(|i| {
+        sums.accumulate(inline!(|i| {
             let receiver = receivers.get(i);
             let distance = share * fast::min(spread * (receiver.depth + 1.0), widest);
             let (stored, own) =
@@ -99,9 +104,10 @@ fn penumbra_radii(
             let radius = spread * (receiver.depth - stored);
             // The cone is taken twice as wide, or the few taps would miss the penumbra's faint rim.
             let blocks = f32::from(u8::from((stored < own) & (distance <= 2.0 * radius + 1.0)));
-            sums.get(i) + vec2(radius, 1.0) * blocks
-        })
-    });
+            vec2(radius, 1.0) * blocks
+        }));
+    }
+
     lanes!(|i| fast::clamp(sums.get(i).x / sums.get(i).y, 0.0, widest))
 }
 
@@ -123,6 +129,6 @@ fn depths(map: &Image<f32>, receiver: &Receiver, at: Vec2) -> (f32, f32) {
     let (x, y) = (fast::round(at.x - 0.5), fast::round(at.y - 0.5));
     let rise = receiver.slope.dot(&(vec2(x + 0.5, y + 0.5) - receiver.at));
     // Nothing further from the light than the point itself can shade it, and an empty texel holds 1.
-    let own = fast::min(receiver.depth + fast::min(rise, 0.0), 1.0);
+    let own = fast::min(receiver.depth + fast::min(rise + receiver.clearance, 0.0), 1.0);
     (map.clamped(fast::round_to_int(x), fast::round_to_int(y)), own)
 }

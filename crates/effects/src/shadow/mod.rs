@@ -2,7 +2,7 @@
 //!
 //! A naive test fails on the lit surface itself ("acne"), since the map knows its depth only at texel centres.
 //! A constant bias cures that but detaches shadows from their casters. Instead, each texel is compared with the
-//! depth that the point's own *plane* has at that texel, and the point is lifted off its surface by one texel.
+//! depth that the point's own *plane* has at that texel, and the point is lifted off its surface by a texel or so.
 //! Neither depends on the scene's scale or on the light's angle.
 
 mod filter;
@@ -39,6 +39,9 @@ channels! {
         /// How the depth of the point's plane changes from one texel to the next. A plane stays a plane
         /// under perspective, so this holds everywhere.
         slope: Vec2,
+        /// How much of that change the lift has already allowed for. Allowing for it twice would detach
+        /// shadows under a low light.
+        clearance: f32,
     }
 }
 
@@ -87,7 +90,9 @@ impl ShadowMap {
             if inside.largest() == 0.0 {
                 continue;
             }
-            let receivers = lanes!(|i| receiver(window, places.get(i)));
+            // A filter that dipped under the surface would see light in front of the things that stand on it.
+            let lift = if self.filter == Shadows::Hard { 1.0 } else { filter::PCF_RADIUS };
+            let receivers = lanes!(|i| receiver(window, places.get(i), lift));
             let found = match self.filter {
                 Shadows::None | Shadows::Hard => filter::hard(depths, &receivers),
                 Shadows::Pcf => filter::pcf(depths, &receivers),
@@ -105,15 +110,17 @@ impl ShadowMap {
 }
 
 #[inline(always)]
-fn receiver(window: &Window, Place { position, face, .. }: Place) -> Receiver {
-    let lifted = position + face * window.texel_size(position);
+fn receiver(window: &Window, Place { position, face, .. }: Place, lift: f32) -> Receiver {
+    let lifted = position + face * (lift * window.texel_size(position));
     let (clip, to_light) = (apply(&window.view.world_to_clip, lifted), window.view.towards_eye(lifted));
     let (nearness, half) = (1.0 / clip.w, 0.5 * window.size);
     let facing = fast::max(face.dot(&to_light), GRAZING * to_light.dot(&to_light).sqrt());
+    // The depth that each texel of lift puts between the point and its surface.
+    let gap = window.depth_scale / (window.focal * facing);
     Receiver {
         at: vec2(half + half * clip.x * nearness, half - half * clip.y * nearness),
         depth: clip.z * nearness,
-        slope: vec2(face.dot(&window.right), -face.dot(&window.up))
-            * (window.depth_scale / (window.focal * facing)),
+        slope: vec2(face.dot(&window.right), -face.dot(&window.up)) * gap,
+        clearance: (lift - 0.4) * gap,
     }
 }

@@ -1,0 +1,22 @@
+//! The `raster` command, run as a user runs it.
+
+mod diff;
+mod view;
+mod window;
+
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+/// The command with these words, and no display.
+fn raster(words: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_raster"));
+    command.args(words.split_whitespace()).env_remove("DISPLAY");
+    command
+}
+
+/// One of the loader's test files.
+fn case(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../scene/tests/loading/obj-cases").join(name)
+}

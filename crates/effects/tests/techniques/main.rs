@@ -1,0 +1,11 @@
+//! Each technique against mathematics, an oracle or another technique, and then against its stored picture.
+
+mod deferred;
+mod ibl;
+mod materials;
+mod rsm;
+mod shading;
+mod shadows;
+mod snapshots;
+mod support;
+mod transparency;
