@@ -12,7 +12,7 @@ use super::{
     draw::Prepared,
     group::{Collector, GROUP, Triangle, lanes},
     tile::TILE,
-    vertex::ScreenVertex,
+    vertex::{SUBPIXELS, ScreenVertex},
 };
 use crate::{Stats, geometry::Topology, simd::vectorized};
 
@@ -87,7 +87,7 @@ impl Bins {
         for prepared in owners {
             let ids = prepared.ids.start.max(ids.start)..prepared.ids.end.min(ids.end);
             if let Topology::Screen = prepared.draw.topology {
-                self.add(format, prepared.scissor, ids.start);
+                self.add(format, prepared.scissor.coarsen(TILE), ids.start);
             } else {
                 stats = stats + vectorized!(simd => self.add_primitives(simd, format, prepared, ids));
             }
@@ -154,18 +154,41 @@ impl Bins {
         for lane in lanes((pixels.hold_any() & faces_right).to_bitmask() & ((1 << len) - 1)) {
             let (entry, id) = (queue.entries[lane], self.id(queue.entries[lane]));
             binned += u64::from(std::mem::replace(&mut queue.last_binned, id) != id);
-            self.add(format, pixels.get(lane), entry);
+            let tiles = pixels.get(lane).coarsen(TILE);
+            match (tiles.right - tiles.left, tiles.bottom - tiles.top) {
+                (1, 1) => self.tiles[format.tile_at(tiles.left as usize, tiles.top as usize)].push(entry),
+                (..=2, _) | (_, ..=2) => self.add(format, tiles, entry),
+                _ => self.add_large(format, tiles, entry, queue.triangles.positions(lane)),
+            }
         }
         binned
     }
 
-    /// Lists `entry` in every tile that `pixels` touches.
-    #[inline(always)]
-    fn add(&mut self, format: &Format, pixels: Area, entry: u32) {
-        let tiles = pixels.coarsen(TILE);
-        if tiles.right - tiles.left + tiles.bottom - tiles.top == 2 {
-            return self.tiles[format.tile_at(tiles.left as usize, tiles.top as usize)].push(entry);
+    /// Lists `entry` in only those of `tiles` that its triangle crosses, column by column. A long, thin
+    /// one misses nearly all of its bounding box.
+    fn add_large(&mut self, format: &Format, tiles: Area, entry: u32, corners: [[i32; 2]; 3]) {
+        let [a, b, c] =
+            corners.map(|corner| corner.map(|c| f64::from(c) / f64::from(TILE as i32 * SUBPIXELS)));
+        for column in tiles.columns() {
+            let (left, right) = (f64::from(column), f64::from(column + 1));
+            let (mut top, mut bottom) = (f64::INFINITY, f64::NEG_INFINITY);
+            for ([x0, y0], [x1, y1]) in [(a, b), (b, c), (c, a)] {
+                let (from, to) = (x0.min(x1).max(left), x0.max(x1).min(right));
+                if from <= to && x0 != x1 {
+                    let [p, q] = [from, to].map(|x| y0 + (y1 - y0) * (x - x0) / (x1 - x0));
+                    (top, bottom) = (top.min(p).min(q), bottom.max(p).max(q));
+                }
+            }
+            // No sample lies on a tile's border, so rounding here cannot lose one.
+            let crossed =
+                Area { left: column, right: column + 1, top: top as i32, bottom: (bottom + 1.0) as i32 };
+            self.add(format, crossed.intersect(tiles), entry);
         }
+    }
+
+    /// Lists `entry` in all of `tiles`.
+    #[inline(always)]
+    fn add(&mut self, format: &Format, tiles: Area, entry: u32) {
         for column in tiles.columns() {
             for row in tiles.rows() {
                 self.tiles[format.tile_at(column as usize, row as usize)].push(entry);

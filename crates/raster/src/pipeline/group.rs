@@ -49,6 +49,11 @@ impl Collector {
         }
     }
 
+    /// The x and y of one triangle's corners.
+    pub fn positions(&self, lane: usize) -> [[i32; 2]; 3] {
+        self.0.each_ref().map(|corners| [corners[lane][0], corners[lane][1]])
+    }
+
     #[inline(always)]
     pub fn group<S: Simd>(&self, simd: S) -> Group<S> {
         Group([self.corner(simd, 0), self.corner(simd, 1), self.corner(simd, 2)])

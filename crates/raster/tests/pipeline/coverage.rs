@@ -57,6 +57,15 @@ proptest! {
     }
 
     #[test]
+    fn triangles_over_many_tiles_lose_no_sample(corners in prop::array::uniform3((-100..1100i16, -100..600i16))) {
+        let (size, triangle) = ((512, 256), corners.map(|(x, y)| vec2(x.into(), y.into()) / 2.0));
+        let mesh = Mesh::from_triangles([triangle.map(|corner| at_pixel(size, corner, 0.0))]);
+        let drawn = Frame::filled(512, 256, ()).unwrap().pass(|pass| _ = pass.draw_depth(&mesh, |&corner| corner));
+        let centres = (0..512 * 256).map(|i| [f64::from(i % 512) + 0.5, f64::from(i / 512) + 0.5]);
+        prop_assert_eq!(drawn.samples_covered, centres.filter(|&centre| oracle_covers(triangle, centre)).count() as u64);
+    }
+
+    #[test]
     fn a_fan_covers_every_sample_exactly_once(size in (1..90usize, 1..90usize), hub in (0.0..1f32, 0.0..1f32), mode in 0..4usize) {
         // Half-pixel steps put edges through pixel centres, where the fill rule decides.
         let (width, height) = (size.0 as f32, size.1 as f32);

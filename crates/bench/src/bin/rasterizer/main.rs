@@ -142,6 +142,14 @@ fn scaling() -> Result<()> {
         let time = scene.time(Settings { size, frames: 5, ..settings })?.0;
         println!("| {} triangles at {}x{} | {time:.2} |", 4 * rings * rings, size.0, size.1);
     }
+    let ends: Vec<_> =
+        (0..20_000).map(|i| vec4((i as f32 * 1.7).sin(), (i as f32 * 2.3).cos(), 0.0, 1.0)).collect();
+    let lines: Vec<_> = (0..10_000).map(|i| [2 * i, 2 * i + 1]).collect();
+    let (time, _) = settings.time(|pass, _| {
+        pass.draw(Geometry::lines(&ends, &lines, 1.0), |&end| (end, ()), |_| Rgb::WHITE);
+        Ok(())
+    })?;
+    println!("| 10,000 lines across 1280x720 | {time:.2} |");
     let ball = Scene::of(Mesh::sphere(40));
     for antialias in [Antialias::None, Antialias::Msaa4, Antialias::Ssaa2x2, Antialias::Ssaa4x4] {
         println!(
