@@ -88,28 +88,31 @@ fn trace(mesh: &Mesh, bvh: &TriangleBvh, camera: &Camera, image: &mut Image<Rgb>
     let size = image.size();
     let trace_row = |(y, row): (usize, &mut [Rgb])| {
         let mut work = Work::default();
-        // With the rays made beforehand, the processor need not wait for each one's square root.
-        let rays: Vec<Ray> =
-            (0..size.0).map(|x| pixel_ray(camera, size, vec2(x as f32 + 0.5, y as f32 + 0.5))).collect();
-        for (pixel, ray) in row.iter_mut().zip(&rays) {
-            *pixel = shade(mesh, bvh, ray, &mut work);
-        }
+        let ray = |x| pixel_ray(camera, size, vec2(x as f32 + 0.5, y as f32 + 0.5));
+        shade(mesh, bvh, &(0..size.0).map(ray).collect::<Vec<_>>(), row, &mut work);
         work
     };
     image.pixels_mut().par_chunks_mut(size.0).enumerate().map(trace_row).sum()
 }
 
 /// The hand-out's shading: flat and matt, from each light that the point can see.
-fn shade(mesh: &Mesh, bvh: &TriangleBvh, ray: &Ray, work: &mut Work) -> Rgb {
-    let Some(hit) = bvh.intersect_counting(ray, work) else { return SKY };
-    let corners = mesh.triangles[hit.piece as usize].map(|i| mesh.vertices[i as usize].position);
-    let surface = Triangle::new(corners).surface(ray, hit);
-    let normal = surface.normal * -surface.normal.dot(&ray.direction).signum();
-    let lit = LIGHTS.map(|light| {
-        let cosine = normal.dot(&unit(light - surface.position));
-        let visible =
-            cosine > 0.0 && !bvh.blocks_counting(&Ray::between(surface.lifted(normal), light), work);
-        if visible { cosine } else { 0.0 }
-    });
-    Rgb::gray(0.6 * 0.5 * lit.iter().sum::<f32>())
+fn shade(mesh: &Mesh, bvh: &TriangleBvh, rays: &[Ray], row: &mut [Rgb], work: &mut Work) {
+    let (mut shadow_rays, mut gains) = (Vec::new(), Vec::new());
+    for (x, hit) in bvh.intersect_each(rays, work).into_iter().enumerate() {
+        let Some(hit) = hit else { continue };
+        row[x] = Rgb::BLACK;
+        let corners = mesh.triangles[hit.piece as usize].map(|i| mesh.vertices[i as usize].position);
+        let surface = Triangle::new(corners).surface(&rays[x], hit);
+        let normal = surface.normal * -surface.normal.dot(&rays[x].direction).signum();
+        for light in LIGHTS {
+            let cosine = normal.dot(&unit(light - surface.position));
+            if cosine > 0.0 {
+                shadow_rays.push(Ray::between(surface.lifted(normal), light));
+                gains.push((x, 0.6 * 0.5 * cosine));
+            }
+        }
+    }
+    for ((x, gain), blocked) in gains.into_iter().zip(bvh.blocks_each(&shadow_rays, work)) {
+        row[x] += if blocked { 0.0 } else { gain };
+    }
 }

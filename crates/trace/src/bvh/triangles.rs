@@ -76,14 +76,23 @@ impl TriangleBvh {
         dispatch!(self.tree.level, simd => self.search::<_, false>(simd, ray, &mut Work::default()).is_some())
     }
 
-    /// [`intersect`](Self::intersect), adding the tests that it makes to `work`.
-    pub fn intersect_counting(&self, ray: &Ray, work: &mut Work) -> Option<Hit> {
-        dispatch!(self.tree.level, simd => self.search::<_, true>(simd, ray, work))
+    /// [`intersect`](Self::intersect) for many rays, adding the tests that it makes to `work`. In one loop, the
+    /// processor starts on each ray before it has finished the last.
+    pub fn intersect_each(&self, rays: &[Ray], work: &mut Work) -> Vec<Option<Hit>> {
+        self.search_each::<true>(rays, work)
     }
 
-    /// [`blocks`](Self::blocks), adding the tests that it makes to `work`.
-    pub fn blocks_counting(&self, ray: &Ray, work: &mut Work) -> bool {
-        dispatch!(self.tree.level, simd => self.search::<_, false>(simd, ray, work).is_some())
+    /// [`blocks`](Self::blocks) for many rays, likewise.
+    pub fn blocks_each(&self, rays: &[Ray], work: &mut Work) -> Vec<bool> {
+        self.search_each::<false>(rays, work).iter().map(Option::is_some).collect()
+    }
+
+    fn search_each<const FIRST: bool>(&self, rays: &[Ray], work: &mut Work) -> Vec<Option<Hit>> {
+        let mut hits = vec![None; rays.len()];
+        dispatch!(self.tree.level, simd => for (hit, ray) in hits.iter_mut().zip(rays) {
+            *hit = self.search::<_, FIRST>(simd, ray, work);
+        });
+        hits
     }
 
     /// Records the `FIRST` hit, or else any, of each of `count` new rays.
@@ -101,13 +110,20 @@ impl TriangleBvh {
     /// The `FIRST` hit, or else any.
     #[inline(always)]
     fn search<S: Simd, const FIRST: bool>(&self, simd: S, ray: &Ray, work: &mut Work) -> Option<Hit> {
-        let (view, mut found, mut triangles) = (RayView::new(ray), None, 0);
+        // Most rays reach no leaf, and so need no view.
+        let (mut view, mut found, mut triangles) = (None, None, 0);
         work.boxes += self.tree.traverse::<S, FIRST>(
             simd,
             ray,
             #[inline(always)]
             |leaf, far| {
-                let leaf = &self.leaves[leaf];
+                let (leaf, view) = (
+                    &self.leaves[leaf],
+                    view.get_or_insert_with(
+                        #[inline(always)]
+                        || RayView::new(ray),
+                    ),
+                );
                 triangles += leaf.indices.iter().filter(|&&index| index != Leaf::UNUSED).count() as u64;
                 let Some(hit) = view.intersect(simd, leaf, ray.near, *far) else {
                     return ControlFlow::Continue(());

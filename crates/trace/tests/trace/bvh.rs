@@ -137,9 +137,8 @@ fn a_ray_tests_few_triangles_and_the_heuristic_beats_the_median() {
     mesh.append(Mesh::cube().transformed(&scale(20.0)));
     let [median, sah] = SPLITS.map(|split| {
         let (bvh, mut work, mut random) = (TriangleBvh::of_mesh(&mesh, split), Work::default(), Random(4));
-        (0..1000).for_each(|_| {
-            _ = bvh.intersect_counting(&Ray::new(random.point(), random.direction()), &mut work)
-        });
+        (0..1000)
+            .for_each(|_| _ = bvh.intersect_each(&[Ray::new(random.point(), random.direction())], &mut work));
         work.boxes + work.triangles
     });
     assert!(1000 < sah && sah < median && median < 1000 * 300, "{sah} and {median}");
