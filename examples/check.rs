@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use homework::{Answers, Examiner, Mark, report};
+use homework::{Examiner, Mark, report};
 use raster::{Error, Result};
 
 /// An endless loop that adds to a list would otherwise fill the computer's memory before its time is up.
@@ -43,7 +43,7 @@ fn page(text: &str) -> Result<PathBuf, &'static str> {
 }
 
 fn main() -> ExitCode {
-    homework::serve_if_asked(&Answers::mine(), &course::asset(""));
+    homework::serve_if_asked(&homework::mine(), &course::asset(""));
     match check(&clap::Parser::parse()) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,

@@ -35,7 +35,7 @@ impl Mine {
 /// The student's answers. From now on, a blank or a panic ends the program with a line that points at it.
 fn answers() -> Answers {
     homework::point_at_panics();
-    Answers::mine()
+    homework::mine()
 }
 
 fn show(

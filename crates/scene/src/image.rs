@@ -109,6 +109,7 @@ impl<P> Image<P> {
     }
 
     #[inline]
+    #[track_caller]
     fn offset(&self, (x, y): (usize, usize)) -> usize {
         assert!(x < self.width && y < self.height, "pixel ({x}, {y}) is outside the image");
         y * self.width + x
@@ -118,6 +119,7 @@ impl<P> Image<P> {
 impl<P> Index<(usize, usize)> for Image<P> {
     type Output = P;
     #[inline]
+    #[track_caller]
     fn index(&self, place: (usize, usize)) -> &P {
         &self.pixels[self.offset(place)]
     }
@@ -125,6 +127,7 @@ impl<P> Index<(usize, usize)> for Image<P> {
 
 impl<P> IndexMut<(usize, usize)> for Image<P> {
     #[inline]
+    #[track_caller]
     fn index_mut(&mut self, place: (usize, usize)) -> &mut P {
         let offset = self.offset(place);
         &mut self.pixels_mut()[offset]

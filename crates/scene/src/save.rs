@@ -31,6 +31,11 @@ impl Picture {
             write_picture(path.as_ref(), DynamicImage::ImageRgb8(self.into()))
         }
     }
+
+    /// The contents of a PNG file, as for a web page.
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        encode(Path::new("picture.png"), DynamicImage::ImageRgb8(self.into()))
+    }
 }
 
 /// Checks, ahead of a long render, that `path` names a format that can be written.
@@ -51,6 +56,10 @@ fn format(path: &Path) -> Result<ImageFormat> {
 }
 
 fn write_picture(path: &Path, picture: DynamicImage) -> Result<()> {
+    write_file(path, &encode(path, picture)?)
+}
+
+fn encode(path: &Path, picture: DynamicImage) -> Result<Vec<u8>> {
     let mut bytes = Cursor::new(Vec::new());
     match format(path)? {
         // The encoder's default is PAM, which programs that expect the course's PPM cannot read.
@@ -60,7 +69,7 @@ fn write_picture(path: &Path, picture: DynamicImage) -> Result<()> {
         format => picture.write_to(&mut bytes, format),
     }
     .map_err(|error| Error::file(path, error))?;
-    write_file(path, bytes.get_ref())
+    Ok(bytes.into_inner())
 }
 
 /// Writes `bytes` beside `path` and then renames them into place, creating folders as needed.

@@ -31,6 +31,7 @@ fn serve() {
             kd * point.normal.z
         },
         texture_shader: |point, _| (Answers::blank().phong_shader)(point, Rgb::WHITE),
+        bilinear: |texture, _| texture[(9, 9)],
         verlet: |x, previous, a, dt, damping| {
             print!("no newline");
             (Answers::key().verlet)(x, previous, a, dt, damping)
@@ -74,6 +75,16 @@ fn panics_overflows_exits_and_printing_leave_the_json_whole() {
     assert!(waits["pointer"].to_string().starts_with("`phong_shader` at "));
     assert_eq!(right["status"], "right");
     assert!(json["right"] == 1 && json["wrong"] == 4 && json["not_started"] == 1);
+}
+
+#[test]
+fn a_pixel_outside_the_image_is_blamed_on_the_line_that_asked_for_it() {
+    let Mark::Wrong(failure) = examine(&["bilinear"], 60, false).remove(0).mark else { panic!("not wrong") };
+    assert!(
+        failure.actual.contains("survival.rs:") && failure.actual.contains("(9, 9)"),
+        "{}",
+        failure.actual
+    );
 }
 
 #[test]

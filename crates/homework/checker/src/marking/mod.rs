@@ -129,7 +129,9 @@ fn changed_key(change: fn(&mut Answers)) -> Answers {
     answers
 }
 
+// Inlined into each table, these builders would be a fifth of the crate's code.
 impl Exercise {
+    #[inline(never)]
     fn new(name: &'static str, cases: fn() -> Vec<Case>) -> Self {
         Self { task: 0, name, bonus: false, mistakes: Vec::new(), right: vec![Answers::key()], cases }
     }
@@ -138,11 +140,13 @@ impl Exercise {
         Self { bonus: true, ..self }
     }
 
+    #[inline(never)]
     fn also_right(mut self, change: fn(&mut Answers)) -> Self {
         self.right.push(changed_key(change));
         self
     }
 
+    #[inline(never)]
     fn mistake(mut self, id: &'static str, hint: &'static str, change: fn(&mut Answers)) -> Self {
         self.mistakes.push(Mistake { id, hint, answers: changed_key(change) });
         self

@@ -220,7 +220,11 @@ fn bump() -> Exercise {
             flawed!(LongNormal),
         )
         .mistake(
-            "normal-remapped",
+            "no-bumps",
+            "The normal does not change. `1 / map.width()` is 0 in whole numbers: write `1.0 / map.width() as f32`.",
+            |a| a.bump_shader = |point, _| point.normal.into(),
+        )
+        .mistake("normal-remapped",
             "The normal is shown as (n + 1) / 2. This shader returns it as it is.",
             |a| a.bump_shader = |p, map| (bump_shader(p, map) + 1.0) / 2.0,
         )
@@ -228,7 +232,8 @@ fn bump() -> Exercise {
 
 /// On the screen, a negative channel is the same as zero.
 fn shown_normal(answers: &Answers, point: &Vertex) -> Outcome {
-    (answers.bump_shader)(point, &texture()).map(|x| if x < 0.0 { 0.0 } else { x }).into()
+    let color = (answers.bump_shader)(point, &texture());
+    Outcome { text: show(color), ..color.map(|x| if x < 0.0 { 0.0 } else { x }).into() }
 }
 
 fn noting(note: &'static str, cases: Vec<Case>) -> Vec<Case> {

@@ -27,7 +27,7 @@ impl Random {
     }
 }
 
-/// The signature of [`microfacet`](crate::exercises::task7::microfacet).
+/// The signature of the `microfacet` exercise.
 pub(crate) type Microfacet = fn(Vec3, Vec3, Vec3, f32, Rgb) -> Rgb;
 
 /// Some surfaces, lit by one rectangular lamp that faces down.

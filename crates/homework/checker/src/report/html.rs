@@ -56,13 +56,22 @@ fn class(mark: &Mark) -> String {
     mark.status().replace(' ', "-")
 }
 
+/// Escapes `text`, and sets what is between backticks as code.
+fn with_code(text: &str) -> String {
+    let piece = |(i, piece)| {
+        if i % 2 == 1 { format!("<code>{}</code>", escaped(piece)) } else { escaped(piece).into() }
+    };
+    text.split('`').enumerate().map(piece).collect::<Vec<String>>().concat()
+}
+
 fn article(Marked { exercise, mark, comparison }: &Marked) -> String {
     let details = match mark {
         Mark::Right => String::new(),
-        Mark::NotStarted(pointer) => format!("<p>{}</p>", escaped(pointer)),
+        Mark::NotStarted(pointer) => format!("<p>{}</p>", with_code(pointer)),
         Mark::Wrong(failure) => {
             let row = |(label, text): (&str, &str)| {
-                format!(r#"<dt>{label}</dt><dd class="{label}">{}</dd>"#, escaped(text))
+                let text = if label == "hint" { with_code(text) } else { escaped(text).into() };
+                format!(r#"<dt>{label}</dt><dd class="{label}">{text}</dd>"#)
             };
             format!("<dl>{}</dl>", String::from_iter(failure.rows().map(row)))
         }

@@ -1,6 +1,6 @@
 //! The report's small pictures: for each function, a scene that shows its mistakes.
 
-use std::{io::Cursor, path::Path};
+use std::path::Path;
 
 use base64::prelude::*;
 use raster::{Result, prelude::*};
@@ -21,20 +21,7 @@ pub(crate) fn compare(name: &str, answers: &Answers, assets: &Path) -> Option<Co
     let (yours, expected) = (draw(Answers::key().borrowing(name, answers))?, draw(Answers::key())?);
     let brighter = |&[r, g, b]: &[u8; 3]| u32::from_be_bytes([0, r, g, b].map(|byte| byte.saturating_mul(4)));
     let difference = Picture { packed: yours.difference(&expected).ok()?.map(brighter), ..yours };
-    let png = |picture: &Picture| {
-        let (mut bytes, pixels) = (Cursor::new(Vec::new()), image::RgbImage::from(picture));
-        let (width, height) = pixels.dimensions();
-        image::write_buffer_with_format(
-            &mut bytes,
-            &pixels,
-            width,
-            height,
-            image::ColorType::Rgb8,
-            image::ImageFormat::Png,
-        )
-        .ok()?;
-        Some(BASE64_STANDARD.encode(bytes.get_ref()))
-    };
+    let png = |picture: &Picture| Some(BASE64_STANDARD.encode(picture.to_png().ok()?));
     Some(Comparison { yours: png(&yours)?, expected: png(&expected)?, difference: png(&difference)? })
 }
 
@@ -52,11 +39,11 @@ fn preview(name: &str, answers: &Answers, assets: &Path) -> Result<Option<Image<
         )
     };
     // Few pixels, so that each can be seen.
-    let coarse = view(3.0, 0.0, (50, 50))?;
+    let coarse = view(4.5, 0.0, (60, 60))?;
     let picture = match name {
         "turn_then_move" => transform(answers, &view(12.0, 45.0, SIZE)?),
         "model_matrix" | "projection_matrix" => wireframe(answers, &view(5.0, 20.0, (240, 160))?, Vec3::z()),
-        "axis_rotation" => wireframe(answers, &view(5.0, 30.0, SIZE)?, vec3(1.0, 1.0, 0.0)),
+        "axis_rotation" => wireframe(answers, &view(7.0, 30.0, SIZE)?, vec3(1.0, 1.0, 0.0)),
         "inside_triangle" => inside(answers, &coarse),
         "rasterize_triangle" => two_triangles(answers, &coarse),
         "supersample" => two_triangles(answers, &View { antialias: Antialias::Ssaa2x2, ..coarse }),

@@ -4,7 +4,6 @@ use std::{collections::HashSet, f32::consts::TAU, sync::Mutex, thread, time::Dur
 
 use raster::{brdf::*, prelude::*};
 use raster_trace::{Material, Scene};
-use rayon::prelude::*;
 
 use super::*;
 use crate::given::world::*;
@@ -122,8 +121,12 @@ pub fn render_in_parallel(
     height: usize,
     pixel: &(dyn Fn(usize, usize) -> Rgb + Sync),
 ) -> Vec<Rgb> {
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(2).build().expect("threads can be started");
-    threads.install(|| (0..width * height).into_par_iter().map(|i| pixel(i % width, i / width)).collect())
+    let color = |i: usize| pixel(i % width, i / width);
+    let (middle, end) = (width * height / 2, width * height);
+    thread::scope(|scope| {
+        let bottom = scope.spawn(|| Vec::from_iter((middle..end).map(color)));
+        [Vec::from_iter((0..middle).map(color)), bottom.join().expect("`pixel` does not panic")].concat()
+    })
 }
 
 fn parallel_cases() -> Vec<Case> {

@@ -9,7 +9,7 @@ type PixelColor<'a> = dyn Fn(usize, usize) -> Rgb + Sync + 'a;
 
 macro_rules! answers {
     ($($task:ident::$name:ident: fn($($Argument:ty),*) $(-> $Result:ty)?;)*) => {
-        /// One function for each exercise. Their contracts are in [`exercises`](mod@crate::exercises).
+        /// One function for each exercise. Their contracts are in `crates/homework/src/exercises`.
         #[derive(Clone, Copy)]
         #[allow(missing_docs)]
         pub struct Answers {
@@ -17,12 +17,8 @@ macro_rules! answers {
         }
 
         impl Answers {
-            /// The student's.
-            pub fn mine() -> Self {
-                Self { $($name: crate::exercises::$task::$name,)* }
-            }
-
             /// The right ones.
+            #[inline(never)]
             pub fn key() -> Self {
                 Self { $($name: crate::marking::$task::$name,)* }
             }

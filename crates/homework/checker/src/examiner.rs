@@ -94,10 +94,10 @@ impl Examiner<'_> {
     /// # Errors
     /// If a process cannot be started.
     pub fn mark(&self, exercises: Vec<Exercise>) -> Result<Vec<Marked>> {
-        let marked = exercises.into_par_iter().with_max_len(1).map(|exercise| self.mark_one(exercise));
+        let marked: Vec<_> = exercises.into_par_iter().map(|exercise| self.mark_one(exercise)).collect();
         let failed =
             |error| Error::Invalid(format!("cannot run the answers in a process of their own: {error}"));
-        marked.collect::<std::io::Result<_>>().map_err(failed)
+        marked.into_iter().collect::<std::io::Result<_>>().map_err(failed)
     }
 
     fn mark_one(&self, exercise: Exercise) -> std::io::Result<Marked> {
