@@ -25,13 +25,13 @@ fn main() -> std::process::ExitCode {
         let choices = &[("deferred", Settings { deferred: true, ..forward }), ("forward", forward)];
         let (meadow, swarm) = (meadow()?, (0..lights).map(|i| Firefly::new(i, lights)).collect::<Vec<_>>());
         let showcase =
-            Showcase { name: "deferred", eye: vec3(0.0, 4.2, 9.0), target: vec3(0.0, 0.2, 0.6), choices };
+            Showcase { name: "deferred", eye: vec3(0.0, 2.9, 8.0), target: vec3(0.0, 0.35, 1.0), choices };
         showcase.show(&flags, |angle| {
             let mut scene = meadow.clone();
             for Firefly { position, color, body } in &swarm {
                 let position = apply(&rotation(Vec3::y_axis(), angle), *position).xyz();
-                scene.sources.push(Source::new(Light::point(position, *color * 0.3)).with_range(1.1));
-                scene.objects.push(body.clone().at(translation(position) * scale(0.02)));
+                scene.sources.push(Source::new(Light::point(position, *color * 0.55)).with_range(1.2));
+                scene.objects.push(body.clone().at(translation(position) * scale(0.016)));
             }
             scene
         })
@@ -49,7 +49,7 @@ impl Firefly {
     fn new(number: u16, count: u16) -> Self {
         let n = f32::from(number);
         let (radius, (sin, cos)) = (7.0 * ((n + 0.5) / f32::from(count)).sqrt(), (2.399_963 * n).sin_cos());
-        let hue = Rgb::new(0.0, 0.33, 0.67).map(|shift| 0.55 + 0.45 * (TAU * (0.137 * n + shift)).cos());
+        let hue = Rgb::new(0.0, 0.33, 0.67).map(|shift| 0.55 + 0.45 * (TAU * (0.293 * n + shift)).cos());
         let glowing = Material { color: Rgb::BLACK, emission: hue * hue * 6.0, ..Material::default() };
         let position = vec3(radius * sin, 0.25 + 0.55 * (0.754_878 * n).fract(), radius * cos);
         Self { position, color: hue * hue, body: Object::of(Mesh::sphere(4), glowing) }
@@ -58,7 +58,7 @@ impl Firefly {
 
 fn meadow() -> raster::Result<Scene> {
     let cow = Object::new(raster::load(course::asset("cow.obj"))?);
-    let ground = Material { color: Rgb::gray(0.45), shininess: 60.0, ..Material::default() };
+    let ground = Material { color: Rgb::gray(0.3), shininess: 60.0, ..Material::default() };
     let mut objects =
         vec![Object::of(Mesh::quad(Vec3::zeros(), Vec3::x() * 60.0, Vec3::z() * -60.0), ground)];
     for (x, z, turn) in
@@ -67,7 +67,7 @@ fn meadow() -> raster::Result<Scene> {
         let place = translation(vec3(x, 0.0, z)) * rotation(Vec3::y_axis(), degrees(turn)) * scale(0.8);
         objects.push(cow.clone().at(place * translation(Vec3::y() * 0.737)));
     }
-    let moon = Light::directional(direction(vec3(0.5, -1.0, -0.6))?, Rgb::new(0.10, 0.13, 0.22));
+    let moon = Light::directional(direction(vec3(0.5, -0.35, -1.0))?, Rgb::new(0.3, 0.36, 0.55));
     let ambient = Ambient::Gradient { sky: Rgb::new(0.008, 0.011, 0.025), ground: Rgb::gray(0.02) };
     Ok(Scene { objects, sources: vec![Source::new(moon)], ambient, background: None })
 }

@@ -26,9 +26,9 @@ fn main() -> std::process::ExitCode {
         ];
         let (courtyard, cow) = (courtyard()?, Object::new(raster::load(course::asset("cow.obj"))?));
         let showcase =
-            Showcase { name: "shadows", eye: vec3(2.6, 2.9, 6.2), target: vec3(0.0, 0.65, 0.0), choices };
+            Showcase { name: "shadows", eye: vec3(-1.3, 2.9, 5.6), target: vec3(0.0, 0.55, 0.0), choices };
         showcase.show(&flags, |angle| {
-            let turn = rotation(Vec3::y_axis(), angle) * rotation(Vec3::y_axis(), degrees(165.0));
+            let turn = rotation(Vec3::y_axis(), angle) * rotation(Vec3::y_axis(), degrees(200.0));
             let mut scene = courtyard.clone();
             scene.objects.push(cow.clone().at(translation(vec3(0.0, 0.737, 0.2)) * turn));
             scene
@@ -41,7 +41,7 @@ fn courtyard() -> raster::Result<Scene> {
         |mesh, color, shininess| Object::of(mesh, Material { color, shininess, ..Material::default() });
     let block =
         |color, center, half| painted(Mesh::cube(), color, 4.0).at(translation(center) * stretch(half));
-    let (sand, white) = (Rgb::new(0.62, 0.54, 0.44), Rgb::new(0.8, 0.78, 0.72));
+    let (sand, white) = (Rgb::new(0.55, 0.48, 0.38), Rgb::new(0.8, 0.78, 0.72));
     let mut objects = vec![
         painted(Mesh::quad(Vec3::zeros(), Vec3::x() * 60.0, Vec3::z() * -60.0), sand, 4.0).without_shadow(),
         block(Rgb::new(0.7, 0.09, 0.05), vec3(-0.4, 0.8, -1.6), vec3(2.2, 0.8, 0.08)),
@@ -54,7 +54,7 @@ fn courtyard() -> raster::Result<Scene> {
             degrees(90.0),
         ) * scale(0.5)),
     ];
-    let post = |i| block(white, vec3(2.3, 0.75, 0.8 - 0.6 * i as f32), vec3(0.06, 0.75, 0.06));
+    let post = |i| block(white, vec3(2.4, 0.75, 1.5 - 0.7 * i as f32), vec3(0.06, 0.75, 0.06));
     objects.extend((0..4).map(post));
     let sun = Light::directional(direction(vec3(-1.0, -0.8, -0.45))?, Rgb::new(3.6, 3.2, 2.6));
     let ambient = Ambient::Gradient { sky: Rgb::new(0.22, 0.29, 0.42), ground: Rgb::new(0.16, 0.13, 0.10) };

@@ -2,6 +2,7 @@
 
 mod coursework;
 mod curves;
+mod effects;
 mod rasterizing;
 mod ropes;
 mod tracing;

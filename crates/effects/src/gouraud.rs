@@ -31,10 +31,12 @@ pub(crate) fn light_vertices(item: &Item, lighting: &Lighting) -> Vec<Sides> {
         let (vertices, colors) =
             (indices.map(|index| item.vertex(index)), indices.map(|index| item.color(index)));
         let [front, back] = [1.0, -1.0].map(|way: f32| {
-            let place = lanes!(|i| {
-                let normal = unit(vertices[i].normal) * way;
-                Place { position: vertices[i].position, face: normal, normal, pixel: Vec2::zeros() }
-            });
+            let place = || {
+                lanes!(|i| {
+                    let normal = unit(vertices[i].normal) * way;
+                    Place { position: vertices[i].position, face: normal, normal, pixel: Vec2::zeros() }
+                })
+            };
             let mut surfaces = Surfaces::plain(place, &material, item.up);
             surfaces.tint(&Lanes::from_fn(|i| colors[i]));
             lighting.radiance(&surfaces)

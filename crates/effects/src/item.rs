@@ -7,7 +7,7 @@ use crate::{
     gouraud::{Lit, Sides},
     maps::has_maps,
     surface::{Surfaces, View},
-    varyings::{Detailed, Varyings, surfaces},
+    varyings::{Detailed, Varyings, with_surfaces},
 };
 
 /// The second half of a fragment shader: what 64 surface points become.
@@ -117,8 +117,7 @@ impl<'a> Item<'a> {
             AlphaMode::Blend => 0.5,
         };
         with_varyings!(self, V => pass.draw_batches(geometry, self.vertex_stage::<V>(view), move |batch| {
-            let surfaces = surfaces(batch, self, view);
-            cut_out(&shade(&surfaces), &surfaces.color, least)
+            with_surfaces(batch, self, view, |surfaces| cut_out(&shade(surfaces), &surfaces.color, least))
         }))
     }
 
@@ -138,7 +137,7 @@ impl<'a> Item<'a> {
         view: &'a View,
         shade: Shade<'a, T>,
     ) -> impl Fn(&Batch<V>) -> Lanes<T> + Sync + 'a {
-        move |batch| shade(&surfaces(batch, self, view))
+        move |batch| with_surfaces(batch, self, view, shade)
     }
 }
 

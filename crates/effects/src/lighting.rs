@@ -32,15 +32,17 @@ impl<'a> Shining<'a> {
 
     /// The light that arrives at the `surfaces`.
     pub fn arriving(&self, surfaces: &Surfaces) -> Lanes<Illumination> {
-        let unshadowed = lanes!(|i| {
-            let full = self.lamp.illuminate(surfaces.place.get(i).position);
-            // Karis's window, (1 − (d / range)⁴)², takes the inverse-square law smoothly to zero.
-            let out = fast::saturate(full.distance * self.inverse_range);
-            let window = 1.0 - (out * out) * (out * out);
-            Illumination { irradiance: full.irradiance * (window * window), ..full }
-        });
-        let Some(shadow) = self.shadow else { return unshadowed };
-        let shares = shadow.visibility(&surfaces.place);
+        let unshadowed = || {
+            lanes!(|i| {
+                let full = self.lamp.illuminate(surfaces.place.get(i).position);
+                // Karis's window, (1 − (d / range)⁴)², takes the inverse-square law smoothly to zero.
+                let out = fast::saturate(full.distance * self.inverse_range);
+                let window = 1.0 - (out * out) * (out * out);
+                Illumination { irradiance: full.irradiance * (window * window), ..full }
+            })
+        };
+        let Some(shadow) = self.shadow else { return unshadowed() };
+        let (unshadowed, shares) = (unshadowed(), shadow.visibility(&surfaces.place));
         lanes!(|i| Illumination {
             irradiance: unshadowed.get(i).irradiance * shares.get(i),
             ..unshadowed.get(i)
@@ -66,6 +68,13 @@ channels! {
 
 impl Local {
     #[inline(always)]
+    fn new(basis: Basis, to_eye: Vec3) -> Self {
+        let (Basis { tangent, bitangent, normal }, wo) = (basis, basis.to_local(unit(to_eye)));
+        // Near an outline a smoothed or bumped normal may face away from the eye, where a BRDF is black.
+        Self { tangent, bitangent, normal, wo: vec3(wo.x, wo.y, fast::max(wo.z.abs(), 0.01)) }
+    }
+
+    #[inline(always)]
     pub fn basis(&self) -> Basis {
         Basis { tangent: self.tangent, bitangent: self.bitangent, normal: self.normal }
     }
@@ -87,14 +96,17 @@ impl Lighting<'_> {
 
     /// The sum at the top of this file.
     pub fn radiance(&self, surfaces: &Surfaces) -> Lanes<Rgb> {
-        let local = lanes!(|i| {
-            let place = surfaces.place.get(i);
-            let basis @ Basis { tangent, bitangent, normal } =
-                Basis::with_tangent(place.normal, surfaces.tangent.get(i));
-            // Near an outline a smoothed or bumped normal may face away from the eye, where a BRDF is black.
-            let wo = basis.to_local(unit(self.view.towards_eye(place.position)));
-            Local { tangent, bitangent, normal, wo: vec3(wo.x, wo.y, fast::max(wo.z.abs(), 0.01)) }
-        });
+        macro_rules! in_basis {
+            (|$i:ident| $basis:expr) => {
+                lanes!(|$i| Local::new($basis, self.view.towards_eye(surfaces.place.get($i).position)))
+            };
+        }
+        let local = match self.settings.shading {
+            Shading::Ward => {
+                in_basis!(|i| Basis::with_tangent(surfaces.place.get(i).normal, surfaces.tangent.get(i)))
+            }
+            _ => in_basis!(|i| Basis::new(surfaces.place.get(i).normal)),
+        };
         let mut sum = ibl::reflected(self.ambient, self.settings.shading, surfaces, &local);
         if let Some(bounce) = &self.bounce {
             let irradiance = bounce.irradiance(&surfaces.place);

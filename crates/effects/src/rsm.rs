@@ -3,7 +3,7 @@
 //! Whatever a light sees, it lights. So draw the scene from the light, keeping each texel's position, normal and
 //! reflected flux, and let every texel shine as a small matt lamp. Nothing shadows these lamps.
 //!
-//! Neighbouring texels that face the same way are merged, which leaves a few hundred lamps for all pixels to share.
+//! Neighbouring texels of one surface are merged, which leaves a few hundred lamps for all pixels to share.
 
 use std::f32::consts::PI;
 
@@ -92,21 +92,25 @@ fn draw(light: &Shining, window: &Window, items: &[Item]) -> Result<Image<Patch>
     Ok(frame.samples(0))
 }
 
-/// Joins the texels of each cell whose normals are nearest to the same axis.
+/// Joins the texels of each cell that lie on roughly one plane. A table top and the floor beyond it stay
+/// apart, or their lamp would hang in the air between them.
 fn merge(map: &Image<Patch>) -> impl Iterator<Item = Patch> + use<> {
-    let cells = map.width() / CELL;
-    let mut groups = vec![DARK; 6 * cells * cells];
+    let across = map.width() / CELL;
+    let mut cells: Vec<Vec<Patch>> = vec![Vec::new(); across * across];
     for ((x, y), texel) in map.enumerate().filter(|(_, texel)| texel.flux.max_channel() > 0.0) {
-        let axis = texel.normal.iamax();
-        let group =
-            &mut groups[6 * (y / CELL * cells + x / CELL) + 2 * axis + usize::from(texel.normal[axis] < 0.0)];
+        let (groups, width) = (&mut cells[y / CELL * across + x / CELL], CELL as f32 * texel.area.sqrt());
+        let is_level = |group: &&mut Patch| {
+            group.normal.dot(&texel.normal) > 0.5
+                && (group.position - texel.position).dot(&group.normal).abs() < 0.5 * width
+        };
+        let Some(group) = groups.iter_mut().find(is_level) else {
+            groups.push(*texel);
+            continue;
+        };
         group.area += texel.area;
         group.flux += texel.flux;
         group.position = group.position.lerp(&texel.position, texel.area / group.area);
-        group.normal = group.normal.lerp(&texel.normal, texel.area / group.area);
+        group.normal = unit(group.normal.lerp(&texel.normal, texel.area / group.area));
     }
-    groups
-        .into_iter()
-        .filter(|group| group.area > 0.0)
-        .map(|group| Patch { normal: unit(group.normal), ..group })
+    cells.into_iter().flatten().filter(|group| group.area > 0.0)
 }

@@ -30,11 +30,12 @@ pub(crate) struct Surfaces {
 }
 
 impl Surfaces {
-    /// Points of a `material` whose maps are yet to be applied.
-    #[inline]
-    pub fn plain(place: Lanes<Place>, material: &Material, tangent: Vec3) -> Self {
+    /// Points of a `material` whose maps are yet to be applied. The places are worked out where they
+    /// will stay, since moving lanes costs as much as a simple stage.
+    #[inline(always)]
+    pub fn plain(place: impl FnOnce() -> Lanes<Place>, material: &Material, tangent: Vec3) -> Self {
         Self {
-            place,
+            place: place(),
             tangent: Lanes::splat(tangent),
             color: Lanes::splat(material.color.with_alpha(material.opacity)),
             specular: Lanes::splat(material.specular),

@@ -1,6 +1,6 @@
 //! From vertices to [`Surfaces`]. Every varying costs time, so each part carries only those it needs.
 
-use raster::{Batch, Channels, prelude::*};
+use raster::{Batch, Channels, Lanes, prelude::*};
 
 use crate::{
     item::Item,
@@ -60,9 +60,21 @@ impl Varyings for Detailed {
     }
 }
 
-/// The first half of every fragment shader: what is there, before any light falls on it.
-pub(crate) fn surfaces<V: Varyings>(batch: &Batch<V>, item: &Item, view: &View) -> Surfaces {
-    let place = batch.map(inline!(|f| {
+/// A fragment shader: finds what is there, and then lets `shade` light it or store it.
+#[inline]
+pub(crate) fn with_surfaces<V: Varyings, T>(
+    batch: &Batch<V>,
+    item: &Item,
+    view: &View,
+    shade: impl FnOnce(&Surfaces) -> T,
+) -> T {
+    let mut surfaces = Surfaces::plain(|| places(batch, item, view), &item.material, item.up);
+    apply_maps(batch, item, &mut surfaces);
+    shade(&surfaces)
+}
+
+fn places<V: Varyings>(batch: &Batch<V>, item: &Item, view: &View) -> Lanes<Place> {
+    batch.map(inline!(|f| {
         let Vertex { position, normal, .. } = f.vertex();
         let (a, b, c) =
             (f.corner(0).vertex().position, f.corner(1).vertex().position, f.corner(2).vertex().position);
@@ -73,15 +85,16 @@ pub(crate) fn surfaces<V: Varyings>(batch: &Batch<V>, item: &Item, view: &View) 
         // The trace of `face` stands in for a normal of zero.
         let normal = unit(normal * side(normal, face) + face * 1e-6);
         Place { position, face, normal, pixel: f.pixel() }
-    }));
-    let mut surfaces = Surfaces::plain(place, &item.material, item.up);
+    }))
+}
+
+fn apply_maps<V: Varyings>(batch: &Batch<V>, item: &Item, surfaces: &mut Surfaces) {
     let lookup =
         item.filter.map(|filter| Lookup { footprints: batch.map(inline!(|f| f.footprint(uv))), filter });
     if let Some(lookup) = &lookup {
-        lookup.paint(&item.material, &mut surfaces);
+        lookup.paint(&item.material, surfaces);
     }
-    V::finish(batch, item, lookup.as_ref(), &mut surfaces);
-    surfaces
+    V::finish(batch, item, lookup.as_ref(), surfaces);
 }
 
 #[inline(always)]

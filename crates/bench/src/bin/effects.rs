@@ -12,8 +12,8 @@ fn main() -> Result<()> {
         .expect("no threads have been started");
     println!("{} threads, {}", rayon::current_num_threads(), simd::name());
     let to_sun = direction(vec3(-0.5, 0.8, 0.6))?;
-    let mut environment = None;
-    for width in [512, 2048, 8192] {
+
+    for width in [512, 2048, 4096, 8192] {
         let (panorama, start) = (sky(to_sun, width)?, Instant::now());
         let prepared = Environment::new(&panorama);
         println!(
@@ -21,7 +21,7 @@ fn main() -> Result<()> {
             format!("prefilter {width}x{}", width / 2),
             start.elapsed().as_secs_f64() * 1e3
         );
-        environment = environment.filter(|_| width != 2048).or(Some(prepared));
+        drop(prepared);
     }
     let cow = || raster::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/cow.obj"));
     let floor = Mesh::quad(Vec3::y() * -0.737, Vec3::x() * 50.0, Vec3::z() * -50.0);
@@ -47,7 +47,7 @@ fn main() -> Result<()> {
     shading_models(&on_floor)?;
 
     let outdoors =
-        Scene { ambient: environment.expect("one was made").into(), background: None, ..on_floor.clone() };
+        Scene { ambient: Environment::new(&sky(to_sun, 2048)?).into(), background: None, ..on_floor.clone() };
     for shadows in [Shadows::None, Shadows::Hard, Shadows::Pcf, Shadows::Pcss] {
         time(
             &format!("cow on a floor, PBR, IBL, shadows: {shadows:?}"),

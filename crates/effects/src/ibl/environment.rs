@@ -44,15 +44,14 @@ impl Environment {
     /// Negative values and NaN count as black, and infinity as the brightest finite value.
     pub fn new(panorama: &Image<Rgb>) -> Self {
         let (width, height) = panorama.size();
-        let brightness = panorama
-            .pixels()
-            .par_iter()
-            .map(|pixel| fast::clamp(pixel.max_channel(), 0.0, f32::INFINITY))
-            .filter(|x| x.is_finite());
-        let scale = (brightness.reduce(|| 0.0, f32::max) / Rgb9e5::MAX).max(1e-20);
-        let texels = Image::from_fn(width, height, |x, y| Rgb9e5::from_value(panorama[(x, y)] / scale));
-        let panorama =
-            Texture::new(texels.expect("it is an image's size")).wrapped_each(Wrap::Repeat, Wrap::Clamp);
+        let rows = panorama.pixels().par_chunks(width);
+        let finite =
+            |pixel: &Rgb| if pixel.max_channel() < f32::INFINITY { pixel.max_channel() } else { 0.0 };
+        let brightest = rows.map(|row| row.iter().map(finite).fold(0.0, fast::max)).reduce(|| 0.0, fast::max);
+        let scale = (brightest / Rgb9e5::MAX).max(1e-20);
+        let texels = panorama.pixels().par_iter().map(|&pixel| Rgb9e5::from_value(pixel * scale.recip()));
+        let texels = Image::from_pixels(width, height, texels.collect()).expect("it is an image's size");
+        let panorama = Texture::new(texels).wrapped_each(Wrap::Repeat, Wrap::Clamp);
         let side = (width / 4).next_power_of_two().clamp(64, 256);
         let prepare = || {
             let sharp = to_cube(&panorama, side);
@@ -123,7 +122,7 @@ fn to_uv(d: Vec3) -> Vec2 {
 
 /// One level of a cube map, from `values` for 64 directions at a time.
 fn level(side: usize, values: impl Fn(&Lanes<Vec3>) -> Lanes<Rgb> + Sync) -> Vec<Rgb9e5> {
-    let mut texels = vec![Rgb9e5::from_value(Rgb::BLACK); 6 * side * side];
+    let mut texels = vec![Rgb9e5::BLACK; 6 * side * side];
     texels.par_chunks_mut(LANES).enumerate().for_each(|(chunk, texels)| {
         let directions: [Vec3; LANES] =
             std::array::from_fn(|i| CubeTexel::new(side, chunk * LANES + i).direction);

@@ -7,6 +7,7 @@ use raster::{prelude::*, texture::Texel};
 pub(super) struct Rgb9e5(u32);
 
 impl Rgb9e5 {
+    pub const BLACK: Self = Self(0);
     pub const MAX: f32 = 511.0 * 2048.0;
 
     /// What 1 stands for under `exponent`: 2^(exponent − 20).
@@ -31,7 +32,7 @@ impl Texel for Rgb9e5 {
         let color = color.map(|x| fast::clamp(x, 0.0, Self::MAX));
         // The smallest exponent under which the largest channel rounds to less than 512.
         let exponent = ((color.max_channel() * (512.0 / 511.4)).to_bits() >> 23).saturating_sub(127 - 12);
-        let Rgb { r, g, b } = color / Self::unit(exponent);
+        let Rgb { r, g, b } = color * Self::unit(40 - exponent);
         let whole = |x| fast::round_to_int(x) as u32;
         Self(exponent << 27 | whole(r) << 18 | whole(g) << 9 | whole(b))
     }

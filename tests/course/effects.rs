@@ -1,0 +1,21 @@
+//! The examples that show real-time effects.
+
+use raster::prelude::*;
+use raster_testkit::{assert_snapshot, example, picture, tempdir};
+
+const SMALL: [&str; 4] = ["--size", "128x72", "--aa", "none"];
+
+#[test]
+fn shadows_and_deferred_look_as_they_did() {
+    for name in ["shadows", "deferred"] {
+        assert_snapshot!(name, picture(example(name).args(SMALL)));
+    }
+}
+
+#[test]
+fn ibl_looks_as_it_did_under_a_sky_from_a_file() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("sky.hdr");
+    raster_effects::sky(Vec3::y_axis(), 256).unwrap().save(&path).unwrap();
+    assert_snapshot!("ibl", picture(example("ibl").args(SMALL).arg("--environment").arg(path)));
+}
