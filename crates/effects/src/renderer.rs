@@ -32,6 +32,8 @@ impl Renderer {
     /// # Errors
     /// If that is past the limits of a [`Frame`].
     pub fn new(width: usize, height: usize, antialias: Antialias) -> Result<Self> {
+        // Made now, or the first frame's threads would wait for it in the middle of a pass.
+        ibl::split_sum(1.0, 0.0);
         Ok(Self {
             plain: Frame::new(width, height)?.antialias(antialias)?,
             wide: Frame::filled(width, height, widen(()))?.antialias(antialias)?,

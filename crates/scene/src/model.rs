@@ -1,5 +1,7 @@
 //! Meshes together with their materials.
 
+use std::path::PathBuf;
+
 use crate::{Error, Material, Mesh, Rgba, TangentVertex, math::*};
 
 /// What [`load`](crate::load()) reads from a file.
@@ -11,6 +13,8 @@ pub struct Model {
     pub materials: Vec<Material>,
     /// What was missing or left out, for the user to read. Each names its file.
     pub warnings: Vec<Error>,
+    /// The other files that it was read from: materials, buffers and textures.
+    pub files: Vec<PathBuf>,
 }
 
 /// Triangles of one material.
@@ -38,13 +42,14 @@ impl Model {
         self.parts.iter().map(|part| part.mesh.triangles.len()).sum()
     }
 
-    /// Adds the parts, materials and warnings of `other`.
+    /// Adds the parts, materials, warnings and files of `other`.
     pub fn append(&mut self, other: Self) {
         let base = self.materials.len();
         self.parts
             .extend(other.parts.into_iter().map(|part| Part { material: base + part.material, ..part }));
         self.materials.extend(other.materials);
         self.warnings.extend(other.warnings);
+        self.files.extend(other.files);
     }
 }
 
@@ -52,7 +57,7 @@ impl Model {
 impl From<Mesh> for Model {
     fn from(mesh: Mesh) -> Self {
         let parts = vec![Part { mesh, ..Part::default() }];
-        Self { parts, materials: vec![Material::default()], warnings: Vec::new() }
+        Self { parts, materials: vec![Material::default()], ..Self::default() }
     }
 }
 

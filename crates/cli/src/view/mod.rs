@@ -21,7 +21,7 @@ pub fn run(args: Args) -> Result<()> {
     if args.effects.trace && !controls::is_lit(args.settings().shading) {
         let shading = controls::shading_name(&args);
         return Err(Error::Invalid(format!(
-            "--shading {shading} has no light to trace; leave out it or --trace"
+            "--shading {shading} has no light to trace; choose another or leave out --trace"
         )));
     }
     let mut viewer = Viewer::new(&args, load)?;
@@ -40,16 +40,28 @@ pub fn run(args: Args) -> Result<()> {
 
 /// Reads all the files as one model, and reports on it.
 fn load(args: &Args) -> Result<Model> {
+    let mut model = load_around(args, Vec3::zeros())?;
+    let bounds = model.bounds();
+    // So far out, rounding to floats has cost detail that would show.
+    if bounds.center().amax() > 1000.0 * bounds.size().amax() {
+        drop(model);
+        model = load_around(args, bounds.center())?;
+    }
+    crate::output::check(&args.flags.common.path(NAME), &model.files)?;
+    model.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    println!("{} triangles", model.triangle_count());
+    Ok(model)
+}
+
+fn load_around(args: &Args, origin: Vec3) -> Result<Model> {
     let mut model = Model::default();
     for path in &args.models {
-        model.append(raster::load(path)?);
-        model.warnings.drain(..).for_each(|warning| eprintln!("warning: {warning}"));
+        model.append(raster::load_around(path, origin)?);
         if model.triangle_count() > limits::TRIANGLES {
             let message =
                 format!("this makes more than {} triangles; view fewer models at once", limits::TRIANGLES);
             return Err(Error::file(path, message));
         }
     }
-    println!("{} triangles", model.triangle_count());
     Ok(model)
 }

@@ -67,7 +67,9 @@ fn a_model_is_framed_alike_at_any_scale_and_origin() {
     };
     let expected = tetrahedron(1.0, 0.0);
     assert_snapshot!("tetrahedron", expected);
-    for (size, origin) in [(1e-9, 0.0), (1e9, 0.0), (1.0, -4e6), (1e-20, 1e-19), (1e25, 0.0)] {
+    for (size, origin) in
+        [(1e-9, 0.0), (1e9, 0.0), (1.0, -4e6), (0.3, 5_432_109.87), (0.7, 1e9), (1e-20, 1e-19), (1e25, 0.0)]
+    {
         assert!(tetrahedron(size, origin).psnr(&expected).unwrap() > 50.0, "size {size} at {origin}");
     }
 }
@@ -154,6 +156,43 @@ fn without_flags_it_writes_to_the_output_folder_and_counts_all_the_models() {
     let printed = stdout(raster("view --size 8x8 --frames 2").args(models).current_dir(&folder));
     assert!(printed.contains("32 triangles") && printed.contains("frame: median"), "{printed}");
     assert!(folder.path().join("output/view.png").exists());
+}
+
+#[test]
+fn json_and_gltf_models_keep_their_detail_far_from_the_origin() {
+    let folder = tempdir().unwrap();
+    let corners = [0.0, 0.0, 0.0, 0.3, 0.1, 0.0, 0.1, 0.2, 0.1];
+    let bytes = corners.map(|c| (c as f32).to_le_bytes());
+    std::fs::write(folder.path().join("corners.bin"), bytes.as_flattened()).unwrap();
+    let json = |far: f64| serde_json::json!({ "vertices": corners.map(|c| c + far) });
+    let gltf = |far: f64| {
+        serde_json::json!({
+            "asset": { "version": "2.0" },
+            "nodes": [{ "mesh": 0, "translation": [far, far, far] }],
+            "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+            "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3",
+                "min": [0, 0, 0], "max": [0.3, 0.2, 0.1] }],
+            "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+            "buffers": [{ "uri": "corners.bin", "byteLength": 36 }],
+        })
+    };
+    for (name, texts) in [("a.json", [0.0, 4e6].map(json)), ("a.gltf", [0.0, 4e6].map(gltf))] {
+        let [near, far] = texts.map(|text| {
+            std::fs::write(folder.path().join(name), text.to_string()).unwrap();
+            view(&folder.path().join(name), "")
+        });
+        assert!(near.bytes(24, 24) != near.bytes(0, 0) && far.psnr(&near).unwrap() > 50.0, "{name}");
+    }
+}
+
+#[test]
+fn a_models_own_texture_is_never_overwritten() {
+    let folder = tempdir().unwrap();
+    for name in ["house.obj", "house.mtl", "tex.png"] {
+        std::fs::copy(case("clean").join(name), folder.path().join(name)).unwrap();
+    }
+    assert!(failure(raster("view house.obj --output tex.png").current_dir(&folder)).contains("inputs"));
+    assert_eq!(Picture::open(folder.path().join("tex.png")).unwrap().packed.size(), (8, 8));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Finding a file that a model names, though the name was written on someone else's computer.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     ffi::OsString,
     fs,
     path::{Path, PathBuf},
@@ -14,6 +14,8 @@ const DEPTH: usize = 8;
 #[derive(Default)]
 pub(super) struct Finder {
     listings: HashMap<PathBuf, HashMap<String, OsString>>,
+    /// Every file that has been found.
+    pub found: BTreeSet<PathBuf>,
 }
 
 impl Finder {
@@ -22,6 +24,10 @@ impl Finder {
     /// Either slash and any letter case will do. After the whole path, ever shorter tails of it are
     /// tried, and last the bare name in a `textures` folder.
     pub(super) fn find(&mut self, name: &str, beside: &[&Path]) -> Option<PathBuf> {
+        self.search(name, beside).inspect(|file| _ = self.found.insert(file.clone()))
+    }
+
+    fn search(&mut self, name: &str, beside: &[&Path]) -> Option<PathBuf> {
         let name = name.trim().trim_matches(['"', '\'']).replace('\\', "/");
         // On Windows, even asking about `//host/share` would contact that host.
         if Path::new(&name).is_absolute() && !name.starts_with("//") && Path::new(&name).is_file() {

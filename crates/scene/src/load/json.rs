@@ -30,7 +30,8 @@ pub(super) fn read(text: &str, loader: &mut Loader) -> Result<Model> {
     )?;
 
     let vertex = |position: [f32; 3]| Vertex { position: position.into(), ..Vertex::default() };
-    let vertices: Vec<_> = positions.groups(None)?.into_iter().map(vertex).collect();
+    let vertices: Vec<_> =
+        positions.groups_around(None, loader.origin.into())?.into_iter().map(vertex).collect();
     let mesh = match indices {
         Some(indices) => Mesh { triangles: indices.triangles(vertices.len())?, vertices },
         None if vertices.len().is_multiple_of(3) => {
@@ -48,7 +49,7 @@ pub(super) fn read(text: &str, loader: &mut Loader) -> Result<Model> {
     let mut triangles = std::mem::take(&mut part.mesh.triangles);
     let used = Renumbering::default().apply(&mut triangles);
     let materials = vec![object.material(part.colors.is_some(), loader)?];
-    Ok(Model { parts: vec![part.gather(&used, triangles)], materials, warnings: Vec::new() })
+    Ok(Model { parts: vec![part.gather(&used, triangles)], materials, ..Model::default() })
 }
 
 /// The file's values, still as text, so that errors can name their lines. Keys are in lower case.
@@ -200,11 +201,17 @@ impl Field<'_> {
 
     /// The numbers in groups of `N`, of which there must be `count` if that is given.
     fn groups<const N: usize>(&self, count: Option<usize>) -> Result<Vec<[f32; N]>> {
+        self.groups_around(count, [0.0; N])
+    }
+
+    /// The same, measured from `origin`.
+    fn groups_around<const N: usize>(&self, count: Option<usize>, origin: [f32; N]) -> Result<Vec<[f32; N]>> {
         let numbers = self.numbers()?;
         match (numbers.as_chunks::<N>(), count) {
-            ((groups, []), _) if count.is_none_or(|count| count == groups.len()) => {
-                Ok(groups.iter().map(|group| group.map(|number| number as f32)).collect())
-            }
+            ((groups, []), _) if count.is_none_or(|count| count == groups.len()) => Ok(groups
+                .iter()
+                .map(|group| std::array::from_fn(|i| (group[i] - f64::from(origin[i])) as f32))
+                .collect()),
             (_, Some(count)) => Err(self.error(
                 0,
                 &format!("has {} numbers, but needs {N} for each of {count} vertices", numbers.len()),

@@ -21,7 +21,7 @@ use rayon::prelude::*;
 
 pub use self::file::read_text;
 use self::{find::Finder, format::Format, textures::Textures, warnings::Warnings};
-use crate::{Error, Mesh, Model, Result, limits};
+use crate::{Error, Mesh, Model, Result, limits, math::Vec3};
 
 /// Reads a model with its materials and textures: OBJ, or with the cargo features of those names,
 /// `gltf` (and GLB) or a `json` mesh. The content says which it is.
@@ -38,7 +38,13 @@ use crate::{Error, Mesh, Model, Result, limits};
 /// # Errors
 /// If the file is unreadable, broken, past the [`limits`], or has no triangles.
 pub fn load(path: impl AsRef<Path>) -> Result<Model> {
-    let mut model = Loader::new(path.as_ref(), true).read()?;
+    load_around(path, Vec3::zeros())
+}
+
+/// Like [`load`], with `origin` taken from every position before that is rounded to a float.
+/// It keeps the detail of a model that lies far from its file's origin, as surveyed ones do.
+pub fn load_around(path: impl AsRef<Path>, origin: Vec3) -> Result<Model> {
+    let mut model = Loader { origin, ..Loader::new(path.as_ref(), true) }.read()?;
     let bumpy = model.parts.par_iter_mut().filter(|part| model.materials[part.material].is_bumpy());
     bumpy.for_each(|part| part.ensure_tangents());
     Ok(model)
@@ -60,6 +66,7 @@ impl Mesh {
 struct Loader<'a> {
     path: &'a Path,
     wants_materials: bool,
+    origin: Vec3,
     warnings: Warnings,
     finder: Finder,
     textures: Textures,
@@ -68,7 +75,7 @@ struct Loader<'a> {
 impl<'a> Loader<'a> {
     fn new(path: &'a Path, wants_materials: bool) -> Self {
         let (warnings, finder, textures) = Default::default();
-        Self { path, wants_materials, warnings, finder, textures }
+        Self { path, wants_materials, origin: Vec3::zeros(), warnings, finder, textures }
     }
 
     fn read(mut self) -> Result<Model> {
@@ -87,6 +94,7 @@ impl<'a> Loader<'a> {
             ));
         }
         model.warnings = self.warnings.finish(self.path);
+        model.files = self.finder.found.into_iter().collect();
         Ok(model)
     }
 

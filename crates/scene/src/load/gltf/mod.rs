@@ -50,17 +50,17 @@ pub(super) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Model> {
             }
         }
     }
-    Ok(Model { parts, materials: materials.finish(), warnings: Vec::new() })
+    Ok(Model { parts, materials: materials.finish(), ..Model::default() })
 }
 
 /// For each mesh, the transforms at which the scene shows it.
 fn placements(document: &Document, loader: &mut Loader) -> Result<Vec<Vec<Mat4>>, String> {
+    let root = Mat4::new_translation(&-loader.origin);
     let mut placements = vec![Vec::new(); document.meshes().len()];
     let mut is_seen = vec![false; document.nodes().len()];
-    let mut stack: Vec<_> =
-        roots(document).into_iter().rev().map(|node| (node, Mat4::identity(), 1)).collect();
+    let mut stack: Vec<_> = roots(document).into_iter().rev().map(|node| (node, root, 1)).collect();
     if stack.is_empty() && is_seen.is_empty() {
-        placements.fill(vec![Mat4::identity()]);
+        placements.fill(vec![root]);
     }
     while let Some((node, parent, depth)) = stack.pop() {
         if std::mem::replace(&mut is_seen[node.index()], true) {
@@ -80,7 +80,7 @@ fn placements(document: &Document, loader: &mut Loader) -> Result<Vec<Vec<Mat4>>
                 loader.warnings.add(Error::file(loader.path, "skins and morph targets are not applied"));
             }
             // A skinned mesh is placed by its joints, and never by its own node.
-            placements[mesh.index()].push(if node.skin().is_some() { Mat4::identity() } else { transform });
+            placements[mesh.index()].push(if node.skin().is_some() { root } else { transform });
         }
         let first = stack.len();
         stack.extend(node.children().map(|child| (child, transform, depth + 1)));

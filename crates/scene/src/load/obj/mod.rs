@@ -61,7 +61,7 @@ fn parse(text: &str, loader: &mut Loader) -> Result<(Vec<tobj::Model>, Notes)> {
     let (sink, mut source) = relay::relay();
     std::thread::scope(|scope| {
         let pass = std::thread::Builder::new()
-            .spawn_scoped(scope, || tidy::tidy(text, path, &mut loader.warnings, sink));
+            .spawn_scoped(scope, || tidy::tidy(text, path, loader.origin, &mut loader.warnings, sink));
         let pass = pass.map_err(|error| Error::file(path, error))?;
         let options = tobj::LoadOptions { single_index: true, ..Default::default() };
         let parsed = tobj::load_obj_buf(&mut source, &options, |_| Ok(Default::default()));
@@ -133,7 +133,7 @@ impl Surface {
     /// One part for each material.
     fn split(self, materials: Vec<Material>, number_of: impl Fn(Option<usize>) -> usize) -> Model {
         if materials.len() <= 1 {
-            return Model { parts: vec![self.part], materials, warnings: Vec::new() };
+            return Model { parts: vec![self.part], materials, ..Model::default() };
         }
         let (mut sorted, mut start) = (vec![Vec::new(); materials.len()], 0);
         for &(end, name) in &self.runs {
@@ -145,7 +145,7 @@ impl Surface {
             let origins = renumbering.apply(&mut triangles);
             Part { material, ..self.part.gather(&origins, triangles) }
         });
-        Model { parts: parts.collect(), materials, warnings: Vec::new() }
+        Model { parts: parts.collect(), materials, ..Model::default() }
     }
 }
 

@@ -16,6 +16,7 @@ use crate::{
         normals::Smoothing,
         warnings::{Warnings, quote},
     },
+    math::Vec3,
 };
 
 /// tobj holds 100 bytes for each face until its group ends, so a group is ended after this many.
@@ -49,10 +50,11 @@ pub(super) struct Notes {
 pub(super) fn tidy(
     text: &str,
     path: &Path,
+    origin: Vec3,
     warnings: &mut Warnings,
     sink: SyncSender<String>,
 ) -> Result<Notes> {
-    let mut pass = Pass { path, warnings, line: 0, out: String::new(), state: State::default() };
+    let mut pass = Pass { path, origin, warnings, line: 0, out: String::new(), state: State::default() };
     let send = |out: &mut String| {
         // This fails only if tobj has given up, and then its error is reported.
         let _ = sink.send(out.clone());
@@ -73,6 +75,7 @@ pub(super) fn tidy(
 
 struct Pass<'a> {
     path: &'a Path,
+    origin: Vec3,
     warnings: &'a mut Warnings,
     line: usize,
     out: String,
@@ -157,10 +160,14 @@ impl Pass<'_> {
     fn position(&mut self, rest: &str) -> Result<(), String> {
         let mut words = words(rest);
         self.out += "v";
-        for _ in 0..3 {
-            self.copy_number(
-                words.next().ok_or("a vertex needs three numbers with spaces between: `v x y z`")?,
-            )?;
+        for origin in <[f32; 3]>::from(self.origin) {
+            let word = words.next().ok_or("a vertex needs three numbers with spaces between: `v x y z`")?;
+            if origin == 0.0 {
+                self.copy_number(word)?;
+            } else {
+                let exact = word.replace(',', ".").parse().or_else(|_| number(word).map(f64::from))?;
+                self.copy_number(&(exact - f64::from(origin)).to_string())?;
+            }
         }
         match [words.next(), words.next(), words.next()] {
             [Some(r), Some(g), Some(b)] => {
