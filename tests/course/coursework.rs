@@ -7,7 +7,7 @@ use homework::{
 };
 use raster::prelude::*;
 use raster_testkit::*;
-use raster_trace::{Film, PathTracer, cornell, pixel_ray};
+use raster_trace::{Film, Material, PathTracer, Ray, Scene, Shape, Triangle, cornell, pixel_ray};
 
 /// Whether the function's body is still its blank and nothing else.
 fn is_blank(task: u8, name: &str) -> bool {
@@ -131,6 +131,23 @@ fn right_answers_trace_what_the_library_traces() {
     };
     let ((halved, _), (by_area, _)) = (draw(false).unwrap(), draw(true).unwrap());
     assert!(halved == by_area && halved[(0, 0)] != halved[(20, 20)]);
+}
+
+#[test]
+fn right_answers_see_a_triangle_where_the_library_does() {
+    let corners = [vec3(-3.0, -1.0, 0.0), vec3(4.0, -2.0, -1.0), vec3(0.3, 3.0, 1.0)];
+    let (key, triangle) = (Answers::key(), Triangle::new(corners));
+    let lens = Camera::perspective(degrees(90.0), 1.5, 0.1, 50.0).unwrap();
+    let camera = lens.look_at(vec3(1.0, 2.0, 4.0), Vec3::zeros(), Vec3::y()).unwrap();
+    let own =
+        Scene::builder().shape(pictures::OwnTriangle(triangle, key), Material::lambert(Rgb::WHITE)).build();
+    let depth = |ray: &Ray| Rgb::gray(own.intersect(ray).map_or(0.0, |at| at.t));
+    let depths = pictures::camera_rays(&key, &camera, (30, 20), &depth).unwrap();
+    for ((x, y), depth) in depths.enumerate() {
+        let hit = triangle.intersect(&pixel_ray(&camera, (30, 20), vec2(x as f32 + 0.5, y as f32 + 0.5)));
+        assert!((depth.r - hit.map_or(0.0, |hit| hit.t)).abs() < 1e-4, "({x}, {y})");
+    }
+    assert!(depths[(15, 10)].r > 0.0);
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub fn projection_matrix(fov_degrees: f32, aspect: f32, near: f32, far: f32) -> 
 /// Bonus: the matrix that turns space by `degrees` about a line through the origin, counter-clockwise when
 /// `axis` points at you. `axis` may have any length but zero.
 ///
-/// Your picture: `cargo run --example task1 -- --mine --axis 0,1,0 --angle 30`
+/// Your picture: `cargo run --example task1 -- --mine --axis 1,1,1 --angle 20`
 pub fn axis_rotation(axis: Vec3, degrees: f32) -> Mat4 {
     todo!("axis_rotation")
 }
