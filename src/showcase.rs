@@ -1,6 +1,6 @@
 //! The camera, the keys and the window of the examples that show real-time effects.
 
-use raster::{Canvas, Result, prelude::*};
+use raster::{Canvas, Probe, Result, prelude::*};
 use raster_effects::{Renderer, Scene, Settings};
 use raster_viewer::{App, Event, Key, Orbit, RasterFlags};
 
@@ -35,6 +35,7 @@ impl Showcase<'_> {
             angle: 0.0,
             turning: false,
         };
+        show.renderer.probe = flags.probe(None);
         raster_viewer::run(self.name, &flags.common, flags.frames, Encoding::Srgb, &mut show)
     }
 }
@@ -69,6 +70,10 @@ impl App for Show<'_> {
     fn title(&self) -> String {
         let Showcase { name, choices, .. } = self.showcase;
         format!("{name} {} | 1 to {} choose, Space turns", choices[self.choice].0, choices.len())
+    }
+
+    fn probe(&mut self) -> Option<&mut Probe> {
+        Some(&mut self.renderer.probe)
     }
 
     fn advance(&mut self) {

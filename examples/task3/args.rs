@@ -63,8 +63,10 @@ impl Args {
             given.clone().unwrap_or(self.flags.models.choose(ours, theirs))
         };
         let model = path(&self.model, "cow.obj", "spot/spot_triangulated_good.obj");
-        let albedo = || Texture::open(path(&self.texture, "cow.png", "spot/spot_texture.png"));
-        let height_map = || Texture::open(path(&self.height_map, "cow_height.png", "spot/hmap.jpg"));
+        let albedo = path(&self.texture, "cow.png", "spot/spot_texture.png");
+        let height_map = path(&self.height_map, "cow_height.png", "spot/hmap.jpg");
+        viewer::check_output(&self.flags.raster.common.path("task3"), [&albedo, &height_map])?;
+        let (albedo, height_map) = (|| Texture::open(albedo), || Texture::open(height_map));
         let (mesh, (albedo, height_map)) =
             rayon::join(|| Mesh::open(&model), || rayon::join(albedo, height_map));
         let files = Files { mesh: mesh?, albedo: albedo?, height_map: height_map? };

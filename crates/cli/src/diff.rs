@@ -23,7 +23,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let inputs = [&args.picture, &args.reference];
     if let Some(output) = &args.output {
-        crate::output::check(output, inputs)?;
+        raster_viewer::check_output(output, inputs)?;
     }
     let (picture, reference) = (Picture::open(&args.picture)?, Picture::open(&args.reference)?);
     let named =

@@ -8,16 +8,6 @@ use std::{
 
 use raster::{Error, Picture, Result};
 
-/// Refuses an `output` whose format cannot be written, or that is one of the `inputs`.
-pub fn check<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-    raster::check_format(output)?;
-    let Ok(existing) = output.canonicalize() else { return Ok(()) };
-    if inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == existing)) {
-        return Err(Error::file(output, "this is one of the inputs; choose another name for --output"));
-    }
-    Ok(())
-}
-
 /// Saves `picture` as the first `output/screenshot-N.png` that does not exist yet.
 pub fn screenshot(picture: &Picture) -> Result<PathBuf> {
     fs::create_dir_all("output").map_err(|error| Error::file("output", error))?;

@@ -1,6 +1,6 @@
 //! A whole frame, step by step.
 
-use raster::{Canvas, Channels, Error, Lanes, Result, Stats, prelude::*};
+use raster::{Canvas, Channels, Error, Lanes, Probe, Result, Stats, prelude::*};
 
 use crate::{
     Scene, Settings, Shading, Shadows, ToneMap,
@@ -18,6 +18,8 @@ use crate::{
 
 /// Draws [`Scene`]s at one size. Keep it for the next picture and it reuses its buffers.
 pub struct Renderer {
+    /// Set this to inspect a pixel of the next picture, or to draw depth, overdraw and the like.
+    pub probe: Probe,
     plain: Frame<Rgb>,
     /// For frames with a G-buffer or with transparency.
     wide: Frame<Wide>,
@@ -35,6 +37,7 @@ impl Renderer {
         // Made now, or the first frame's threads would wait for it in the middle of a pass.
         ibl::split_sum(1.0, 0.0);
         Ok(Self {
+            probe: Probe::default(),
             plain: Frame::new(width, height)?.antialias(antialias)?,
             wide: Frame::filled(width, height, widen(()))?.antialias(antialias)?,
             shadows: ShadowMaps { frame: Frame::filled(1, 1, ())?, maps: Vec::new() },
@@ -51,7 +54,7 @@ impl Renderer {
     /// The counters are those of the camera's pass.
     ///
     /// # Errors
-    /// If [`Settings::shadow_size`] is out of range.
+    /// If [`Settings::shadow_size`] is out of range, or the probe's pixel is outside the picture.
     pub fn render<'c>(
         &mut self,
         scene: &Scene,
@@ -84,15 +87,16 @@ impl Renderer {
             (_, Canvas::Light(_)) => Film { gain: settings.exposure.exp2(), curve: ToneMap::Clip },
             (_, Canvas::Bytes(_)) => Film { gain: settings.exposure.exp2(), curve: settings.tone_map },
         };
-        let shot = Shot { scene, camera, items: &items, lighting, film };
+        let has_sky = scene.background.is_none() && self.probe.show.is_none();
+        let shot = Shot { scene, camera, items: &items, lighting, film, has_sky };
         let glass = Sorted::new(&items, camera);
-        Ok(if settings.shading == Shading::Wireframe {
-            shot.wireframe(&mut self.plain, canvas)
+        if settings.shading == Shading::Wireframe {
+            shot.wireframe(&mut self.plain, &mut self.probe, canvas)
         } else if settings.deferred || !glass.is_empty() {
-            shot.in_steps(&mut self.wide, &glass, canvas)
+            shot.in_steps(&mut self.wide, &glass, &mut self.probe, canvas)
         } else {
-            shot.forward(&mut self.plain, canvas)
-        })
+            shot.forward(&mut self.plain, &mut self.probe, canvas)
+        }
     }
 }
 
@@ -158,25 +162,32 @@ struct Shot<'a> {
     items: &'a [Item<'a>],
     lighting: Lighting<'a>,
     film: Film,
+    has_sky: bool,
 }
 
 impl Shot<'_> {
     /// Each fragment is lit and tone mapped as it is drawn.
-    fn forward(&self, frame: &mut Frame<Rgb>, canvas: Canvas) -> Stats {
+    fn forward(&self, frame: &mut Frame<Rgb>, probe: &mut Probe, canvas: Canvas) -> Result<Stats> {
         let shade = |surfaces: &Surfaces| self.film.develop(&self.lighting.shade(surfaces));
         frame.clear_to(self.film.develop(&Lanes::splat(self.background())).get(0), 1.0);
-        frame.render(canvas, |pass| self.draw_opaque(pass, &shade, |sky| self.film.develop(sky)))
+        probe.render(frame, canvas, |pass| self.draw_opaque(pass, &shade, |sky| self.film.develop(sky)))
     }
 
     /// Opaque things, then their lighting if it was deferred, then transparent things, and last the tone map.
     /// All of it happens to one tile before the next is begun.
-    fn in_steps(&self, frame: &mut Frame<Wide>, glass: &Sorted, canvas: Canvas) -> Stats {
+    fn in_steps(
+        &self,
+        frame: &mut Frame<Wide>,
+        glass: &Sorted,
+        probe: &mut Probe,
+        canvas: Canvas,
+    ) -> Result<Stats> {
         let Self { lighting, film, .. } = self;
         let widened = |colors: &Lanes<Rgb>| lanes!(|i| widen(colors.get(i)));
         let lit = |surfaces: &Surfaces| widened(&lighting.shade(surfaces));
         let layer = |surfaces: &Surfaces| transparency::layer(lighting, self.camera, surfaces);
         frame.clear_to(widen(self.background()), 1.0);
-        frame.render(canvas, |pass| {
+        probe.render(frame, canvas, |pass| {
             let is_deferred = lighting.settings.deferred;
             self.draw_opaque(pass, if is_deferred { &deferred::store } else { &lit }, widened);
             if is_deferred {
@@ -193,9 +204,9 @@ impl Shot<'_> {
     }
 
     /// Dark faces, set back a little, hide the edges behind them.
-    fn wireframe(&self, frame: &mut Frame<Rgb>, canvas: Canvas) -> Stats {
+    fn wireframe(&self, frame: &mut Frame<Rgb>, probe: &mut Probe, canvas: Canvas) -> Result<Stats> {
         frame.clear_to(self.background(), 1.0);
-        frame.render(canvas, |pass| {
+        probe.render(frame, canvas, |pass| {
             for item in self.items {
                 let model_to_clip = self.lighting.view.world_to_clip * item.model_to_world;
                 let place = move |vertex: &Vertex| (apply(&model_to_clip, vertex.position), ());
@@ -222,7 +233,7 @@ impl Shot<'_> {
             _ = item.draw(pass, &self.lighting.view, shade).cull(item.cull())
         };
         self.items.iter().filter(solid).for_each(|item| draw(pass, item));
-        if self.scene.background.is_none() {
+        if self.has_sky {
             ibl::draw_skybox(pass, &self.scene.ambient, self.camera, sky);
         }
         self.items.iter().filter(|item| !solid(item) && !item.is_blended()).for_each(|item| draw(pass, item));

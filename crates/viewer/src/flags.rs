@@ -37,6 +37,16 @@ impl Flags {
     }
 }
 
+/// Refuses an `output` whose format cannot be written, or that is one of the `inputs`.
+pub fn check_output<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    raster::check_format(output)?;
+    let Ok(existing) = output.canonicalize() else { return Ok(()) };
+    if inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == existing)) {
+        return Err(Error::file(output, "this is one of the inputs; choose another name for --output"));
+    }
+    Ok(())
+}
+
 /// [`Flags`], and those that only the rasterizing programs take.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct RasterFlags {

@@ -14,7 +14,7 @@ pub use minifb::{Key, MouseButton};
 
 pub use self::{
     app::{App, interact, run},
-    flags::{FILTERS, Flags, RasterFlags, filter, finite, named, vector},
+    flags::{FILTERS, Flags, RasterFlags, check_output, filter, finite, named, vector},
     orbit::Orbit,
     progressive::{Progressive, refine},
     window::{Event, Window},

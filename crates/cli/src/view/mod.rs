@@ -17,12 +17,17 @@ const NAME: &str = "view";
 pub fn run(args: Args) -> Result<()> {
     let flags = args.flags.common.clone();
     flags.start()?;
-    crate::output::check(&flags.path(NAME), args.models.iter().chain(&args.lighting.environment))?;
+    raster_viewer::check_output(&flags.path(NAME), args.models.iter().chain(&args.lighting.environment))?;
     if args.effects.trace && !controls::is_lit(args.settings().shading) {
         let shading = controls::shading_name(&args);
         return Err(Error::Invalid(format!(
             "--shading {shading} has no light to trace; choose another or leave out --trace"
         )));
+    }
+    if args.effects.trace && (args.flags.inspect.is_some() || args.flags.show.is_some()) {
+        return Err(Error::Invalid(
+            "--inspect and --show look inside the rasterizer; leave out --trace".into(),
+        ));
     }
     let mut viewer = Viewer::new(&args, load)?;
     if !args.effects.trace {
@@ -47,7 +52,7 @@ fn load(args: &Args) -> Result<Model> {
         drop(model);
         model = load_around(args, bounds.center())?;
     }
-    crate::output::check(&args.flags.common.path(NAME), &model.files)?;
+    raster_viewer::check_output(&args.flags.common.path(NAME), &model.files)?;
     model.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     println!("{} triangles", model.triangle_count());
     Ok(model)

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use raster::{Canvas, Material, Model, Result, prelude::*};
+use raster::{Canvas, Material, Model, Probe, Result, prelude::*};
 use raster_effects::Renderer;
 use raster_viewer::{App, Event, Key, Orbit, Progressive};
 
@@ -39,8 +39,10 @@ impl Viewer {
     /// The picture's size is checked before time is spent on `load`.
     pub fn new(args: &Args, load: fn(&Args) -> Result<Model>) -> Result<Self> {
         let (width, height) = args.size();
-        let renderer = Renderer::new(width, height, args.flags.aa.unwrap_or(Antialias::Msaa4))?;
+        let mut renderer = Renderer::new(width, height, args.flags.aa.unwrap_or(Antialias::Msaa4))?;
         let (studio, mut args) = (Studio::new(load(args)?, args)?, args.clone());
+        let maps = studio.model.model().materials.iter().filter_map(|material| material.color_map.as_ref());
+        renderer.probe = args.flags.probe(maps.map(|map| (map.texture.width(), map.texture.height())).max());
         args.surface.shading.get_or_insert(studio.natural_shading());
         Ok(Self {
             orbit: studio::first_orbit(&args),
@@ -187,6 +189,11 @@ impl App for Viewer {
             controls::shading_name(&self.args),
             progress.unwrap_or_default()
         )
+    }
+
+    fn probe(&mut self) -> Option<&mut Probe> {
+        // A traced picture has no fragments to tell of.
+        self.traced.is_none().then_some(&mut self.renderer.probe)
     }
 
     fn advance(&mut self) {

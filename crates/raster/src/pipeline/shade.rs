@@ -11,7 +11,7 @@ use super::{
     tile::{BLOCK, Block, STRIPS, block_at},
     visibility::{NOBODY, Painter, Visibility},
 };
-use crate::simd::vectorized;
+use crate::{lanes::Row, simd::vectorized};
 
 impl Painter<'_> {
     /// Shades every waiting sample, draw by draw.
@@ -67,7 +67,7 @@ impl Painter<'_> {
             let positions = strip_positions(self.area, self.site.at, strip);
             let alike: [bool; 4] = std::array::from_fn(|sample| {
                 (1..samples).contains(&sample)
-                    && self.plane.strip(strip, sample) == self.plane.strip(strip, 0)
+                    && same_bits(self.plane.strip(strip, sample), self.plane.strip(strip, 0))
             });
             for (sample, &like_first) in alike[..samples].iter().enumerate() {
                 if like_first {
@@ -79,6 +79,14 @@ impl Painter<'_> {
             }
         }
     }
+}
+
+fn same_bits(a: &[Row], b: &[Row]) -> bool {
+    // Without an early exit, the comparison of a row is vectorised.
+    let differences = |(a, b): (&Row, &Row)| {
+        a.0.iter().zip(&b.0).fold(0, |bits, (a, b)| bits | (a.to_bits() ^ b.to_bits()))
+    };
+    a.iter().zip(b).map(differences).all(|bits| bits == 0)
 }
 
 /// The samples of one block that show one draw and are not yet shaded.
