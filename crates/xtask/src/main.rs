@@ -1,4 +1,4 @@
-//! Generates `assets/`: `cargo run -p xtask -- assets`.
+//! Generates `assets/` and the README's picture: `cargo run -p xtask -- assets`, or `gallery`.
 //!
 //! The cow is sculpted from distance fields ([`shape`]), turned into triangles ([`contour`], [`simplify`]),
 //! cut into flat charts ([`atlas`]) and painted in space ([`paint`], [`bake`]), so that no seam shows.
@@ -7,6 +7,7 @@ mod atlas;
 mod bake;
 mod contour;
 mod field;
+mod gallery;
 mod mesh;
 mod model;
 mod obj;
@@ -33,15 +34,27 @@ enum Task {
         #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets"))]
         output: PathBuf,
     },
+    /// Render the README's picture, docs/images/gallery.png
+    Gallery,
 }
 
 fn main() -> ExitCode {
-    let Task::Assets { output } = Task::parse();
-    if let Err(error) = write_assets(&output) {
-        eprintln!("cannot write the assets to {}: {error}", output.display());
+    let result = match Task::parse() {
+        Task::Assets { output } => {
+            write_assets(&output).map_err(|error| format!("{}: {error}", output.display()))
+        }
+        Task::Gallery => write_gallery().map_err(|error| error.to_string()),
+    };
+    if let Err(error) = result {
+        eprintln!("error: {error}");
         return ExitCode::FAILURE;
     }
     ExitCode::SUCCESS
+}
+
+fn write_gallery() -> Result<(), Box<dyn Error>> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    Ok(fs::write(root.join("docs/images/gallery.png"), to_png(gallery::draw(&root)?.into())?)?)
 }
 
 fn write_assets(folder: &Path) -> Result<(), Box<dyn Error>> {

@@ -214,3 +214,17 @@ fn bad_flags_are_refused_by_name() {
         assert!(message.contains(named), "{flags}: {message}");
     }
 }
+
+#[test]
+fn inspecting_names_the_varyings_and_showing_draws_them() {
+    let folder = tempdir().unwrap();
+    for flags in ["", "--deferred", "--shading wireframe"] {
+        let mut command = raster(&format!("view --size 48x48 --aa none --inspect 24,24 {flags}"));
+        let printed = stdout(command.arg(case("clean/house.obj")).current_dir(&folder));
+        assert!(printed.contains("pixel 24,24\n  draw ") && printed.contains(": passed"), "{printed}");
+        assert_eq!(printed.contains("normal ["), !flags.contains("wireframe"), "{printed}");
+    }
+    assert!(house("--show normals") == house("--show normals --deferred --environment sky"));
+    assert!(house("--show normals") != house("--show uv"));
+    assert!(failure(raster("view --trace --show uv").arg(case("clean/house.obj"))).contains("--trace"));
+}
