@@ -16,7 +16,7 @@ impl Mesh {
     ///
     /// ```
     /// # use raster_scene::prelude::*;
-    /// let corner = |u, v| Vertex { position: vec3(-v, u, 0.0), normal: Vec3::z(), uv: vec2(u, v) };
+    /// let corner = |u, v: f32| Vertex { position: vec3(-v, u, 0.0), normal: Vec3::z(), uv: vec2(u, v) };
     /// let mesh = Mesh::from_triangles([[corner(0.0, 0.0), corner(1.0, 0.0), corner(0.0, 1.0)]]);
     /// assert_eq!(mesh.with_tangents().vertices[0].tangent, vec4(0.0, 1.0, 0.0, 1.0));
     /// ```
