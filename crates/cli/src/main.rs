@@ -2,14 +2,17 @@
 
 mod diff;
 mod output;
+mod trace;
 mod view;
 
-/// View models and compare pictures, with no GPU
+/// View models, trace scenes and compare pictures, with no GPU
 #[derive(clap::Parser)]
 #[command(name = "raster", version)]
 enum Command {
     /// Show OBJ, glTF, GLB or JSON models, in a window or a picture file
     View(Box<view::Args>),
+    /// Render a text scene file by ray casting, Whitted ray tracing, path tracing or photon mapping
+    Trace(Box<trace::Args>),
     /// Compare a picture with a reference
     Diff(diff::Args),
 }
@@ -17,6 +20,7 @@ enum Command {
 fn main() -> std::process::ExitCode {
     raster_viewer::main(|command| match command {
         Command::View(args) => view::run(*args),
+        Command::Trace(args) => trace::run(*args),
         Command::Diff(args) => diff::run(args),
     })
 }

@@ -23,6 +23,11 @@ pub trait Curve<const D: usize> {
     /// Its velocity there: a tangent, whose length is not 1.
     fn derivative(&self, t: f32) -> Point<D>;
 
+    /// The values of `t` at which its polynomial pieces start and end, in order.
+    fn joints(&self) -> Vec<f32> {
+        self.parameters(1)
+    }
+
     /// `segments + 1` evenly spaced values of `t`, from one end to the other.
     fn parameters(&self, segments: usize) -> Vec<f32> {
         let (start, end) = self.range().into_inner();
@@ -187,6 +192,12 @@ impl<const D: usize> BSpline<D> {
 impl<const D: usize> Curve<D> for BSpline<D> {
     fn range(&self) -> RangeInclusive<f32> {
         self.knots[self.degree()]..=self.knots[self.controls.len()]
+    }
+
+    fn joints(&self) -> Vec<f32> {
+        let mut joints = self.knots[self.degree()..=self.controls.len()].to_vec();
+        joints.dedup();
+        joints
     }
 
     fn point(&self, t: f32) -> Point<D> {

@@ -31,7 +31,7 @@ pub use self::{
     error::{Error, Result},
     image::Image,
     light::{Illumination, Lamp, Light},
-    load::{load, load_around, read_text},
+    load::{Finder, load, load_around, load_faceted, quote, read_text},
     material::{AlphaMode, Map, Material, MaterialPoint, Workflow},
     mesh::{Mesh, TangentVertex, Vertex},
     model::{Model, Part},

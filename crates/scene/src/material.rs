@@ -58,8 +58,14 @@ impl<T: Texel> Map<T> {
 
     /// The filtered value over a footprint given in the mesh's uv.
     #[inline(always)]
-    pub fn sample(&self, filter: Filter, Footprint { uv, ddx, ddy }: Footprint) -> T::Value {
-        self.texture.sample(filter, Footprint { uv: self.uv(uv), ddx: self.step(ddx), ddy: self.step(ddy) })
+    pub fn sample(&self, filter: Filter, footprint: Footprint) -> T::Value {
+        self.texture.sample(filter, self.footprint(footprint))
+    }
+
+    /// Where a footprint in the mesh's uv falls on the texture.
+    #[inline(always)]
+    fn footprint(&self, Footprint { uv, ddx, ddy }: Footprint) -> Footprint {
+        Footprint { uv: self.uv(uv), ddx: self.step(ddx), ddy: self.step(ddy) }
     }
 
     /// What a difference in the mesh's uv is on the texture.
@@ -202,18 +208,27 @@ impl Material {
     /// The values at `uv`, filtered bilinearly.
     #[inline]
     pub fn at(&self, uv: Vec2) -> MaterialPoint {
-        let tint = |map: &Option<Map>| map.as_ref().map_or(Rgb::WHITE, |map| map.at(uv).rgb);
-        let data = |map: &Option<Map<Linear8>>| map.as_ref().map_or(Rgb::WHITE, |map| map.at(uv).rgb);
+        self.sample(Filter::Bilinear, Footprint { uv, ..Footprint::default() })
+    }
+
+    /// The values over the `footprint` of a pixel or a ray. Only the opacity is not averaged.
+    #[inline(always)]
+    pub fn sample(&self, filter: Filter, footprint: Footprint) -> MaterialPoint {
+        let tint =
+            |map: &Option<Map>| map.as_ref().map_or(Rgb::WHITE, |map| map.sample(filter, footprint).rgb);
+        let data = |map: &Option<Map<Linear8>>| {
+            map.as_ref().map_or(Rgb::WHITE, |map| map.sample(filter, footprint).rgb)
+        };
         let roughness = self.roughness * data(&self.roughness_map).g;
         MaterialPoint {
             color: self.color * tint(&self.color_map),
-            opacity: self.opacity_at(uv),
+            opacity: self.opacity_at(footprint.uv),
             specular: self.specular * tint(&self.specular_map),
             shininess: self.roughness_map.as_ref().map_or(self.shininess, |_| Self::shininess_of(roughness)),
             roughness,
             metallic: self.metallic * data(&self.metallic_map).b,
             emission: self.emission * tint(&self.emission_map),
-            normal: self.normal_at(uv),
+            normal: self.normal_over(filter, footprint),
         }
     }
 
@@ -239,13 +254,15 @@ impl Material {
         }
     }
 
-    fn normal_at(&self, uv: Vec2) -> Vec3 {
+    #[inline(always)]
+    fn normal_over(&self, filter: Filter, footprint: Footprint) -> Vec3 {
         if let Some(map) = &self.normal_map {
-            let n = Vec3::from(map.at(uv).rgb * 2.0 - 1.0);
+            let n = Vec3::from(map.sample(filter, footprint).rgb * 2.0 - 1.0);
             unit(vec3(n.x * self.normal_scale, n.y * self.normal_scale, n.z))
         } else if let Some(map) = &self.height_map {
-            let (texture, center) = (&map.texture, map.uv(uv));
-            let rise = |half| texture.bilinear(center + half).rgb.r - texture.bilinear(center - half).rgb.r;
+            let (texture, patch) = (&map.texture, map.footprint(footprint));
+            let height = |uv| texture.sample(filter, Footprint { uv, ..patch }).rgb.r;
+            let rise = |half: Vec2| height(patch.uv + half) - height(patch.uv - half);
             let along_u = rise(vec2(0.5 / texture.width() as f32, 0.0));
             let along_v = rise(vec2(0.0, 0.5 / texture.height() as f32));
             unit(vec3(-along_u * self.height_scale, -along_v * self.height_scale, 1.0))

@@ -3,6 +3,7 @@
 use raster_scene::{
     Rgb,
     brdf::{Basis, Brdf, fresnel},
+    fast,
     math::*,
 };
 
@@ -101,6 +102,21 @@ impl Interaction {
         }
         let basis = self.basis();
         self.bsdf.reflected(basis.to_local(self.to_viewer), basis.to_local(to_light))
+    }
+
+    /// The probability per unit of solid angle that [`scatter`](Self::scatter) goes along `to_light`.
+    pub fn density(&self, to_light: Vec3) -> f32 {
+        let basis = self.basis();
+        self.bsdf.density(basis.to_local(self.to_viewer), basis.to_local(to_light))
+    }
+
+    /// The cosine of `direction` to the shading normal over that to the true one. It is kept within bounds,
+    /// since at outlines it would make fireflies.
+    #[inline]
+    pub(crate) fn lean(&self, direction: Vec3) -> f32 {
+        let [shading, real] =
+            [self.shading_normal, self.surface.normal].map(|n| n.dot(&direction).abs() + 1e-6);
+        fast::clamp(shading / real, 0.25, 4.0)
     }
 
     /// Turns `u`, uniform in the unit square, into the path's next step. `None` ends the path.

@@ -24,14 +24,19 @@ pub mod bvh;
 pub mod cornell;
 mod distribution;
 mod film;
+#[cfg(feature = "format")]
+pub mod format;
 mod interaction;
+mod lens;
 mod light;
 mod material;
 mod path;
 mod ray;
+mod raycast;
 mod sampler;
 mod scene;
 mod shape;
+mod sppm;
 mod whitted;
 
 pub use self::{
@@ -39,12 +44,15 @@ pub use self::{
     distribution::Discrete,
     film::{Film, pixel_ray},
     interaction::{Interaction, Scatter},
-    light::{Environment, LightSample},
+    lens::{Optics, PixelFilter, RayCone, ThinLens},
+    light::{BeamLight, DiscLight, Environment, LightSample},
     material::Material,
     path::PathTracer,
     ray::{Hit, Ray, Surface},
+    raycast::ray_cast,
     sampler::{SamplePoint, Sampler},
     scene::{Scene, SceneBuilder},
-    shape::{Shape, Sphere, Triangle, moller_trumbore},
+    shape::{Plane, Revolution, Shape, Sphere, Transformed, Triangle, moller_trumbore},
+    sppm::PhotonMapper,
     whitted::Whitted,
 };

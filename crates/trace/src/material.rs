@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use raster_scene::{AlphaMode, MaterialPoint, Rgb, brdf::*, math::*};
+use raster_scene::{AlphaMode, MaterialPoint, Rgb, brdf::*, math::*, texture::Filter};
 
 use crate::{Bsdf, Surface};
 
@@ -92,7 +92,27 @@ impl Material {
 
     /// Whether it is a mirror or glass all over.
     pub(crate) fn is_smooth(&self) -> bool {
-        matches!(&self.look, Look::Uniform(bsdf) if bsdf.is_smooth())
+        self.typical().is_some_and(|bsdf| bsdf.is_smooth())
+    }
+
+    #[cfg(feature = "format")]
+    pub(crate) fn is_glass(&self) -> bool {
+        matches!(self.typical(), Some(Bsdf::Glass { .. }))
+    }
+
+    /// How one of its points scatters, unless the others may be of any other kind.
+    fn typical(&self) -> Option<Bsdf> {
+        match &self.look {
+            Look::Uniform(bsdf) => Some(*bsdf),
+            Look::Pattern(_) => None,
+            Look::Mapped(maps, bsdf) => Some(bsdf(&maps.at(Vec2::zeros()))),
+        }
+    }
+
+    /// Whether a ray of this `width` needs [`Surface::uv_gradients`] to shade `surface`.
+    #[inline(always)]
+    pub(crate) fn needs_gradients(&self, surface: &Surface, width: f32) -> bool {
+        matches!(&self.look, Look::Mapped(maps, _) if width > 0.0 || maps.is_bumpy() && surface.tangent.w == 0.0)
     }
 
     /// Its BRDF, if it is one matt colour all over and does not glow.
@@ -130,14 +150,16 @@ impl Material {
         }
     }
 
-    /// How `surface` scatters, and its shading normal after any normal or height map.
+    /// How `surface` scatters, and its shading normal after any normal or height map, for a ray of this
+    /// `direction` and `width`.
     #[inline(always)]
-    pub(crate) fn at(&self, surface: &Surface) -> (Bsdf, Vec3) {
+    pub(crate) fn at(&self, surface: &Surface, direction: Vec3, width: f32) -> (Bsdf, Vec3) {
         match &self.look {
             Look::Uniform(bsdf) => (*bsdf, surface.shading_normal),
             Look::Pattern(bsdf) => (bsdf(surface), surface.shading_normal),
             Look::Mapped(maps, bsdf) => {
-                let point = maps.at(surface.uv);
+                let point =
+                    if width > 0.0 { averaged(maps, surface, direction, width) } else { maps.at(surface.uv) };
                 let normal =
                     if maps.is_bumpy() { bumped(surface, point.normal) } else { surface.shading_normal };
                 (bsdf(&MaterialPoint { color: point.color * surface.color.rgb, ..point }), normal)
@@ -147,12 +169,21 @@ impl Material {
 }
 
 #[inline(never)]
+fn averaged(maps: &raster_scene::Material, surface: &Surface, direction: Vec3, width: f32) -> MaterialPoint {
+    maps.sample(Filter::Anisotropic, surface.footprint(direction, width))
+}
+
+#[inline(never)]
 fn emission_map(maps: &raster_scene::Material, uv: Vec2) -> Rgb {
     maps.emission_map.as_ref().map_or(Rgb::WHITE, |map| map.at(uv).rgb)
 }
 
 /// A tangent-space normal in world space.
 fn bumped(surface: &Surface, local: Vec3) -> Vec3 {
-    let basis = Basis::with_tangent(surface.shading_normal, surface.tangent.xyz());
-    basis.to_world(vec3(local.x, local.y * 1f32.copysign(surface.tangent.w), local.z))
+    // Without a stored tangent, u grows along the line on which v stays the same.
+    let level = surface.uv_gradients[1].cross(&surface.shading_normal);
+    let derived = || level.push(1.0) * 1f32.copysign(level.dot(&surface.uv_gradients[0]));
+    let tangent = if surface.tangent.w == 0.0 { derived() } else { surface.tangent };
+    let basis = Basis::with_tangent(surface.shading_normal, tangent.xyz());
+    basis.to_world(vec3(local.x, local.y * 1f32.copysign(tangent.w), local.z))
 }

@@ -1,6 +1,6 @@
 //! Rays, and what they find.
 
-use raster_scene::{Rgb, Rgba, math::*};
+use raster_scene::{Rgb, Rgba, brdf::Basis, fast, math::*, texture::Footprint};
 
 /// The points `origin + t · direction` with `near < t < far`. The direction may have any length.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,6 +77,8 @@ pub struct Surface {
     pub shading_normal: Vec3,
     /// The place on a texture.
     pub uv: Vec2,
+    /// How fast u and v grow along the surface, in each direction of space. Zero if the shape does not say.
+    pub uv_gradients: [Vec3; 2],
     /// The direction in which u grows, and the sign that turns `normal × tangent` into that of v.
     /// Zero if the shape does not say.
     pub tangent: Vec4,
@@ -101,10 +103,20 @@ impl Surface {
             normal,
             shading_normal: normal,
             uv: Vec2::zeros(),
+            uv_gradients: [Vec3::zeros(); 2],
             tangent: Vec4::zeros(),
             color: Rgb::WHITE.into(),
             margin: Self::ROUNDING * (normal.abs().dot(&position.abs()) + size),
         }
+    }
+
+    /// The patch of a texture under a ray of this `width` and unit `direction`: a circle, drawn out by the slant.
+    #[inline]
+    pub fn footprint(&self, direction: Vec3, width: f32) -> Footprint {
+        let slope = Basis::with_tangent(self.normal, direction);
+        let length = width / fast::max(self.normal.dot(&direction).abs(), 1e-3);
+        let in_uv = |step: Vec3| vec2(self.uv_gradients[0].dot(&step), self.uv_gradients[1].dot(&step));
+        Footprint { uv: self.uv, ddx: in_uv(slope.bitangent * width), ddy: in_uv(slope.tangent * length) }
     }
 
     /// The position, lifted clear of the surface on the side that `direction` points to.

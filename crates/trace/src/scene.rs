@@ -3,7 +3,7 @@
 use raster_scene::{Image, Light, Mesh, Model, Part, Rgb, math::*};
 
 use crate::{
-    Bsdf, Environment, Hit, Interaction, Material, Ray, Shape, Surface,
+    BeamLight, Bsdf, DiscLight, Environment, Hit, Interaction, Material, Ray, RayCone, Shape, Surface,
     batch::Rays,
     bvh::{ShapeBvh, Split},
     light::Emitters,
@@ -17,6 +17,8 @@ pub struct SceneBuilder {
     parts: Vec<(Part, Material)>,
     shapes: Vec<(Box<dyn Shape>, Material)>,
     lights: Vec<Light>,
+    discs: Vec<DiscLight>,
+    beams: Vec<BeamLight>,
     environment: Environment,
 }
 
@@ -71,6 +73,18 @@ impl SceneBuilder {
         self
     }
 
+    /// Adds a round lamp.
+    pub fn disc_light(&mut self, disc: DiscLight) -> &mut Self {
+        self.discs.push(disc);
+        self
+    }
+
+    /// Adds a spot light with a sharp edge.
+    pub fn beam_light(&mut self, beam: BeamLight) -> &mut Self {
+        self.beams.push(beam);
+        self
+    }
+
     /// Sets what surrounds the scene.
     pub fn environment(&mut self, environment: Environment) -> &mut Self {
         self.environment = environment;
@@ -82,7 +96,7 @@ impl SceneBuilder {
     /// # Panics
     /// If a triangle names a vertex that its mesh does not have.
     pub fn build(&mut self) -> Scene {
-        let Self { parts, shapes, lights, environment } = std::mem::take(self);
+        let Self { parts, shapes, lights, discs, beams, environment } = std::mem::take(self);
         let smooth_parts = parts.iter().filter(|(_, m)| m.is_smooth()).map(|(part, _)| part.mesh.bounds());
         let smooth_shapes = shapes.iter().filter(|(_, m)| m.is_smooth()).map(|(shape, _)| shape.bounds());
         let finite = smooth_parts.chain(smooth_shapes).filter(|bounds| bounds.size().sum().is_finite());
@@ -97,6 +111,8 @@ impl SceneBuilder {
             smooth_bounds,
             materials,
             lights: Vec::new(),
+            discs,
+            beams,
             environment,
             emitters: Emitters::default(),
         };
@@ -115,6 +131,8 @@ pub struct Scene {
     /// The box round the mirrors and the glass.
     pub(crate) smooth_bounds: Bounds,
     lights: Vec<Light>,
+    pub(crate) discs: Vec<DiscLight>,
+    pub(crate) beams: Vec<BeamLight>,
     environment: Environment,
     pub(crate) emitters: Emitters,
 }
@@ -161,8 +179,13 @@ impl Scene {
     ///
     /// Rays pass through cut-outs, and through a half-clear surface half of the time.
     pub fn intersect(&self, ray: &Ray) -> Option<Interaction> {
+        self.intersect_cone(ray, RayCone::default())
+    }
+
+    /// Like [`intersect`](Self::intersect), but textures are averaged over the patch that `cone` covers.
+    pub fn intersect_cone(&self, ray: &Ray, cone: RayCone) -> Option<Interaction> {
         let (target, hit) = self.first_solid(*ray)?;
-        Some(self.interact(ray, target, hit))
+        Some(self.interact(ray, target, hit, cone))
     }
 
     /// Whether anything is on the ray. Glass blocks it too.
@@ -195,8 +218,8 @@ impl Scene {
 
     /// What one of a batch of traced rays has hit. It must have hit something.
     #[inline(always)]
-    pub(crate) fn interaction(&self, rays: &Rays, i: usize) -> Interaction {
-        self.interact(&Ray { far: f32::INFINITY, ..rays.ray(i) }, rays.target[i], rays.hit(i))
+    pub(crate) fn interaction(&self, rays: &Rays, i: usize, cone: RayCone) -> Interaction {
+        self.interact(&Ray { far: f32::INFINITY, ..rays.ray(i) }, rays.target[i], rays.hit(i), cone)
     }
 
     /// The same, if that is a mesh of one matt colour. Knowing so, the compiler drops most of the work.
@@ -212,15 +235,18 @@ impl Scene {
     }
 
     #[inline(always)]
-    fn interact(&self, ray: &Ray, target: u32, hit: Hit) -> Interaction {
-        let (object, surface) = self.surface(ray, target, hit);
-        let material = &self.materials[object];
+    fn interact(&self, ray: &Ray, target: u32, hit: Hit, cone: RayCone) -> Interaction {
+        let (object, mut surface) = self.surface(ray, target, hit);
+        let (material, width) = (&self.materials[object], cone.after(hit.t).width);
+        if target == Rays::MESH && material.needs_gradients(&surface, width) {
+            surface.uv_gradients = self.meshes.triangle(hit.piece).uv_gradients();
+        }
         Interaction::new(
             ray,
             hit.t,
             surface,
             object,
-            material.at(&surface),
+            material.at(&surface, ray.direction, width),
             material.emitted(&surface, -ray.direction),
         )
     }

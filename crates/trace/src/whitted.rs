@@ -2,7 +2,7 @@
 
 use raster_scene::{Camera, Illumination, Image, Result, Rgb, math::*};
 
-use crate::{Interaction, Ray, Scene, pixel_ray};
+use crate::{Interaction, Ray, RayCone, Scene, pixel_ray};
 
 /// Follows both the reflected and the refracted ray at smooth surfaces, and lights any other surface
 /// by the point, directional and spot lights that it can see.
@@ -12,6 +12,23 @@ pub struct Whitted<F = fn(&Interaction, &Illumination) -> Rgb> {
     pub max_depth: u32,
     /// The radiance that one visible light gives to one point.
     pub shade: F,
+}
+
+/// What a ray of the tree carries.
+#[derive(Clone, Copy)]
+struct Branch {
+    /// What multiplies its light.
+    weight: Rgb,
+    depth: u32,
+    cone: RayCone,
+    /// Picks a point of each lamp that has a size. Without it those give no light.
+    u: Option<Vec2>,
+}
+
+impl Branch {
+    fn first(cone: RayCone, u: Option<Vec2>) -> Self {
+        Self { weight: Rgb::WHITE, depth: 0, cone, u }
+    }
 }
 
 /// Five bounces, and each material's own BRDF.
@@ -27,36 +44,68 @@ impl<F: Fn(&Interaction, &Illumination) -> Rgb + Sync> Whitted<F> {
 
     /// One ray through the centre of each pixel, on all threads; see [`Image::new`] for the errors.
     pub fn render(&self, scene: &Scene, camera: &Camera, width: usize, height: usize) -> Result<Image<Rgb>> {
+        let cone = RayCone::of_pixel(camera, height);
         Image::from_fn(width, height, |x, y| {
-            self.radiance(scene, &pixel_ray(camera, (width, height), vec2(x as f32 + 0.5, y as f32 + 0.5)))
+            let ray = pixel_ray(camera, (width, height), vec2(x as f32 + 0.5, y as f32 + 0.5));
+            self.follow(scene, &ray, Branch::first(cone, None))
         })
     }
 
     /// The light that comes back along `ray`, whose direction has length 1.
     pub fn radiance(&self, scene: &Scene, ray: &Ray) -> Rgb {
-        self.follow(scene, ray, Rgb::WHITE, self.max_depth.min(raster_scene::limits::NESTING as u32))
+        self.follow(scene, ray, Branch::first(RayCone::default(), None))
     }
 
-    /// `weight` times the light on `ray`.
-    fn follow(&self, scene: &Scene, ray: &Ray, weight: Rgb, bounces_left: u32) -> Rgb {
-        let Some(at) = scene.intersect(ray) else {
-            return weight * scene.environment().radiance(ray.direction);
-        };
-        let mut light = weight * at.emitted;
+    /// Like [`radiance`](Self::radiance), but lamps with a size and a panorama give light too, each from the
+    /// point that `u`, uniform in the unit square, picks. The mean over many `u` has soft shadows.
+    pub fn sample(&self, scene: &Scene, ray: &Ray, cone: RayCone, u: Vec2) -> Rgb {
+        self.follow(scene, ray, Branch::first(cone, Some(u)))
+    }
+
+    /// The light on `ray`, times the branch's weight.
+    fn follow(&self, scene: &Scene, ray: &Ray, branch: Branch) -> Rgb {
+        let (Branch { weight, depth, cone, u }, mut light) = (branch, Rgb::BLACK);
+        let at = scene.intersect_cone(ray, cone);
+        if depth > 0 {
+            let passed = Ray { far: at.map_or(ray.far, |at| at.t), ..*ray };
+            light += weight * scene.discs_crossed(passed).map(|(radiance, _)| radiance).sum::<Rgb>();
+        }
+        let Some(at) = at else { return light + weight * scene.environment().radiance(ray.direction) };
+        light += weight * at.emitted;
         if !at.bsdf.is_smooth() {
-            let arriving = scene.lights().iter().map(|light| light.illuminate(at.surface.position));
-            let visible = arriving.filter(|light| !scene.blocks(&Ray::to_light(at.origin(), light)));
-            light += weight * visible.map(|light| (self.shade)(&at, &light)).sum::<Rgb>();
-        } else if bounces_left > 0 {
+            light += weight * self.direct(scene, &at, u);
+        } else if depth < self.max_depth.min(raster_scene::limits::NESTING as u32) {
             let (reflected, steps) = at.smooth_rays();
             for (share, step) in [reflected, 1.0 - reflected].into_iter().zip(steps) {
                 let Some(step) = step else { continue };
                 let weight = weight * step.weight * share;
                 if weight.max_channel() > Self::NEGLIGIBLE {
-                    light += self.follow(scene, &step.ray, weight, bounces_left - 1);
+                    light += self.follow(
+                        scene,
+                        &step.ray,
+                        Branch { weight, depth: depth + 1, cone: cone.after(at.t), u },
+                    );
                 }
             }
         }
         light
+    }
+
+    /// What the lights that `at` can see give to it.
+    fn direct(&self, scene: &Scene, at: &Interaction, u: Option<Vec2>) -> Rgb {
+        let samples = scene
+            .emitters
+            .list
+            .iter()
+            .map(|emitter| scene.sample_emitter(emitter, 1.0, at.origin(), u.unwrap_or_default()));
+        let counted = samples
+            .filter(|lamp| lamp.weight != Rgb::BLACK && (u.is_some() || lamp.density == f32::INFINITY));
+        let visible = counted.filter(|lamp| !scene.blocks(&lamp.shadow_ray(at.origin())));
+        let arriving = visible.map(|lamp| Illumination {
+            to_light: lamp.to_light,
+            distance: lamp.distance,
+            irradiance: lamp.weight,
+        });
+        arriving.map(|light| (self.shade)(at, &light)).sum()
     }
 }

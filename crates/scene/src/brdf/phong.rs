@@ -22,6 +22,16 @@ impl Phong {
         Self { specular, shininess: fast::clamp(shininess, 0.0, MAX_SHININESS) }
     }
 
+    /// The share that it reflects head-on.
+    pub fn specular(&self) -> Rgb {
+        self.specular
+    }
+
+    /// The exponent n.
+    pub fn shininess(&self) -> f32 {
+        self.shininess
+    }
+
     #[inline(always)]
     fn lobe(&self, wo: Vec3, wi: Vec3) -> f32 {
         let cosine = mirror(wo).dot(&wi);

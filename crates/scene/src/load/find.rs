@@ -10,9 +10,9 @@ use std::{
 /// How many of a path's last folders are tried on their own.
 const DEPTH: usize = 8;
 
-/// Remembers what is in each folder, by [`loose`] name.
+/// Finds the files that other files name. It remembers what is in each folder that it has listed.
 #[derive(Default)]
-pub(super) struct Finder {
+pub struct Finder {
     listings: HashMap<PathBuf, HashMap<String, OsString>>,
     /// Every file that has been found.
     pub found: BTreeSet<PathBuf>,
@@ -23,7 +23,7 @@ impl Finder {
     ///
     /// Either slash and any letter case will do. After the whole path, ever shorter tails of it are
     /// tried, and last the bare name in a `textures` folder.
-    pub(super) fn find(&mut self, name: &str, beside: &[&Path]) -> Option<PathBuf> {
+    pub fn find(&mut self, name: &str, beside: &[&Path]) -> Option<PathBuf> {
         self.search(name, beside).inspect(|file| _ = self.found.insert(file.clone()))
     }
 

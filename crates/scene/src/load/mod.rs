@@ -19,8 +19,8 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-pub use self::file::read_text;
-use self::{find::Finder, format::Format, textures::Textures, warnings::Warnings};
+pub use self::{file::read_text, find::Finder, warnings::quote};
+use self::{format::Format, textures::Textures, warnings::Warnings};
 use crate::{Error, Mesh, Model, Result, limits, math::Vec3};
 
 /// Reads a model with its materials and textures: OBJ, or with the cargo features of those names,
@@ -50,6 +50,15 @@ pub fn load_around(path: impl AsRef<Path>, origin: Vec3) -> Result<Model> {
     Ok(model)
 }
 
+/// Like [`load`], but makes no tangents, and no normals for an OBJ file that has none. Those stay zero,
+/// which the ray tracers shade flat.
+///
+/// # Errors
+/// As for [`load`].
+pub fn load_faceted(path: impl AsRef<Path>) -> Result<Model> {
+    Loader { wants_normals: false, ..Loader::new(path.as_ref(), true) }.read()
+}
+
 impl Mesh {
     /// Reads all the triangles of a model as one mesh, and leaves its materials and textures unread.
     ///
@@ -66,6 +75,7 @@ impl Mesh {
 struct Loader<'a> {
     path: &'a Path,
     wants_materials: bool,
+    wants_normals: bool,
     origin: Vec3,
     warnings: Warnings,
     finder: Finder,
@@ -75,7 +85,7 @@ struct Loader<'a> {
 impl<'a> Loader<'a> {
     fn new(path: &'a Path, wants_materials: bool) -> Self {
         let (warnings, finder, textures) = Default::default();
-        Self { path, wants_materials, origin: Vec3::zeros(), warnings, finder, textures }
+        Self { path, wants_materials, wants_normals: true, origin: Vec3::zeros(), warnings, finder, textures }
     }
 
     fn read(mut self) -> Result<Model> {

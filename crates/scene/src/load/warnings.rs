@@ -36,7 +36,7 @@ fn says_the_same(a: &Error, b: &Error) -> bool {
 }
 
 /// Text from a file, fit to stand in a message: in quotes, short, and unable to steer a terminal.
-pub(super) fn quote(text: &str) -> String {
+pub fn quote(text: &str) -> String {
     let mut chars = text.chars().map(|c| if c.is_control() { ' ' } else { c });
     let shown: String = chars.by_ref().take(200).collect();
     format!("`{shown}{}`", if chars.next().is_some() { "..." } else { "" })

@@ -1,14 +1,18 @@
 //! Everything that gives light, and how to aim a ray at it.
 
 mod environment;
+mod fixture;
 mod panel;
 
 use std::f32::consts::{PI, TAU};
 
 use raster_scene::{Illumination, Light, Rgb, math::*};
 
-pub use self::environment::Environment;
 use self::panel::Panel;
+pub use self::{
+    environment::Environment,
+    fixture::{BeamLight, DiscLight},
+};
 use crate::{Discrete, Interaction, Ray, Scene, Shape, Surface, shape::solid_angle_density};
 
 /// Light that reaches a point from one random direction, if nothing is in the way.
@@ -27,6 +31,8 @@ pub struct LightSample {
 /// One source of light.
 pub(crate) enum Emitter {
     Sizeless(Light),
+    Beam(BeamLight),
+    Disc(DiscLight),
     /// A glowing mesh, whose faces are picked by area.
     Mesh {
         object: usize,
@@ -49,6 +55,8 @@ pub(crate) struct Emitters {
     pub panels: Option<Vec<Panel>>,
     /// For each object, its place in the list.
     of_object: Vec<Option<usize>>,
+    /// Whether any light comes from infinitely far away.
+    has_distant: bool,
 }
 
 impl Emitters {
@@ -61,7 +69,11 @@ impl Emitters {
     fn new(scene: &Scene) -> Self {
         let radius = if scene.bounds().is_empty() { 1.0 } else { 0.5 * scene.bounds().size().norm() };
         let cross_section = PI * radius * radius;
-        let mut found = Vec::new();
+        // The discs come first, so that each has the same place here as in the scene.
+        let flux = |disc: &DiscLight| PI * disc.area() * disc.radiance.max_channel();
+        let mut found: Vec<_> = scene.discs.iter().map(|disc| (Emitter::Disc(*disc), flux(disc))).collect();
+        let flux = |beam: &BeamLight| TAU * (1.0 - beam.cos_edge) * beam.intensity.max_channel();
+        found.extend(scene.beams.iter().map(|beam| (Emitter::Beam(*beam), flux(beam))));
         let mut of_object = vec![None; scene.materials.len()];
         for (object, material) in
             scene.materials.iter().enumerate().filter(|(_, material)| material.glow() > 0.0)
@@ -87,6 +99,8 @@ impl Emitters {
         let share = |power: f32| raster_scene::fast::saturate(power / total) + 0.5 / found.len() as f32;
         let choice = Discrete::new(found.iter().map(|(_, power)| share(*power)));
         Self {
+            has_distant: scene.environment().mean() != Rgb::BLACK
+                || found.iter().any(|(emitter, _)| emitter.is_distant()),
             list: found.into_iter().map(|(emitter, _)| emitter).collect(),
             choice,
             panels: None,
@@ -94,7 +108,7 @@ impl Emitters {
         }
     }
 
-    fn chance(&self, index: usize) -> f32 {
+    pub fn chance(&self, index: usize) -> f32 {
         self.choice.as_ref().map_or(0.0, |choice| choice.chance(index))
     }
 }
@@ -109,6 +123,10 @@ fn power(light: &Light, cross_section: f32) -> f32 {
 }
 
 impl Emitter {
+    pub fn is_distant(&self) -> bool {
+        matches!(self, Self::Sizeless(Light::Directional { .. }) | Self::Environment)
+    }
+
     /// The emitter for a glowing object and its area, if points can be drawn on it.
     fn of_object(scene: &Scene, object: usize) -> Option<(Self, f32)> {
         if let Some(shape) = scene.shape(object) {
@@ -133,17 +151,22 @@ impl Scene {
     pub fn sample_light(&self, viewer: Vec3, u: Vec2) -> LightSample {
         let Some(choice) = &self.emitters.choice else { return LightSample::DARK };
         let (index, rest) = choice.sample(u.x);
-        let (chance, u) = (choice.chance(index), vec2(rest, u.y));
-        match &self.emitters.list[index] {
-            Emitter::Sizeless(light) => {
-                let Illumination { to_light, distance, irradiance } = light.illuminate(viewer);
-                LightSample {
-                    to_light,
-                    distance: distance * Ray::ALMOST,
-                    weight: irradiance / chance,
-                    density: f32::INFINITY,
-                }
-            }
+        self.sample_emitter(&self.emitters.list[index], choice.chance(index), viewer, vec2(rest, u.y))
+    }
+
+    /// A point of one `emitter`, which was picked with this `chance`.
+    #[inline(always)]
+    pub(crate) fn sample_emitter(
+        &self,
+        emitter: &Emitter,
+        chance: f32,
+        viewer: Vec3,
+        u: Vec2,
+    ) -> LightSample {
+        match emitter {
+            Emitter::Sizeless(light) => LightSample::sizeless(light.illuminate(viewer), chance),
+            Emitter::Beam(beam) => LightSample::sizeless(beam.illuminate(viewer), chance),
+            Emitter::Disc(disc) => disc.sample(viewer, u, chance),
             Emitter::Mesh { object, first_face, faces, area } => {
                 let (face, rest) = faces.sample(u.x);
                 let point = self.meshes.sample(first_face + face as u32, vec2(rest, u.y));
@@ -178,6 +201,20 @@ impl Scene {
             }
     }
 
+    /// The radiance of each disc light that `ray` crosses, and the density with which
+    /// [`sample_light`](Self::sample_light) picks that point.
+    pub(crate) fn discs_crossed(&self, ray: Ray) -> impl Iterator<Item = (Rgb, f32)> {
+        let discs = self.discs.iter().enumerate();
+        discs.filter_map(move |(i, disc)| {
+            Some((disc.radiance, disc.crossing(&ray)? * self.emitters.chance(i)))
+        })
+    }
+
+    /// Whether there is a directional light, or an environment that is not black.
+    pub(crate) fn has_distant_light(&self) -> bool {
+        self.emitters.has_distant
+    }
+
     /// The density with which [`sample_light`](Self::sample_light) picks the environment along `direction`.
     #[inline]
     pub fn environment_density(&self, direction: Vec3) -> f32 {
@@ -201,6 +238,16 @@ impl LightSample {
             distance,
             weight: radiance * if density > 0.0 { 1.0 / density } else { 0.0 },
             density,
+        }
+    }
+
+    #[inline(always)]
+    fn sizeless(Illumination { to_light, distance, irradiance }: Illumination, chance: f32) -> Self {
+        Self {
+            to_light,
+            distance: distance * Ray::ALMOST,
+            weight: irradiance / chance,
+            density: f32::INFINITY,
         }
     }
 

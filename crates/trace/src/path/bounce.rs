@@ -68,7 +68,7 @@ impl<B: Brdf> Bounce<B> {
 /// Veach's power heuristic: the share of a sample drawn with density `own`, when another way would have
 /// drawn it with density `other`.
 #[inline(always)]
-pub(super) fn mis(own: f32, other: f32) -> f32 {
+pub(crate) fn mis(own: f32, other: f32) -> f32 {
     let ratio = fast::max(other / own, 0.0);
     1.0 / (1.0 + ratio * ratio)
 }
@@ -76,7 +76,7 @@ pub(super) fn mis(own: f32, other: f32) -> f32 {
 /// Russian roulette: dim paths mostly stop, and the survivors stand in for them. Returns the throughput
 /// after it, which is black for a path that stops.
 #[inline(always)]
-pub(super) fn roulette(throughput: Rgb, depth: u32, u: f32) -> Rgb {
+pub(crate) fn roulette(throughput: Rgb, depth: u32, u: f32) -> Rgb {
     // Deep down survival is never certain, so that even between mirrors paths end.
     let survival = fast::min(4.0 * throughput.max_channel(), if depth < 16 { 1.0 } else { 0.95 });
     throughput * if u < survival { 1.0 / survival } else { 0.0 }

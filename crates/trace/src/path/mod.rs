@@ -4,10 +4,11 @@ mod bounce;
 mod wave;
 
 use fearless_simd::{Level, dispatch};
-use raster_scene::{Camera, Image, Result, Rgb, math::*};
+use raster_scene::{Image, Result, Rgb, math::*};
 
-use self::wave::Wave;
-use crate::{Film, Sampler, Scene, pixel_ray};
+pub(crate) use self::bounce::{mis, roulette};
+use self::wave::{Sight, Wave};
+use crate::{Film, Optics, RayCone, Sampler, Scene};
 
 /// A picture that gets less noisy with each call of [`refine`](Self::refine).
 ///
@@ -15,7 +16,7 @@ use crate::{Film, Sampler, Scene, pixel_ray};
 /// camera changes.
 #[derive(Clone, Debug)]
 pub struct PathTracer {
-    camera: Camera,
+    optics: Optics,
     film: Film,
     seed: u64,
     max_depth: u32,
@@ -24,8 +25,14 @@ pub struct PathTracer {
 
 impl PathTracer {
     /// A black picture of what `camera` sees; see [`Image::new`] for the errors.
-    pub fn new(camera: Camera, width: usize, height: usize) -> Result<Self> {
-        Ok(Self { camera, film: Film::new(width, height)?, seed: 0, max_depth: u32::MAX, backdrop: None })
+    pub fn new(camera: impl Into<Optics>, width: usize, height: usize) -> Result<Self> {
+        Ok(Self {
+            optics: camera.into(),
+            film: Film::new(width, height)?,
+            seed: 0,
+            max_depth: u32::MAX,
+            backdrop: None,
+        })
     }
 
     /// Selects other random numbers.
@@ -46,12 +53,13 @@ impl PathTracer {
 
     /// Traces `samples` more paths through each pixel, on all threads.
     pub fn refine(&mut self, scene: &Scene, samples: u32) {
-        let (camera, size, max_depth) = (self.camera, self.film.size(), self.max_depth);
+        let (optics, size, max_depth) = (self.optics, self.film.size(), self.max_depth);
+        let sight = Sight { cone: RayCone::of_sample(&optics.camera, size.1), backdrop: self.backdrop };
         self.film.expose_runs(self.seed, samples, Wave::new, |wave, run, point, light| {
             dispatch!(Level::new(), _ => wave.start(point, run.first, light.len(), #[inline(always)] |i, sampler: &mut Sampler| {
-                pixel_ray(&camera, size, vec2(run.x[i], run.y[i]) + sampler.pair())
+                optics.ray(size, vec2(run.x[i], run.y[i]), sampler)
             }));
-            wave.trace(scene, point, max_depth, self.backdrop, light);
+            wave.trace(scene, point, max_depth, sight, light);
         });
     }
 

@@ -8,7 +8,7 @@ use raster_scene::{Rgb, brdf::*, math::*};
 
 use super::bounce::{Bounce, Lens, Step, mis, roulette};
 use crate::{
-    Bsdf, Interaction, LightSample, Ray, SamplePoint, Sampler, Scene,
+    Bsdf, Interaction, LightSample, Ray, RayCone, SamplePoint, Sampler, Scene,
     batch::{BATCH, Column, Rays, Selection, Triples, padded, select},
     sampler::Pair,
 };
@@ -44,6 +44,14 @@ pub(super) struct Wave {
     others: Vec<(usize, Interaction)>,
     /// What becomes of their paths: the index, the direct light, the step and its origin.
     outcomes: Vec<(usize, Rgb, Step, Vec3)>,
+}
+
+/// What sets the camera's own rays apart from later ones.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sight {
+    pub cone: RayCone,
+    /// What they see in place of the environment.
+    pub backdrop: Option<Rgb>,
 }
 
 /// What all the paths share during one bounce.
@@ -105,7 +113,7 @@ impl Wave {
         scene: &Scene,
         point: &SamplePoint,
         max_depth: u32,
-        backdrop: Option<Rgb>,
+        sight: Sight,
         light: &mut [Rgb],
     ) {
         let (level, lens) = (Level::new(), Lens::of(scene));
@@ -113,7 +121,10 @@ impl Wave {
             let [for_lamp, for_step, for_roulette] = [2, 3, 4].map(|n| point.pair(3 * depth + n));
             let round = Round { scene, lens, depth, for_lamp, for_step, for_roulette };
             scene.trace_all::<true>(&mut self.rays, self.count);
-            dispatch!(level, _ => self.arrive(scene, backdrop.filter(|_| depth == 0), light));
+            if depth > 0 && !scene.discs.is_empty() {
+                self.cross_discs(scene, light);
+            }
+            dispatch!(level, _ => self.arrive(scene, if depth == 0 { sight } else { Sight::default() }, light));
             if depth == max_depth {
                 break;
             }
@@ -131,17 +142,26 @@ impl Wave {
         }
     }
 
+    /// Collects the light of the disc lights that the rays passed through on their way.
+    fn cross_discs(&self, scene: &Scene, light: &mut [Rgb]) {
+        for i in 0..self.count {
+            for (radiance, rival) in scene.discs_crossed(self.rays.ray(i)) {
+                self.collect(i, radiance, rival, light);
+            }
+        }
+    }
+
     /// Looks at what each ray has hit, and collects the light that comes straight from there.
     #[inline(always)]
-    fn arrive(&mut self, scene: &Scene, backdrop: Option<Rgb>, light: &mut [Rgb]) {
+    fn arrive(&mut self, scene: &Scene, sight: Sight, light: &mut [Rgb]) {
         self.others.clear();
         for i in 0..self.count.min(BATCH) {
             if self.rays.target[i] == Rays::NOTHING {
-                self.escape(i, scene, backdrop, light);
+                self.escape(i, scene, sight.backdrop, light);
             } else if let Some(at) = scene.plain_interaction(&self.rays, i) {
                 self.land(i, &at);
             } else {
-                self.land_anywhere(i, scene, light);
+                self.land_anywhere(i, scene, sight.cone, light);
             }
         }
     }
@@ -167,8 +187,8 @@ impl Wave {
     }
 
     #[inline(never)]
-    fn land_anywhere(&mut self, i: usize, scene: &Scene, light: &mut [Rgb]) {
-        let at = scene.interaction(&self.rays, i);
+    fn land_anywhere(&mut self, i: usize, scene: &Scene, cone: RayCone, light: &mut [Rgb]) {
+        let at = scene.interaction(&self.rays, i, cone);
         self.land(i, &at);
         if at.emitted != Rgb::BLACK {
             self.collect(i, at.emitted, scene.light_density(self.rays.origin.get(i), &at), light);

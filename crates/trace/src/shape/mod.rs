@@ -1,7 +1,10 @@
 //! Things that rays can hit.
 
 mod meshes;
+mod plane;
+mod revolution;
 mod sphere;
+mod transformed;
 mod triangle;
 
 use raster_scene::math::*;
@@ -11,7 +14,10 @@ pub(crate) use self::{
     triangle::{Facet, uniform_weights},
 };
 pub use self::{
+    plane::Plane,
+    revolution::Revolution,
     sphere::Sphere,
+    transformed::Transformed,
     triangle::{Triangle, moller_trumbore},
 };
 use crate::{Hit, Ray, Surface};
@@ -59,6 +65,12 @@ pub trait Shape: Send + Sync {
         0.0
     }
 
+    /// One over the density of [`sample`](Self::sample)'s points where the surface has this `normal`.
+    /// Only a shape whose points are not uniform needs to say.
+    fn area_per_sample(&self, _normal: Vec3) -> f32 {
+        self.area()
+    }
+
     /// Turns `u`, uniform in the unit square, into a point that is uniform over the area.
     fn sample(&self, _u: Vec2) -> Option<Surface> {
         None
@@ -72,7 +84,7 @@ pub trait Shape: Send + Sync {
     /// The density, per unit of solid angle at `viewer`, with which
     /// [`sample_from`](Self::sample_from) gives `point`.
     fn density_from(&self, viewer: Vec3, point: &Surface) -> f32 {
-        solid_angle_density(self.area(), viewer, point)
+        solid_angle_density(self.area_per_sample(point.normal), viewer, point)
     }
 }
 

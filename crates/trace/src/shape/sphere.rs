@@ -26,11 +26,13 @@ impl Sphere {
     }
 
     /// The point whose normal is the unit vector `n`.
-    fn facing(&self, n: Vec3) -> Surface {
-        let latitude = fast::atan2(n.y, (n.x * n.x + n.z * n.z).sqrt());
+    pub(crate) fn facing(&self, n: Vec3) -> Surface {
+        let (east, ring) = (vec3(n.z, 0.0, -n.x), (n.x * n.x + n.z * n.z + 1e-12).sqrt());
+        let (latitude, scale) = (fast::atan2(n.y, ring), 1.0 / (PI * self.radius * ring));
         Surface {
+            uv_gradients: [east * (0.5 * scale / ring), n.cross(&east) * scale],
             uv: vec2(0.5 + fast::atan2(n.x, n.z) * (1.0 / TAU), 0.5 + latitude * (1.0 / PI)),
-            tangent: vec4(n.z, 0.0, -n.x, 1.0),
+            tangent: east.push(1.0),
             ..Surface::new(self.center + n * self.radius, n, 2.0 * self.radius)
         }
     }

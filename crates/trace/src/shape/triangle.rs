@@ -51,6 +51,17 @@ impl Triangle {
     pub(crate) fn positions(&self) -> [Vec3; 3] {
         self.0.map(|corner| corner.position)
     }
+
+    /// See [`Surface::uv_gradients`]. A corner's weight grows across the opposite edge, by one over the height.
+    pub(crate) fn uv_gradients(&self) -> [Vec3; 2] {
+        let [a, b, c] = self.0;
+        let (e1, e2) = (b.position - a.position, c.position - a.position);
+        let normal = unit(unit(e1).cross(&unit(e2)));
+        let (to_b, to_c) = (e2.cross(&normal), normal.cross(&e1));
+        let (to_b, to_c) = (to_b / to_b.dot(&e1), to_c / to_c.dot(&e2));
+        let gradients = [0, 1].map(|i| to_b * (b.uv[i] - a.uv[i]) + to_c * (c.uv[i] - a.uv[i]));
+        if (gradients[0] + gradients[1]).sum().is_finite() { gradients } else { [Vec3::zeros(); 2] }
+    }
 }
 
 /// What is the same all over a triangle.

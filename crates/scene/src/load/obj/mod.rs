@@ -36,7 +36,7 @@ pub(super) fn read(text: String, loader: &mut Loader) -> Result<Model> {
     })?;
     drop(text);
     whole.color(&notes.colors);
-    if !whole.faces.is_empty() {
+    if loader.wants_normals && !whole.faces.is_empty() {
         normals::fill(&mut whole.part, &whole.faces, &whole.places);
     }
     if !loader.wants_materials {

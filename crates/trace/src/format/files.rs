@@ -1,0 +1,98 @@
+//! The meshes and pictures that a scene names. Each is read once.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    rc::Rc,
+};
+
+use raster_scene::{
+    Error, Finder, Image, Model, Result, Rgb, Texture, load_faceted,
+    math::*,
+    quote,
+    texture::{Linear8, Srgb8},
+};
+
+use super::record::Record;
+
+#[derive(Default)]
+pub(super) struct Files {
+    /// The folders to look in, each with a file name after it.
+    beside: [PathBuf; 3],
+    finder: Finder,
+    models: HashMap<PathBuf, Rc<Model>>,
+    colors: HashMap<PathBuf, Texture<Srgb8>>,
+    data: HashMap<PathBuf, Texture<Linear8>>,
+    pub found: Vec<PathBuf>,
+    pub warnings: Vec<Error>,
+}
+
+impl Files {
+    /// The course's paths start from a working directory that is the scene's folder, its parent or a sibling.
+    pub fn beside(scene: &Path) -> Self {
+        let above = scene.with_file_name("..").join("scene");
+        Self { beside: [scene.into(), above, "scene".into()], ..Self::default() }
+    }
+
+    /// The file that `key` names.
+    fn find(&mut self, record: &Record, key: &str) -> Result<PathBuf> {
+        let name = record.text(key)?;
+        let path =
+            self.finder.find(name, &self.beside.each_ref().map(PathBuf::as_path)).ok_or_else(|| {
+                let places = "the scene's folder, the one above it or the current one";
+                record.place(key).error(format!(
+                    "cannot find {} from {places}; put it there or correct the path",
+                    quote(name)
+                ))
+            })?;
+        if !self.found.contains(&path) {
+            self.found.push(path.clone());
+        }
+        Ok(path)
+    }
+
+    /// With `smooth`, vertices that have no normal get the area-weighted mean of their triangles'.
+    pub fn model(&mut self, record: &Record, key: &str, smooth: bool) -> Result<Rc<Model>> {
+        let path = self.find(record, key)?;
+        cached(&mut self.models, path, record, key, |path| {
+            let mut model = load_faceted(path)?;
+            self.warnings.append(&mut model.warnings);
+            for part in model.parts.iter_mut().filter(|_| smooth) {
+                let mut smoothed = part.mesh.clone();
+                smoothed.smooth_normals();
+                let pairs = part.mesh.vertices.iter_mut().zip(smoothed.vertices);
+                pairs.filter(|(own, _)| own.normal == Vec3::zeros()).for_each(|(own, made)| *own = made);
+            }
+            Ok(Rc::new(model))
+        })
+    }
+
+    /// The colour texture that `key` names, if the record has that key.
+    pub fn color_texture(&mut self, record: &Record, key: &str) -> Result<Option<Texture<Srgb8>>> {
+        let path = record.optional_text(key).map(|_| self.find(record, key)).transpose()?;
+        path.map(|path| cached(&mut self.colors, path, record, key, |path| Texture::open(path))).transpose()
+    }
+
+    /// The same for a texture of numbers.
+    pub fn data_texture(&mut self, record: &Record, key: &str) -> Result<Option<Texture<Linear8>>> {
+        let path = record.optional_text(key).map(|_| self.find(record, key)).transpose()?;
+        path.map(|path| cached(&mut self.data, path, record, key, |path| Texture::open(path))).transpose()
+    }
+
+    pub fn panorama(&mut self, record: &Record, key: &str) -> Result<Image<Rgb>> {
+        Image::open(self.find(record, key)?).map_err(|error| record.place(key).error(error))
+    }
+}
+
+fn cached<T: Clone>(
+    known: &mut HashMap<PathBuf, T>,
+    path: PathBuf,
+    record: &Record,
+    key: &str,
+    read: impl FnOnce(&Path) -> Result<T>,
+) -> Result<T> {
+    if !known.contains_key(&path) {
+        known.insert(path.clone(), read(&path).map_err(|error| record.place(key).error(error))?);
+    }
+    Ok(known[&path].clone())
+}

@@ -1,0 +1,46 @@
+//! Infinite planes.
+
+use raster_scene::{brdf::Basis, math::*};
+
+use super::Shape;
+use crate::{Hit, Ray, Surface};
+
+/// The points `p` with `normal · p = offset`. A texture repeats on it once in each unit of length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Plane {
+    pub normal: UnitVec3,
+    pub offset: f32,
+}
+
+impl Plane {
+    /// How far `point` is in front of the plane; negative behind it.
+    pub fn height_of(&self, point: Vec3) -> f32 {
+        self.normal.dot(&point) - self.offset
+    }
+}
+
+impl Shape for Plane {
+    fn bounds(&self) -> Bounds {
+        Bounds { min: Vec3::repeat(f32::NEG_INFINITY), max: Vec3::repeat(f32::INFINITY) }
+    }
+
+    fn intersect(&self, ray: &Ray) -> Option<Hit> {
+        let t = -self.height_of(ray.origin) / self.normal.dot(&ray.direction);
+        ray.reaches(t).then(|| Hit::at(t))
+    }
+
+    fn surface(&self, ray: &Ray, hit: Hit) -> Surface {
+        let (normal, rough) = (*self.normal, ray.at(hit.t));
+        let position = rough - normal * self.height_of(rough);
+        // On a wall, v runs upwards.
+        let across = if normal.y.abs() < 0.999 { Vec3::y().cross(&normal) } else { Vec3::x() };
+        let Basis { tangent, bitangent, .. } = Basis::with_tangent(normal, across);
+        Surface {
+            uv: vec2(tangent.dot(&position), bitangent.dot(&position)),
+            uv_gradients: [tangent, bitangent],
+            tangent: tangent.push(1.0),
+            ..Surface::new(position, normal, self.offset.abs() + 0.25 * position.amax())
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Starting photons at the lights.
+
+use std::f32::consts::{PI, TAU};
+
+use raster_scene::{
+    Light, Rgb,
+    brdf::{Basis, warp},
+    math::*,
+};
+
+use crate::{Discrete, Ray, Scene, Sphere, Surface, light::Emitter};
+
+/// The share of a lamp's photons that go towards the mirrors and glass on purpose.
+const AIMED: f32 = 0.5;
+
+/// A photon on its way out.
+pub(super) struct Launch {
+    pub ray: Ray,
+    /// The light's flux over the probability of this ray.
+    pub power: Rgb,
+    /// Whether it comes from infinitely far away.
+    pub is_distant: bool,
+}
+
+/// A scene's lights, as sources of photons.
+pub(super) struct Sources<'a> {
+    scene: &'a Scene,
+    choice: Discrete,
+    /// The ball round the mirrors and glass, if there are any.
+    target: Option<Sphere>,
+}
+
+/// The directions in which one point of a lamp shines.
+enum Spread {
+    /// Evenly inside the cone round `axis`, for which `height` is one minus the cosine of its edge.
+    Cone { axis: Vec3, height: f32 },
+    /// By the cosine to `normal`, and on the side behind it with the probability `back`.
+    Cosine { normal: Vec3, back: f32 },
+}
+
+impl Spread {
+    fn sample(&self, u: Vec2) -> Vec3 {
+        match *self {
+            Self::Cone { axis, height } => Basis::new(axis).to_world(warp::cap(u, height)),
+            Self::Cosine { normal, back } => {
+                let (behind, rest) = warp::choose(u.x, back);
+                let side = if behind { -normal } else { normal };
+                Basis::new(side).to_world(warp::cosine_hemisphere(vec2(rest, u.y)))
+            }
+        }
+    }
+
+    fn density(&self, direction: Vec3) -> f32 {
+        match *self {
+            // Half the squared chord is 1 − cos θ, and unlike that it stays exact in a narrow cone.
+            Self::Cone { axis, height } => {
+                f32::from(0.5 * (direction - axis).norm_squared() <= height * 1.0001) / (TAU * height)
+            }
+            Self::Cosine { normal, back } => {
+                let cosine = normal.dot(&direction);
+                cosine.abs() / PI * if cosine > 0.0 { 1.0 - back } else { back }
+            }
+        }
+    }
+}
+
+impl<'a> Sources<'a> {
+    /// `None` if no light has photons to send.
+    pub fn of(scene: &'a Scene) -> Option<Self> {
+        let (bounds, emitters) = (scene.smooth_bounds, &scene.emitters);
+        let target = (!bounds.is_empty()).then(|| Sphere::new(bounds.center(), 0.5 * bounds.size().norm()));
+        let useful = |emitter: &Emitter| f32::from(target.is_some() || !emitter.is_distant());
+        let weights =
+            emitters.list.iter().enumerate().map(|(i, emitter)| emitters.chance(i) * useful(emitter));
+        Some(Self { scene, choice: Discrete::new(weights)?, target })
+    }
+
+    /// Turns two points of the unit square into a light, a place on it and a direction.
+    pub fn launch(&self, for_place: Vec2, for_direction: Vec2) -> Option<Launch> {
+        let ((index, rest), scene) = (self.choice.sample(for_place.x), self.scene);
+        let u = vec2(rest, for_place.y);
+        let glowing = |object: usize, point: Surface, area: f32| {
+            let material = &scene.materials[object];
+            let sides = [point.normal, -point.normal].map(|side| material.emitted(&point, side));
+            self.leave_surface(
+                &point,
+                sides.map(|side| side * (area * material.opacity(&point))),
+                for_direction,
+            )
+        };
+        let launch = match &scene.emitters.list[index] {
+            Emitter::Mesh { object, first_face, faces, area } => {
+                let (face, rest) = faces.sample(u.x);
+                glowing(*object, scene.meshes.sample(first_face + face as u32, vec2(rest, u.y)), *area)
+            }
+            Emitter::Shape { object } => {
+                let shape = scene.shape(*object)?;
+                let point = shape.sample(u)?;
+                glowing(*object, point, shape.area_per_sample(point.normal))
+            }
+            Emitter::Disc(disc) => {
+                self.leave_surface(&disc.point(u), [disc.radiance * disc.area(), Rgb::BLACK], for_direction)
+            }
+            Emitter::Beam(beam) => {
+                let intensity = |direction| beam.intensity * beam.share(direction);
+                self.leave_point(
+                    beam.position,
+                    *beam.direction,
+                    beam.cos_edge.max(0.0),
+                    intensity,
+                    for_direction,
+                )
+            }
+            &Emitter::Sizeless(Light::Point { position, intensity }) => {
+                self.leave_point(position, Vec3::z(), -1.0, |_| intensity, for_direction)
+            }
+            &Emitter::Sizeless(Light::Spot { position, direction, intensity, cos_inner, cos_outer }) => {
+                let at_origin =
+                    Light::Spot { position: Vec3::zeros(), direction, intensity, cos_inner, cos_outer };
+                let intensity = |direction| at_origin.illuminate(direction).irradiance;
+                self.leave_point(position, *direction, cos_outer, intensity, for_direction)
+            }
+            &Emitter::Sizeless(Light::Directional { direction, irradiance }) => {
+                self.come_from_afar(*direction, irradiance, for_direction)?
+            }
+            Emitter::Environment => {
+                let (to_light, radiance, density) = scene.environment().sample(u);
+                self.come_from_afar(-to_light, radiance / density, for_direction)?
+            }
+        };
+        let power = launch.power / self.choice.chance(index);
+        (power.max_channel() > 0.0 && power.max_channel().is_finite()).then_some(Launch { power, ..launch })
+    }
+
+    /// A photon from a glowing point whose `front` and `back` give this radiance times area.
+    fn leave_surface(&self, point: &Surface, [front, back]: [Rgb; 2], u: Vec2) -> Launch {
+        let spread =
+            Spread::Cosine { normal: point.normal, back: if back == Rgb::BLACK { 0.0 } else { 0.5 } };
+        let (direction, density) = self.aim(point.position, &spread, u);
+        let cosine = point.normal.dot(&direction);
+        let power = (if cosine > 0.0 { front } else { back }) * (cosine.abs() / density);
+        Launch { ray: point.ray(direction), power, is_distant: false }
+    }
+
+    fn leave_point(
+        &self,
+        position: Vec3,
+        axis: Vec3,
+        cos_edge: f32,
+        intensity: impl Fn(Vec3) -> Rgb,
+        u: Vec2,
+    ) -> Launch {
+        let (direction, density) = self.aim(position, &Spread::Cone { axis, height: 1.0 - cos_edge }, u);
+        Launch {
+            ray: Ray::new(position, direction),
+            power: intensity(direction) / density,
+            is_distant: false,
+        }
+    }
+
+    /// A photon of a parallel beam as wide as the target, unless something stops it on the way there.
+    fn come_from_afar(&self, direction: Vec3, irradiance: Rgb, u: Vec2) -> Option<Launch> {
+        let Sphere { center, radius } = self.target?;
+        let origin = center + Basis::new(direction).to_world(warp::disc(u).push(-1.01) * radius);
+        let (ray, power) = (Ray::new(origin, direction), irradiance * (PI * radius * radius));
+        (!self.scene.blocks(&Ray::new(origin, -direction))).then_some(Launch { ray, power, is_distant: true })
+    }
+
+    /// A direction from `origin` and its density: from the lamp's own `spread`, or else towards the target.
+    /// Caustics get many more photons that way, each with less power.
+    fn aim(&self, origin: Vec3, spread: &Spread, u: Vec2) -> (Vec3, f32) {
+        let towards = |ball: Sphere| {
+            Some(Spread::Cone { axis: unit(ball.center - origin), height: ball.cone(origin)?.max(1e-7) })
+        };
+        let Some(cone) = self.target.and_then(towards) else {
+            let direction = spread.sample(u);
+            return (direction, spread.density(direction));
+        };
+        let (aimed, rest) = warp::choose(u.y, AIMED);
+        let direction = (if aimed { &cone } else { spread }).sample(vec2(u.x, rest));
+        (direction, AIMED * cone.density(direction) + (1.0 - AIMED) * spread.density(direction))
+    }
+}

@@ -1,0 +1,148 @@
+//! Following a ray from the eye to where it can gather photons.
+//!
+//! Each way for light to reach the eye is counted once, by the method that suits it:
+//!
+//! | Light | Found by |
+//! |---|---|
+//! | direct, or seen in mirrors, glass and sharp highlights | the eye's path and its shadow rays |
+//! | from a lamp, after any bounce | photons |
+//! | from the sun or a panorama, first meeting a mirror or glass | photons |
+//! | any other from the sun or the environment | the eye's path, which goes on for it |
+//!
+//! The last row is there because such light falls on all of an infinite floor, which no number of photons
+//! could cover.
+
+use raster_scene::{Rgb, math::*};
+
+use super::{grid::Grid, is_target};
+use crate::{
+    Bsdf, Interaction, Ray, RayCone, Sampler, Scene,
+    path::{mis, roulette},
+};
+
+/// Where a BRDF's density is above this it is a sharp highlight, which too few photons would hit.
+/// A matt surface stays below, at 1/π.
+const SHARP: f32 = 0.5;
+
+/// The photons of one pass.
+pub(super) struct Gatherer<'a> {
+    pub scene: &'a Scene,
+    pub grids: &'a [Grid; 2],
+    /// One over the number of photons that were sent.
+    pub share: f32,
+}
+
+/// An eye path on its way to the next surface.
+struct Path {
+    ray: Ray,
+    throughput: Rgb,
+    /// The part of the throughput that comes from having crossed into glass. Roulette ignores it.
+    compression: f32,
+    /// The BRDF's density for the ray, to weigh against a lamp's.
+    density: f32,
+    /// Whether photons have already brought the lamps' light that bounces to this ray's origin.
+    has_gathered: bool,
+    /// Whether that holds for the origin of the ray before, so that no lamp counts any more.
+    is_past_lamps: bool,
+    /// Whether photons have brought a panorama's light along this ray.
+    is_caustic: bool,
+}
+
+impl Gatherer<'_> {
+    /// One estimate of the light that comes back along a camera's `ray`.
+    pub fn radiance(&self, ray: Ray, cone: RayCone, sampler: &mut Sampler) -> Rgb {
+        let (scene, mut light) = (self.scene, Rgb::BLACK);
+        let mut path = Path {
+            ray,
+            throughput: Rgb::WHITE,
+            compression: 1.0,
+            density: f32::INFINITY,
+            has_gathered: false,
+            is_past_lamps: false,
+            is_caustic: false,
+        };
+        for depth in 0.. {
+            let (for_lamp, for_step, for_roulette) = (sampler.pair(), sampler.pair(), sampler.number());
+            let at = scene.intersect_cone(&path.ray, if depth == 0 { cone } else { RayCone::default() });
+            let weight = path.throughput * path.compression;
+            light += weight * self.found(&path, at.as_ref(), depth);
+            let Some(at) = at.filter(|_| !path.has_gathered || scene.has_distant_light()) else { break };
+            if !at.bsdf.is_smooth() {
+                light += weight * self.direct(&path, &at, for_lamp);
+                if !path.has_gathered {
+                    light += weight * self.gathered(&at);
+                }
+            }
+            let Some(step) = at.scatter(for_step) else { break };
+            path = Path {
+                ray: step.ray,
+                throughput: roulette(path.throughput * step.weight, depth, for_roulette),
+                compression: path.compression / (step.eta * step.eta),
+                density: step.density,
+                has_gathered: path.has_gathered || step.density <= SHARP,
+                is_past_lamps: path.has_gathered,
+                is_caustic: path.has_gathered && is_target(scene, &at) && scene.environment().is_uneven(),
+            };
+            if path.throughput.max_channel() <= 0.0 || path.throughput.max_channel().is_nan() {
+                break;
+            }
+        }
+        light
+    }
+
+    /// The light that the path's ray runs into on its way to `end`.
+    fn found(&self, path: &Path, end: Option<&Interaction>, depth: u32) -> Rgb {
+        let (scene, ray, mut light) = (self.scene, path.ray, Rgb::BLACK);
+        if depth > 0 && !path.is_past_lamps {
+            let ray = Ray { far: end.map_or(ray.far, |at| at.t), ..ray };
+            light += scene
+                .discs_crossed(ray)
+                .map(|(radiance, rival)| radiance * mis(path.density, rival))
+                .sum::<Rgb>();
+        }
+        match end {
+            None if !path.is_caustic => {
+                let share = mis(path.density, scene.environment_density(ray.direction));
+                light + scene.environment().radiance(ray.direction) * share
+            }
+            Some(at) if !path.is_past_lamps && at.emitted != Rgb::BLACK => {
+                light + at.emitted * mis(path.density, scene.light_density(ray.origin, at))
+            }
+            _ => light,
+        }
+    }
+
+    /// The light that one shadow ray brings to `at`.
+    fn direct(&self, path: &Path, at: &Interaction, u: Vec2) -> Rgb {
+        let lamp = self.scene.sample_light(at.origin(), u);
+        if path.has_gathered && lamp.distance.is_finite() {
+            return Rgb::BLACK;
+        }
+        let light = at.reflected(lamp.to_light) * lamp.weight;
+        if light.max_channel() > 0.0 && !self.scene.blocks(&lamp.shadow_ray(at.origin())) {
+            light * mis(lamp.density, at.density(lamp.to_light))
+        } else {
+            Rgb::BLACK
+        }
+    }
+
+    /// The photons round `at`, as it reflects them: `L = Σ f Φ / area`.
+    fn gathered(&self, at: &Interaction) -> Rgb {
+        let (point, normal) = (at.surface.position, at.facing_normal());
+        let is_flat = at.shading_normal.dot(&normal) > 0.9999;
+        let from = |grid: &Grid| match at.bsdf {
+            Bsdf::Lambert(matt) if is_flat => {
+                let flux = grid
+                    .density(point, |photon| photon.power * f32::from(photon.to_light.dot(&normal) > 0.0));
+                flux * matt.albedo * std::f32::consts::FRAC_1_PI
+            }
+            _ => grid.density(point, |photon| {
+                let (wi, cosine) = (photon.to_light, photon.to_light.dot(&at.shading_normal));
+                let counts = cosine > 0.0 && at.density(wi) <= SHARP;
+                // How thickly photons land already holds the cosine.
+                if counts { at.reflected(wi) * photon.power * (at.lean(wi) / cosine) } else { Rgb::BLACK }
+            }),
+        };
+        self.grids.iter().map(from).sum::<Rgb>() * self.share
+    }
+}

@@ -1,0 +1,94 @@
+//! Following photons from the lights until they are absorbed, a batch at a time.
+
+use std::ops::Range;
+
+use raster_scene::{Rgb, fast, math::*};
+
+use super::{emit::Sources, grid::Photon};
+use crate::{
+    Interaction, Ray, RayCone, SamplePoint, Scene,
+    batch::{BATCH, Rays},
+    sampler::mix,
+};
+
+/// Where one batch of photons landed: as caustics, and after a rough bounce. Each has its own radius.
+pub(super) type Landings = [Vec<Photon>; 2];
+
+/// A photon in flight. Its ray is kept beside it, in [`Rays`].
+#[derive(Clone, Copy)]
+struct Flight {
+    power: Rgb,
+    /// The key of its random numbers.
+    key: u32,
+    is_distant: bool,
+    is_diffused: bool,
+}
+
+/// Sends the photons with these `numbers`, at most a batch, and lists where they land on rough surfaces.
+/// The first landing is left out, since shadow rays find direct light with less noise.
+pub(super) fn shoot(
+    scene: &Scene,
+    sources: &Sources,
+    point: &SamplePoint,
+    numbers: Range<u32>,
+    rays: &mut Rays,
+    landings: &mut Landings,
+) {
+    landings.iter_mut().for_each(Vec::clear);
+    let mut flights = Vec::with_capacity(BATCH);
+    for number in numbers {
+        // Neighbouring numbers get evenly spread rays, which makes caustics smooth much sooner.
+        let scrambling = mix(u64::from(point.key(number >> 16))) as u32;
+        let [a, b, c, d] = sobol_burley::sample_4d(number & 0xffff, 0, scrambling);
+        let Some(launch) = sources.launch(vec2(c, d), vec2(a, b)) else { continue };
+        rays.set(flights.len(), launch.ray.origin, launch.ray.direction, f32::INFINITY);
+        let (key, is_distant) =
+            (mix(u64::from(scrambling) << 32 | u64::from(number)) as u32, launch.is_distant);
+        flights.push(Flight { power: launch.power, key, is_distant, is_diffused: false });
+    }
+    let mut depth = 0;
+    while !flights.is_empty() {
+        scene.trace_all::<true>(rays, flights.len());
+        let (for_step, for_roulette) = (point.pair(2 * depth), point.pair(2 * depth + 1));
+        let mut survivors = 0;
+        for i in 0..flights.len() {
+            if rays.target[i] == Rays::NOTHING {
+                continue;
+            }
+            let (flight, at) = (flights[i], scene.interaction(rays, i, RayCone::default()));
+            if depth == 0 && flight.is_distant && !super::is_target(scene, &at) {
+                continue;
+            }
+            if depth > 0 && !at.bsdf.is_smooth() {
+                let photon =
+                    Photon { position: at.surface.position, to_light: at.to_viewer, power: flight.power };
+                landings[usize::from(flight.is_diffused)].push(photon);
+            }
+            let (u, chance) = (for_step.flipped(flight.key), for_roulette.flipped(flight.key).x);
+            if let Some((ray, flight)) = flight.bounce(&at, depth, u, chance) {
+                rays.set(survivors, ray.origin, ray.direction, f32::INFINITY);
+                flights[survivors] = flight;
+                survivors += 1;
+            }
+        }
+        flights.truncate(survivors);
+        depth += 1;
+    }
+}
+
+impl Flight {
+    /// The photon after `at`, unless it is absorbed there.
+    #[inline]
+    fn bounce(self, at: &Interaction, depth: u32, u: Vec2, chance: f32) -> Option<(Ray, Self)> {
+        let step = at.scatter(u)?;
+        // A shading normal makes scattering lopsided, and light must cross it as the eye's paths would
+        // (Veach, 1997).
+        let lean = at.lean(at.to_viewer) / at.lean(step.ray.direction);
+        let power = self.power * step.weight * lean;
+        // Russian roulette keeps the survivors as bright as they were, so that all photons count alike.
+        let survival =
+            fast::min(power.max_channel() / self.power.max_channel(), if depth < 16 { 1.0 } else { 0.95 });
+        let is_diffused = self.is_diffused || !at.bsdf.is_smooth();
+        (chance < survival).then(|| (step.ray, Self { power: power / survival, is_diffused, ..self }))
+    }
+}
