@@ -100,7 +100,8 @@ impl SceneBuilder {
         let smooth_parts = parts.iter().filter(|(_, m)| m.is_smooth()).map(|(part, _)| part.mesh.bounds());
         let smooth_shapes = shapes.iter().filter(|(_, m)| m.is_smooth()).map(|(shape, _)| shape.bounds());
         let finite = smooth_parts.chain(smooth_shapes).filter(|bounds| bounds.size().sum().is_finite());
-        let smooth_bounds = finite.fold(Bounds::EMPTY, Bounds::union);
+        let smooth_boxes: Vec<_> = finite.collect();
+        let smooth_bounds = smooth_boxes.iter().copied().fold(Bounds::EMPTY, Bounds::union);
         let (parts, mut materials): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
         let (shapes, shape_materials): (Vec<_>, Vec<_>) = shapes.into_iter().unzip();
         materials.extend(shape_materials);
@@ -108,6 +109,7 @@ impl SceneBuilder {
             meshes: Meshes::new(parts),
             shapes: ShapeBvh::new(shapes, Split::Sah),
             has_holes: materials.iter().any(Material::has_holes),
+            smooth_boxes,
             smooth_bounds,
             materials,
             lights: Vec::new(),
@@ -128,7 +130,8 @@ pub struct Scene {
     /// One for each object.
     pub(crate) materials: Vec<Material>,
     has_holes: bool,
-    /// The box round the mirrors and the glass.
+    /// The box round each mirror and each piece of glass, and round them all.
+    pub(crate) smooth_boxes: Vec<Bounds>,
     pub(crate) smooth_bounds: Bounds,
     lights: Vec<Light>,
     pub(crate) discs: Vec<DiscLight>,

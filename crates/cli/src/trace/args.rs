@@ -54,6 +54,9 @@ pub struct Args {
     /// The pixel filter: box, tent or gaussian [default: box]
     #[arg(long, value_name = "NAME")]
     filter: Option<String>,
+    /// Brightens the picture by this many doublings [default: 0, or less if nearly all of it would be too bright to see]
+    #[arg(long, value_name = "STOPS", allow_negative_numbers = true, value_parser = finite)]
+    pub exposure: Option<f32>,
 
     /// 0 is path tracing, 1 is sppm and 5 is ray casting
     #[arg(long, value_name = "N", help_heading = COURSE, value_parser = render_mode)]

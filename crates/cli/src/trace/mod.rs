@@ -1,6 +1,7 @@
 //! `raster trace`: renders a text scene file.
 
 mod args;
+mod exposure;
 
 use raster::{Result, prelude::*};
 use raster_trace::{
@@ -28,13 +29,26 @@ pub fn run(args: Args) -> Result<()> {
     let optics =
         Optics { camera: file.view.camera(width, height)?, filter: args.filter().unwrap_or_default(), lens };
     let method = Method::new(&args, optics, width, height)?;
-    refine(&name, &args.flags, args.steps(), &mut Job { scene: file.scene, method })
+    let mut job = Job { scene: file.scene, method, exposure: args.exposure };
+    refine(&name, &args.flags, args.steps(), &mut job)?;
+    if job.exposes_itself() && !raster::check_format(&args.flags.path(&name))? {
+        exposure::advice(&job.image()).inspect(|advice| eprintln!("warning: {advice}"));
+    }
+    Ok(())
 }
 
 /// A scene, and its picture so far.
 struct Job {
     scene: Scene,
     method: Method,
+    exposure: Option<f32>,
+}
+
+impl Job {
+    /// Whether the exposure of 8-bit pictures is left to the program.
+    fn exposes_itself(&self) -> bool {
+        self.exposure.is_none() && !matches!(self.method, Method::Raycast { .. })
+    }
 }
 
 enum Method {
@@ -91,12 +105,13 @@ impl Progressive for Job {
     }
 
     fn image(&self) -> Image<Rgb> {
-        match &self.method {
+        let light = match &self.method {
             Method::Raycast { image, .. } => image.clone(),
             Method::Whitted { film, .. } => film.image(),
             Method::Path(tracer) => tracer.image(),
             Method::Sppm(mapper) => mapper.image(),
-        }
+        };
+        exposure::apply(&light, self.exposure.unwrap_or(0.0))
     }
 
     fn develop(&self, light: &Image<Rgb>) -> Picture {
@@ -104,6 +119,9 @@ impl Progressive for Job {
             // The course cuts off the fraction of a byte, and applies no gamma.
             Method::Raycast { .. } => {
                 light.map(|color| color.map(|x| (255.0 * x).trunc() / 255.0)).encode(Encoding::Linear)
+            }
+            _ if self.exposes_itself() => {
+                exposure::apply(light, exposure::rescue(light)).encode(Encoding::Srgb)
             }
             _ => light.encode(Encoding::Srgb),
         }

@@ -1,6 +1,7 @@
 //! The `raster` command, run as a user runs it.
 
 mod diff;
+mod trace;
 mod view;
 mod window;
 

@@ -19,11 +19,10 @@ use super::record::Record;
 pub(super) struct Files {
     /// The folders to look in, each with a file name after it.
     beside: [PathBuf; 3],
-    finder: Finder,
+    pub finder: Finder,
     models: HashMap<PathBuf, Rc<Model>>,
     colors: HashMap<PathBuf, Texture<Srgb8>>,
     data: HashMap<PathBuf, Texture<Linear8>>,
-    pub found: Vec<PathBuf>,
     pub warnings: Vec<Error>,
 }
 
@@ -37,18 +36,12 @@ impl Files {
     /// The file that `key` names.
     fn find(&mut self, record: &Record, key: &str) -> Result<PathBuf> {
         let name = record.text(key)?;
-        let path =
-            self.finder.find(name, &self.beside.each_ref().map(PathBuf::as_path)).ok_or_else(|| {
-                let places = "the scene's folder, the one above it or the current one";
-                record.place(key).error(format!(
-                    "cannot find {} from {places}; put it there or correct the path",
-                    quote(name)
-                ))
-            })?;
-        if !self.found.contains(&path) {
-            self.found.push(path.clone());
-        }
-        Ok(path)
+        self.finder.find(name, &self.beside.each_ref().map(PathBuf::as_path)).ok_or_else(|| {
+            let places = "the scene's folder, the one above it or the current one";
+            record
+                .place(key)
+                .error(format!("cannot find {} from {places}; put it there or correct the path", quote(name)))
+        })
     }
 
     /// With `smooth`, vertices that have no normal get the area-weighted mean of their triangles'.
@@ -56,6 +49,7 @@ impl Files {
         let path = self.find(record, key)?;
         cached(&mut self.models, path, record, key, |path| {
             let mut model = load_faceted(path)?;
+            self.finder.found.extend(std::mem::take(&mut model.files));
             self.warnings.append(&mut model.warnings);
             for part in model.parts.iter_mut().filter(|_| smooth) {
                 let mut smoothed = part.mesh.clone();

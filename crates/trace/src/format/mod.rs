@@ -138,7 +138,7 @@ impl<'a> Reader<'a> {
         let own = self.warnings.iter().map(|(message, place)| place.error(message));
         let warnings = own.chain(self.files.warnings).collect();
         let scene = self.contents.build(view.eye, self.reading);
-        Ok(SceneFile { scene, view, files: self.files.found, warnings })
+        Ok(SceneFile { scene, view, files: self.files.finder.found.into_iter().collect(), warnings })
     }
 
     fn camera(&mut self) -> Result<View> {

@@ -2,6 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
+use arrayvec::ArrayVec;
 use raster_scene::{
     Light, Rgb,
     brdf::{Basis, warp},
@@ -12,6 +13,11 @@ use crate::{Discrete, Ray, Scene, Sphere, Surface, light::Emitter};
 
 /// The share of a lamp's photons that go towards the mirrors and glass on purpose.
 const AIMED: f32 = 0.5;
+
+/// With more mirrors and pieces of glass than this, photons are aimed at them all as one.
+const TARGETS: usize = 12;
+
+type PerTarget<T> = ArrayVec<T, TARGETS>;
 
 /// A photon on its way out.
 pub(super) struct Launch {
@@ -26,8 +32,8 @@ pub(super) struct Launch {
 pub(super) struct Sources<'a> {
     scene: &'a Scene,
     choice: Discrete,
-    /// The ball round the mirrors and glass, if there are any.
-    target: Option<Sphere>,
+    /// Balls round the mirrors and glass.
+    targets: PerTarget<Sphere>,
 }
 
 /// The directions in which one point of a lamp shines.
@@ -67,12 +73,13 @@ impl Spread {
 impl<'a> Sources<'a> {
     /// `None` if no light has photons to send.
     pub fn of(scene: &'a Scene) -> Option<Self> {
-        let (bounds, emitters) = (scene.smooth_bounds, &scene.emitters);
-        let target = (!bounds.is_empty()).then(|| Sphere::new(bounds.center(), 0.5 * bounds.size().norm()));
-        let useful = |emitter: &Emitter| f32::from(target.is_some() || !emitter.is_distant());
+        let (boxes, emitters) = (&scene.smooth_boxes[..], &scene.emitters);
+        let boxes = if boxes.len() > TARGETS { std::slice::from_ref(&scene.smooth_bounds) } else { boxes };
+        let targets: PerTarget<_> = boxes.iter().map(ball_round).collect();
+        let useful = |emitter: &Emitter| f32::from(!targets.is_empty() || !emitter.is_distant());
         let weights =
             emitters.list.iter().enumerate().map(|(i, emitter)| emitters.chance(i) * useful(emitter));
-        Some(Self { scene, choice: Discrete::new(weights)?, target })
+        Some(Self { scene, choice: Discrete::new(weights)?, targets })
     }
 
     /// Turns two points of the unit square into a light, a place on it and a direction.
@@ -158,26 +165,54 @@ impl<'a> Sources<'a> {
         }
     }
 
-    /// A photon of a parallel beam as wide as the target, unless something stops it on the way there.
+    /// A photon of a parallel beam that covers the targets, unless something stops it on the way there.
     fn come_from_afar(&self, direction: Vec3, irradiance: Rgb, u: Vec2) -> Option<Launch> {
-        let Sphere { center, radius } = self.target?;
-        let origin = center + Basis::new(direction).to_world(warp::disc(u).push(-1.01) * radius);
-        let (ray, power) = (Ray::new(origin, direction), irradiance * (PI * radius * radius));
+        let areas: PerTarget<f32> = self.targets.iter().map(|ball| PI * ball.radius * ball.radius).collect();
+        let (index, rest) = pick(&areas, u.y)?;
+        let (Sphere { center, radius }, whole) = (self.targets[index], ball_round(&self.scene.smooth_bounds));
+        let through =
+            center + Basis::new(direction).to_world((warp::disc(vec2(u.x, rest)) * radius).push(0.0));
+        let origin = through + direction * ((whole.center - through).dot(&direction) - 1.01 * whole.radius);
+        // Where one target is behind another, photons come twice as thickly.
+        let covers = |ball: &&Sphere| (ball.center - through).cross(&direction).norm() <= ball.radius;
+        let layers = self.targets.iter().filter(covers).count().max(1);
+        let (ray, power) =
+            (Ray::new(origin, direction), irradiance * (areas.iter().sum::<f32>() / layers as f32));
         (!self.scene.blocks(&Ray::new(origin, -direction))).then_some(Launch { ray, power, is_distant: true })
     }
 
-    /// A direction from `origin` and its density: from the lamp's own `spread`, or else towards the target.
+    /// A direction from `origin` and its density: from the lamp's own `spread`, or else towards a target.
     /// Caustics get many more photons that way, each with less power.
     fn aim(&self, origin: Vec3, spread: &Spread, u: Vec2) -> (Vec3, f32) {
-        let towards = |ball: Sphere| {
-            Some(Spread::Cone { axis: unit(ball.center - origin), height: ball.cone(origin)?.max(1e-7) })
+        let towards = |ball: &Sphere| {
+            let height = ball.cone(origin)?.max(1e-7);
+            Some((Spread::Cone { axis: unit(ball.center - origin), height }, height))
         };
-        let Some(cone) = self.target.and_then(towards) else {
-            let direction = spread.sample(u);
-            return (direction, spread.density(direction));
+        let (cones, heights): (PerTarget<_>, PerTarget<_>) = self.targets.iter().filter_map(towards).unzip();
+        let chance = if cones.is_empty() { 0.0 } else { AIMED };
+        let (aimed, rest) = warp::choose(u.y, chance);
+        let direction = match pick(&heights, rest).filter(|_| aimed) {
+            Some((index, rest)) => cones[index].sample(vec2(u.x, rest)),
+            None => spread.sample(vec2(u.x, rest)),
         };
-        let (aimed, rest) = warp::choose(u.y, AIMED);
-        let direction = (if aimed { &cone } else { spread }).sample(vec2(u.x, rest));
-        (direction, AIMED * cone.density(direction) + (1.0 - AIMED) * spread.density(direction))
+        let total: f32 = heights.iter().sum();
+        let in_cones: f32 =
+            cones.iter().zip(heights).map(|(cone, height)| cone.density(direction) * height / total).sum();
+        (direction, chance * in_cones + (1.0 - chance) * spread.density(direction))
     }
+}
+
+fn ball_round(bounds: &Bounds) -> Sphere {
+    Sphere::new(bounds.center(), 0.5 * bounds.size().norm())
+}
+
+/// [`Discrete::sample`], for a few `weights` that are used only once.
+fn pick(weights: &[f32], u: f32) -> Option<(usize, f32)> {
+    let (mut rest, last) = (u * weights.iter().sum::<f32>(), weights.len().checked_sub(1)?);
+    let mut index = 0;
+    while index < last && rest >= weights[index] {
+        rest -= weights[index];
+        index += 1;
+    }
+    Some((index, (rest / weights[index]).min(1f32.next_down())))
 }

@@ -101,12 +101,14 @@ impl PhotonMapper {
         let (optics, size) = (self.optics, self.film.size());
         if let Some(sources) = sources {
             let point = SamplePoint::new(!self.seed, self.film.samples());
+            let sent = u64::from(self.film.samples()) * u64::from(photons);
             self.landings.resize_with((photons as usize).div_ceil(BATCH), Landings::default);
             let batches = self.landings.par_iter_mut().enumerate();
             batches.for_each_init(
                 || Box::new(Rays::OFF),
                 |rays, (batch, landings)| {
-                    let numbers = (batch * BATCH) as u32..photons.min(((batch + 1) * BATCH) as u32);
+                    let first = sent + (batch * BATCH) as u64;
+                    let numbers = first..(sent + u64::from(photons)).min(first + BATCH as u64);
                     shoot::shoot(scene, sources, &point, numbers, rays, landings);
                 },
             );

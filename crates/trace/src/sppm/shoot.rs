@@ -30,20 +30,19 @@ pub(super) fn shoot(
     scene: &Scene,
     sources: &Sources,
     point: &SamplePoint,
-    numbers: Range<u32>,
+    numbers: Range<u64>,
     rays: &mut Rays,
     landings: &mut Landings,
 ) {
     landings.iter_mut().for_each(Vec::clear);
     let mut flights = Vec::with_capacity(BATCH);
     for number in numbers {
-        // Neighbouring numbers get evenly spread rays, which makes caustics smooth much sooner.
-        let scrambling = mix(u64::from(point.key(number >> 16))) as u32;
-        let [a, b, c, d] = sobol_burley::sample_4d(number & 0xffff, 0, scrambling);
+        // All passes share one Sobol sequence, so each photon starts in a gap that the earlier ones left.
+        let scrambling = mix(u64::from(point.key((number >> 16) as u32))) as u32;
+        let [a, b, c, d] = sobol_burley::sample_4d(number as u32 & 0xffff, 0, scrambling);
         let Some(launch) = sources.launch(vec2(c, d), vec2(a, b)) else { continue };
         rays.set(flights.len(), launch.ray.origin, launch.ray.direction, f32::INFINITY);
-        let (key, is_distant) =
-            (mix(u64::from(scrambling) << 32 | u64::from(number)) as u32, launch.is_distant);
+        let (key, is_distant) = (point.key(number as u32), launch.is_distant);
         flights.push(Flight { power: launch.power, key, is_distant, is_diffused: false });
     }
     let mut depth = 0;

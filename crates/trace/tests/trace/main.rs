@@ -1,9 +1,14 @@
 //! The tracers against brute force, physics and another renderer's numbers.
 
 mod bvh;
+mod format;
 mod lights;
 mod materials;
+mod mutation;
+mod optics;
 mod paths;
+mod photons;
+mod shapes;
 
 use raster_scene::{brdf::warp, prelude::*};
 use raster_trace::{PathTracer, Scene};

@@ -1,0 +1,169 @@
+//! Photon mapping against path tracing, another renderer's numbers, and formulas.
+
+use std::f32::consts::PI;
+
+use raster_scene::prelude::*;
+use raster_trace::*;
+
+use crate::{assert_near, looking, mean, radiance, render, shapes::goblet};
+
+fn mapped(scene: &Scene, camera: Camera, side: usize, photons: u32, passes: u32) -> Image<Rgb> {
+    let mut mapper = PhotonMapper::new(camera, side, side).unwrap().photons(photons);
+    mapper.refine(scene, passes);
+    mapper.image()
+}
+
+fn floor() -> Plane {
+    Plane { normal: Vec3::y_axis(), offset: 0.0 }
+}
+
+fn glowing(radiance: f32) -> Material {
+    Material::lambert(Rgb::BLACK).emitting(Rgb::gray(radiance))
+}
+
+#[test]
+fn the_cornell_spheres_have_mitsubas_mean() {
+    let image = mapped(&cornell::spheres(), cornell::camera(1.0).unwrap(), 64, 20_000, 24);
+    assert_near(mean(&image.pixels()[12 * 64..]), Rgb::new(0.36550, 0.24032, 0.13375), 0.02);
+}
+
+/// A corner of two bright planes, in which bounced light matters, with glass and a plastic ball in it.
+fn corner(with_glass: bool) -> SceneBuilder {
+    let mut scene = Scene::builder();
+    scene.shape(floor(), Material::lambert(Rgb::gray(0.8)));
+    scene.shape(Plane { normal: Vec3::z_axis(), offset: -1.5 }, Material::lambert(Rgb::new(0.8, 0.5, 0.3)));
+    let plastic = Bsdf::Pbr(raster_scene::brdf::Pbr::new(Rgb::gray(0.7), 0.0, 0.3));
+    scene.mesh(Mesh::sphere(8).transformed(&(translation(vec3(-1.3, 0.5, 0.0)) * scale(0.5))), plastic);
+    if with_glass {
+        let glass = Transformed::new(Revolution::new(&goblet()), &translation(vec3(0.0, 1.01, 0.0))).unwrap();
+        scene
+            .shape(glass, Material::glass(1.5))
+            .shape(Sphere::new(vec3(1.2, 0.6, 0.6), 0.5), Material::glass(1.5));
+    }
+    scene
+}
+
+#[test]
+fn photon_mapping_and_path_tracing_agree_under_every_light() {
+    let (above, down, white) =
+        (vec3(1.0, 4.0, 1.5), direction(vec3(-0.3, -1.0, -0.5)).unwrap(), Rgb::gray(20.0));
+    let sky = Image::from_fn(16, 8, |x, y| Rgb::gray(if x < 4 && y == 1 { 20.0 } else { 0.2 })).unwrap();
+    let egg = Transformed::new(
+        Sphere::new(Vec3::zeros(), 0.4),
+        &(translation(above) * stretch(vec3(3.0, 1.0, 1.0))),
+    );
+    let vase = Transformed::new(Revolution::new(&goblet()), &translation(above));
+    let beam = BeamLight { position: above, direction: down, intensity: white, cos_edge: 0.7, falloff: 2.0 };
+    let sheet = Material::lambert(Rgb::BLACK).emitting_both_ways(white);
+    // No path can find the caustic of a light without size, so those lights get no glass.
+    let scenes = [
+        ("point", corner(false).lights([Light::point(above, white)]).build()),
+        (
+            "spot",
+            corner(false).lights([Light::spot(above, down, white, degrees(20.0), degrees(40.0))]).build(),
+        ),
+        ("sun", corner(false).lights([Light::directional(down, white)]).build()),
+        ("beam", corner(false).beam_light(beam).build()),
+        (
+            "disc",
+            corner(true)
+                .disc_light(DiscLight { center: above, normal: down, radius: 1.0, radiance: white })
+                .build(),
+        ),
+        ("egg", corner(true).shape(egg.unwrap(), glowing(9.0)).build()),
+        ("vase", corner(false).shape(vase.unwrap(), glowing(9.0)).build()),
+        ("sheet", corner(true).mesh(Mesh::quad(above, Vec3::x(), Vec3::y()), sheet).build()),
+        ("panorama", corner(true).environment(Environment::panorama(&sky)).build()),
+        ("even sky", corner(true).environment(Environment::uniform(Rgb::WHITE)).build()),
+    ];
+    let camera = looking(vec3(0.0, 4.0, 6.0), vec3(0.0, 0.5, 0.0), 30.0);
+    for (name, scene) in scenes {
+        let ours = mean(mapped(&scene, camera, 32, 2000, 48).pixels());
+        let theirs = mean(render(&scene, camera, 32, 96).pixels());
+        assert!((ours.r / theirs.r - 1.0).abs() < 0.02, "{name}: {ours:?} against {theirs:?}");
+    }
+}
+
+#[test]
+fn a_mirror_throws_the_light_of_a_lamps_image_onto_the_floor() {
+    let slant = direction(vec3(1.0, -1.0, 0.0)).unwrap();
+    // Straight from the point light: 1 / 2². From its image 2 to the side: cos 45° / 8.
+    let cases = [
+        (Light::point(vec3(0.0, 2.0, 0.0), Rgb::WHITE), 0.25 + 0.5 * 0.5f32.sqrt() / 8.0),
+        (Light::directional(slant, Rgb::WHITE), 1.5 * 0.5f32.sqrt()),
+    ];
+    for (light, irradiance) in cases {
+        let scene = Scene::builder()
+            .shape(floor(), Material::lambert(Rgb::gray(0.01)))
+            .mesh(
+                Mesh::quad(vec3(1.0, 1.0, 0.0), Vec3::z() * 0.3, Vec3::y() * 0.3),
+                Material::mirror(Rgb::gray(0.5)),
+            )
+            .lights([light])
+            .build();
+        let image = mapped(&scene, looking(vec3(0.0, 3.0, 3.0), Vec3::zeros(), 1.5), 8, 20_000, 8);
+        assert_near(mean(image.pixels()), Rgb::gray(0.01 / PI * irradiance), 0.015);
+    }
+}
+
+#[test]
+fn a_disc_gives_its_exact_irradiance_and_only_mirrors_show_it() {
+    let disc = DiscLight {
+        center: Vec3::y() * 2.0,
+        normal: -Vec3::y_axis(),
+        radius: 1.0,
+        radiance: Rgb::gray(10.0),
+    };
+    let lit = |material| Scene::builder().shape(floor(), material).disc_light(disc).build();
+    let (matt, eye) = (lit(Material::lambert(Rgb::gray(0.5))), vec3(0.0, 5.0, 0.1));
+    // E = π L r² / (r² + h²).
+    assert_near(radiance(&matt, eye, Vec3::zeros()), Rgb::WHITE, 0.01);
+    let (ray, mut random) = (Ray::new(eye, unit(-eye)), crate::Random(1));
+    let samples: Vec<_> = (0..4000)
+        .map(|_| Whitted::default().sample(&matt, &ray, RayCone::default(), random.pair()))
+        .collect();
+    assert_near(mean(&samples), Rgb::WHITE, 0.01);
+    assert_eq!(radiance(&matt, vec3(0.0, 1.0, 0.1), disc.center), Rgb::BLACK);
+    assert_near(radiance(&lit(Material::mirror(Rgb::WHITE)), eye, Vec3::zeros()), disc.radiance, 1e-4);
+}
+
+#[test]
+fn a_beam_has_the_formats_profile_and_fades_with_distance() {
+    let beam = BeamLight {
+        position: Vec3::zeros(),
+        direction: Vec3::z_axis(),
+        intensity: Rgb::WHITE,
+        cos_edge: 0.7,
+        falloff: 5.0,
+    };
+    assert_near(beam.illuminate(vec3(3.0, 0.0, 4.0)).irradiance, Rgb::gray(0.8 / 2.0 / 25.0), 1e-5);
+    assert_eq!(beam.illuminate(vec3(4.0, 0.0, 3.0)).irradiance, Rgb::BLACK);
+}
+
+#[test]
+fn one_seed_gives_one_picture_however_the_work_is_shared() {
+    let picture = |threads, groups: &[u32], seed| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let mut mapper =
+            PhotonMapper::new(cornell::camera(1.0).unwrap(), 24, 24).unwrap().photons(3000).seed(seed);
+        groups.iter().for_each(|&passes| pool.install(|| mapper.refine(&cornell::spheres(), passes)));
+        mapper.image()
+    };
+    assert_eq!(picture(1, &[3], 0), picture(3, &[1, 2], 0));
+    assert_ne!(picture(1, &[3], 0), picture(1, &[3], 1));
+}
+
+#[test]
+fn the_starting_radius_follows_the_scenes_scale() {
+    let brightness = |size: f32| {
+        let scene = Scene::builder()
+            .mesh(
+                Mesh::cube().transformed(&scale(size)),
+                Material::lambert(Rgb::gray(0.5)).emitting_both_ways(Rgb::WHITE),
+            )
+            .build();
+        mean(mapped(&scene, looking(Vec3::zeros(), -Vec3::z(), 40.0), 16, 8000, 16).pixels())
+    };
+    // Inside a closed, glowing box, L = Le / (1 − albedo).
+    [1e-4, 1.0, 1e5].into_iter().for_each(|size| assert_near(brightness(size), Rgb::gray(2.0), 0.015));
+}
