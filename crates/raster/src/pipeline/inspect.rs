@@ -76,7 +76,7 @@ impl Painter<'_> {
                 found = Some((depth[lane], state.depth_test.passes(depth, f32x16::load_array(simd, before)).test(lane)));
             });
             interpolants.begin(prepared, self.area, self.site.at);
-            interpolants.gather(simd, 0, prepared, Slot { block, masks: [1 << lane, 0, 0, 0] }, u32x16::splat(simd, id));
+            interpolants.gather(simd, 0, prepared, Slot { block, masks: 1 << lane }, u32x16::splat(simd, id));
             interpolants.finish(simd, 1, prepared.draw.topology);
         });
         let (depth, passed) = found?;

@@ -113,7 +113,7 @@ impl<S: Simd, const N: usize> Samples<S, N> {
     /// Picks one primitive in each pixel, and returns those with the samples that show them. Under MSAA a
     /// pixel may show up to four, and so appear in as many layers.
     #[inline(always)]
-    fn next_layer(&mut self) -> Option<(u32x16<S>, [u16; 4])> {
+    fn next_layer(&mut self) -> Option<(u32x16<S>, u64)> {
         let (mut shown, mut any) = (self.ids[0], self.left[0]);
         for s in 1..N {
             shown = any.select(shown, self.ids[s]);
@@ -122,10 +122,10 @@ impl<S: Simd, const N: usize> Samples<S, N> {
         if any.all_false() {
             return None;
         }
-        let mut masks = [0; 4];
-        for (s, mask) in masks[..N].iter_mut().enumerate() {
+        let mut masks = 0;
+        for s in 0..N {
             let same = self.left[s] & self.ids[s].simd_eq(shown);
-            *mask = same.to_bitmask() as u16;
+            masks |= same.to_bitmask() << (16 * s);
             self.left[s] &= !same;
         }
         Some((shown, masks))

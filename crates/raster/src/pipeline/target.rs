@@ -11,15 +11,20 @@ use crate::{lanes::Row, simd::vectorized};
 #[derive(Clone, Copy, Default)]
 pub struct Slot {
     pub block: usize,
-    /// For each sample, one bit for each pixel of the block that is to be written.
-    pub masks: [u16; 4],
+    /// For each sample, 16 bits that say which pixels of the block are to be written.
+    pub masks: u64,
 }
 
 impl Slot {
     /// One bit for each pixel that has a sample to be written.
     #[inline(always)]
     pub fn pixels(self) -> u16 {
-        self.masks[0] | self.masks[1] | self.masks[2] | self.masks[3]
+        self.mask(0) | self.mask(1) | self.mask(2) | self.mask(3)
+    }
+
+    #[inline(always)]
+    fn mask(self, sample: usize) -> u16 {
+        (self.masks >> (16 * sample)) as u16
     }
 }
 
@@ -72,8 +77,8 @@ impl<'a> Target<'a> {
         }
         let [kept] = kept else { return };
         vectorized!(simd => for (quarter, slot) in self.slots.iter_mut().enumerate() {
-            let kept = f32x16::load_array_ref(simd, kept.quarter(quarter)).simd_gt(0.0).to_bitmask() as u16;
-            slot.masks = slot.masks.map(|mask| mask & kept);
+            let kept = f32x16::load_array_ref(simd, kept.quarter(quarter)).simd_gt(0.0).to_bitmask();
+            slot.masks &= kept | kept << 16 | kept << 32 | kept << 48;
         });
     }
 
@@ -90,7 +95,7 @@ impl<'a> Target<'a> {
     pub fn write(&mut self, samples: Range<usize>, rows: &[Row]) {
         vectorized!(simd => for (quarter, slot) in self.slots[..self.len].iter().enumerate() {
             for sample in samples.clone() {
-                let mask = mask32x16::from_bitmask(simd, slot.masks[sample].into());
+                let mask = mask32x16::from_bitmask(simd, slot.mask(sample).into());
                 for (stored, row) in self.plane.strip_mut(slot.block / 4, sample).iter_mut().zip(rows) {
                     overwrite(simd, stored.quarter_mut(slot.block), mask, row.quarter(quarter));
                 }
