@@ -13,6 +13,8 @@ use raster_scene::fast;
 pub struct Discrete {
     /// The running total of the probabilities, from 0 to exactly 1.
     totals: Vec<f32>,
+    /// What `u` picks at evenly spaced values from 0 to 1, so that a search starts close to its answer.
+    guide: Vec<u32>,
 }
 
 impl Discrete {
@@ -24,7 +26,15 @@ impl Discrete {
             sum += if weight > 0.0 && weight.is_finite() { f64::from(weight) } else { 0.0 };
             sums.push(sum);
         }
-        (sum > 0.0).then(|| Self { totals: sums.iter().map(|part| (part / sum) as f32).collect() })
+        let totals: Vec<f32> = (sum > 0.0).then(|| sums.iter().map(|part| (part / sum) as f32).collect())?;
+        let (steps, mut index) = ((totals.len() / 2).next_power_of_two(), 0);
+        let picked = |step| {
+            while index + 2 < totals.len() && totals[index + 1] <= step as f32 / steps as f32 {
+                index += 1;
+            }
+            index as u32
+        };
+        Some(Self { guide: (0..=steps).map(picked).collect(), totals })
     }
 
     /// The probability of `index`.
@@ -40,7 +50,10 @@ impl Discrete {
         if self.totals.len() == 2 {
             return (0, u);
         }
-        let index = self.totals[1..self.totals.len() - 1].partition_point(|&total| total <= u);
+        let steps = self.guide.len() - 1;
+        let step = ((u * steps as f32) as u32 as usize).min(steps - 1);
+        let (first, last) = (self.guide[step] as usize, self.guide[step + 1] as usize);
+        let index = first + self.totals[first + 1..last + 1].partition_point(|&total| total <= u);
         (index, fast::min((u - self.totals[index]) / self.chance(index), 1f32.next_down()))
     }
 }

@@ -17,8 +17,10 @@ pub struct Environment {
 
 /// A panorama, and a way to pick its texels by how much light they give: a row, then a texel in it.
 #[derive(Clone, Debug)]
-struct Map {
+pub(crate) struct Map {
     texture: Texture<Rgb>,
+    /// In texels.
+    size: Vec2,
     rows: Discrete,
     columns: Vec<Option<Discrete>>,
 }
@@ -35,10 +37,16 @@ impl Environment {
         let image = image.map(|color| color.map(|x| if x.is_finite() { x.max(0.0) } else { 0.0 }));
         let (width, height) = image.size();
         let row_area = |y: usize| (PI * (y as f32 + 0.5) / height as f32).sin();
+        let row_light = |(y, row): (usize, &[Rgb])| row.iter().copied().sum::<Rgb>() * row_area(y);
+        let total: Rgb = image.pixels().chunks(width).enumerate().map(row_light).sum();
+        let mean = total / (width as f32 * (0..height).map(row_area).sum::<f32>());
+        // The BRDF's own samples find the even part of the light, so these go mostly to what stands out
+        // above it (Karlík and others, 2019).
+        let excess = |light: f32| (light - mean.max_channel()).max(0.02 * light);
         let weigh_row = |y: usize| {
             // Filtering spreads a texel's light over its neighbours, so they must be picked too.
             let blur = |a: f32, b: f32, c: f32| 0.125 * a + 0.75 * b + 0.125 * c;
-            let light = |x, y| image[(x, y)].max_channel();
+            let light = |x, y| excess(image[(x, y)].max_channel());
             let column =
                 |x| blur(light(x, y.saturating_sub(1)), light(x, y), light(x, (y + 1).min(height - 1)));
             let columns: Vec<f32> = (0..width).map(column).collect();
@@ -47,11 +55,8 @@ impl Environment {
         };
         let (weights, columns): (Vec<f32>, Vec<_>) = (0..height).into_par_iter().map(weigh_row).unzip();
         let Some(rows) = Discrete::new(weights) else { return Self::default() };
-        let row_light = |(y, row): (usize, &[Rgb])| row.iter().copied().sum::<Rgb>() * row_area(y);
-        let total: Rgb = image.pixels().chunks(width).enumerate().map(row_light).sum();
-        let mean = total / (width as f32 * (0..height).map(row_area).sum::<f32>());
         let texture = Texture::new(image).wrapped_each(Wrap::Repeat, Wrap::Clamp);
-        Self { mean, map: Some(Map { texture, rows, columns }) }
+        Self { mean, map: Some(Map { texture, size: vec2(width as f32, height as f32), rows, columns }) }
     }
 
     /// The mean radiance over all directions.
@@ -76,45 +81,65 @@ impl Environment {
         let Some(map) = &self.map else {
             return (raster_scene::brdf::warp::cap(u, 2.0), self.mean, 0.5 / TAU);
         };
-        let (y, down) = map.rows.sample(u.y);
-        let (x, across) = map.columns[y].as_ref().map_or((0, u.x), |row| row.sample(u.x));
-        let place = vec2(
-            (x as f32 + across) / map.texture.width() as f32,
-            (y as f32 + down) / map.texture.height() as f32,
-        );
-        let (around, sin, cos) = (TAU * (place.x - 0.5), fast::sin(PI * place.y), fast::cos(PI * place.y));
-        (
-            vec3(sin * fast::sin(around), cos, -sin * fast::cos(around)),
-            map.radiance(place),
-            map.density(x, y, sin),
-        )
+        let (place, chance) = map.pick(u);
+        map.look(place, chance)
+    }
+
+    pub(crate) fn map(&self) -> Option<&Map> {
+        self.map.as_ref()
     }
 
     /// The probability per unit of solid angle that [`sample`](Self::sample) gives `direction`.
     pub fn density(&self, direction: Vec3) -> f32 {
         let Some(map) = &self.map else { return 0.5 / TAU };
         let (place, sin) = place(direction);
-        let texel = |along: f32, count: usize| ((along * count as f32) as usize).min(count - 1);
-        map.density(texel(place.x, map.texture.width()), texel(place.y, map.texture.height()), sin)
+        map.chance(place) * map.per_solid_angle(sin)
     }
 }
 
+/// Its searches and its arithmetic are separate methods, so that a loop over the latter is vectorised.
 impl Map {
-    #[inline]
-    fn radiance(&self, place: Vec2) -> Rgb {
+    /// A place that favours the bright texels, and the probability of its texel.
+    #[inline(always)]
+    pub fn pick(&self, u: Vec2) -> (Vec2, f32) {
+        let (y, down) = self.rows.sample(u.y);
+        let Some(row) = &self.columns[y] else { return (u, 0.0) };
+        let (x, across) = row.sample(u.x);
+        let texels = vec2(x as u32 as f32 + across, y as u32 as f32 + down);
+        (texels.component_div(&self.size), self.rows.chance(y) * row.chance(x))
+    }
+
+    /// The direction, radiance and density of what was [picked](Self::pick).
+    #[inline(always)]
+    pub fn look(&self, place: Vec2, chance: f32) -> (Vec3, Rgb, f32) {
+        let (around, sin, cos) = (TAU * (place.x - 0.5), fast::sin(PI * place.y), fast::cos(PI * place.y));
+        let direction = vec3(sin * fast::sin(around), cos, -sin * fast::cos(around));
+        (direction, self.radiance(place), chance * self.per_solid_angle(sin))
+    }
+
+    #[inline(always)]
+    pub fn radiance(&self, place: Vec2) -> Rgb {
         self.texture.bilinear(vec2(place.x, 1.0 - place.y))
     }
 
+    /// The probability of the texel at `place`.
+    #[inline(always)]
+    pub fn chance(&self, place: Vec2) -> f32 {
+        let texel = |axis: usize| fast::min(place[axis] * self.size[axis], self.size[axis] - 1.0) as u32 as usize;
+        let (x, y) = (texel(0), texel(1));
+        self.rows.chance(y) * self.columns[y].as_ref().map_or(0.0, |row| row.chance(x))
+    }
+
     /// A texel covers a solid angle of `2π² sin θ / texels`.
-    fn density(&self, x: usize, y: usize, sin: f32) -> f32 {
-        let chance = self.rows.chance(y) * self.columns[y].as_ref().map_or(0.0, |row| row.chance(x));
-        chance * (self.texture.width() * self.texture.height()) as f32 / (PI * TAU * fast::max(sin, 1e-6))
+    #[inline(always)]
+    pub fn per_solid_angle(&self, sin: f32) -> f32 {
+        self.size.x * self.size.y / (PI * TAU * fast::max(sin, 1e-6))
     }
 }
 
 /// Where `d` falls on a panorama, from (0, 0) at the top left to (1, 1); and the sine of its angle to +y.
-#[inline]
-fn place(d: Vec3) -> (Vec2, f32) {
+#[inline(always)]
+pub(crate) fn place(d: Vec3) -> (Vec2, f32) {
     let sin = (d.x * d.x + d.z * d.z).sqrt();
     (vec2(0.5 + fast::atan2(d.x, -d.z) * (1.0 / TAU), fast::atan2(sin, d.y) * (1.0 / PI)), sin)
 }

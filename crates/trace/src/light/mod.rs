@@ -8,6 +8,7 @@ use std::f32::consts::{PI, TAU};
 
 use raster_scene::{Illumination, Light, Rgb, math::*};
 
+pub(crate) use self::environment::{Map, place};
 use self::panel::Panel;
 pub use self::{
     environment::Environment,
@@ -106,6 +107,11 @@ impl Emitters {
             panels: None,
             of_object,
         }
+    }
+
+    #[inline]
+    pub fn environment_chance(&self) -> f32 {
+        if let Some(Emitter::Environment) = self.list.last() { self.chance(self.list.len() - 1) } else { 0.0 }
     }
 
     pub fn chance(&self, index: usize) -> f32 {
@@ -218,12 +224,7 @@ impl Scene {
     /// The density with which [`sample_light`](Self::sample_light) picks the environment along `direction`.
     #[inline]
     pub fn environment_density(&self, direction: Vec3) -> f32 {
-        match self.emitters.list.last() {
-            Some(Emitter::Environment) => {
-                self.emitters.chance(self.emitters.list.len() - 1) * self.environment().density(direction)
-            }
-            _ => 0.0,
-        }
+        self.emitters.environment_chance() * self.environment().density(direction)
     }
 }
 
@@ -232,7 +233,7 @@ impl LightSample {
         Self { to_light: vec3(0.0, 0.0, 1.0), distance: 0.0, weight: Rgb::BLACK, density: 1.0 };
 
     #[inline(always)]
-    fn new(to_light: Vec3, distance: f32, radiance: Rgb, density: f32) -> Self {
+    pub(crate) fn new(to_light: Vec3, distance: f32, radiance: Rgb, density: f32) -> Self {
         Self {
             to_light,
             distance,

@@ -10,6 +10,7 @@ use super::bounce::{Bounce, Lens, Step, mis, roulette};
 use crate::{
     Bsdf, Interaction, LightSample, Ray, RayCone, SamplePoint, Sampler, Scene,
     batch::{BATCH, Column, Rays, Selection, Triples, padded, select},
+    light::{Map, place},
     sampler::Pair,
 };
 
@@ -38,6 +39,8 @@ pub(super) struct Wave {
     shadows: Rays,
     lamp_light: Triples<Rgb>,
     lamp_density: Column,
+    /// Places on the panorama, each with a factor of its density.
+    sky: Triples,
 
     count: usize,
     /// Arrivals at surfaces that are not Lambertian.
@@ -81,6 +84,7 @@ impl Wave {
             shadows: Rays::OFF,
             lamp_light: Triples::ZERO,
             lamp_density: [0.0; BATCH],
+            sky: Triples::ZERO,
             count: 0,
             others: Vec::new(),
             outcomes: Vec::new(),
@@ -154,10 +158,12 @@ impl Wave {
     /// Looks at what each ray has hit, and collects the light that comes straight from there.
     #[inline(always)]
     fn arrive(&mut self, scene: &Scene, sight: Sight, light: &mut [Rgb]) {
+        self.escape(scene, sight.backdrop, light);
         self.others.clear();
         for i in 0..self.count.min(BATCH) {
             if self.rays.target[i] == Rays::NOTHING {
-                self.escape(i, scene, sight.backdrop, light);
+                self.albedo.set(i, Rgb::BLACK);
+                self.shadows.far[i] = 0.0;
             } else if let Some(at) = scene.plain_interaction(&self.rays, i) {
                 self.land(i, &at);
             } else {
@@ -166,15 +172,33 @@ impl Wave {
         }
     }
 
+    /// Collects the light of the rays that have left the scene.
     #[inline(always)]
-    fn escape(&mut self, i: usize, scene: &Scene, backdrop: Option<Rgb>, light: &mut [Rgb]) {
-        let direction = self.rays.direction.get(i);
-        let radiance = backdrop.unwrap_or_else(|| scene.environment().radiance(direction));
-        if radiance != Rgb::BLACK {
-            self.collect(i, radiance, scene.environment_density(direction), light);
+    fn escape(&mut self, scene: &Scene, backdrop: Option<Rgb>, light: &mut [Rgb]) {
+        let even = backdrop.unwrap_or(scene.environment().mean());
+        if even == Rgb::BLACK {
+            return;
         }
-        self.albedo.set(i, Rgb::BLACK);
-        self.shadows.far[i] = 0.0;
+        let mut list = [0; BATCH];
+        let gone = select(self.count, &mut list, |i| self.rays.target[i] == Rays::NOTHING);
+        let Some(map) = scene.environment().map().filter(|_| backdrop.is_none()) else {
+            return gone.iter().for_each(|&i| self.collect(i.into(), even, 0.0, light));
+        };
+        for (slot, &i) in gone.iter().enumerate() {
+            self.sky.set(slot, self.rays.direction.get(i.into()));
+        }
+        for slot in 0..padded(gone.len()) {
+            let (place, sin) = place(self.sky.get(slot));
+            self.sky.set(slot, vec3(place.x, place.y, map.per_solid_angle(sin)));
+        }
+        for slot in 0..padded(gone.len()) {
+            self.lamp_light.set(slot, map.radiance(self.sky.get(slot).xy()));
+        }
+        let chance = scene.emitters.environment_chance();
+        for (slot, &i) in gone.iter().enumerate() {
+            let sky = self.sky.get(slot);
+            self.collect(i.into(), self.lamp_light.get(slot), chance * map.chance(sky.xy()) * sky.z, light);
+        }
     }
 
     #[inline(always)]
@@ -218,6 +242,8 @@ impl Wave {
                     }
                 }
             }
+        } else if let (Some(map), 1) = (round.scene.environment().map(), round.scene.emitters.list.len()) {
+            self.aim_at_panorama(map, round.for_lamp);
         } else {
             for i in select(self.count, &mut [0; BATCH], |i| self.shadows.far[i] > 0.0)
                 .iter()
@@ -228,6 +254,20 @@ impl Wave {
                     round.scene.sample_light(self.origin.get(i), round.for_lamp.flipped(self.key[i])),
                 );
             }
+        }
+    }
+
+    /// The same, where a panorama is the only light.
+    #[inline(always)]
+    fn aim_at_panorama(&mut self, map: &Map, for_lamp: Pair) {
+        for &i in select(self.count, &mut [0; BATCH], |i| self.shadows.far[i] > 0.0) {
+            let (place, chance) = map.pick(for_lamp.flipped(self.key[usize::from(i)]));
+            self.sky.set(i.into(), vec3(place.x, place.y, chance));
+        }
+        for i in 0..padded(self.count) {
+            let sky = self.sky.get(i);
+            let (to_light, radiance, density) = map.look(vec2(sky.x, sky.y), sky.z);
+            self.set_lamp(i, LightSample::new(to_light, f32::INFINITY, radiance, density));
         }
     }
 
