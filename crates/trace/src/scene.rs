@@ -209,6 +209,9 @@ impl Scene {
         let ends = self.has_holes.then_some(rays.far);
         self.meshes.bvh.trace_all::<FIRST>(rays, count);
         self.shapes.trace_all::<FIRST>(rays, count);
+        if FIRST {
+            self.meshes.fetch(rays, count);
+        }
         for (i, &far) in ends.iter().flat_map(|ends| &ends[..count]).enumerate() {
             let (ray, target, hit) = (Ray { far, ..rays.ray(i) }, rays.target[i], rays.hit(i));
             if target != Rays::NOTHING && !(FIRST && self.stops(&ray, target, hit)) {

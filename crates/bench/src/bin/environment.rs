@@ -26,14 +26,17 @@ struct Args {
     /// Samples in each pixel; Mitsuba's sampler wants a square number
     #[arg(long, default_value_t = 64)]
     spp: u32,
+    /// How bright the sun is; 0 leaves an overcast sky
+    #[arg(long, default_value_t = 1.0)]
+    sun: f32,
 }
 
 /// A picture, and the CPU seconds that it took.
 type Shot = (Image<Rgb>, f64);
 
 fn main() -> Result<()> {
-    let Args { python, spp } = Args::parse();
-    let (meshes, sky) = ([floor(), rings(0), rings(1)], sky()?);
+    let Args { python, spp, sun } = Args::parse();
+    let (meshes, sky) = ([floor(), rings(0), rings(1)], sky(sun)?);
     println!("{} triangles", meshes.iter().map(|mesh| mesh.triangles.len()).sum::<usize>());
     let gold = Rgb::new(0.9, 0.7, 0.4);
     let metal = raster_scene::brdf::CookTorrance::new(gold, 0.25).grazing(gold);
@@ -89,11 +92,11 @@ fn rings(parity: usize) -> Mesh {
 }
 
 /// A blue dome with a small, bright sun.
-fn sky() -> Result<Image<Rgb>> {
+fn sky(sun: f32) -> Result<Image<Rgb>> {
     Image::from_fn(1024, 512, |x, y| {
         let from_sun = (x as f32 - 200.0).hypot(y as f32 - 130.0);
         let dome = Rgb::new(0.2, 0.35, 0.7).lerp(Rgb::gray(0.6), y as f32 / 512.0);
-        dome + Rgb::new(900.0, 800.0, 600.0) * (-from_sun * from_sun / 30.0).exp()
+        dome + Rgb::new(900.0, 800.0, 600.0) * sun * (-from_sun * from_sun / 30.0).exp()
     })
 }
 

@@ -13,6 +13,7 @@
 
 mod build;
 mod few;
+mod many;
 mod shapes;
 mod split;
 mod traverse;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, mask32x8, prelude::*};
 
 use super::{LEAF, Node, SLACK, Tree, WIDTH, build::MAX_DEPTH};
 use crate::Ray;
@@ -12,53 +12,46 @@ use crate::Ray;
 ///
 /// A box is where three slabs overlap. The ray is inside it from its last entry into a slab until its
 /// first exit from one, and misses it if that exit comes first.
-struct Slabs<S: Simd> {
-    origin: [f32x8<S>; 3],
+#[derive(Clone, Copy)]
+pub(super) struct Slabs {
+    origin: [f32; 3],
     /// One over the direction. It is infinite along an axis that the ray does not move on, which puts
     /// entry and exit at the right infinities.
-    pace: [f32x8<S>; 3],
-    /// For each axis, which of a node's planes the ray meets first, and which second.
-    planes: [(usize, usize); 3],
-    near: f32x8<S>,
+    pace: [f32; 3],
+    /// For each axis, whether the ray meets a box's larger plane first.
+    backwards: [bool; 3],
+    near: f32,
 }
 
-impl<S: Simd> Slabs<S> {
+impl Slabs {
     #[inline(always)]
-    fn new(simd: S, ray: &Ray) -> Self {
-        let (o, d) = (ray.origin, ray.direction);
-        let planes = |axis: usize| {
-            let backwards = 3 * usize::from(d[axis].is_sign_negative());
-            (axis + backwards, axis + 3 - backwards)
-        };
+    pub fn new(ray: &Ray) -> Self {
+        let d = ray.direction;
         Self {
-            origin: [f32x8::splat(simd, o.x), f32x8::splat(simd, o.y), f32x8::splat(simd, o.z)],
-            pace: [
-                f32x8::splat(simd, 1.0 / d.x),
-                f32x8::splat(simd, 1.0 / d.y),
-                f32x8::splat(simd, 1.0 / d.z),
-            ],
-            planes: [planes(0), planes(1), planes(2)],
-            near: f32x8::splat(simd, ray.near),
+            origin: ray.origin.into(),
+            pace: [1.0 / d.x, 1.0 / d.y, 1.0 / d.z],
+            backwards: [d.x.is_sign_negative(), d.y.is_sign_negative(), d.z.is_sign_negative()],
+            near: ray.near,
         }
     }
 
     /// When the ray enters and leaves each child's slab along one axis.
     #[inline(always)]
-    fn cross(&self, simd: S, node: &Node, axis: usize) -> (f32x8<S>, f32x8<S>) {
-        let (first, second) = self.planes[axis];
+    fn cross<S: Simd>(&self, simd: S, node: &Node, axis: usize) -> (f32x8<S>, f32x8<S>) {
+        let turn = 3 * usize::from(self.backwards[axis]);
         (
-            (f32x8::load_array_ref(simd, &node.planes[first]) - self.origin[axis]) * self.pace[axis],
-            (f32x8::load_array_ref(simd, &node.planes[second]) - self.origin[axis]) * self.pace[axis],
+            (f32x8::load_array_ref(simd, &node.planes[axis + turn]) - self.origin[axis]) * self.pace[axis],
+            (f32x8::load_array_ref(simd, &node.planes[axis + 3 - turn]) - self.origin[axis]) * self.pace[axis],
         )
     }
 
-    /// One bit for each child that the ray meets before `far`, and where it enters them.
+    /// The children that the ray meets before `far`, and where it enters them.
     #[inline(always)]
-    fn test(&self, simd: S, node: &Node, far: f32) -> (u32, [f32; WIDTH]) {
+    pub fn test<S: Simd>(&self, simd: S, node: &Node, far: f32) -> (mask32x8<S>, f32x8<S>) {
         let (x, y, z) = (self.cross(simd, node, 0), self.cross(simd, node, 1), self.cross(simd, node, 2));
         let entry = x.0.max(y.0).max(z.0.max(self.near));
         let exit = x.1.min(y.1).min(z.1.min(far));
-        (entry.simd_le(exit * SLACK).to_bitmask() as u32, entry.to_array())
+        (entry.simd_le(exit * SLACK), entry)
     }
 }
 
@@ -84,14 +77,15 @@ impl Tree {
         if self.nodes.is_empty() || (ray.origin + ray.direction).sum().is_nan() {
             return 0;
         }
-        let slabs = Slabs::new(simd, ray);
+        let slabs = Slabs::new(ray);
         let mut waiting = ArrayVec::<(u32, f32), { MAX_DEPTH * WIDTH }>::new();
         let (mut current, mut far, mut boxes) = (0, ray.far, 0);
         loop {
             if current & LEAF == 0 {
                 let node = &self.nodes[current as usize];
                 boxes += u64::from(node.used);
-                let (mut lanes, entries) = slabs.test(simd, node, far);
+                let (met, entries) = slabs.test(simd, node, far);
+                let (mut lanes, entries) = (met.to_bitmask() as u32, entries.to_array());
                 if lanes != 0 {
                     let (lane, base) = (take_lane(&mut lanes), waiting.len());
                     let mut nearest = (node.children[lane], entries[lane]);

@@ -16,14 +16,14 @@ use crate::{
 ///
 /// No ray passes between triangles that share an edge or a corner.
 pub struct TriangleBvh {
-    tree: Tree,
-    leaves: Vec<Leaf>,
+    pub(super) tree: Tree,
+    pub(super) leaves: Vec<Leaf>,
     few: Option<Few>,
 }
 
 /// Eight triangles, one to a SIMD lane. Unused lanes hold NaN, which nothing hits.
 #[repr(align(64))]
-struct Leaf {
+pub(super) struct Leaf {
     /// By axis, then by corner.
     coordinates: [[[f32; WIDTH]; 3]; 3],
     indices: [u32; WIDTH],
@@ -31,6 +31,13 @@ struct Leaf {
 
 impl Leaf {
     const UNUSED: u32 = u32::MAX;
+
+    /// Reads a little from each of its cache lines.
+    #[inline(always)]
+    pub fn touch(&self) -> u32 {
+        let [[a, _, b], [_, c, _], [d, _, e]] = &self.coordinates;
+        a[0].to_bits() ^ b[0].to_bits() ^ c[0].to_bits() ^ d[0].to_bits() ^ e[0].to_bits()
+    }
 
     fn new(items: &[Item], triangles: &[[Vec3; 3]]) -> Self {
         let mut leaf = Self { coordinates: [[[f32::NAN; WIDTH]; 3]; 3], indices: [Self::UNUSED; WIDTH] };
@@ -100,11 +107,9 @@ impl TriangleBvh {
         if let Some(few) = &self.few {
             return dispatch!(self.tree.level, simd => few.trace::<_, FIRST>(simd, rays, count));
         }
-        for &i in select(count, &mut [0; BATCH], |i| rays.is_open::<FIRST>(i)) {
-            let (i, ray) = (usize::from(i), rays.ray(i.into()));
-            let hit = if FIRST { self.intersect(&ray) } else { self.blocks(&ray).then(|| Hit::at(ray.far)) };
-            hit.into_iter().for_each(|hit| rays.record(i, Rays::MESH, hit));
-        }
+        let mut list = [0; BATCH];
+        let open = select(count, &mut list, |i| rays.is_open::<FIRST>(i));
+        dispatch!(self.tree.level, simd => self.trace_many::<_, FIRST>(simd, rays, open));
     }
 
     /// The `FIRST` hit, or else any.
@@ -142,7 +147,8 @@ impl TriangleBvh {
 /// A triangle is then hit if it covers the point (0, 0), which is the rasterizer's test of three edge
 /// functions. Neighbours compute the function of a shared edge from the same numbers, so no ray is
 /// outside both (Woop, Benthin and Wald, 2013). Möller-Trumbore cannot promise that.
-struct RayView {
+#[derive(Clone, Copy)]
+pub(super) struct RayView {
     /// The axes that serve as x, y and z. The ray moves fastest along the last.
     axes: [usize; 3],
     origin: [f32; 3],
@@ -151,7 +157,7 @@ struct RayView {
 
 impl RayView {
     #[inline(always)]
-    fn new(ray: &Ray) -> Self {
+    pub fn new(ray: &Ray) -> Self {
         let (o, d, speed) = (ray.origin, ray.direction, ray.direction.abs());
         let faster = usize::from(speed.y > speed.x);
         let z = std::hint::select_unpredictable(speed.z > speed[faster], 2, faster);
@@ -170,7 +176,7 @@ impl RayView {
     }
 
     #[inline(always)]
-    fn intersect<S: Simd>(&self, simd: S, leaf: &Leaf, near: f32, far: f32) -> Option<Hit> {
+    pub fn intersect<S: Simd>(&self, simd: S, leaf: &Leaf, near: f32, far: f32) -> Option<Hit> {
         let (inside, t, u, v) =
             cover(self.corner(simd, leaf, 0), self.corner(simd, leaf, 1), self.corner(simd, leaf, 2));
         let hits = inside & t.simd_gt(near) & t.simd_lt(far);

@@ -7,7 +7,7 @@ use std::{
 };
 
 use raster_scene::{
-    Error, Finder, Image, Model, Result, Rgb, Texture, load_faceted,
+    Error, Finder, Image, Mesh, Model, Result, Rgb, Texture, load_faceted,
     math::*,
     quote,
     texture::{Linear8, Srgb8},
@@ -51,11 +51,8 @@ impl Files {
             let mut model = load_faceted(path)?;
             self.finder.found.extend(std::mem::take(&mut model.files));
             self.warnings.append(&mut model.warnings);
-            for part in model.parts.iter_mut().filter(|_| smooth) {
-                let mut smoothed = part.mesh.clone();
-                smoothed.smooth_normals();
-                let pairs = part.mesh.vertices.iter_mut().zip(smoothed.vertices);
-                pairs.filter(|(own, _)| own.normal == Vec3::zeros()).for_each(|(own, made)| *own = made);
+            if smooth {
+                fill_normals(&mut model);
             }
             Ok(Rc::new(model))
         })
@@ -76,6 +73,15 @@ impl Files {
     pub fn panorama(&mut self, record: &Record, key: &str) -> Result<Image<Rgb>> {
         Image::open(self.find(record, key)?).map_err(|error| record.place(key).error(error))
     }
+}
+
+/// All the parts are smoothed as one, so that no crease shows where the material changes.
+fn fill_normals(model: &mut Model) {
+    let mut whole = Mesh::default();
+    model.parts.iter().for_each(|part| whole.append(part.mesh.clone()));
+    whole.smooth_normals();
+    let pairs = model.parts.iter_mut().flat_map(|part| &mut part.mesh.vertices).zip(whole.vertices);
+    pairs.filter(|(own, _)| own.normal == Vec3::zeros()).for_each(|(own, made)| *own = made);
 }
 
 fn cached<T: Clone>(

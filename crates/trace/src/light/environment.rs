@@ -7,12 +7,16 @@ use rayon::prelude::*;
 
 use crate::Discrete;
 
+/// Under a sky that is nowhere brighter than this many times its mean, shadow rays cost more than they gain.
+const EVEN: f32 = 3.0;
+
 /// What a ray sees when it leaves the scene. The default is black.
 #[derive(Clone, Debug, Default)]
 pub struct Environment {
     /// The mean over all directions.
     mean: Rgb,
     map: Option<Map>,
+    is_uneven: bool,
 }
 
 /// A panorama, and a way to pick its texels by how much light they give: a row, then a texel in it.
@@ -28,7 +32,7 @@ pub(crate) struct Map {
 impl Environment {
     /// The same `radiance` from everywhere.
     pub fn uniform(radiance: Rgb) -> Self {
-        Self { mean: radiance, map: None }
+        Self { mean: radiance, map: None, is_uneven: false }
     }
 
     /// An equirectangular panorama, with +y at its top, −z in its middle and +x to the right of that.
@@ -55,8 +59,9 @@ impl Environment {
         };
         let (weights, columns): (Vec<f32>, Vec<_>) = (0..height).into_par_iter().map(weigh_row).unzip();
         let Some(rows) = Discrete::new(weights) else { return Self::default() };
+        let is_uneven = image.pixels().iter().any(|texel| texel.max_channel() > EVEN * mean.max_channel());
         let texture = Texture::new(image).wrapped_each(Wrap::Repeat, Wrap::Clamp);
-        Self { mean, map: Some(Map { texture, size: vec2(width as f32, height as f32), rows, columns }) }
+        Self { mean, is_uneven, map: Some(Map { texture, size: vec2(width as f32, height as f32), rows, columns }) }
     }
 
     /// The mean radiance over all directions.
@@ -70,9 +75,9 @@ impl Environment {
         self.map.as_ref().map_or(self.mean, |map| map.radiance(place(direction).0))
     }
 
-    /// Whether some directions are brighter than others, so that [`sample`](Self::sample) can help.
+    /// Whether some directions are much brighter than others, so that [`sample`](Self::sample) can help.
     pub(crate) fn is_uneven(&self) -> bool {
-        self.map.is_some()
+        self.is_uneven
     }
 
     /// Turns `u`, uniform in the unit square, into a direction that favours the bright parts.

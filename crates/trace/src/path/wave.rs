@@ -10,7 +10,7 @@ use super::bounce::{Bounce, Lens, Step, mis, roulette};
 use crate::{
     Bsdf, Interaction, LightSample, Ray, RayCone, SamplePoint, Sampler, Scene,
     batch::{BATCH, Column, Rays, Selection, Triples, padded, select},
-    light::{Map, place},
+    light::{Emitter, Map, place},
     sampler::Pair,
 };
 
@@ -197,7 +197,8 @@ impl Wave {
         let chance = scene.emitters.environment_chance();
         for (slot, &i) in gone.iter().enumerate() {
             let sky = self.sky.get(slot);
-            self.collect(i.into(), self.lamp_light.get(slot), chance * map.chance(sky.xy()) * sky.z, light);
+            let rival = if chance > 0.0 { chance * map.chance(sky.xy()) * sky.z } else { 0.0 };
+            self.collect(i.into(), self.lamp_light.get(slot), rival, light);
         }
     }
 
@@ -242,7 +243,7 @@ impl Wave {
                     }
                 }
             }
-        } else if let (Some(map), 1) = (round.scene.environment().map(), round.scene.emitters.list.len()) {
+        } else if let (Some(map), [Emitter::Environment]) = (round.scene.environment().map(), &round.scene.emitters.list[..]) {
             self.aim_at_panorama(map, round.for_lamp);
         } else {
             for i in select(self.count, &mut [0; BATCH], |i| self.shadows.far[i] > 0.0)

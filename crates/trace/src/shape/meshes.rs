@@ -1,6 +1,6 @@
 //! All the meshes of a scene, under one BVH.
 
-use std::ops::Range;
+use std::{hint::black_box, ops::Range};
 
 use raster_scene::{Part, Vertex, math::*};
 use rayon::prelude::*;
@@ -11,8 +11,12 @@ use super::{
 };
 use crate::{
     Surface,
+    batch::{BATCH, Rays, select},
     bvh::{Split, TriangleBvh},
 };
+
+/// About as many faces as stay in a processor's cache.
+const CACHED_FACES: usize = 10_000;
 
 /// A triangle's vertices, and the part that holds them.
 #[derive(Clone, Copy)]
@@ -50,6 +54,19 @@ impl Meshes {
     #[inline]
     pub fn part_of(&self, face: u32) -> usize {
         self.faces[face as usize].part as usize
+    }
+
+    /// Reads the faces that `count` rays have hit, and their vertices. In a large scene they are far apart,
+    /// and a short loop has them fetched side by side.
+    pub fn fetch(&self, rays: &Rays, count: usize) {
+        if self.faces.len() > CACHED_FACES {
+            let mut list = [0; BATCH];
+            let hits = select(count, &mut list, |i| rays.target[i] == Rays::MESH);
+            let faces = || hits.iter().map(|&i| &self.faces[rays.piece[usize::from(i)] as usize]);
+            let bits = |vertex: &Vertex| vertex.position.x.to_bits() ^ vertex.uv.y.to_bits();
+            black_box(faces().fold(0, |all, face| all ^ face.part));
+            black_box(faces().map(|face| self.vertices(*face)).fold(0, |all, [a, b, c]| all ^ bits(a) ^ bits(b) ^ bits(c)));
+        }
     }
 
     pub fn faces_of(&self, part: usize) -> Range<u32> {

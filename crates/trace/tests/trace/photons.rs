@@ -89,19 +89,19 @@ fn a_mirror_throws_the_light_of_a_lamps_image_onto_the_floor() {
     let slant = direction(vec3(1.0, -1.0, 0.0)).unwrap();
     // Straight from the point light: 1 / 2². From its image 2 to the side: cos 45° / 8.
     let cases = [
-        (Light::point(vec3(0.0, 2.0, 0.0), Rgb::WHITE), 0.25 + 0.5 * 0.5f32.sqrt() / 8.0),
-        (Light::directional(slant, Rgb::WHITE), 1.5 * 0.5f32.sqrt()),
+        (Light::point(vec3(0.0, 2.0, 0.0), Rgb::WHITE), 0.25 + 0.5f32.sqrt() / 8.0),
+        (Light::directional(slant, Rgb::WHITE), 2.0 * 0.5f32.sqrt()),
     ];
     for (light, irradiance) in cases {
         let scene = Scene::builder()
             .shape(floor(), Material::lambert(Rgb::gray(0.01)))
             .mesh(
                 Mesh::quad(vec3(1.0, 1.0, 0.0), Vec3::z() * 0.3, Vec3::y() * 0.3),
-                Material::mirror(Rgb::gray(0.5)),
+                Material::mirror(Rgb::WHITE),
             )
             .lights([light])
             .build();
-        let image = mapped(&scene, looking(vec3(0.0, 3.0, 3.0), Vec3::zeros(), 1.5), 8, 20_000, 8);
+        let image = mapped(&scene, looking(vec3(0.0, 3.0, 3.0), Vec3::zeros(), 1.5), 8, 60_000, 8);
         assert_near(mean(image.pixels()), Rgb::gray(0.01 / PI * irradiance), 0.015);
     }
 }
