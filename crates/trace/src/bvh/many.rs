@@ -44,7 +44,8 @@ impl Walker {
         let count = met.to_bitmask().count_ones() as usize;
         if SORTED {
             let entries = met.select(entries, f32x8::splat(simd, f32::INFINITY));
-            let nearest = (entries.simd_eq(entries.reduce_min()) & met).to_bitmask().trailing_zeros() % WIDTH as u32;
+            let nearest =
+                (entries.simd_eq(entries.reduce_min()) & met).to_bitmask().trailing_zeros() % WIDTH as u32;
             let others = met & !u32x8::from_fn(simd, |lane| lane as u32).simd_eq(nearest);
             children.compress(others).store_slice(&mut self.children[top..top + WIDTH]);
             entries.compress(others).store_slice(&mut self.entries[top..top + WIDTH]);
@@ -115,11 +116,20 @@ impl TriangleBvh {
                 let ray = rays.ray(i.into());
                 let (slabs, view, far) = (Slabs::new(&ray), RayView::new(&ray), ray.far);
                 if number == walkers.len() {
-                    walkers.push(Walker { slabs, view, far, next: 0, height: 0, children: [DONE; STACK], entries: [0.0; STACK] });
+                    walkers.push(Walker {
+                        slabs,
+                        view,
+                        far,
+                        next: 0,
+                        height: 0,
+                        children: [DONE; STACK],
+                        entries: [0.0; STACK],
+                    });
                 }
                 let walker = &mut walkers[number];
                 let height = if (ray.origin + ray.direction).sum().is_nan() { 1 } else { 2 };
-                (walker.slabs, walker.view, walker.far, walker.height, walker.children[1]) = (slabs, view, far, height, 0);
+                (walker.slabs, walker.view, walker.far, walker.height, walker.children[1]) =
+                    (slabs, view, far, height, 0);
                 turns.add(number as u8, walker);
             }
             while turns.counts != [0, 0] {
@@ -155,7 +165,9 @@ impl TriangleBvh {
         }
         for &number in turns.of(1) {
             let walker = &mut walkers[usize::from(number)];
-            if let Some(hit) = walker.view.intersect(simd, &self.leaves[(walker.next & !LEAF) as usize], 0.0, walker.far) {
+            if let Some(hit) =
+                walker.view.intersect(simd, &self.leaves[(walker.next & !LEAF) as usize], 0.0, walker.far)
+            {
                 rays.record(group[usize::from(number)].into(), Rays::MESH, hit);
                 if !FIRST {
                     continue;

@@ -41,7 +41,8 @@ impl Slabs {
         let turn = 3 * usize::from(self.backwards[axis]);
         (
             (f32x8::load_array_ref(simd, &node.planes[axis + turn]) - self.origin[axis]) * self.pace[axis],
-            (f32x8::load_array_ref(simd, &node.planes[axis + 3 - turn]) - self.origin[axis]) * self.pace[axis],
+            (f32x8::load_array_ref(simd, &node.planes[axis + 3 - turn]) - self.origin[axis])
+                * self.pace[axis],
         )
     }
 

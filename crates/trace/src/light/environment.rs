@@ -61,7 +61,11 @@ impl Environment {
         let Some(rows) = Discrete::new(weights) else { return Self::default() };
         let is_uneven = image.pixels().iter().any(|texel| texel.max_channel() > EVEN * mean.max_channel());
         let texture = Texture::new(image).wrapped_each(Wrap::Repeat, Wrap::Clamp);
-        Self { mean, is_uneven, map: Some(Map { texture, size: vec2(width as f32, height as f32), rows, columns }) }
+        Self {
+            mean,
+            is_uneven,
+            map: Some(Map { texture, size: vec2(width as f32, height as f32), rows, columns }),
+        }
     }
 
     /// The mean radiance over all directions.
@@ -130,7 +134,8 @@ impl Map {
     /// The probability of the texel at `place`.
     #[inline(always)]
     pub fn chance(&self, place: Vec2) -> f32 {
-        let texel = |axis: usize| fast::min(place[axis] * self.size[axis], self.size[axis] - 1.0) as u32 as usize;
+        let texel =
+            |axis: usize| fast::min(place[axis] * self.size[axis], self.size[axis] - 1.0) as u32 as usize;
         let (x, y) = (texel(0), texel(1));
         self.rows.chance(y) * self.columns[y].as_ref().map_or(0.0, |row| row.chance(x))
     }

@@ -243,7 +243,9 @@ impl Wave {
                     }
                 }
             }
-        } else if let (Some(map), [Emitter::Environment]) = (round.scene.environment().map(), &round.scene.emitters.list[..]) {
+        } else if let (Some(map), [Emitter::Environment]) =
+            (round.scene.environment().map(), &round.scene.emitters.list[..])
+        {
             self.aim_at_panorama(map, round.for_lamp);
         } else {
             for i in select(self.count, &mut [0; BATCH], |i| self.shadows.far[i] > 0.0)

@@ -65,7 +65,11 @@ impl Meshes {
             let faces = || hits.iter().map(|&i| &self.faces[rays.piece[usize::from(i)] as usize]);
             let bits = |vertex: &Vertex| vertex.position.x.to_bits() ^ vertex.uv.y.to_bits();
             black_box(faces().fold(0, |all, face| all ^ face.part));
-            black_box(faces().map(|face| self.vertices(*face)).fold(0, |all, [a, b, c]| all ^ bits(a) ^ bits(b) ^ bits(c)));
+            black_box(
+                faces()
+                    .map(|face| self.vertices(*face))
+                    .fold(0, |all, [a, b, c]| all ^ bits(a) ^ bits(b) ^ bits(c)),
+            );
         }
     }
 
