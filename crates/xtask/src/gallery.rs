@@ -16,8 +16,8 @@ const TILES: [(&str, u32); 8] = [
     ("--example deferred --", 1),
     ("--example task3 -- bump --filter bilinear --aa ssaa4x4", 2),
     ("--example task7 -- --scene spheres --spp 2048", 1),
-    ("-p raster-cli -- trace --input assets/scenes/caustics.txt", 1),
-    ("-p raster-cli -- trace --input assets/scenes/still_life.txt", 1),
+    ("-p raster-cli -- trace --input assets/scenes/caustic.txt", 1),
+    ("-p raster-cli -- trace --input assets/scenes/still-life.txt", 1),
 ];
 
 pub fn draw(root: &Path) -> Result<RgbImage, Box<dyn Error>> {
