@@ -64,6 +64,7 @@ pub struct Optics {
 }
 
 impl From<Camera> for Optics {
+    #[inline(always)]
     fn from(camera: Camera) -> Self {
         Self { camera, filter: PixelFilter::Box, lens: None }
     }

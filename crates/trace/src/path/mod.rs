@@ -4,11 +4,11 @@ mod bounce;
 mod wave;
 
 use fearless_simd::{Level, dispatch};
-use raster_scene::{Image, Result, Rgb, math::*};
+use raster_scene::{Image, Result, Rgb};
 
 pub(crate) use self::bounce::{mis, roulette};
 use self::wave::{Sight, Wave};
-use crate::{Film, Optics, RayCone, Sampler, Scene};
+use crate::{Film, Optics, RayCone, Scene};
 
 /// A picture that gets less noisy with each call of [`refine`](Self::refine).
 ///
@@ -55,10 +55,14 @@ impl PathTracer {
     pub fn refine(&mut self, scene: &Scene, samples: u32) {
         let (optics, size, max_depth) = (self.optics, self.film.size(), self.max_depth);
         let sight = Sight { cone: RayCone::of_sample(&optics.camera, size.1), backdrop: self.backdrop };
+        let is_plain = optics == optics.camera.into();
         self.film.expose_runs(self.seed, samples, Wave::new, |wave, run, point, light| {
-            dispatch!(Level::new(), _ => wave.start(point, run.first, light.len(), #[inline(always)] |i, sampler: &mut Sampler| {
-                optics.ray(size, vec2(run.x[i], run.y[i]), sampler)
-            }));
+            // Spelling out the usual optics lets the compiler drop the filters and the lens from that loop.
+            if is_plain {
+                dispatch!(Level::new(), _ => wave.start(point, run, light.len(), optics.camera.into(), size));
+            } else {
+                dispatch!(Level::new(), _ => wave.start(point, run, light.len(), optics, size));
+            }
             wave.trace(scene, point, max_depth, sight, light);
         });
     }

@@ -8,8 +8,9 @@ use raster_scene::{Rgb, brdf::*, math::*};
 
 use super::bounce::{Bounce, Lens, Step, mis, roulette};
 use crate::{
-    Bsdf, Interaction, LightSample, Ray, RayCone, SamplePoint, Sampler, Scene,
+    Bsdf, Interaction, LightSample, Optics, RayCone, SamplePoint, Scene,
     batch::{BATCH, Column, Rays, Selection, Triples, padded, select},
+    film::Run,
     light::{Emitter, Map, place},
     sampler::Pair,
 };
@@ -91,19 +92,20 @@ impl Wave {
         })
     }
 
-    /// Starts `count` paths, for the pixels from `first` on. `camera(i, sampler)` may draw two pairs.
+    /// Starts a path for each of the first `count` pixels of `run`, in a picture of this `size`.
     #[inline(always)]
     pub fn start(
         &mut self,
         point: &SamplePoint,
-        first: u32,
+        run: &Run,
         count: usize,
-        camera: impl Fn(usize, &mut Sampler) -> Ray,
+        optics: Optics,
+        size: (usize, usize),
     ) {
         self.count = count;
         for i in 0..padded(count) {
-            let pixel = first + i as u32;
-            let ray = camera(i, &mut point.sampler(pixel));
+            let pixel = run.first + i as u32;
+            let ray = optics.ray(size, vec2(run.x[i], run.y[i]), &mut point.sampler(pixel));
             self.rays.set(i, ray.origin, ray.direction, f32::INFINITY);
             self.throughput.set(i, Rgb::WHITE);
             (self.density[i], self.compression[i]) = (f32::INFINITY, 1.0);
