@@ -3,7 +3,6 @@
 use raster_scene::{
     Rgb,
     brdf::{Basis, Brdf, fresnel},
-    fast,
     math::*,
 };
 
@@ -113,10 +112,11 @@ impl Interaction {
     /// The cosine of `direction` to the shading normal over that to the true one. It is kept within bounds,
     /// since at outlines it would make fireflies.
     #[inline]
+    #[cfg(feature = "sppm")]
     pub(crate) fn lean(&self, direction: Vec3) -> f32 {
         let [shading, real] =
             [self.shading_normal, self.surface.normal].map(|n| n.dot(&direction).abs() + 1e-6);
-        fast::clamp(shading / real, 0.25, 4.0)
+        raster_scene::fast::clamp(shading / real, 0.25, 4.0)
     }
 
     /// Turns `u`, uniform in the unit square, into the path's next step. `None` ends the path.

@@ -17,6 +17,8 @@
 //!
 //! A [`Ray`] meets a [`Shape`] at a [`Hit`], which is cheap to find. Only the nearest hit is worked up
 //! into a [`Surface`], and with its [`Material`] into the [`Interaction`] that integrators shade.
+//!
+//! Cargo features add photon mapping (`sppm`), surfaces of revolution (`revolution`) and text scene files (`format`).
 
 mod batch;
 mod bsdf;
@@ -32,13 +34,21 @@ mod light;
 mod material;
 mod path;
 mod ray;
+#[cfg(feature = "format")]
 mod raycast;
 mod sampler;
 mod scene;
 mod shape;
+#[cfg(feature = "sppm")]
 mod sppm;
 mod whitted;
 
+#[cfg(feature = "format")]
+pub use self::raycast::ray_cast;
+#[cfg(feature = "revolution")]
+pub use self::shape::Revolution;
+#[cfg(feature = "sppm")]
+pub use self::sppm::PhotonMapper;
 pub use self::{
     bsdf::Bsdf,
     distribution::Discrete,
@@ -49,10 +59,8 @@ pub use self::{
     material::Material,
     path::PathTracer,
     ray::{Hit, Ray, Surface},
-    raycast::ray_cast,
     sampler::{SamplePoint, Sampler},
     scene::{Scene, SceneBuilder},
-    shape::{Plane, Revolution, Shape, Sphere, Transformed, Triangle, moller_trumbore},
-    sppm::PhotonMapper,
+    shape::{Plane, Shape, Sphere, Transformed, Triangle, moller_trumbore},
     whitted::Whitted,
 };

@@ -131,6 +131,7 @@ pub struct Scene {
     pub(crate) materials: Vec<Material>,
     has_holes: bool,
     /// The box round each mirror and each piece of glass, and round them all.
+    #[cfg_attr(not(feature = "sppm"), expect(dead_code))]
     pub(crate) smooth_boxes: Vec<Bounds>,
     pub(crate) smooth_bounds: Bounds,
     lights: Vec<Light>,

@@ -2,7 +2,7 @@
 
 use raster_scene::{Camera, Illumination, Image, Result, Rgb, math::*};
 
-use crate::{Interaction, Ray, RayCone, Scene, pixel_ray};
+use crate::{Interaction, LightSample, Ray, RayCone, Scene, pixel_ray};
 
 /// Follows both the reflected and the refracted ray at smooth surfaces, and lights any other surface
 /// by the point, directional and spot lights that it can see.
@@ -42,6 +42,9 @@ impl<F: Fn(&Interaction, &Illumination) -> Rgb + Sync> Whitted<F> {
     /// Rays that count for less than this are dropped. In glass their number doubles at each bounce.
     const NEGLIGIBLE: f32 = 1e-4;
 
+    /// Among more lights than this, [`sample`](Self::sample) picks one instead of trying them all.
+    const MOST_LIGHTS: usize = 32;
+
     /// One ray through the centre of each pixel, on all threads; see [`Image::new`] for the errors.
     pub fn render(&self, scene: &Scene, camera: &Camera, width: usize, height: usize) -> Result<Image<Rgb>> {
         let cone = RayCone::of_pixel(camera, height);
@@ -56,7 +59,7 @@ impl<F: Fn(&Interaction, &Illumination) -> Rgb + Sync> Whitted<F> {
         self.follow(scene, ray, Branch::first(RayCone::default(), None))
     }
 
-    /// Like [`radiance`](Self::radiance), but lamps with a size and a panorama give light too, each from the
+    /// Like [`radiance`](Self::radiance), but lamps with a size and an uneven panorama give light too, each from the
     /// point that `u`, uniform in the unit square, picks. The mean over many `u` has soft shadows.
     pub fn sample(&self, scene: &Scene, ray: &Ray, cone: RayCone, u: Vec2) -> Rgb {
         self.follow(scene, ray, Branch::first(cone, Some(u)))
@@ -93,19 +96,22 @@ impl<F: Fn(&Interaction, &Illumination) -> Rgb + Sync> Whitted<F> {
 
     /// What the lights that `at` can see give to it.
     fn direct(&self, scene: &Scene, at: &Interaction, u: Option<Vec2>) -> Rgb {
-        let samples = scene
-            .emitters
-            .list
-            .iter()
-            .map(|emitter| scene.sample_emitter(emitter, 1.0, at.origin(), u.unwrap_or_default()));
-        let counted = samples
-            .filter(|lamp| lamp.weight != Rgb::BLACK && (u.is_some() || lamp.density == f32::INFINITY));
-        let visible = counted.filter(|lamp| !scene.blocks(&lamp.shadow_ray(at.origin())));
-        let arriving = visible.map(|lamp| Illumination {
-            to_light: lamp.to_light,
-            distance: lamp.distance,
-            irradiance: lamp.weight,
-        });
-        arriving.map(|light| (self.shade)(at, &light)).sum()
+        let (emitters, origin) = (&scene.emitters.list, at.origin());
+        let lit_by = |lamp: LightSample| {
+            if lamp.weight == Rgb::BLACK || scene.blocks(&lamp.shadow_ray(origin)) {
+                return Rgb::BLACK;
+            }
+            let distance = lamp.distance / Ray::ALMOST;
+            (self.shade)(at, &Illumination { to_light: lamp.to_light, distance, irradiance: lamp.weight })
+        };
+        match u {
+            Some(u) if emitters.len() > Self::MOST_LIGHTS => lit_by(scene.sample_light(origin, u)),
+            _ => {
+                let counted = emitters.iter().filter(|emitter| u.is_some() || emitter.is_sizeless());
+                counted
+                    .map(|emitter| lit_by(scene.sample_emitter(emitter, 1.0, origin, u.unwrap_or_default())))
+                    .sum()
+            }
+        }
     }
 }

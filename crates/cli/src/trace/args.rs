@@ -36,7 +36,7 @@ pub struct Args {
     /// Samples in each pixel [default: 256 for path, 16 for whitted]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), conflicts_with = "samples")]
     spp: Option<u32>,
-    /// Photons in each pass of sppm [default: one for each pixel, from 10000 to 1048576]
+    /// Photons in each pass of sppm [default: one for each pixel, from 10000 to 524288]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), conflicts_with = "samples")]
     photons: Option<u32>,
     /// Passes of sppm [default: 50]

@@ -93,9 +93,9 @@ impl Turns {
         walker.height -= 1;
         walker.next = walker.children[walker.height % STACK];
         let wanted = [walker.next & LEAF == 0, (walker.next & LEAF != 0) & (walker.next != DONE)];
-        for kind in 0..2 {
+        for (kind, wanted) in wanted.into_iter().enumerate() {
             self.lists[kind][self.counts[kind] % GROUP] = number;
-            self.counts[kind] += usize::from(wanted[kind]);
+            self.counts[kind] += usize::from(wanted);
         }
     }
 

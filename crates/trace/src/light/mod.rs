@@ -56,8 +56,6 @@ pub(crate) struct Emitters {
     pub panels: Option<Vec<Panel>>,
     /// For each object, its place in the list.
     of_object: Vec<Option<usize>>,
-    /// Whether any light comes from infinitely far away.
-    has_distant: bool,
 }
 
 impl Emitters {
@@ -100,8 +98,6 @@ impl Emitters {
         let share = |power: f32| raster_scene::fast::saturate(power / total) + 0.5 / found.len() as f32;
         let choice = Discrete::new(found.iter().map(|(_, power)| share(*power)));
         Self {
-            has_distant: scene.environment().mean() != Rgb::BLACK
-                || found.iter().any(|(emitter, _)| emitter.is_distant()),
             list: found.into_iter().map(|(emitter, _)| emitter).collect(),
             choice,
             panels: None,
@@ -129,6 +125,11 @@ fn power(light: &Light, cross_section: f32) -> f32 {
 }
 
 impl Emitter {
+    pub fn is_sizeless(&self) -> bool {
+        matches!(self, Self::Sizeless(_) | Self::Beam(_))
+    }
+
+    #[cfg(feature = "sppm")]
     pub fn is_distant(&self) -> bool {
         matches!(self, Self::Sizeless(Light::Directional { .. }) | Self::Environment)
     }
@@ -214,11 +215,6 @@ impl Scene {
         discs.filter_map(move |(i, disc)| {
             Some((disc.radiance, disc.crossing(&ray)? * self.emitters.chance(i)))
         })
-    }
-
-    /// Whether there is a directional light, or an environment that is not black.
-    pub(crate) fn has_distant_light(&self) -> bool {
-        self.emitters.has_distant
     }
 
     /// The density with which [`sample_light`](Self::sample_light) picks the environment along `direction`.

@@ -6,6 +6,7 @@ mod wave;
 use fearless_simd::{Level, dispatch};
 use raster_scene::{Image, Result, Rgb};
 
+#[cfg(feature = "sppm")]
 pub(crate) use self::bounce::{mis, roulette};
 use self::wave::{Sight, Wave};
 use crate::{Film, Optics, RayCone, Scene};

@@ -2,6 +2,7 @@
 
 mod meshes;
 mod plane;
+#[cfg(feature = "revolution")]
 mod revolution;
 mod sphere;
 mod transformed;
@@ -9,13 +10,14 @@ mod triangle;
 
 use raster_scene::math::*;
 
+#[cfg(feature = "revolution")]
+pub use self::revolution::Revolution;
 pub(crate) use self::{
     meshes::Meshes,
     triangle::{Facet, uniform_weights},
 };
 pub use self::{
     plane::Plane,
-    revolution::Revolution,
     sphere::Sphere,
     transformed::Transformed,
     triangle::{Triangle, moller_trumbore},

@@ -30,6 +30,8 @@ pub(super) struct Gatherer<'a> {
     pub grids: &'a [Grid; 2],
     /// One over the number of photons that were sent.
     pub share: f32,
+    /// Whether there is a directional light, or an environment that is not black.
+    pub has_distant_light: bool,
 }
 
 /// An eye path on its way to the next surface.
@@ -66,7 +68,7 @@ impl Gatherer<'_> {
             let at = scene.intersect_cone(&path.ray, if depth == 0 { cone } else { RayCone::default() });
             let weight = path.throughput * path.compression;
             light += weight * self.found(&path, at.as_ref(), depth);
-            let Some(at) = at.filter(|_| !path.has_gathered || scene.has_distant_light()) else { break };
+            let Some(at) = at.filter(|_| !path.has_gathered || self.has_distant_light) else { break };
             if !at.bsdf.is_smooth() {
                 light += weight * self.direct(&path, &at, for_lamp);
                 if !path.has_gathered {

@@ -18,13 +18,14 @@ use self::{emit::Sources, gather::Gatherer, grid::Grid, shoot::Landings};
 use crate::{
     Film, Interaction, Optics, RayCone, SamplePoint, Scene,
     batch::{BATCH, Rays},
+    light::Emitter,
 };
 
 /// The share of its new photons that a disc keeps as it shrinks. Less gives a sharper, noisier picture.
 const ALPHA: f32 = 0.7;
 
 /// The most photons in memory at once. A pass with more is made in several rounds.
-const ROUND: u32 = 1 << 20;
+const ROUND: u32 = 1 << 19;
 
 /// A picture that gets sharper and less noisy with each call of [`refine`](Self::refine).
 ///
@@ -65,7 +66,7 @@ impl PhotonMapper {
         Self { seed, ..self }
     }
 
-    /// Sends this many photons in each pass. The default is one for each pixel, from 10,000 to 2²⁰.
+    /// Sends this many photons in each pass. The default is one for each pixel, from 10,000 to 2¹⁹.
     pub fn photons(self, photons: u32) -> Self {
         Self { photons: photons.max(1), ..self }
     }
@@ -119,7 +120,9 @@ impl PhotonMapper {
                 grid.fill(landings.iter().map(|batch| &batch[kind][..]), radii[kind]);
             });
         }
-        let gatherer = Gatherer { scene, grids: &self.grids, share: 1.0 / photons as f32 };
+        let has_distant_light =
+            scene.environment().mean() != Rgb::BLACK || scene.emitters.list.iter().any(Emitter::is_distant);
+        let gatherer = Gatherer { scene, grids: &self.grids, share: 1.0 / photons as f32, has_distant_light };
         let cone = RayCone::of_sample(&optics.camera, size.1);
         self.film.expose(self.seed, 1, |corner, sampler| {
             gatherer.radiance(optics.ray(size, corner, sampler), cone, sampler)

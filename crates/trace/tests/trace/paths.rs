@@ -1,7 +1,7 @@
 use raster_scene::{brdf::Lambert, prelude::*};
 use raster_trace::*;
 
-use crate::{assert_near, looking, mean, render};
+use crate::{Random, assert_near, looking, mean, render};
 
 /// The mean below the lamp, in a picture 16 pixels tall.
 fn mean_without_lamp(scene: &Scene, max_depth: u32) -> Rgb {
@@ -102,4 +102,24 @@ fn each_pair_of_a_pixels_numbers_is_uniform_and_the_first_is_stratified() {
         let chi_square: f32 = cells.iter().map(|count| (count - 64.0).powi(2) / 64.0).sum();
         assert!(chi_square <= if pair == 0 { 0.0 } else { 114.0 }, "pair {pair}: {chi_square}");
     }
+}
+
+#[test]
+fn rays_that_walk_in_turns_find_what_each_finds_alone() {
+    let (mut random, mut builder) = (Random(5), Scene::builder());
+    for _ in 0..3000 {
+        let center = random.point();
+        let corners =
+            [(); 3].map(|()| Vertex { position: center + random.point() * 0.2, ..Vertex::default() });
+        let glow = Material::lambert(Rgb::BLACK).emitting_both_ways(Rgb::gray(random.number()));
+        builder.mesh(Mesh::from_triangles([corners]), glow);
+    }
+    let (scene, camera) = (builder.build(), looking(vec3(1.0, 2.0, 3.0), Vec3::zeros(), 50.0));
+    let mut alone = Film::new(48, 48).unwrap();
+    alone.expose(0, 1, |corner, sampler| {
+        scene
+            .intersect(&Optics::from(camera).ray((48, 48), corner, sampler))
+            .map_or(Rgb::BLACK, |at| at.emitted)
+    });
+    assert!(render(&scene, camera, 48, 1) == alone.image());
 }
