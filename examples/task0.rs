@@ -1,6 +1,7 @@
 //! Assignment 0, homogeneous coordinates: `cargo run --example task0`
 
 use course::Stage;
+use course::viewer::say;
 use raster::prelude::*;
 
 /// Turns the point (2, 1) by 45 degrees, then moves it by (1, 2). In the window, A and D change the angle.
@@ -40,7 +41,7 @@ fn main() -> std::process::ExitCode {
 
         // The matrix nearest the point acts first.
         let result = MOVE * turn(degrees(45.0)) * POINT;
-        println!("(2, 1) turned by 45 degrees and moved by (1, 2) is ({:.6}, {:.6})", result.x, result.y);
+        say!("(2, 1) turned by 45 degrees and moved by (1, 2) is ({:.6}, {:.6})", result.x, result.y);
 
         stage.show(&flags, |view, pass| {
             let (to_clip, turned) = (view.camera.world_to_clip(), turn(view.angle) * POINT);

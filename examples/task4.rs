@@ -12,6 +12,7 @@ use raster::{
 /// yellow where they agree. In the window, click to add a point, drag to move it and right-click to remove it;
 /// C clears, A switches anti-aliasing, and Esc saves and quits.
 #[derive(clap::Parser)]
+#[command(mut_arg("inspect", |flag| flag.hide(true)), mut_arg("show", |flag| flag.hide(true)))]
 struct Args {
     /// The control points, as many as you like, in pixels from the top left corner
     #[arg(long, value_name = "\"X,Y X,Y ...\"", value_parser = Sketch::parse_points, allow_hyphen_values = true)]

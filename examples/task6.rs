@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, time::Instant};
 
-use course::{Traced, viewer};
+use course::{Traced, viewer, viewer::say};
 use raster::{Result, prelude::*};
 use raster_trace::{
     Ray, Shape, Triangle,
@@ -47,11 +47,7 @@ fn main() -> std::process::ExitCode {
 
         let start = Instant::now();
         let bvh = TriangleBvh::of_mesh(&mesh, args.split);
-        println!(
-            "build: {:.2} ms for {} triangles",
-            start.elapsed().as_secs_f64() * 1e3,
-            mesh.triangles.len()
-        );
+        say!("build: {:.2} ms for {} triangles", start.elapsed().as_secs_f64() * 1e3, mesh.triangles.len());
 
         let mut first = true;
         traced.show(&args.flags, |camera, width, height| {
@@ -59,8 +55,8 @@ fn main() -> std::process::ExitCode {
             let start = Instant::now();
             let Work { boxes, triangles } = trace(&mesh, &bvh, camera, &mut image);
             if std::mem::take(&mut first) {
-                println!("trace: {:.2} ms", start.elapsed().as_secs_f64() * 1e3);
-                println!("tested: {boxes} boxes, {triangles} triangles");
+                say!("trace: {:.2} ms", start.elapsed().as_secs_f64() * 1e3);
+                say!("tested: {boxes} boxes, {triangles} triangles");
             }
             Ok(image)
         })
@@ -78,9 +74,7 @@ fn model(args: &Args) -> Result<Mesh> {
 
 /// The mesh, placed where the course's bunny sits.
 fn fitted(mesh: Mesh) -> Mesh {
-    let bounds = mesh.bounds();
-    let place = translation(vec3(EYE.x, EYE.y, 0.0)) * scale(10.0 / bounds.size().max());
-    mesh.transformed(&translation(-bounds.center())).transformed(&place)
+    mesh.fitted(vec3(EYE.x, EYE.y, 0.0), 10.0)
 }
 
 /// Casts one ray through the centre of each pixel, with rows on different threads.

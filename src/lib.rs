@@ -25,4 +25,10 @@ mod manual {
     mod readme {}
     #[doc = include_str!("../docs/library.md")]
     mod library {}
+    #[doc = include_str!("../docs/effects.md")]
+    mod effects {}
+    #[doc = include_str!("../docs/formats.md")]
+    mod formats {}
+    #[doc = include_str!("../docs/tracing.md")]
+    mod tracing {}
 }

@@ -14,6 +14,7 @@ use raster::{
 };
 use raster_trace::{Film, Ray, Scene, Triangle, bvh::Split, pixel_ray};
 use raster_viewer::Progressive;
+use raster_viewer::say;
 
 use crate::{Flags, Sketch, Stage, Traced, rope::Laws};
 
@@ -56,7 +57,7 @@ fn show(
 pub fn task0(stage: Stage, flags: &Flags) -> Result<()> {
     let answers = answers();
     let result = (answers.turn_then_move)(45.0, vec2(1.0, 2.0)) * vec3(2.0, 1.0, 1.0);
-    println!("your matrix takes (2, 1, 1) to ({:.6}, {:.6}, {})", result.x, result.y, result.z);
+    say!("your matrix takes (2, 1, 1) to ({:.6}, {:.6}, {})", result.x, result.y, result.z);
     show(stage, flags, &|view, _| pictures::transform(&answers, view))
 }
 
@@ -126,7 +127,7 @@ pub fn task6(traced: Traced, flags: &raster_viewer::Flags, mesh: &Mesh, split: S
     let start = Instant::now();
     let tree = Tree::new(&answers, mesh, sah)?;
     let how = if sah { "your sah_split" } else { "median split" };
-    println!(
+    say!(
         "build: {:.2} ms for {} triangles, by {how}",
         start.elapsed().as_secs_f64() * 1e3,
         mesh.triangles.len()
@@ -136,7 +137,7 @@ pub fn task6(traced: Traced, flags: &raster_viewer::Flags, mesh: &Mesh, split: S
         let start = Instant::now();
         let (image, tested) = tree.draw(camera, (width, height))?;
         if std::mem::take(&mut first) {
-            println!("trace: {:.2} ms\ntested: {tested} triangles", start.elapsed().as_secs_f64() * 1e3);
+            say!("trace: {:.2} ms\ntested: {tested} triangles", start.elapsed().as_secs_f64() * 1e3);
         }
         Ok(image)
     })

@@ -1,7 +1,7 @@
 //! The window of assignment 4, in which the mouse places and moves control points.
 
 use raster::{Antialias, Canvas, Error, Result, curve::Bezier, prelude::*};
-use raster_viewer::{App, Event, Key, MouseButton};
+use raster_viewer::{App, Event, Key, MouseButton, say};
 
 use crate::Flags;
 
@@ -30,7 +30,7 @@ impl Sketch {
         raster_viewer::run(&name, &common, flags.raster.frames, Encoding::Linear, &mut show)?;
         if show.sketch != self && !show.sketch.points.is_empty() {
             let points: Vec<_> = show.sketch.points.iter().map(|p| format!("{},{}", p.x, p.y)).collect();
-            println!("--points \"{}\"", points.join(" "));
+            say!("--points \"{}\"", points.join(" "));
             common.output = Some(common.path(&name));
             raster_viewer::run(&name, &common, None, Encoding::Linear, &mut show)?;
         }
@@ -39,6 +39,9 @@ impl Sketch {
 
     /// Parses `X,Y X,Y ...`.
     pub fn parse_points(text: &str) -> Result<Bezier<2>, String> {
+        if text.trim().is_empty() {
+            return Err("give one or more control points, like \"100,500 200,150\"".into());
+        }
         // A space after a comma does not start another point.
         let text = text.split(',').map(str::trim).collect::<Vec<_>>().join(",");
         let point = |word: &str| match word.split(',').map(raster_viewer::finite).collect::<Vec<_>>()[..] {

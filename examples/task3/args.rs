@@ -14,9 +14,12 @@ pub struct Args {
     /// normal, phong (the default), texture, bump or displacement. As in the course, a file to write may come first
     #[arg(value_name = "[FILE] SHADER", num_args = 0..=2)]
     words: Vec<String>,
-    /// A model to draw instead of the cow, at the cow's scale
+    /// A model to draw instead of the cow, where its file puts it. The cow is 2 units long
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
+    /// Move and scale the model to the cow's place and size
+    #[arg(long)]
+    fit: bool,
     /// The picture for the texture shader
     #[arg(long, value_name = "FILE")]
     texture: Option<PathBuf>,
@@ -49,7 +52,11 @@ impl Args {
         let (file, name) = match &self.words[..] {
             [file] if file.contains('.') => (Some(file), "phong"),
             [name] => (None, name.as_str()),
-            [name, file] if file.contains('.') && !name.contains('.') => (Some(file), name.as_str()),
+            [name, file] if file.contains('.') && !name.contains('.') => {
+                return Err(Error::Invalid(format!(
+                    "say `{name} --texture {file}` to read that file, or `{name} --output {file}` to write it"
+                )));
+            }
             [file, name] => (Some(file), name.as_str()),
             _ => (None, "phong"),
         };
@@ -69,7 +76,18 @@ impl Args {
         let (albedo, height_map) = (|| Texture::open(albedo), || Texture::open(height_map));
         let (mesh, (albedo, height_map)) =
             rayon::join(|| Mesh::open(&model), || rayon::join(albedo, height_map));
-        let files = Files { mesh: mesh?, albedo: albedo?, height_map: height_map? };
+        let mut files = Files { mesh: mesh?, albedo: albedo?, height_map: height_map? };
+
+        let bounds = files.mesh.bounds();
+        let size = bounds.size().max();
+        if self.fit {
+            files.mesh = files.mesh.fitted(Vec3::zeros(), 2.0);
+        } else if self.model.is_some() && (!(0.5..25.0).contains(&size) || bounds.center().norm() > 3.0) {
+            let (model, away) = (model.display(), bounds.center().norm());
+            eprintln!(
+                "warning: {model} is {size} units across and {away} from the origin; --fit brings it into view"
+            );
+        }
 
         let needs_uv = self.displace_vertices || !["normal", "phong"].contains(&SHADERS[shader]);
         if needs_uv && files.mesh.vertices.iter().all(|vertex| vertex.uv == Vec2::zeros()) {

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use args::{Args, MOST_STEPS};
 use course::{
     rope::{Laws, Method, Physics, Rope, Vector},
+    viewer::say,
     viewer::{self, App, Event, Key},
 };
 use raster::{Canvas, Probe, Result, prelude::*};
@@ -37,8 +38,8 @@ fn main() -> std::process::ExitCode {
         let euler = if args.explicit { "explicit Euler" } else { "semi-implicit Euler" };
         for (name, rope) in [euler, "Verlet"].iter().zip(&swing.ropes) {
             match rope.length() {
-                length @ ..1e6 => println!("{name}: length {length:.3}, energy {:.1}", rope.energy()),
-                _ => println!("{name}: blew up; take more steps (-s) or use heavier nodes (-m)"),
+                length @ ..1e6 => say!("{name}: length {length:.3}, energy {:.1}", rope.energy()),
+                _ => say!("{name}: blew up; take more steps (-s) or use heavier nodes (-m)"),
             }
         }
         viewer::run(&args.flags.mine.name("task8"), &flags.common, flags.frames, Encoding::Linear, &mut swing)

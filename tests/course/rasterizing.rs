@@ -115,6 +115,9 @@ fn bad_input_is_refused_with_its_remedy() {
         ("task3", "--size 16384x16384 --aa ssaa2x2", "2^28"),
         ("task3", "--angle nan", "finite"),
         ("task2", "out.xyz", ".png"),
+        ("task2", "out.pgm", ".ppm"),
+        ("task2", "Cargo.toml/out.png", "Cargo.toml is not a folder"),
+        ("task3", "texture mine.png", "--texture mine.png"),
         ("task2", "--inspect 700,3", "outside the 700x700"),
         ("task1", "--axis 0,0,0", "no direction"),
     ] {
@@ -130,4 +133,39 @@ fn inspecting_lists_both_of_task2s_triangles() {
     let (first, second) = printed.split_once("triangle 1").unwrap();
     assert!(first.contains("passed") && second.contains("failed the depth test"), "{printed}");
     assert!(second.contains("ends as [0.8510, 0.9333, 0.7255]"), "{printed}");
+}
+
+#[test]
+fn a_picture_that_is_read_is_not_written_over() {
+    let folder = tempdir().unwrap();
+    std::fs::copy(course::asset("cow.png"), folder.path().join("mine.png")).unwrap();
+    assert!(
+        failure(task("task3", "mine.png texture --texture ./mine.png").current_dir(&folder))
+            .contains("inputs")
+    );
+}
+
+#[test]
+fn a_fitted_model_looks_the_same_at_any_scale() {
+    let folder = tempdir().unwrap();
+    let pictures = [("1", "0"), ("5000", "4000")].map(|(high, low)| {
+        let path = folder.path().join("model.obj");
+        std::fs::write(&path, format!("v {low} {low} 0\nv {high} {low} 0\nv {low} {high} 0\nf 1 2 3\n"))
+            .unwrap();
+        picture(task("task3", "normal --fit --size 60x60 --model").arg(path))
+    });
+    assert!(pictures[0] == pictures[1] && pictures[0].packed.pixels().iter().any(|&pixel| pixel != 0));
+}
+
+#[test]
+fn a_closed_pipe_does_not_cost_the_picture() {
+    for (name, arguments) in [("task0", ""), ("task3", "--inspect 1,1"), ("task6", ""), ("task7", "--spp 1")]
+    {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        assert_eq!(
+            picture(task(name, arguments).args(["--size", "8x8"]).stdout(writer)).packed.size(),
+            (8, 8)
+        );
+    }
 }

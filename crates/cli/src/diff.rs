@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use raster::{Error, Result, prelude::*};
+use raster_viewer::say;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,11 +31,11 @@ pub fn run(args: Args) -> Result<()> {
         |error| Error::Invalid(format!("{} and {}: {error}", inputs[0].display(), inputs[1].display()));
     let errors = picture.difference(&reference).map_err(named)?.map(|&[r, g, b]| r.max(g).max(b));
     let psnr = picture.psnr(&reference)?;
-    println!("PSNR: {psnr:.2} dB");
+    say!("PSNR: {psnr:.2} dB");
     describe(&errors, &picture, &reference);
     if let Some(output) = &args.output {
         errors.map(|&error| heat(error)).encode(Encoding::Linear).save(output)?;
-        println!("wrote {}", output.display());
+        say!("wrote {}", output.display());
     }
     match args.min_psnr {
         Some(least) if psnr < f64::from(least) => {
@@ -47,11 +48,11 @@ pub fn run(args: Args) -> Result<()> {
 fn describe(errors: &Image<u8>, picture: &Picture, reference: &Picture) {
     let differing = || errors.enumerate().filter(|&(_, &error)| error > 0);
     let Some(((x, y), worst)) = differing().min_by_key(|&(_, &error)| std::cmp::Reverse(error)) else {
-        return println!("the pictures are identical");
+        return say!("the pictures are identical");
     };
     let (count, all) = (differing().count(), errors.pixels().len());
     let Bounds { min, max } = Bounds::of(differing().map(|((x, y), _)| vec3(x as f32, y as f32, 0.0)));
-    println!(
+    say!(
         "{count} of {all} pixels differ ({:.2}%), within x {} to {} and y {} to {}",
         100.0 * count as f64 / all as f64,
         min.x,
@@ -59,7 +60,7 @@ fn describe(errors: &Image<u8>, picture: &Picture, reference: &Picture) {
         min.y,
         max.y
     );
-    println!(
+    say!(
         "the largest difference is {worst} at {x},{y}: {:?} against {:?}",
         picture.bytes(x, y),
         reference.bytes(x, y)

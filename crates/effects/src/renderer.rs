@@ -13,7 +13,7 @@ use crate::{
     surface::{Surfaces, View},
     tone::Film,
     transparency::{self, Sorted},
-    wide::{Wide, widen},
+    wide::{Wide, explain, widen},
 };
 
 /// Draws [`Scene`]s at one size. Keep it for the next picture and it reuses its buffers.
@@ -93,7 +93,9 @@ impl Renderer {
         if settings.shading == Shading::Wireframe {
             shot.wireframe(&mut self.plain, &mut self.probe, canvas)
         } else if settings.deferred || !glass.is_empty() {
-            shot.in_steps(&mut self.wide, &glass, &mut self.probe, canvas)
+            let stats = shot.in_steps(&mut self.wide, &glass, &mut self.probe, canvas);
+            self.probe.found.iter_mut().for_each(|found| explain(found, settings.deferred));
+            stats
         } else {
             shot.forward(&mut self.plain, &mut self.probe, canvas)
         }

@@ -126,9 +126,8 @@ impl Settings {
     pub fn material(&self, material: &Material) -> Material {
         let Parameters { diffuse, reflectance, shininess, roughness, metallic, ward } = self.parameters;
         let (own_reflectance, own_roughness) = match material.workflow {
-            // A file's `Ks` is the highlight's peak, and a highlight of exponent n covers 8 / (n + 8) of the view.
             Workflow::Phong => (
-                material.specular * (8.0 / (material.shininess + 8.0)),
+                material.specular * Material::highlight_share(material.shininess),
                 Material::roughness_of(material.shininess),
             ),
             Workflow::MetallicRoughness => (Rgb::gray(fresnel::head_on(material.ior)), material.roughness),

@@ -66,8 +66,7 @@ impl Surfaces {
     /// The Blinn-Phong exponent of the same width as the roughness.
     #[inline(always)]
     pub fn shininess(&self, i: usize) -> f32 {
-        let alpha = self.roughness.get(i) * self.roughness.get(i);
-        fast::clamp(2.0 / (alpha * alpha) - 2.0, 1.0, 10_000.0)
+        raster::Material::shininess_of(self.roughness.get(i))
     }
 }
 

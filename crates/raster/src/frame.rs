@@ -1,6 +1,6 @@
 //! The frame: the thing that is drawn into.
 
-use raster_scene::{Canvas, Error, Image, Result, Rgb, limits, math::Vec4};
+use raster_scene::{Canvas, Encoding, Error, Image, Result, Rgb, limits, math::Vec4};
 
 use crate::{
     Antialias, Channels, Fragment, Geometry, Inspection, Output, Pass, Show, Stats,
@@ -26,7 +26,7 @@ impl Frame {
     /// A black frame.
     ///
     /// # Errors
-    /// If a side is zero or above [`limits::SIDE`].
+    /// If a side is zero or above [`limits::SIDE`], or memory is short.
     pub fn new(width: usize, height: usize) -> Result<Self> {
         Self::filled(width, height, Rgb::BLACK)
     }
@@ -35,7 +35,8 @@ impl Frame {
 impl<P: Channels> Frame<P> {
     /// A frame whose pixels start as `background`. With `()` it holds depth alone. Errors as in [`Frame::new`].
     pub fn filled(width: usize, height: usize, background: P) -> Result<Self> {
-        limits::check_size(width, height)?;
+        // Room for the finished picture, and for saving it.
+        limits::check_room(width, height, 12)?;
         let format =
             Format { width, height, antialias: Antialias::None, background: Vec::new(), far_depth: 1.0 };
         let mut frame = Self { pipeline: Pipeline::new(format), background };
@@ -134,7 +135,11 @@ impl<P: Channels> Frame<P> {
         record: impl FnOnce(&mut Pass<'a, P>),
     ) -> Stats {
         let (image, stats) = show.picture(self.size(), Pass::record(self.size(), record));
-        canvas.into().show(&image);
+        match canvas.into() {
+            // These are numbers to be read off, not light, so they skip the sRGB curve.
+            Canvas::Bytes(picture) => picture.packed = image.encode(Encoding::Linear).packed,
+            Canvas::Light(light) => *light = image,
+        }
         stats
     }
 

@@ -29,7 +29,7 @@ static LIMIT: LazyLock<AtomicU8> = LazyLock::new(|| {
     } as u8)
 });
 
-/// Holds the whole process to `limit` from now on.
+/// Holds all of the process's rasterizing to `limit` from now on.
 pub fn limit(limit: Limit) {
     LIMIT.store(limit as u8, Relaxed);
 }

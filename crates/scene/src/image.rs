@@ -20,12 +20,12 @@ impl<P> Image<P> {
     /// An image with `fill` in every pixel.
     ///
     /// # Errors
-    /// Here and in the other constructors, if a side is zero or above [`limits::SIDE`].
+    /// Here and in the other constructors, if a side is zero or above [`limits::SIDE`], or memory is short.
     pub fn new(width: usize, height: usize, fill: P) -> Result<Self>
     where
         P: Clone,
     {
-        limits::check_size(width, height)?;
+        limits::check_room(width, height, size_of::<P>())?;
         Self::from_pixels(width, height, vec![fill; width * height])
     }
 
@@ -34,7 +34,7 @@ impl<P> Image<P> {
     where
         P: Send,
     {
-        limits::check_size(width, height)?;
+        limits::check_room(width, height, size_of::<P>())?;
         let pixels = (0..width * height).into_par_iter().map(|i| pixel(i % width, i / width)).collect();
         Self::from_pixels(width, height, pixels)
     }

@@ -25,19 +25,24 @@ pub mod transform;
 
 pub use nalgebra;
 
+// Plumbing that the other crates of this workspace share.
 pub use self::{
     camera::{Camera, Projection},
     color::{Encoding, Rgb, Rgba},
     error::{Error, Result},
     image::Image,
     light::{Illumination, Lamp, Light},
-    load::{Finder, load, load_around, load_faceted, quote, read_text},
+    load::{load, load_around, load_faceted},
     material::{AlphaMode, Map, Material, MaterialPoint, Workflow},
     mesh::{Mesh, TangentVertex, Vertex},
     model::{Model, Part},
     picture::{Canvas, Picture},
-    save::{check_format, write_file},
     texture::Texture,
+};
+#[doc(hidden)]
+pub use self::{
+    load::{Finder, quote, read_text},
+    save::{check_destination, check_format, write_file},
 };
 
 /// The names that most programs need.

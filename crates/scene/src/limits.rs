@@ -21,3 +21,22 @@ pub fn check_size(width: usize, height: usize) -> Result<()> {
     let fits = [width, height].iter().all(|side| (1..=SIDE).contains(side));
     if fits { Ok(()) } else { Err(Error::Size { width, height }) }
 }
+
+/// Refuses work that the system has no memory for. A small file or a flag can ask for gigabytes and still be
+/// within the limits, and an ordinary failed allocation would abort the program.
+pub(crate) fn check_memory(bytes: u64) -> Result<(), String> {
+    let mut probe = Vec::<u8>::new();
+    let reserved = probe.try_reserve_exact(usize::try_from(bytes).unwrap_or(usize::MAX));
+    std::hint::black_box(&probe);
+    reserved.map_err(|_| format!("there is not enough memory for it ({} MiB); make it smaller", bytes >> 20))
+}
+
+/// Checks the size of a picture, and that there is memory for `bytes` for each of its pixels.
+///
+/// # Errors
+/// If not.
+pub fn check_room(width: usize, height: usize, bytes: usize) -> Result<()> {
+    check_size(width, height)?;
+    let refuse = |why| Error::Invalid(format!("a {width}x{height} picture: {why}"));
+    check_memory((width * height) as u64 * bytes as u64).map_err(refuse)
+}

@@ -190,8 +190,16 @@ impl Material {
     }
 
     /// The inverse of [`roughness_of`](Self::roughness_of), kept from 1 to 10,000.
+    #[inline(always)]
     pub fn shininess_of(roughness: f32) -> f32 {
-        (2.0 / roughness.powi(4) - 2.0).clamp(1.0, 10_000.0)
+        let alpha = roughness * roughness;
+        crate::fast::clamp(2.0 / (alpha * alpha) - 2.0, 1.0, 10_000.0)
+    }
+
+    /// What turns a file's `specular`, which is the highlight's peak, into the reflectance that a BRDF takes:
+    /// a highlight of exponent n covers 8 / (n + 8) of the view.
+    pub fn highlight_share(shininess: f32) -> f32 {
+        8.0 / (shininess + 8.0)
     }
 
     /// The highlight colour that `metallic` implies: 4% white for a dielectric, the base colour for a metal.

@@ -44,8 +44,28 @@ pub fn check_format(path: &Path) -> Result<bool> {
     Ok(matches!(format(path)?, ImageFormat::Hdr | ImageFormat::OpenExr))
 }
 
+/// Checks, ahead of a long render, that a picture could be saved as `path`. Nothing is left behind.
+pub fn check_destination(path: &Path) -> Result<()> {
+    check_format(path)?;
+    let folder = path.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(Path::new("."));
+    let fault = if path.is_dir() {
+        "it is a folder".into()
+    } else if !folder.is_dir() {
+        format!("{} is not a folder", folder.display())
+    } else if let Err(error) = tempfile::tempfile_in(folder) {
+        error.kind().to_string()
+    } else {
+        return Ok(());
+    };
+    Err(Error::file(path, format!("cannot write it ({fault}); choose another path")))
+}
+
 fn format(path: &Path) -> Result<ImageFormat> {
-    ImageFormat::from_path(path).ok().filter(ImageFormat::writing_enabled).ok_or_else(|| {
+    // Of the Netpbm family, only PPM is written.
+    let is_ppm = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ppm"));
+    let is_written =
+        |format: &ImageFormat| format.writing_enabled() && (*format != ImageFormat::Pnm || is_ppm);
+    ImageFormat::from_path(path).ok().filter(is_written).ok_or_else(|| {
         let known = ImageFormat::all().filter(ImageFormat::writing_enabled).map(|format| match format {
             ImageFormat::Pnm => "ppm",
             _ => format.extensions_str()[0],
@@ -78,6 +98,8 @@ fn encode(path: &Path, picture: DynamicImage) -> Result<Vec<u8>> {
 /// If the file cannot be written. An earlier file then stays whole.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> std::io::Result<()> {
+        // Renaming onto a link would replace the link, and not the file that it names.
+        let path = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
         let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
         // `File::create_new` gives the usual permissions; a plain temporary file would be private.

@@ -49,10 +49,20 @@ impl Bsdf {
             Workflow::MetallicRoughness => Self::Pbr(Pbr::new(color, point.metallic, point.roughness)),
             Workflow::Phong if point.specular == Rgb::BLACK => Self::Lambert(Lambert::new(color)),
             Workflow::Phong => {
-                let scale = 1.0 / fast::max((color + point.specular).max_channel(), 1.0);
-                Self::BlinnPhong(BlinnPhong::new(point.specular * scale, point.shininess).over(color * scale))
+                let specular = (point.specular * raster_scene::Material::highlight_share(point.shininess))
+                    .map(fast::saturate);
+                Self::BlinnPhong(
+                    BlinnPhong::new(specular, point.shininess).over(Self::diffuse_under(color, specular)),
+                )
             }
         }
+    }
+
+    /// `color`, dimmed where it and `specular` would return more than all of the light, which would then grow at
+    /// each bounce.
+    #[inline]
+    pub fn diffuse_under(color: Rgb, specular: Rgb) -> Rgb {
+        color - (color + specular - 1.0).map(|excess| fast::max(excess, 0.0))
     }
 
     /// Whether light leaves in one or two exact directions, so that sampling a lamp is of no use.

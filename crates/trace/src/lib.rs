@@ -64,3 +64,8 @@ pub use self::{
     shape::{Plane, Shape, Sphere, Transformed, Triangle, moller_trumbore},
     whitted::Whitted,
 };
+
+/// The Rust in the manual is compiled by `cargo test`.
+#[cfg(all(doctest, feature = "format"))]
+#[doc = include_str!("../../../docs/scene-files.md")]
+mod manual {}

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use raster::{Canvas, Encoding, Image, Picture, Probe, Result, Rgb};
 
-use crate::{Event, Flags, MouseButton, Window};
+use crate::{Event, Flags, MouseButton, Window, say};
 
 /// A program that can redraw its picture at any time.
 pub trait App {
@@ -53,11 +53,11 @@ pub fn run(
     } else {
         picture.save(&path)?;
     }
-    println!("wrote {}", path.display());
+    say!("wrote {}", path.display());
     match frames {
         Some(frames) => time(app, frames, &mut picture),
         None if flags.output.is_none() && !interact(app, &mut picture)? => {
-            println!("there is no display, so no window was opened");
+            say!("there is no display, so no window was opened");
             Ok(())
         }
         None => Ok(()),
@@ -70,7 +70,7 @@ fn draw_timed(app: &mut impl App, picture: &mut Picture) -> Result<f64> {
     app.draw(picture.into())?;
     let milliseconds = start.elapsed().as_secs_f64() * 1e3;
     if let Some(found) = app.probe().and_then(|probe| probe.found.take()) {
-        print!("{found}");
+        say!("{}", found.to_string().trim_end());
     }
     Ok(milliseconds)
 }
@@ -82,17 +82,18 @@ fn time(app: &mut impl App, frames: u32, picture: &mut Picture) -> Result<()> {
         app.advance();
     }
     times.sort_by(f64::total_cmp);
-    println!("frame: median {:.3} ms, min {:.3} ms", times[times.len() / 2], times[0]);
+    say!("frame: median {:.3} ms, min {:.3} ms", times[times.len() / 2], times[0]);
     Ok(())
 }
 
-/// Shows `app` in a window of `picture`'s size until that is closed. Returns false if there is no display.
+/// Shows `app` in a window of `picture`'s size until that is closed, or Ctrl-C is pressed.
+/// Returns false if there is no display.
 pub fn interact(app: &mut impl App, picture: &mut Picture) -> Result<bool> {
     let Some(mut window) = Window::open(&app.title(), picture.packed.size()) else {
         return Ok(false);
     };
-    let mut changed = true;
-    while window.is_open() {
+    let (is_interrupted, mut changed) = (crate::progressive::catch_interrupt()?, true);
+    while window.is_open() && !is_interrupted() {
         if changed {
             let milliseconds = draw_timed(app, picture)?;
             app.decorate(picture);

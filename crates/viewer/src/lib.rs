@@ -20,6 +20,15 @@ pub use self::{
     window::{Event, Window},
 };
 
+/// Like `println!`, but carries on if nobody is reading: a closed pipe must not cost a finished picture.
+#[macro_export]
+macro_rules! say {
+    ($($words:tt)*) => {{
+        use std::io::Write as _;
+        _ = writeln!(std::io::stdout(), $($words)*);
+    }};
+}
+
 /// Parses the command line, runs `program`, and reports its error. Call it before starting any thread.
 pub fn main<Args: clap::Parser>(program: impl FnOnce(Args) -> raster::Result<()>) -> ExitCode {
     // minifb crashes on X11 if this names an input method that is not running.

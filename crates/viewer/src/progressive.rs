@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use raster::{Encoding, Error, Image, Picture, Result, Rgb};
 use signal_hook::{consts::SIGINT, flag};
 
-use crate::{Flags, Window};
+use crate::{Flags, Window, say};
 
 /// A renderer whose picture gets better step by step.
 pub trait Progressive {
@@ -38,9 +38,8 @@ pub trait Progressive {
 /// Meanwhile it shows a progress bar, and a window if there is a display and no `--output`. Ctrl-C or
 /// closing the window saves the picture so far; a second Ctrl-C quits at once. Call it once in a program.
 pub fn refine(name: &str, flags: &Flags, steps: u32, renderer: &mut impl Progressive) -> Result<()> {
-    let interrupted =
-        catch_interrupt().map_err(|error| Error::Invalid(format!("cannot catch Ctrl-C: {error}")))?;
-    let is_interrupted = || interrupted.load(Ordering::Relaxed);
+    raster::check_destination(&flags.path(name))?;
+    let is_interrupted = catch_interrupt()?;
     let mut window = flags.output.is_none().then(|| Window::open(name, renderer.image().size())).flatten();
     // Longer rounds are a little more efficient, but a window must stay lively.
     let round = Duration::from_millis(if window.is_some() { 100 } else { 400 });
@@ -63,24 +62,25 @@ pub fn refine(name: &str, flags: &Flags, steps: u32, renderer: &mut impl Progres
     if done < steps {
         eprintln!("stopped after {done} of {steps} {unit}");
     }
-    println!("render: {:.3} s", busy.as_secs_f64());
+    say!("render: {:.3} s", busy.as_secs_f64());
 
     let (path, light) = (flags.path(name), renderer.image());
     let picture = renderer.develop(&light);
     if raster::check_format(&path)? { light.save(&path) } else { picture.save(&path) }?;
-    println!("wrote {}", path.display());
+    say!("wrote {}", path.display());
     while let Some(window) = window.as_mut().filter(|window| window.is_open() && !is_interrupted()) {
         window.show(&picture)?;
     }
     Ok(())
 }
 
-/// A flag that the first Ctrl-C sets. The second ends the program.
-fn catch_interrupt() -> std::io::Result<Arc<AtomicBool>> {
-    let interrupted = Arc::default();
-    flag::register_conditional_default(SIGINT, Arc::clone(&interrupted))?;
-    flag::register(SIGINT, Arc::clone(&interrupted))?;
-    Ok(interrupted)
+/// Returns a test of whether Ctrl-C has been pressed. Pressing it again ends the program.
+pub(crate) fn catch_interrupt() -> Result<impl Fn() -> bool> {
+    let interrupted = Arc::<AtomicBool>::default();
+    flag::register_conditional_default(SIGINT, Arc::clone(&interrupted))
+        .and_then(|_| flag::register(SIGINT, Arc::clone(&interrupted)))
+        .map_err(|error| Error::Invalid(format!("cannot catch Ctrl-C: {error}")))?;
+    Ok(move || interrupted.load(Ordering::Relaxed))
 }
 
 fn progress_bar(steps: u32) -> ProgressBar {

@@ -8,6 +8,7 @@ mod traced;
 mod viewer;
 
 use raster::{Error, Model, Result, limits, prelude::*};
+use raster_viewer::say;
 
 pub use self::args::Args;
 use self::viewer::Viewer;
@@ -54,7 +55,7 @@ fn load(args: &Args) -> Result<Model> {
     }
     raster_viewer::check_output(&args.flags.common.path(NAME), &model.files)?;
     model.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-    println!("{} triangles", model.triangle_count());
+    say!("{} triangles", model.triangle_count());
     Ok(model)
 }
 

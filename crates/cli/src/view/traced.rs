@@ -67,8 +67,7 @@ fn environment(ambient: &Ambient) -> Result<Environment> {
 fn bsdf(settings: &Settings, point: &MaterialPoint) -> Bsdf {
     let color = point.color.map(fast::saturate);
     let specular = point.specular.lerp(color, point.metallic).map(fast::saturate);
-    // More than all of the light must not come back, or it would grow at each bounce.
-    let diffuse = color * (1.0 - point.metallic) * (Rgb::WHITE - specular);
+    let diffuse = Bsdf::diffuse_under(color * (1.0 - point.metallic), specular);
     let (alpha, ward) = (point.roughness * point.roughness, settings.parameters.ward);
     match settings.shading {
         Shading::Lambert | Shading::Normal | Shading::Wireframe => Bsdf::Lambert(Lambert::new(color)),

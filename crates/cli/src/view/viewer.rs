@@ -7,7 +7,7 @@ use std::{
 
 use raster::{Canvas, Material, Model, Probe, Result, prelude::*};
 use raster_effects::Renderer;
-use raster_viewer::{App, Event, Key, Orbit, Progressive};
+use raster_viewer::{App, Event, Key, Orbit, Progressive, say};
 
 use super::{
     Args, controls, panel,
@@ -73,7 +73,7 @@ impl Viewer {
     pub fn save_trace(&mut self) -> Result<()> {
         let Some(path) = self.trace_path.take() else { return Ok(()) };
         self.picture()?.save(&path)?;
-        println!("wrote {}", path.display());
+        say!("wrote {}", path.display());
         Ok(())
     }
 
@@ -126,7 +126,7 @@ impl Viewer {
         match self.picture().and_then(|picture| crate::output::screenshot(&picture)) {
             Ok(path) => {
                 self.status = format!("wrote {}", path.display());
-                println!("{}", self.status);
+                say!("{}", self.status);
             }
             Err(error) => {
                 self.status = format!("error: {error}");

@@ -228,3 +228,18 @@ fn inspecting_names_the_varyings_and_showing_draws_them() {
     assert!(house("--show normals") != house("--show uv"));
     assert!(failure(raster("view --trace --show uv").arg(case("clean/house.obj"))).contains("--trace"));
 }
+
+#[test]
+fn colours_keep_their_hue_as_blender_and_byte_exporters_write_them() {
+    let folder = tempdir().unwrap();
+    let model = folder.path().join("red.obj");
+    std::fs::write(&model, "mtllib red.mtl\nusemtl a\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n").unwrap();
+    for material in ["# Blender 4.0\nnewmtl a\nNs 0\nKd 0.8 0 0\nKs 0.5 0.5 0.5\n", "newmtl a\nKd 204 0 0\n"]
+    {
+        std::fs::write(model.with_extension("mtl"), material).unwrap();
+        for flags in ["", "--trace --spp 16"] {
+            let [red, green, _] = view(&model, flags).bytes(24, 26);
+            assert!((120..250).contains(&red) && green < red / 3, "{material} {flags}: {red}, {green}");
+        }
+    }
+}

@@ -57,12 +57,3 @@ pub(super) fn unreadable(path: &Path, error: &io::Error) -> Error {
         _ => Error::file(path, format!("cannot read it ({error})")),
     }
 }
-
-/// Refuses work that the system has no memory for. A small file can ask for gigabytes and still be
-/// within the limits, and an ordinary failed allocation would abort the program.
-pub(super) fn check_memory(bytes: u64) -> Result<(), String> {
-    let mut probe = Vec::<u8>::new();
-    let reserved = probe.try_reserve_exact(usize::try_from(bytes).unwrap_or(usize::MAX));
-    std::hint::black_box(&probe);
-    reserved.map_err(|_| format!("there is not enough memory for it ({} MiB); make it smaller", bytes >> 20))
-}

@@ -117,6 +117,6 @@ impl<'a> Loader<'a> {
                 format!("it has {count} triangles, past the limit of {limit} million; simplify it"),
             ));
         }
-        file::check_memory(count as u64 * bytes_each).map_err(|why| Error::file(self.path, why))
+        crate::limits::check_memory(count as u64 * bytes_each).map_err(|why| Error::file(self.path, why))
     }
 }

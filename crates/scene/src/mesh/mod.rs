@@ -101,6 +101,14 @@ impl Mesh {
         self
     }
 
+    /// The mesh moved and scaled so that its bounds have this `center`, and a longest side of `size`.
+    pub fn fitted(self, center: Vec3, size: f32) -> Self {
+        let bounds = self.bounds();
+        let factor = size / bounds.size().max().max(f32::MIN_POSITIVE * size);
+        // In two steps, so that a model far from the origin keeps its detail.
+        self.transformed(&translation(-bounds.center())).transformed(&(translation(center) * scale(factor)))
+    }
+
     /// Sets each normal to the area-weighted mean of the triangles that meet at its position.
     pub fn smooth_normals(&mut self) {
         for (i, normal) in self.surface_normals(&self.places()).into_iter().enumerate() {

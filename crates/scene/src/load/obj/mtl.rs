@@ -66,6 +66,9 @@ impl Definition {
                     [r, g, b] => Rgb::new(r, g, b),
                     _ => return Err("a colour is one number or three".into()),
                 };
+                // No surface reflects ten times the light that it gets: these are bytes.
+                let is_bytes = keyword != "ke" && (10.0..=255.0).contains(&color.max_channel());
+                let color = if is_bytes { color / 255.0 } else { color };
                 self.colors.insert(keyword, color.map(|channel| channel.max(0.0)));
             }
             "ns" | "ni" | "d" | "tr" | "pr" | "pm" | "illum" => {
@@ -162,6 +165,10 @@ impl Definition {
             }
         } else if self.number("illum").is_some_and(|model| model < 2.0) {
             (material.specular, material.specular_map) = (Rgb::BLACK, None);
+        }
+        if self.is_from_blender && self.colors.contains_key("ks") {
+            // Its `Ks` is a slider on which 1 means a reflectance of 8%, however wide the highlight.
+            material.specular *= (0.08 / Material::highlight_share(material.shininess)).min(1.0);
         }
         if let (None, Some(statement)) = (roughness, self.maps.get("map_ns")) {
             let recipe = Recipe {
