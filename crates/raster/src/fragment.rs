@@ -190,7 +190,15 @@ impl<'a, V: Channels> Batch<'a, V> {
     where
         T: Texel<Value: Channels>,
     {
-        self.map(inline!(|f| f.footprint(&uv))).sample(texture, filter)
+        if filter != Filter::Trilinear {
+            return self.map(inline!(|f| f.footprint(&uv))).sample(texture, filter);
+        }
+        // The usual filter needs only a level from each footprint, which saves a stage.
+        let places = self.map(inline!(|f| {
+            let at = f.footprint(&uv);
+            vec3(at.uv.x, at.uv.y, texture.mip_level(at))
+        }));
+        trilinear(texture, &places)
     }
 }
 
@@ -201,12 +209,7 @@ impl Lanes<Footprint> {
             Filter::Nearest => self.map(inline!(|at| texture.nearest(at.uv))),
             Filter::Bilinear => self.map(inline!(|at| texture.bilinear(at.uv))),
             Filter::Trilinear => {
-                let levels = self.map(inline!(|at| texture.mip_level(at)));
-                // Where the texture is magnified, the second level has no weight.
-                if levels.largest() <= 0.0 {
-                    return self.sample(texture, Filter::Bilinear);
-                }
-                Lanes::from_fn(inline!(|i| texture.trilinear(self.get(i).uv, levels.get(i))))
+                trilinear(texture, &self.map(inline!(|at| vec3(at.uv.x, at.uv.y, texture.mip_level(at)))))
             }
             Filter::Anisotropic => {
                 let taps = self.map(inline!(|at| texture.taps(at)));
@@ -222,12 +225,29 @@ impl Lanes<Footprint> {
     }
 }
 
+/// Looks up `places`, each a uv and a mipmap level.
+fn trilinear<T: Texel<Value: Channels>>(texture: &Texture<T>, places: &Lanes<Vec3>) -> Lanes<T::Value> {
+    let (least, most) = places.rows[2].range();
+    let finer = fast::clamp(least, 0.0, 16.0) as i32;
+    if most <= 0.0 {
+        // The texture is magnified, so the second level has no weight.
+        places.map(inline!(|at| texture.bilinear(vec2(at.x, at.y))))
+    } else if most <= finer as f32 + 1.0 {
+        // Mostly the whole batch lies between the same two levels.
+        places.map(inline!(|at| texture.between_levels(
+            vec2(at.x, at.y),
+            finer,
+            fast::saturate(at.z - finer as f32)
+        )))
+    } else {
+        places.map(inline!(|at| texture.trilinear(vec2(at.x, at.y), at.z)))
+    }
+}
+
 impl Lanes<f32> {
     /// The largest value in any lane, for skipping a stage that no lane needs. NaNs do not count.
     #[inline]
     pub fn largest(&self) -> f32 {
-        let quarters = self.rows[0].0.as_chunks::<16>().0;
-        let larger = |a: [f32; 16], b: &[f32; 16]| std::array::from_fn(|i| fast::max(b[i], a[i]));
-        quarters.iter().fold([f32::NEG_INFINITY; 16], larger).into_iter().fold(f32::NEG_INFINITY, fast::max)
+        self.rows[0].range().1
     }
 }

@@ -6,6 +6,8 @@
 //!                             b b b b … b      over the lanes in one instruction.
 //! ```
 
+use fearless_simd::{f32x16, prelude::*};
+
 use crate::{
     channels::{Channels, assemble, scatter},
     inline,
@@ -22,6 +24,18 @@ pub struct Row(pub(crate) [f32; LANES]);
 
 impl Row {
     pub(crate) const ZERO: Self = Self([0.0; LANES]);
+
+    /// The smallest value and the largest. NaNs do not count.
+    pub(crate) fn range(&self) -> (f32, f32) {
+        vectorized!(simd => {
+            let (mut least, mut most) = (f32x16::splat(simd, f32::INFINITY), f32x16::splat(simd, f32::NEG_INFINITY));
+            for quarter in 0..4 {
+                let values = f32x16::load_array_ref(simd, self.quarter(quarter));
+                (least, most) = (values.simd_lt(least).select(values, least), values.simd_gt(most).select(values, most));
+            }
+            (least.reduce_min(), most.reduce_max())
+        })
+    }
 
     /// One of the row's four runs of 16 lanes.
     #[inline(always)]

@@ -80,10 +80,16 @@ impl<T: Texel> Texture<T> {
     #[inline(always)]
     pub fn trilinear(&self, uv: Vec2, level: f32) -> T::Value {
         let level = fast::clamp(level, 0.0, self.coarsest as f32);
-        let (place, finer) = (self.fold(uv), fast::round_to_int(fast::floor(level)));
+        self.between_levels(uv, fast::round_to_int(fast::floor(level)), fast::fract(level))
+    }
+
+    /// [`trilinear`](Self::trilinear) at the level `finer + fraction`. It is quicker where many lookups share `finer`.
+    #[inline(always)]
+    pub fn between_levels(&self, uv: Vec2, finer: i32, fraction: f32) -> T::Value {
+        let (place, finer) = (self.fold(uv), finer.max(0).min(self.coarsest));
         let fine = self.blend_four(place, self.level(finer));
         let coarse = self.blend_four(place, self.level((finer + 1).min(self.coarsest)));
-        fine + (coarse - fine) * fast::fract(level)
+        fine + (coarse - fine) * fraction
     }
 
     /// The mipmap level in which the longer side of `footprint` is one texel. It is negative where

@@ -71,8 +71,12 @@ fn workloads(yardstick: &Yardstick) -> Result<()> {
         let (scene, settings) = (yardstick.scene(name)?, Settings::of(name));
         let (peer, peer_picture) = yardstick.run(name, settings)?;
         let (ours, picture) = scene.time(settings)?;
-        let [one, two] = [1, 2].map(|threads| scene::on_threads(threads, || scene.time(settings)));
-        let (one, two) = (one?.0, two?.0);
+        // Taking turns, and the best of each, keeps a slow spell of the machine out of the ratio.
+        let (mut one, mut two) = (f64::INFINITY, f64::INFINITY);
+        for _ in 0..3 {
+            one = one.min(scene::on_threads(1, || scene.time(settings))?.0);
+            two = two.min(scene::on_threads(2, || scene.time(settings))?.0);
+        }
         simd::limit(Limit::Avx2);
         let avx2 = scene.time(settings)?.0;
         simd::limit(Limit::Widest);
