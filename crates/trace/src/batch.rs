@@ -3,10 +3,25 @@
 use std::marker::PhantomData;
 
 use arrayvec::ArrayVec;
-use fearless_simd::prelude::*;
+use fearless_simd::{Level, prelude::*};
 use raster_scene::{Rgb, math::*};
 
 use crate::{Hit, Ray};
+
+/// The instruction set that the tracers use: the widest that the processor has.
+#[inline(always)]
+pub fn level() -> Level {
+    Level::new()
+}
+
+/// Compiles an expression once for each instruction set, and runs the one for [`level`].
+/// What it calls must be `#[inline(always)]` to be compiled along with it.
+macro_rules! vectorized {
+    ($simd:pat => $work:expr) => {
+        fearless_simd::dispatch!($crate::batch::level(), $simd => $work)
+    };
+}
+pub(crate) use vectorized;
 
 /// The widest SIMD vector, in floats.
 pub const LANES: usize = 16;
@@ -25,10 +40,10 @@ pub fn padded(count: usize) -> usize {
 
 /// One vector or colour for each ray.
 #[repr(align(64))]
-pub struct Triples<T = Vec3>(pub [Column; 3], PhantomData<T>);
+pub struct Triples<T = Vec3, const N: usize = BATCH>(pub [[f32; N]; 3], PhantomData<T>);
 
-impl<T: From<[f32; 3]> + Into<[f32; 3]>> Triples<T> {
-    pub const ZERO: Self = Self([[0.0; BATCH]; 3], PhantomData);
+impl<T: From<[f32; 3]> + Into<[f32; 3]>, const N: usize> Triples<T, N> {
+    pub const ZERO: Self = Self([[0.0; N]; 3], PhantomData);
 
     #[inline(always)]
     pub fn get(&self, i: usize) -> T {
@@ -96,6 +111,13 @@ impl Rays {
         [self.coordinates[0][i], self.coordinates[1][i]] = hit.coordinates.into();
     }
 
+    /// Ends a ray at `t` on a shape that needs to remember nothing else, if the ray reaches that far.
+    #[inline(always)]
+    pub fn shorten(&mut self, i: usize, target: u32, t: f32) {
+        let old = (self.far[i], self.target[i]);
+        (self.far[i], self.target[i]) = if (0.0 < t) & (t < old.0) { (t, target) } else { old };
+    }
+
     /// Whether a ray needs tracing, when the `FIRST` hit is wanted or else any.
     #[inline(always)]
     pub fn is_open<const FIRST: bool>(&self, i: usize) -> bool {
@@ -132,6 +154,12 @@ impl<S: Simd> Selection<S> {
         }
         kept
     }
+}
+
+/// Asks for the cache line at `place`, which is about to be read.
+#[inline(always)]
+pub fn prefetch<T>(place: *const T) {
+    branches::prefetch_read_data::<T, 0>(place);
 }
 
 /// One vector of a column.

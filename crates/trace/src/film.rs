@@ -1,5 +1,7 @@
 //! A picture that is the mean of more and more samples.
 
+use std::ops::Range;
+
 use raster_scene::{Camera, Image, Result, Rgb, math::*};
 use rayon::prelude::*;
 
@@ -21,23 +23,40 @@ pub fn pixel_ray(camera: &Camera, (width, height): (usize, usize), point: Vec2) 
 /// neither the number of threads nor how the samples were divided between calls.
 #[derive(Clone, Debug)]
 pub struct Film {
+    /// In the order of sampling.
     sums: Image<[f64; 3]>,
     samples: u32,
 }
 
-/// Consecutive pixels, which one thread samples together.
+/// Pixels are sampled down the columns of bands this tall. A run of them is then a tile, whose rays need
+/// fewer parts of the scene than a row's would.
+const BAND: usize = 16;
+
+/// The top and the height of the band that holds row `y` of a picture this tall.
+fn band(y: usize, height: usize) -> (usize, usize) {
+    let top = y - y % BAND;
+    (top, BAND.min(height - top))
+}
+
+/// Neighbouring pixels, which one thread samples together.
 pub(crate) struct Run {
-    /// The number of the first.
-    pub first: u32,
+    /// Their numbers, counted row by row.
+    pub pixel: Column<u32>,
     /// Their top left corners.
     pub x: Column,
     pub y: Column,
 }
 
 impl Run {
-    fn new(first: usize, width: usize) -> Self {
-        let x = std::array::from_fn(|i| ((first + i) % width) as f32);
-        Self { first: first as u32, x, y: std::array::from_fn(|i| ((first + i) / width) as f32) }
+    /// The pixels at these `places` in the order of sampling.
+    fn new(places: Range<usize>, (width, height): (usize, usize)) -> Self {
+        let mut run = Self { pixel: [0; BATCH], x: [0.0; BATCH], y: [0.0; BATCH] };
+        for (i, place) in places.enumerate() {
+            let (top, rows) = band(place / width, height);
+            let (x, y) = ((place - top * width) / rows, top + (place - top * width) % rows);
+            (run.pixel[i], run.x[i], run.y[i]) = ((y * width + x) as u32, x as f32, y as f32);
+        }
+        run
     }
 }
 
@@ -68,7 +87,7 @@ impl Film {
             || (),
             |(), run, point, light| {
                 for (i, light) in light.iter_mut().enumerate() {
-                    *light = sample(vec2(run.x[i], run.y[i]), &mut point.sampler(run.first + i as u32));
+                    *light = sample(vec2(run.x[i], run.y[i]), &mut point.sampler(run.pixel[i]));
                 }
             },
         );
@@ -82,14 +101,14 @@ impl Film {
         scratch: impl Fn() -> T + Send + Sync,
         sample: impl Fn(&mut T, &Run, &SamplePoint, &mut [Rgb]) + Sync,
     ) {
-        let (width, end) = (self.sums.width(), self.samples.saturating_add(count));
+        let (size, end) = (self.size(), self.samples.saturating_add(count));
         while self.samples < end {
             let indices = self.samples..end.min(self.samples.saturating_add(Self::POINTS));
             self.samples = indices.end;
             let points: Vec<_> = indices.map(|index| SamplePoint::new(seed, index)).collect();
             let runs = self.sums.pixels_mut().par_chunks_mut(BATCH).enumerate();
             runs.for_each_init(&scratch, |scratch, (number, sums)| {
-                let run = Run::new(number * BATCH, width);
+                let run = Run::new(number * BATCH..number * BATCH + sums.len(), size);
                 for point in &points {
                     let light = &mut [Rgb::BLACK; BATCH][..sums.len()];
                     sample(scratch, &run, point, light);
@@ -106,7 +125,12 @@ impl Film {
 
     /// The mean of the samples so far, or black if there are none.
     pub fn image(&self) -> Image<Rgb> {
-        let scale = 1.0 / f64::from(self.samples.max(1));
-        self.sums.map(|sum| sum.map(|channel| (channel * scale) as f32).into())
+        let ((width, height), scale) = (self.size(), 1.0 / f64::from(self.samples.max(1)));
+        let mean = |x: usize, y: usize| {
+            let (top, rows) = band(y, height);
+            let sum = self.sums.pixels()[top * width + x * rows + (y - top)];
+            sum.map(|channel| (channel * scale) as f32).into()
+        };
+        Image::from_fn(width, height, mean).expect("an image has this size")
     }
 }

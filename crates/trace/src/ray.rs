@@ -40,6 +40,12 @@ impl Ray {
         self.origin + self.direction * t
     }
 
+    /// Whether it is free of NaN, which would pass the test of every box.
+    #[inline(always)]
+    pub(crate) fn is_valid(&self) -> bool {
+        !(self.origin + self.direction).sum().is_nan()
+    }
+
     /// Whether `t` is on the ray. NaN is not.
     #[inline(always)]
     pub fn reaches(&self, t: f32) -> bool {

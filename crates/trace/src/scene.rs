@@ -61,7 +61,7 @@ impl SceneBuilder {
     }
 
     /// Adds a sphere, or any other shape.
-    pub fn shape(&mut self, shape: impl Shape + 'static, material: impl Into<Material>) -> &mut Self {
+    pub fn shape(&mut self, shape: impl Shape, material: impl Into<Material>) -> &mut Self {
         self.shapes.push((Box::new(shape), material.into()));
         self
     }
@@ -211,7 +211,7 @@ impl Scene {
         self.meshes.bvh.trace_all::<FIRST>(rays, count);
         self.shapes.trace_all::<FIRST>(rays, count);
         if FIRST {
-            self.meshes.fetch(rays, count);
+            self.meshes.prefetch(rays, count);
         }
         for (i, &far) in ends.iter().flat_map(|ends| &ends[..count]).enumerate() {
             let (ray, target, hit) = (Ray { far, ..rays.ray(i) }, rays.target[i], rays.hit(i));

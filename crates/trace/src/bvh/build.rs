@@ -27,8 +27,7 @@ impl Tree {
     /// The tree over `items`, and the items of each leaf. `leaf_size` is a power of two.
     pub(super) fn build(items: &mut [Item], split: Split, leaf_size: usize) -> (Self, Vec<&[Item]>) {
         let all = Cluster::new(items);
-        let mut tree =
-            Self { nodes: Vec::new(), bounds: all.extent.bounds(), level: fearless_simd::Level::new() };
+        let mut tree = Self { nodes: Vec::new(), bounds: all.extent.bounds() };
         let mut leaves = Vec::new();
         if !all.items.is_empty() {
             tree.flatten(branch(all, split, leaf_size, 0), &mut leaves);
@@ -85,7 +84,7 @@ fn child(cluster: Cluster<'_>, split: Split, leaf_size: usize, depth: usize) -> 
 impl Node {
     const EMPTY: Self = {
         let (low, high) = ([f32::INFINITY; WIDTH], [f32::NEG_INFINITY; WIDTH]);
-        Self { planes: [low, low, low, high, high, high], children: [LEAF; WIDTH], used: 0 }
+        Self { planes: [[low, high]; 3], children: [LEAF; WIDTH], used: 0 }
     };
 
     fn push(&mut self, bounds: Bounds, child: u32) {
@@ -93,8 +92,8 @@ impl Node {
         let room = 4.0 * f32::EPSILON * bounds.size().max();
         let lane = self.used as usize;
         for axis in 0..3 {
-            self.planes[axis][lane] = (bounds.min[axis] - room).next_down();
-            self.planes[axis + 3][lane] = (bounds.max[axis] + room).next_up();
+            self.planes[axis][0][lane] = (bounds.min[axis] - room).next_down();
+            self.planes[axis][1][lane] = (bounds.max[axis] + room).next_up();
         }
         self.children[lane] = child;
         self.used += 1;

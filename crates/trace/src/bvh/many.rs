@@ -2,106 +2,148 @@
 //!
 //! In a large scene a lone ray mostly waits: for its next node to come from memory, and on branches that
 //! cannot be foreseen. Here no step branches on what it finds, and none needs the step before it, which was
-//! another ray's. So the processor works on several at once.
+//! another ray's. So the processor works on several at once, and a node has a whole round in which to arrive.
+
+use std::hint::select_unpredictable;
 
 use fearless_simd::{f32x8, prelude::*, u32x8};
+
+use raster_scene::fast;
 
 use super::{
     LEAF, Node, SLACK, WIDTH,
     traverse::Slabs,
-    triangles::{RayView, TriangleBvh},
+    triangles::{Crossings, Leaf, RayView, TriangleBvh},
 };
-use crate::{Hit, batch::Rays};
+use crate::{
+    Hit,
+    batch::{Rays, prefetch},
+};
 
 /// Rays that walk together. Their stacks fit the nearest cache.
 const GROUP: usize = 64;
 
-/// The room on each ray's stack. The rare ray that needs more starts again alone.
-const STACK: usize = 64;
+/// The room on each ray's stack. The rare ray that needs more starts again alone. With 48 a walker's size
+/// would be a power of two, and all would compete for the same cache sets.
+const STACK: usize = 56;
 
-/// Lies at the bottom of each stack.
+/// The next step of a ray that has none.
 const DONE: u32 = u32::MAX;
 
 /// One ray on its way.
+#[repr(C, align(64))]
 struct Walker {
     slabs: Slabs,
     view: RayView,
     far: f32,
+    /// Its place in the batch.
+    ray: u16,
     /// The leaf or node that it visits next.
     next: u32,
-    /// The children that it has yet to visit, and where it enters them.
     height: usize,
+    /// The children that it has yet to visit, and where it enters them. The lowest eight are padding.
     children: [u32; STACK],
     entries: [f32; STACK],
 }
 
 impl Walker {
-    /// Stacks those children of `node` that the ray meets. With `SORTED`, the nearest is on top.
+    #[inline(always)]
+    fn new(rays: &Rays, i: u16) -> Self {
+        let ray = rays.ray(i.into());
+        Self {
+            slabs: Slabs::new(&ray),
+            view: RayView::new(&ray),
+            // A finite end keeps real entries below the padding.
+            far: fast::min(ray.far, 0.5 * f32::MAX),
+            ray: i,
+            next: 0,
+            height: WIDTH,
+            children: [DONE; STACK],
+            entries: [f32::INFINITY; STACK],
+        }
+    }
+
+    /// Takes on another ray. The padding is still there.
+    #[inline(always)]
+    fn restart(&mut self, rays: &Rays, i: u16) {
+        Self { slabs: self.slabs, view: self.view, far: self.far, .. } = Self::new(rays, i);
+        (self.ray, self.next, self.height) = (i, 0, WIDTH);
+    }
+
+    /// Stacks those children of `node` that the ray meets.
     #[inline(always)]
     fn open<S: Simd, const SORTED: bool>(&mut self, simd: S, node: &Node) {
-        let (met, entries) = self.slabs.test(simd, node, self.far);
-        let (children, top) = (u32x8::load_array_ref(simd, &node.children), self.height);
-        let count = met.to_bitmask().count_ones() as usize;
+        let ((met, entries), top) = (self.slabs.test(simd, node, self.far), self.height);
+        let children = u32x8::load_array_ref(simd, &node.children);
+        children.compress(met).store_slice(&mut self.children[top..top + WIDTH]);
         if SORTED {
-            let entries = met.select(entries, f32x8::splat(simd, f32::INFINITY));
-            let nearest =
-                (entries.simd_eq(entries.reduce_min()) & met).to_bitmask().trailing_zeros() % WIDTH as u32;
-            let others = met & !u32x8::from_fn(simd, |lane| lane as u32).simd_eq(nearest);
-            children.compress(others).store_slice(&mut self.children[top..top + WIDTH]);
-            entries.compress(others).store_slice(&mut self.entries[top..top + WIDTH]);
-            self.children[top + count.saturating_sub(1)] = node.children[nearest as usize];
-        } else {
-            children.compress(met).store_slice(&mut self.children[top..top + WIDTH]);
+            entries.compress(met).store_slice(&mut self.entries[top..top + WIDTH]);
         }
-        self.height += count;
+        self.height += met.to_bitmask().count_ones() as usize;
     }
 
-    /// Ends the ray at `far`, and drops the children beyond.
+    /// Takes the top of the stack.
     #[inline(always)]
-    fn shorten(&mut self, far: f32) {
-        let mut kept = 1;
-        for i in 1..self.height {
-            (self.children[kept], self.entries[kept]) = (self.children[i], self.entries[i]);
-            kept += usize::from(self.entries[i] <= far * SLACK);
+    fn pop(&mut self) -> u32 {
+        self.height -= 1;
+        self.children[self.height]
+    }
+
+    /// Takes the nearest of the top eight on the stack, since a hit there may rule out the rest.
+    #[inline(always)]
+    fn pop_nearest<S: Simd>(&mut self, simd: S) -> u32 {
+        loop {
+            let top = self.height - WIDTH..self.height;
+            let (children, entries) = (&mut self.children[top.clone()], &mut self.entries[top]);
+            // Positive floats sort as their bits do, and the last three bits can carry the lane.
+            let bits = f32x8::from_slice(simd, entries).bitcast::<u32x8<S>>() & 0x7fff_fff8;
+            let keys = bits | u32x8::from_fn(simd, |lane| lane as u32);
+            let least = keys.reduce_min();
+            let (lane, is_beyond) = (least as usize % WIDTH, least & !7 > (self.far * SLACK).to_bits());
+            if is_beyond & (self.height > 2 * WIDTH) {
+                self.height -= WIDTH;
+                continue;
+            }
+            let nearest = children[lane];
+            // The top one fills the gap.
+            let gap = keys.simd_eq(least);
+            gap.select(u32x8::splat(simd, children[WIDTH - 1]), u32x8::from_slice(simd, children))
+                .store_slice(children);
+            gap.select(f32x8::splat(simd, entries[WIDTH - 1]), f32x8::from_slice(simd, entries))
+                .store_slice(entries);
+            self.height -= 1;
+            return select_unpredictable(is_beyond, DONE, nearest);
         }
-        (self.far, self.height) = (far, kept);
     }
 }
 
-impl Node {
-    /// Reads a little from each of its cache lines.
+/// Some of the walkers, as one bit for each.
+#[derive(Clone, Copy, PartialEq)]
+struct Set(u64);
+
+impl Set {
+    const NONE: Self = Self(0);
+
     #[inline(always)]
-    fn touch(&self) -> u32 {
-        let [a, _, b, _, c, _] = &self.planes;
-        a[0].to_bits() ^ b[0].to_bits() ^ c[0].to_bits() ^ self.used
+    fn without(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
+    }
+
+    /// Adds `number` if it is `wanted`, without a branch.
+    #[inline(always)]
+    fn add_if(&mut self, wanted: bool, number: usize) {
+        self.0 |= u64::from(wanted) << number;
     }
 }
 
-/// Which walkers visit a node next, and which a leaf.
-#[derive(Clone, Copy)]
-struct Turns {
-    lists: [[u8; GROUP]; 2],
-    counts: [usize; 2],
-}
-
-impl Turns {
-    const NONE: Self = Self { lists: [[0; GROUP]; 2], counts: [0; 2] };
-
-    /// Takes the top of a walker's stack, and gives it a turn for that unless it is done.
-    #[inline(always)]
-    fn add(&mut self, number: u8, walker: &mut Walker) {
-        walker.height -= 1;
-        walker.next = walker.children[walker.height % STACK];
-        let wanted = [walker.next & LEAF == 0, (walker.next & LEAF != 0) & (walker.next != DONE)];
-        for (kind, wanted) in wanted.into_iter().enumerate() {
-            self.lists[kind][self.counts[kind] % GROUP] = number;
-            self.counts[kind] += usize::from(wanted);
-        }
-    }
+impl Iterator for Set {
+    type Item = usize;
 
     #[inline(always)]
-    fn of(&self, kind: usize) -> &[u8] {
-        &self.lists[kind][..self.counts[kind]]
+    fn next(&mut self) -> Option<usize> {
+        let lowest = std::num::NonZero::new(self.0)?.trailing_zeros();
+        self.0 &= self.0 - 1;
+        Some(lowest as usize)
     }
 }
 
@@ -109,80 +151,75 @@ impl TriangleBvh {
     /// Records the `FIRST` hit, or else any, of the `open` rays.
     #[inline(always)]
     pub(super) fn trace_many<S: Simd, const FIRST: bool>(&self, simd: S, rays: &mut Rays, open: &[u16]) {
-        let mut walkers = Vec::<Walker>::with_capacity(GROUP);
-        for group in open.chunks(GROUP).filter(|_| !self.tree.nodes.is_empty()) {
-            let mut turns = Turns::NONE;
-            for (number, &i) in group.iter().enumerate() {
-                let ray = rays.ray(i.into());
-                let (slabs, view, far) = (Slabs::new(&ray), RayView::new(&ray), ray.far);
-                if number == walkers.len() {
-                    walkers.push(Walker {
-                        slabs,
-                        view,
-                        far,
-                        next: 0,
-                        height: 0,
-                        children: [DONE; STACK],
-                        entries: [0.0; STACK],
-                    });
-                }
+        let mut waiting = open.iter();
+        let mut walkers: Vec<_> = waiting.by_ref().take(GROUP).map(|&i| Walker::new(rays, i)).collect();
+        let mut crossings = [Crossings::none(simd); GROUP];
+        let (mut busy, mut at_leaves) = (Set::NONE, Set::NONE);
+        (0..walkers.len()).for_each(|number| busy.add_if(true, number));
+        // Each loop is kept short, so that the processor sees several of its turns at once.
+        while busy != Set::NONE {
+            for number in busy.without(at_leaves) {
                 let walker = &mut walkers[number];
-                let height = if (ray.origin + ray.direction).sum().is_nan() { 1 } else { 2 };
-                (walker.slabs, walker.view, walker.far, walker.height, walker.children[1]) =
-                    (slabs, view, far, height, 0);
-                turns.add(number as u8, walker);
+                if walker.height <= STACK - WIDTH {
+                    walker.open::<S, FIRST>(simd, &self.tree.nodes[walker.next as usize]);
+                } else {
+                    self.finish_alone::<FIRST>(rays, walker);
+                }
             }
-            while turns.counts != [0, 0] {
-                turns = self.step::<S, FIRST>(simd, &turns, &mut walkers, rays, group);
+            let mut struck = Set::NONE;
+            for number in at_leaves {
+                let walker = &walkers[number];
+                let is_hit;
+                (is_hit, crossings[number]) =
+                    walker.view.cross(simd, self.leaf(walker.next), 0.0, walker.far);
+                struck.add_if(is_hit, number);
+            }
+            for number in struck {
+                let walker = &mut walkers[number];
+                let hit = crossings[number].first(self.leaf(walker.next));
+                rays.record(walker.ray.into(), Rays::MESH, hit);
+                (walker.far, walker.height) = (hit.t, if FIRST { walker.height } else { WIDTH });
+            }
+            let (mut past_nodes, mut done) = (Set::NONE, Set::NONE);
+            for number in busy {
+                let walker = &mut walkers[number];
+                walker.next = if FIRST { walker.pop_nearest(simd) } else { walker.pop() };
+                past_nodes.add_if(walker.next >= LEAF, number);
+                done.add_if(walker.next == DONE, number);
+                self.prefetch(walker.next);
+            }
+            (busy, at_leaves) = (busy.without(done), past_nodes.without(done));
+            for (number, &i) in done.zip(&mut waiting) {
+                walkers[number].restart(rays, i);
+                busy.add_if(true, number);
             }
         }
     }
 
-    /// Lets each walker have its turn, and returns the next turns.
     #[inline(always)]
-    fn step<S: Simd, const FIRST: bool>(
-        &self,
-        simd: S,
-        turns: &Turns,
-        walkers: &mut [Walker],
-        rays: &mut Rays,
-        group: &[u16],
-    ) -> Turns {
-        let mut next = Turns::NONE;
-        // Asking for all the nodes and leaves first has them fetched side by side.
-        let place = |&number: &u8| (walkers[usize::from(number)].next & !LEAF) as usize;
-        let nodes = turns.of(0).iter().map(|number| self.tree.nodes[place(number)].touch());
-        let leaves = turns.of(1).iter().map(|number| self.leaves[place(number)].touch());
-        std::hint::black_box(nodes.chain(leaves).fold(0, |all, bits| all ^ bits));
-        for &number in turns.of(0) {
-            let walker = &mut walkers[usize::from(number)];
-            if walker.height > STACK - WIDTH {
-                self.trace_one::<FIRST>(rays, group[usize::from(number)].into());
-                continue;
-            }
-            walker.open::<S, FIRST>(simd, &self.tree.nodes[walker.next as usize]);
-            next.add(number, walker);
+    fn leaf(&self, child: u32) -> &Leaf {
+        &self.leaves[(child & !LEAF) as usize]
+    }
+
+    /// Starts a node or a leaf on its way from memory.
+    #[inline(always)]
+    fn prefetch(&self, child: u32) {
+        let index = (child & !LEAF) as usize;
+        let node = self.tree.nodes.as_ptr().wrapping_add(index).cast::<[u8; 64]>();
+        let leaf = self.leaves.as_ptr().wrapping_add(index).cast();
+        let start = select_unpredictable(child & LEAF == 0, node, leaf);
+        let start = select_unpredictable(child == DONE, self.tree.nodes.as_ptr().cast(), start);
+        // A node is four cache lines, and a leaf five.
+        for line in [0, 1, 2, 3, 3 + (child >> 31) as usize] {
+            prefetch(start.wrapping_add(line));
         }
-        for &number in turns.of(1) {
-            let walker = &mut walkers[usize::from(number)];
-            if let Some(hit) =
-                walker.view.intersect(simd, &self.leaves[(walker.next & !LEAF) as usize], 0.0, walker.far)
-            {
-                rays.record(group[usize::from(number)].into(), Rays::MESH, hit);
-                if !FIRST {
-                    continue;
-                }
-                walker.shorten(hit.t);
-            }
-            next.add(number, walker);
-        }
-        next
     }
 
     #[cold]
-    fn trace_one<const FIRST: bool>(&self, rays: &mut Rays, i: usize) {
-        let ray = rays.ray(i);
+    fn finish_alone<const FIRST: bool>(&self, rays: &mut Rays, walker: &mut Walker) {
+        let (i, ray) = (walker.ray.into(), rays.ray(walker.ray.into()));
         let hit = if FIRST { self.intersect(&ray) } else { self.blocks(&ray).then(|| Hit::at(ray.far)) };
         hit.into_iter().for_each(|hit| rays.record(i, Rays::MESH, hit));
+        walker.height = WIDTH;
     }
 }

@@ -36,8 +36,8 @@ const SLACK: f32 = 1.0 + 8.0 * f32::EPSILON;
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Node {
-    /// Smallest x, y, z, then largest x, y, z.
-    planes: [[f32; WIDTH]; 6],
+    /// For each axis, the smallest and the largest coordinate.
+    planes: [[[f32; WIDTH]; 2]; 3],
     children: [u32; WIDTH],
     used: u32,
 }
@@ -46,7 +46,6 @@ struct Node {
 struct Tree {
     nodes: Vec<Node>,
     bounds: Bounds,
-    level: fearless_simd::Level,
 }
 
 /// How much testing some rays took.

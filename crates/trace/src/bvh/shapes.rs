@@ -1,20 +1,32 @@
 //! A BVH over shapes of any kind.
 
-use std::ops::ControlFlow;
+use std::{any::Any, ops::ControlFlow};
 
-use fearless_simd::dispatch;
 use raster_scene::{fast, math::Bounds};
 
 use super::{Node, SLACK, Split, Tree, split::Item};
 use crate::{
-    Hit, Ray, Shape,
-    batch::{BATCH, Rays, padded, select},
+    Hit, Plane, Ray, Shape, Sphere,
+    batch::{BATCH, Rays, padded, select, vectorized},
 };
+
+/// The most spheres for which a batch of rays is quicker testing them all than walking the tree.
+const FEW_SPHERES: usize = 48;
 
 /// Shapes, arranged for finding what a ray hits. Infinite ones stay outside the tree, and every ray
 /// tests them. Of two shapes hit at the same distance, the earlier in the list wins.
 pub struct ShapeBvh {
     shapes: Vec<Box<dyn Shape>>,
+    all: Group,
+    /// Those that a batch of rays tests with one ray in each SIMD lane, by their indices.
+    planes: Vec<(usize, Plane)>,
+    spheres: Vec<(usize, Sphere)>,
+    /// The others, if those are any.
+    rest: Option<Group>,
+}
+
+/// A tree over some of the shapes.
+struct Group {
     tree: Tree,
     /// The shape in each leaf.
     leaves: Vec<usize>,
@@ -24,15 +36,21 @@ pub struct ShapeBvh {
 impl ShapeBvh {
     /// Builds the tree on all threads.
     pub fn new(shapes: Vec<Box<dyn Shape>>, split: Split) -> Self {
-        let (mut items, mut unbounded) = (Vec::new(), Vec::new());
-        for (index, shape) in shapes.iter().enumerate() {
-            match Item::new(index, shape.bounds()) {
-                Some(item) => items.push(item),
-                None => unbounded.push(index),
-            }
+        let all = Group::new(&shapes, split, |_| true);
+        let (mut planes, mut spheres) = (all_of::<Plane>(&shapes), all_of::<Sphere>(&shapes));
+        // A tie between infinite shapes is settled by testing them in order.
+        if planes.len() < all.unbounded.len() {
+            planes.clear();
         }
-        let (tree, leaves) = Tree::build(&mut items, split, 1);
-        Self { shapes, tree, leaves: leaves.iter().map(|leaf| leaf[0].index as usize).collect(), unbounded }
+        if spheres.len() > FEW_SPHERES {
+            spheres.clear();
+        }
+        let is_apart = |index| {
+            planes.binary_search_by_key(&index, |plane| plane.0).is_ok()
+                || spheres.iter().any(|sphere| sphere.0 == index)
+        };
+        let rest = (planes.len() + spheres.len() > 0).then(|| Group::new(&shapes, split, |i| !is_apart(i)));
+        Self { shapes, all, planes, spheres, rest }
     }
 
     /// The shapes, in the order given.
@@ -42,51 +60,89 @@ impl ShapeBvh {
 
     /// The box round the finite shapes.
     pub fn bounds(&self) -> Bounds {
-        self.tree.bounds
+        self.all.tree.bounds
     }
 
     /// The index of the first shape on the ray, and the hit.
     #[inline]
     pub fn intersect(&self, ray: &Ray) -> Option<(usize, Hit)> {
-        if self.shapes.is_empty() { None } else { self.search::<true>(ray) }
+        if self.shapes.is_empty() { None } else { self.all.search::<true>(&self.shapes, ray) }
     }
 
     /// Whether any shape is on the ray.
     #[inline]
     pub fn blocks(&self, ray: &Ray) -> bool {
-        !self.shapes.is_empty() && self.search::<false>(ray).is_some()
+        !self.shapes.is_empty() && self.all.search::<false>(&self.shapes, ray).is_some()
     }
 
     /// Records the `FIRST` hit, or else any, of each of `count` rays that is nearer than the hit it has.
     pub(crate) fn trace_all<const FIRST: bool>(&self, rays: &mut Rays, count: usize) {
-        if self.shapes.is_empty() {
+        if self.rest.is_some() {
+            vectorized!(_ => self.trace_simple(rays, count));
+        }
+        let group = self.rest.as_ref().unwrap_or(&self.all);
+        if group.leaves.is_empty() && group.unbounded.is_empty() {
             return;
         }
         // Most rays pass all of the root's boxes, which is quicker to see for many rays at once.
-        let mut near = [u32::from(!self.unbounded.is_empty()); BATCH];
-        if let Some(root) = self.tree.nodes.first() {
-            dispatch!(self.tree.level, _ => mark_near(root, rays, count, &mut near));
+        let mut near = [u32::from(!group.unbounded.is_empty()); BATCH];
+        if let Some(root) = group.tree.nodes.first() {
+            vectorized!(_ => mark_near(root, rays, count, &mut near));
         }
         for &i in select(count, &mut [0; BATCH], |i| (near[i] != 0) & rays.is_open::<FIRST>(i)) {
-            if let Some((index, hit)) = self.search::<FIRST>(&rays.ray(i.into())) {
+            if let Some((index, hit)) = group.search::<FIRST>(&self.shapes, &rays.ray(i.into())) {
                 rays.record(i.into(), index as u32, hit);
             }
         }
     }
 
+    #[inline(always)]
+    fn trace_simple(&self, rays: &mut Rays, count: usize) {
+        for &(index, plane) in &self.planes {
+            for i in 0..padded(count) {
+                rays.shorten(i, index as u32, plane.distance(&rays.ray(i)));
+            }
+        }
+        for &(index, sphere) in &self.spheres {
+            for i in 0..padded(count) {
+                rays.shorten(i, index as u32, sphere.distance(&rays.ray(i)));
+            }
+        }
+    }
+}
+
+/// The shapes of one type, with their indices.
+fn all_of<T: Shape + Copy>(shapes: &[Box<dyn Shape>]) -> Vec<(usize, T)> {
+    let typed = shapes.iter().map(|shape| (&**shape as &dyn Any).downcast_ref::<T>());
+    typed.enumerate().filter_map(|(index, shape)| Some((index, *shape?))).collect()
+}
+
+impl Group {
+    fn new(shapes: &[Box<dyn Shape>], split: Split, holds: impl Fn(usize) -> bool) -> Self {
+        let (mut items, mut unbounded) = (Vec::new(), Vec::new());
+        for (index, shape) in shapes.iter().enumerate().filter(|&(index, _)| holds(index)) {
+            match Item::new(index, shape.bounds()) {
+                Some(item) => items.push(item),
+                None => unbounded.push(index),
+            }
+        }
+        let (tree, leaves) = Tree::build(&mut items, split, 1);
+        Self { tree, leaves: leaves.iter().map(|leaf| leaf[0].index as usize).collect(), unbounded }
+    }
+
     /// The `FIRST` hit, or else any.
-    fn search<const FIRST: bool>(&self, ray: &Ray) -> Option<(usize, Hit)> {
+    fn search<const FIRST: bool>(&self, shapes: &[Box<dyn Shape>], ray: &Ray) -> Option<(usize, Hit)> {
         let mut found: Option<(usize, Hit)> = None;
         let mut test = |index: usize, far: &mut f32| {
             let wins_ties = found.is_some_and(|(other, _)| index < other);
             let rest = Ray { far: if wins_ties { far.next_up() } else { *far }, ..*ray };
-            let Some(hit) = self.shapes[index].intersect(&rest) else { return ControlFlow::Continue(()) };
+            let Some(hit) = shapes[index].intersect(&rest) else { return ControlFlow::Continue(()) };
             (found, *far) = (Some((index, hit)), hit.t);
             if FIRST { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         let mut rest = *ray;
         if self.unbounded.iter().try_for_each(|&index| test(index, &mut rest.far)).is_continue() {
-            dispatch!(self.tree.level, simd => {
+            vectorized!(simd => {
                 self.tree.traverse::<_, FIRST>(simd, &rest, |leaf, far| test(self.leaves[leaf], far))
             });
         }
@@ -98,12 +154,12 @@ impl ShapeBvh {
 #[inline(always)]
 fn mark_near(node: &Node, rays: &Rays, count: usize, near: &mut [u32; BATCH]) {
     for child in 0..node.used as usize {
-        let planes = node.planes.map(|lanes| lanes[child]);
+        let planes = node.planes.map(|[low, high]| [low[child], high[child]]);
         for (i, near) in near[..padded(count)].iter_mut().enumerate() {
             let (mut entry, mut exit) = (0.0, rays.far[i]);
             for axis in 0..3 {
                 let (origin, pace) = (rays.origin.0[axis][i], 1.0 / rays.direction.0[axis][i]);
-                let (a, b) = ((planes[axis] - origin) * pace, (planes[axis + 3] - origin) * pace);
+                let (a, b) = ((planes[axis][0] - origin) * pace, (planes[axis][1] - origin) * pace);
                 (entry, exit) = (fast::max(fast::min(a, b), entry), fast::min(fast::max(a, b), exit));
             }
             *near |= u32::from(entry <= exit * SLACK);

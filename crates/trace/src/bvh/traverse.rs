@@ -38,11 +38,10 @@ impl Slabs {
     /// When the ray enters and leaves each child's slab along one axis.
     #[inline(always)]
     fn cross<S: Simd>(&self, simd: S, node: &Node, axis: usize) -> (f32x8<S>, f32x8<S>) {
-        let turn = 3 * usize::from(self.backwards[axis]);
+        let (planes, first) = (&node.planes[axis], usize::from(self.backwards[axis]));
         (
-            (f32x8::load_array_ref(simd, &node.planes[axis + turn]) - self.origin[axis]) * self.pace[axis],
-            (f32x8::load_array_ref(simd, &node.planes[axis + 3 - turn]) - self.origin[axis])
-                * self.pace[axis],
+            (f32x8::load_array_ref(simd, &planes[first]) - self.origin[axis]) * self.pace[axis],
+            (f32x8::load_array_ref(simd, &planes[first ^ 1]) - self.origin[axis]) * self.pace[axis],
         )
     }
 
@@ -75,7 +74,7 @@ impl Tree {
         ray: &Ray,
         mut visit: impl FnMut(usize, &mut f32) -> ControlFlow<()>,
     ) -> u64 {
-        if self.nodes.is_empty() || (ray.origin + ray.direction).sum().is_nan() {
+        if self.nodes.is_empty() || !ray.is_valid() {
             return 0;
         }
         let slabs = Slabs::new(ray);

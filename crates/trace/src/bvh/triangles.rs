@@ -2,14 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use fearless_simd::{dispatch, f32x8, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
 use raster_scene::{Mesh, math::*};
 use rayon::prelude::*;
 
 use super::{Split, Tree, WIDTH, Work, few::Few, split::Item};
 use crate::{
     Hit, Ray,
-    batch::{BATCH, Rays, select},
+    batch::{BATCH, Rays, select, vectorized},
 };
 
 /// Triangles, arranged for finding what a ray hits. A [`Hit::piece`] is a triangle's index.
@@ -31,13 +31,6 @@ pub(super) struct Leaf {
 
 impl Leaf {
     const UNUSED: u32 = u32::MAX;
-
-    /// Reads a little from each of its cache lines.
-    #[inline(always)]
-    pub fn touch(&self) -> u32 {
-        let [[a, _, b], [_, c, _], [d, _, e]] = &self.coordinates;
-        a[0].to_bits() ^ b[0].to_bits() ^ c[0].to_bits() ^ d[0].to_bits() ^ e[0].to_bits()
-    }
 
     fn new(items: &[Item], triangles: &[[Vec3; 3]]) -> Self {
         let mut leaf = Self { coordinates: [[[f32::NAN; WIDTH]; 3]; 3], indices: [Self::UNUSED; WIDTH] };
@@ -75,12 +68,12 @@ impl TriangleBvh {
 
     /// The first triangle on the ray.
     pub fn intersect(&self, ray: &Ray) -> Option<Hit> {
-        dispatch!(self.tree.level, simd => self.search::<_, true>(simd, ray, &mut Work::default()))
+        vectorized!(simd => self.search::<_, true>(simd, ray, &mut Work::default()))
     }
 
     /// Whether any triangle is on the ray. This is quicker than finding the first.
     pub fn blocks(&self, ray: &Ray) -> bool {
-        dispatch!(self.tree.level, simd => self.search::<_, false>(simd, ray, &mut Work::default()).is_some())
+        vectorized!(simd => self.search::<_, false>(simd, ray, &mut Work::default()).is_some())
     }
 
     /// [`intersect`](Self::intersect) for many rays, adding the tests that it makes to `work`. In one loop, the
@@ -96,7 +89,7 @@ impl TriangleBvh {
 
     fn search_each<const FIRST: bool>(&self, rays: &[Ray], work: &mut Work) -> Vec<Option<Hit>> {
         let mut hits = vec![None; rays.len()];
-        dispatch!(self.tree.level, simd => for (hit, ray) in hits.iter_mut().zip(rays) {
+        vectorized!(simd => for (hit, ray) in hits.iter_mut().zip(rays) {
             *hit = self.search::<_, FIRST>(simd, ray, work);
         });
         hits
@@ -105,11 +98,14 @@ impl TriangleBvh {
     /// Records the `FIRST` hit, or else any, of each of `count` new rays.
     pub(crate) fn trace_all<const FIRST: bool>(&self, rays: &mut Rays, count: usize) {
         if let Some(few) = &self.few {
-            return dispatch!(self.tree.level, simd => few.trace::<_, FIRST>(simd, rays, count));
+            return vectorized!(simd => few.trace::<_, FIRST>(simd, rays, count));
+        }
+        if self.tree.nodes.is_empty() {
+            return;
         }
         let mut list = [0; BATCH];
-        let open = select(count, &mut list, |i| rays.is_open::<FIRST>(i));
-        dispatch!(self.tree.level, simd => self.trace_many::<_, FIRST>(simd, rays, open));
+        let open = select(count, &mut list, |i| rays.is_open::<FIRST>(i) & rays.ray(i).is_valid());
+        vectorized!(simd => self.trace_many::<_, FIRST>(simd, rays, open));
     }
 
     /// The `FIRST` hit, or else any.
@@ -130,9 +126,10 @@ impl TriangleBvh {
                     ),
                 );
                 triangles += leaf.indices.iter().filter(|&&index| index != Leaf::UNUSED).count() as u64;
-                let Some(hit) = view.intersect(simd, leaf, ray.near, *far) else {
+                let (true, crossings) = view.cross(simd, leaf, ray.near, *far) else {
                     return ControlFlow::Continue(());
                 };
+                let hit = crossings.first(leaf);
                 (found, *far) = (Some(hit), hit.t);
                 if FIRST { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             },
@@ -150,9 +147,22 @@ impl TriangleBvh {
 #[derive(Clone, Copy)]
 pub(super) struct RayView {
     /// The axes that serve as x, y and z. The ray moves fastest along the last.
-    axes: [usize; 3],
+    axes: [Axis; 3],
     origin: [f32; 3],
     shear: [f32; 3],
+}
+
+/// As an index, it needs no check.
+#[derive(Clone, Copy)]
+enum Axis {
+    X,
+    Y,
+    Z,
+}
+
+impl Axis {
+    const ENDING_WITH: &[[Self; 3]; 3] =
+        &[[Self::Y, Self::Z, Self::X], [Self::Z, Self::X, Self::Y], [Self::X, Self::Y, Self::Z]];
 }
 
 impl RayView {
@@ -161,32 +171,55 @@ impl RayView {
         let (o, d, speed) = (ray.origin, ray.direction, ray.direction.abs());
         let faster = usize::from(speed.y > speed.x);
         let z = std::hint::select_unpredictable(speed.z > speed[faster], 2, faster);
-        let (x, y) = ([1, 2, 0][z], [2, 0, 1][z]);
+        let axes = Axis::ENDING_WITH[z];
+        let (x, y) = (axes[0] as usize, axes[1] as usize);
         let pace = 1.0 / d[z];
-        Self { axes: [x, y, z], origin: [o[x], o[y], o[z]], shear: [d[x] * pace, d[y] * pace, pace] }
+        Self { axes, origin: [o[x], o[y], o[z]], shear: [d[x] * pace, d[y] * pace, pace] }
     }
 
     /// One corner of all eight triangles.
     #[inline(always)]
     fn corner<S: Simd>(&self, simd: S, leaf: &Leaf, corner: usize) -> [f32x8<S>; 3] {
-        let x = f32x8::load_array_ref(simd, &leaf.coordinates[self.axes[0]][corner]) - self.origin[0];
-        let y = f32x8::load_array_ref(simd, &leaf.coordinates[self.axes[1]][corner]) - self.origin[1];
-        let z = f32x8::load_array_ref(simd, &leaf.coordinates[self.axes[2]][corner]) - self.origin[2];
+        let x =
+            f32x8::load_array_ref(simd, &leaf.coordinates[self.axes[0] as usize][corner]) - self.origin[0];
+        let y =
+            f32x8::load_array_ref(simd, &leaf.coordinates[self.axes[1] as usize][corner]) - self.origin[1];
+        let z =
+            f32x8::load_array_ref(simd, &leaf.coordinates[self.axes[2] as usize][corner]) - self.origin[2];
         [x - z * self.shear[0], y - z * self.shear[1], z * self.shear[2]]
     }
 
+    /// Whether the ray hits any triangle of `leaf` between `near` and `far`, and where.
     #[inline(always)]
-    pub fn intersect<S: Simd>(&self, simd: S, leaf: &Leaf, near: f32, far: f32) -> Option<Hit> {
+    pub fn cross<S: Simd>(&self, simd: S, leaf: &Leaf, near: f32, far: f32) -> (bool, Crossings<S>) {
         let (inside, t, u, v) =
             cover(self.corner(simd, leaf, 0), self.corner(simd, leaf, 1), self.corner(simd, leaf, 2));
         let hits = inside & t.simd_gt(near) & t.simd_lt(far);
-        if hits.to_bitmask() == 0 {
-            return None;
-        }
-        let t = hits.select(t, f32x8::splat(simd, f32::INFINITY));
-        let first = t.reduce_min();
-        let lane = t.simd_eq(first).to_bitmask().trailing_zeros() as usize % WIDTH;
-        Some(Hit { t: first, coordinates: vec2(u[lane], v[lane]), piece: leaf.indices[lane] })
+        (hits.to_bitmask() != 0, Crossings { t: hits.select(t, f32x8::splat(simd, f32::INFINITY)), u, v })
+    }
+}
+
+/// Where a ray hits each triangle of a leaf. `t` is infinite for a miss.
+#[derive(Clone, Copy)]
+pub(super) struct Crossings<S: Simd> {
+    t: f32x8<S>,
+    u: f32x8<S>,
+    v: f32x8<S>,
+}
+
+impl<S: Simd> Crossings<S> {
+    #[inline(always)]
+    pub fn none(simd: S) -> Self {
+        let t = f32x8::splat(simd, f32::INFINITY);
+        Self { t, u: t, v: t }
+    }
+
+    /// The nearest of them.
+    #[inline(always)]
+    pub fn first(&self, leaf: &Leaf) -> Hit {
+        let t = self.t.reduce_min();
+        let lane = self.t.simd_eq(t).to_bitmask().trailing_zeros() as usize % WIDTH;
+        Hit { t, coordinates: vec2(self.u[lane], self.v[lane]), piece: leaf.indices[lane] }
     }
 }
 

@@ -225,7 +225,7 @@ impl Scene {
 }
 
 impl LightSample {
-    const DARK: Self =
+    pub(crate) const DARK: Self =
         Self { to_light: vec3(0.0, 0.0, 1.0), distance: 0.0, weight: Rgb::BLACK, density: 1.0 };
 
     #[inline(always)]

@@ -3,13 +3,12 @@
 mod bounce;
 mod wave;
 
-use fearless_simd::{Level, dispatch};
 use raster_scene::{Image, Result, Rgb};
 
 #[cfg(feature = "sppm")]
 pub(crate) use self::bounce::{mis, roulette};
 use self::wave::{Sight, Wave};
-use crate::{Film, Optics, RayCone, Scene};
+use crate::{Film, Optics, RayCone, Scene, batch::vectorized};
 
 /// A picture that gets less noisy with each call of [`refine`](Self::refine).
 ///
@@ -60,9 +59,9 @@ impl PathTracer {
         self.film.expose_runs(self.seed, samples, Wave::new, |wave, run, point, light| {
             // Spelling out the usual optics lets the compiler drop the filters and the lens from that loop.
             if is_plain {
-                dispatch!(Level::new(), _ => wave.start(point, run, light.len(), optics.camera.into(), size));
+                vectorized!(_ => wave.start(point, run, light.len(), optics.camera.into(), size));
             } else {
-                dispatch!(Level::new(), _ => wave.start(point, run, light.len(), optics, size));
+                vectorized!(_ => wave.start(point, run, light.len(), optics, size));
             }
             wave.trace(scene, point, max_depth, sight, light);
         });

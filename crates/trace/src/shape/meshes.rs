@@ -1,6 +1,6 @@
 //! All the meshes of a scene, under one BVH.
 
-use std::{hint::black_box, ops::Range};
+use std::ops::Range;
 
 use raster_scene::{Part, Vertex, math::*};
 use rayon::prelude::*;
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Surface,
-    batch::{BATCH, Rays, select},
+    batch::{BATCH, Rays, prefetch, select},
     bvh::{Split, TriangleBvh},
 };
 
@@ -20,6 +20,7 @@ const CACHED_FACES: usize = 10_000;
 
 /// A triangle's vertices, and the part that holds them.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 struct Face {
     corners: [u32; 3],
     part: u32,
@@ -56,20 +57,18 @@ impl Meshes {
         self.faces[face as usize].part as usize
     }
 
-    /// Reads the faces that `count` rays have hit, and their vertices. In a large scene they are far apart,
+    /// Asks for the faces that `count` rays have hit, and their vertices. In a large scene they are far apart,
     /// and a short loop has them fetched side by side.
-    pub fn fetch(&self, rays: &Rays, count: usize) {
+    pub fn prefetch(&self, rays: &Rays, count: usize) {
         if self.faces.len() > CACHED_FACES {
             let mut list = [0; BATCH];
             let hits = select(count, &mut list, |i| rays.target[i] == Rays::MESH);
             let faces = || hits.iter().map(|&i| &self.faces[rays.piece[usize::from(i)] as usize]);
-            let bits = |vertex: &Vertex| vertex.position.x.to_bits() ^ vertex.uv.y.to_bits();
-            black_box(faces().fold(0, |all, face| all ^ face.part));
-            black_box(
-                faces()
-                    .map(|face| self.vertices(*face))
-                    .fold(0, |all, [a, b, c]| all ^ bits(a) ^ bits(b) ^ bits(c)),
-            );
+            faces().for_each(|face| prefetch(face));
+            for vertex in faces().flat_map(|face| self.vertices(*face)) {
+                prefetch(&vertex.position);
+                prefetch(&vertex.uv);
+            }
         }
     }
 

@@ -8,6 +8,8 @@ mod sphere;
 mod transformed;
 mod triangle;
 
+use std::any::Any;
+
 use raster_scene::math::*;
 
 #[cfg(feature = "revolution")]
@@ -51,7 +53,7 @@ use crate::{Hit, Ray, Surface};
 /// scene.shape(Coin, Material::mirror(Rgb::WHITE));
 /// assert!(scene.build().blocks(&Ray::new(Vec3::y(), -Vec3::y())));
 /// ```
-pub trait Shape: Send + Sync {
+pub trait Shape: Any + Send + Sync {
     /// A box round the shape. It may be flat, or infinite.
     fn bounds(&self) -> Bounds;
 

@@ -15,8 +15,15 @@ pub struct Plane {
 
 impl Plane {
     /// How far `point` is in front of the plane; negative behind it.
+    #[inline(always)]
     pub fn height_of(&self, point: Vec3) -> f32 {
         self.normal.dot(&point) - self.offset
+    }
+
+    /// The `t` at which the line of `ray` meets it.
+    #[inline(always)]
+    pub(crate) fn distance(&self, ray: &Ray) -> f32 {
+        -self.height_of(ray.origin) / self.normal.dot(&ray.direction)
     }
 }
 
@@ -26,7 +33,7 @@ impl Shape for Plane {
     }
 
     fn intersect(&self, ray: &Ray) -> Option<Hit> {
-        let t = -self.height_of(ray.origin) / self.normal.dot(&ray.direction);
+        let t = self.distance(ray);
         ray.reaches(t).then(|| Hit::at(t))
     }
 

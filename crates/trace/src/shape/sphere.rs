@@ -25,6 +25,19 @@ impl Sphere {
         Self { center, radius: radius.abs() }
     }
 
+    /// The `t` at which the line of `ray` enters it, or leaves it if that is behind the start. NaN for a miss.
+    #[inline(always)]
+    pub(crate) fn distance(&self, ray: &Ray) -> f32 {
+        // Measuring from the ray's closest approach, unlike the school formula, stays exact for a
+        // small sphere far away.
+        let (offset, scale) = (self.center - ray.origin, 1.0 / ray.direction.dot(&ray.direction));
+        let middle = offset.dot(&ray.direction) * scale;
+        let across = offset - ray.direction * middle;
+        let inside = self.radius * self.radius - across.dot(&across);
+        let half_chord = if inside > 0.0 { inside.sqrt() * scale.sqrt() } else { f32::NAN };
+        if middle - half_chord > ray.near { middle - half_chord } else { middle + half_chord }
+    }
+
     /// The point whose normal is the unit vector `n`.
     pub(crate) fn facing(&self, n: Vec3) -> Surface {
         let (east, ring) = (vec3(n.z, 0.0, -n.x), (n.x * n.x + n.z * n.z + 1e-12).sqrt());
@@ -50,16 +63,8 @@ impl Shape for Sphere {
     }
 
     fn intersect(&self, ray: &Ray) -> Option<Hit> {
-        // Measuring from the ray's closest approach, unlike the school formula, stays exact for a
-        // small sphere far away.
-        let (offset, scale) = (self.center - ray.origin, 1.0 / ray.direction.norm_squared());
-        let middle = offset.dot(&ray.direction) * scale;
-        let inside = self.radius * self.radius - (offset - ray.direction * middle).norm_squared();
-        if inside <= 0.0 {
-            return None;
-        }
-        let half_chord = inside.sqrt() * scale.sqrt();
-        [middle - half_chord, middle + half_chord].into_iter().find(|&t| ray.reaches(t)).map(Hit::at)
+        let t = self.distance(ray);
+        ray.reaches(t).then(|| Hit::at(t))
     }
 
     fn surface(&self, ray: &Ray, hit: Hit) -> Surface {

@@ -1,0 +1,104 @@
+//! The first stage of a bounce: seeing what the rays have hit, and collecting the light that they ran into.
+
+use raster_scene::{Rgb, math::*};
+
+use super::{Round, Wave};
+use crate::{
+    Bsdf, Interaction, RayCone, Scene,
+    batch::{BATCH, Rays, Triples, padded, select},
+    light::place,
+    path::bounce::mis,
+};
+
+impl Wave {
+    /// Collects the light of the disc lights that the rays passed through on their way.
+    pub(super) fn cross_discs(&self, scene: &Scene, light: &mut [Rgb]) {
+        for i in 0..self.count {
+            for (radiance, rival) in scene.discs_crossed(self.rays.ray(i)) {
+                self.collect(i, radiance, rival, light);
+            }
+        }
+    }
+
+    /// Looks at what each ray has hit, and collects the light that comes straight from there.
+    #[inline(always)]
+    pub(super) fn arrive(&mut self, round: &Round, cone: RayCone, light: &mut [Rgb]) {
+        let scene = round.scene;
+        self.glossy.clear();
+        self.outcomes.clear();
+        for i in 0..self.count.min(BATCH) {
+            if self.rays.target[i] == Rays::NOTHING {
+                self.albedo.set(i, Rgb::BLACK);
+                self.shadows.far[i] = 0.0;
+            } else if let Some(at) = scene.plain_interaction(&self.rays, i) {
+                self.land(i, &at);
+            } else {
+                self.land_anywhere(i, round, cone, light);
+            }
+        }
+    }
+
+    /// Collects the light of the rays that have left the scene.
+    #[inline(always)]
+    pub(super) fn escape(&mut self, scene: &Scene, backdrop: Option<Rgb>, light: &mut [Rgb]) {
+        let even = backdrop.unwrap_or(scene.environment().mean());
+        if even == Rgb::BLACK {
+            return;
+        }
+        let mut list = [0; BATCH];
+        let gone = select(self.count, &mut list, |i| self.rays.target[i] == Rays::NOTHING);
+        let Some(map) = scene.environment().map().filter(|_| backdrop.is_none()) else {
+            return gone.iter().for_each(|&i| self.collect(i.into(), even, 0.0, light));
+        };
+        for (slot, &i) in gone.iter().enumerate() {
+            self.sky.set(slot, self.rays.direction.get(i.into()));
+        }
+        for slot in 0..padded(gone.len()) {
+            let (place, sin) = place(self.sky.get(slot));
+            self.sky.set(slot, vec3(place.x, place.y, map.per_solid_angle(sin)));
+        }
+        // A local array cannot be part of the texture, so this loop may read many texels at once.
+        let mut radiance = Triples::<Rgb>::ZERO;
+        for slot in 0..padded(gone.len()) {
+            radiance.set(slot, map.radiance(self.sky.get(slot).xy()));
+        }
+        let chance = scene.emitters.environment_chance();
+        for (slot, &i) in gone.iter().enumerate() {
+            let sky = self.sky.get(slot);
+            let rival = if chance > 0.0 { chance * map.chance(sky.xy()) * sky.z } else { 0.0 };
+            self.collect(i.into(), radiance.get(slot), rival, light);
+        }
+    }
+
+    #[inline(always)]
+    fn land(&mut self, i: usize, at: &Interaction) {
+        self.origin.set(i, at.origin());
+        self.normal.set(i, at.facing_normal());
+        self.shading_normal.set(i, at.shading_normal);
+        self.albedo.set(i, if let Bsdf::Lambert(matt) = at.bsdf { matt.albedo } else { Rgb::BLACK });
+        self.shadows.far[i] = f32::from(!at.bsdf.is_smooth());
+    }
+
+    #[inline(never)]
+    fn land_anywhere(&mut self, i: usize, round: &Round, cone: RayCone, light: &mut [Rgb]) {
+        let scene = round.scene;
+        let at = scene.interaction(&self.rays, i, cone);
+        self.land(i, &at);
+        if at.emitted != Rgb::BLACK {
+            self.collect(i, at.emitted, scene.light_density(self.rays.origin.get(i), &at), light);
+        }
+        if at.bsdf.is_smooth() {
+            self.bounce_smooth(i, &at, round);
+        } else if !matches!(at.bsdf, Bsdf::Lambert(_)) {
+            self.tangent.set(i, at.basis().tangent);
+            self.glossy.push((i, at.bsdf));
+        }
+    }
+
+    /// Adds `radiance` that path `i` ran into, and that aiming at lamps finds with density `rival`.
+    #[inline(always)]
+    fn collect(&self, i: usize, radiance: Rgb, rival: f32, light: &mut [Rgb]) {
+        let share = mis(self.density[i], rival) * self.compression[i];
+        light[self.pixel[i] as usize] += self.throughput.get(i) * radiance * share;
+    }
+}
