@@ -6,7 +6,7 @@ use raster_scene::{
     math::*,
 };
 
-use crate::{Bsdf, Ray, Surface};
+use crate::{Bsdf, Ray, RayCone, Surface};
 
 /// The first thing on a ray, ready to be lit. Its directions are unit vectors in world space.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +27,8 @@ pub struct Interaction {
     pub front: bool,
     /// Which of the scene's objects it is.
     pub(crate) object: usize,
+    /// How wide the ray is here.
+    pub(crate) cone: RayCone,
 }
 
 /// One way for a path to go on.
@@ -69,6 +71,7 @@ impl Interaction {
             to_viewer: back,
             front: facing > 0.0,
             object,
+            cone: RayCone::default(),
         }
     }
 
@@ -112,7 +115,6 @@ impl Interaction {
     /// The cosine of `direction` to the shading normal over that to the true one. It is kept within bounds,
     /// since at outlines it would make fireflies.
     #[inline]
-    #[cfg(feature = "sppm")]
     pub(crate) fn lean(&self, direction: Vec3) -> f32 {
         let [shading, real] =
             [self.shading_normal, self.surface.normal].map(|n| n.dot(&direction).abs() + 1e-6);
@@ -166,6 +168,22 @@ impl Interaction {
                 )
             }
             _ => (1.0, [None, None]),
+        }
+    }
+
+    /// The cone of a `step` from here. A curved mirror or glass widens or narrows it as a lens does, by the
+    /// paraxial formulas. After a rough surface it is a bare line, since the scatter of the paths is far wider.
+    #[inline]
+    pub fn cone_of(&self, step: &Scatter) -> RayCone {
+        let RayCone { width, spread } = self.cone;
+        // How far the normal turns from one side of the ray to the other.
+        let turn = width * if self.front { self.surface.curvature } else { -self.surface.curvature };
+        if !self.bsdf.is_smooth() {
+            RayCone::default()
+        } else if self.is_on_near_side(step.ray.direction) {
+            RayCone { width, spread: spread + 2.0 * turn }
+        } else {
+            RayCone { width, spread: (spread + turn) / step.eta - turn }
         }
     }
 

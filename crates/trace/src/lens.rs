@@ -85,7 +85,7 @@ impl Optics {
 /// How wide a ray is. Textures are averaged over the patch that it covers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RayCone {
-    /// The width at the ray's origin.
+    /// The width at the ray's origin. It is negative past a focus.
     pub width: f32,
     /// How much it grows in a unit of length.
     pub spread: f32,

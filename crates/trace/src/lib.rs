@@ -18,7 +18,7 @@
 //! A [`Ray`] meets a [`Shape`] at a [`Hit`], which is cheap to find. Only the nearest hit is worked up
 //! into a [`Surface`], and with its [`Material`] into the [`Interaction`] that integrators shade.
 //!
-//! Cargo features add photon mapping (`sppm`), surfaces of revolution (`revolution`) and text scene files (`format`).
+//! Cargo features add surfaces of revolution (`revolution`) and text scene files (`format`).
 
 mod batch;
 mod bsdf;
@@ -33,13 +33,13 @@ mod lens;
 mod light;
 mod material;
 mod path;
+mod photon;
 mod ray;
 #[cfg(feature = "format")]
 mod raycast;
 mod sampler;
 mod scene;
 mod shape;
-#[cfg(feature = "sppm")]
 mod sppm;
 mod whitted;
 
@@ -47,8 +47,6 @@ mod whitted;
 pub use self::raycast::ray_cast;
 #[cfg(feature = "revolution")]
 pub use self::shape::Revolution;
-#[cfg(feature = "sppm")]
-pub use self::sppm::PhotonMapper;
 pub use self::{
     bsdf::Bsdf,
     distribution::Discrete,
@@ -62,6 +60,7 @@ pub use self::{
     sampler::{SamplePoint, Sampler},
     scene::{Scene, SceneBuilder},
     shape::{Plane, Shape, Sphere, Transformed, Triangle, moller_trumbore},
+    sppm::PhotonMapper,
     whitted::Whitted,
 };
 

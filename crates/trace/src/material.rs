@@ -95,6 +95,16 @@ impl Material {
         self.typical().is_some_and(|bsdf| bsdf.is_smooth())
     }
 
+    /// Whether some of it may be.
+    pub(crate) fn may_be_smooth(&self) -> bool {
+        self.typical().is_none_or(|bsdf| bsdf.is_smooth())
+    }
+
+    /// Whether it may have textures.
+    pub(crate) fn has_maps(&self) -> bool {
+        matches!(self.look, Look::Mapped(..))
+    }
+
     #[cfg(feature = "format")]
     pub(crate) fn is_glass(&self) -> bool {
         matches!(self.typical(), Some(Bsdf::Glass { .. }))

@@ -88,6 +88,9 @@ pub struct Surface {
     /// The direction in which u grows, and the sign that turns `normal × tangent` into that of v.
     /// Zero if the shape does not say.
     pub tangent: Vec4,
+    /// One over the radius of the sphere that fits it best; negative where its front is hollow. Zero if the
+    /// shape does not say.
+    pub curvature: f32,
     /// The vertex colour, which tints a [mapped](crate::Material::mapped) material.
     pub color: Rgba,
     /// How far from the surface a ray must start so that rounding cannot make it hit here again.
@@ -111,6 +114,7 @@ impl Surface {
             uv: Vec2::zeros(),
             uv_gradients: [Vec3::zeros(); 2],
             tangent: Vec4::zeros(),
+            curvature: 0.0,
             color: Rgb::WHITE.into(),
             margin: Self::ROUNDING * (normal.abs().dot(&position.abs()) + size),
         }

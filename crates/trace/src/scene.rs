@@ -109,6 +109,8 @@ impl SceneBuilder {
             meshes: Meshes::new(parts),
             shapes: ShapeBvh::new(shapes, Split::Sah),
             has_holes: materials.iter().any(Material::has_holes),
+            has_maps: materials.iter().any(Material::has_maps),
+            may_be_smooth: materials.iter().any(Material::may_be_smooth),
             smooth_boxes,
             smooth_bounds,
             materials,
@@ -130,8 +132,11 @@ pub struct Scene {
     /// One for each object.
     pub(crate) materials: Vec<Material>,
     has_holes: bool,
+    /// Whether any material has textures, for which rays need a width.
+    pub(crate) has_maps: bool,
+    /// Whether any surface may be a mirror or glass.
+    pub(crate) may_be_smooth: bool,
     /// The box round each mirror and each piece of glass, and round them all.
-    #[cfg_attr(not(feature = "sppm"), expect(dead_code))]
     pub(crate) smooth_boxes: Vec<Bounds>,
     pub(crate) smooth_bounds: Bounds,
     lights: Vec<Light>,
@@ -244,18 +249,17 @@ impl Scene {
     #[inline(always)]
     fn interact(&self, ray: &Ray, target: u32, hit: Hit, cone: RayCone) -> Interaction {
         let (object, mut surface) = self.surface(ray, target, hit);
-        let (material, width) = (&self.materials[object], cone.after(hit.t).width);
+        let (material, cone) = (&self.materials[object], cone.after(hit.t));
+        let width = cone.width.abs();
         if target == Rays::MESH && material.needs_gradients(&surface, width) {
             surface.uv_gradients = self.meshes.triangle(hit.piece).uv_gradients();
         }
-        Interaction::new(
-            ray,
-            hit.t,
-            surface,
-            object,
-            material.at(&surface, ray.direction, width),
-            material.emitted(&surface, -ray.direction),
-        )
+        let look = material.at(&surface, ray.direction, width);
+        if target == Rays::MESH && width > 0.0 && self.has_maps && look.0.is_smooth() {
+            surface.curvature = self.meshes.triangle(hit.piece).curvature();
+        }
+        let emitted = material.emitted(&surface, -ray.direction);
+        Interaction { cone, ..Interaction::new(ray, hit.t, surface, object, look, emitted) }
     }
 
     /// The object and the geometry at a hit on a [`Rays::target`].

@@ -86,7 +86,7 @@ impl<F: Fn(&Interaction, &Illumination) -> Rgb + Sync> Whitted<F> {
                     light += self.follow(
                         scene,
                         &step.ray,
-                        Branch { weight, depth: depth + 1, cone: cone.after(at.t), u },
+                        Branch { weight, depth: depth + 1, cone: at.cone_of(&step), u },
                     );
                 }
             }

@@ -157,9 +157,9 @@ fn mark_near(node: &Node, rays: &Rays, count: usize, near: &mut [u32; BATCH]) {
         let planes = node.planes.map(|[low, high]| [low[child], high[child]]);
         for (i, near) in near[..padded(count)].iter_mut().enumerate() {
             let (mut entry, mut exit) = (0.0, rays.far[i]);
-            for axis in 0..3 {
+            for (axis, [low, high]) in planes.into_iter().enumerate() {
                 let (origin, pace) = (rays.origin.0[axis][i], 1.0 / rays.direction.0[axis][i]);
-                let (a, b) = ((planes[axis][0] - origin) * pace, (planes[axis][1] - origin) * pace);
+                let (a, b) = ((low - origin) * pace, (high - origin) * pace);
                 (entry, exit) = (fast::max(fast::min(a, b), entry), fast::min(fast::max(a, b), exit));
             }
             *near |= u32::from(entry <= exit * SLACK);

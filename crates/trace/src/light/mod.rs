@@ -129,7 +129,6 @@ impl Emitter {
         matches!(self, Self::Sizeless(_) | Self::Beam(_))
     }
 
-    #[cfg(feature = "sppm")]
     pub fn is_distant(&self) -> bool {
         matches!(self, Self::Sizeless(Light::Directional { .. }) | Self::Environment)
     }

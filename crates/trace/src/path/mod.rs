@@ -1,14 +1,21 @@
-//! Path tracing: an unbiased estimate of all the light that reaches the camera.
+//! Path tracing: an estimate of all the light that reaches the camera.
+//!
+//! It is unbiased, but for one kind of light. No path can hit a point, spot or directional light, and no shadow
+//! ray can pass a mirror or glass, so those lights' caustics come from photons. They start slightly blurred,
+//! and sharpen as samples are added.
 
 mod bounce;
 mod wave;
 
 use raster_scene::{Image, Result, Rgb};
 
-#[cfg(feature = "sppm")]
 pub(crate) use self::bounce::{mis, roulette};
-use self::wave::{Sight, Wave};
-use crate::{Film, Optics, RayCone, Scene, batch::vectorized};
+use self::wave::{Shot, Wave};
+use crate::{
+    Film, Optics, RayCone, Scene,
+    batch::vectorized,
+    photon::{Load, MOST_PHOTONS, PhotonMap, Sources},
+};
 
 /// A picture that gets less noisy with each call of [`refine`](Self::refine).
 ///
@@ -21,6 +28,7 @@ pub struct PathTracer {
     seed: u64,
     max_depth: u32,
     backdrop: Option<Rgb>,
+    caustics: PhotonMap,
 }
 
 impl PathTracer {
@@ -32,6 +40,7 @@ impl PathTracer {
             seed: 0,
             max_depth: u32::MAX,
             backdrop: None,
+            caustics: PhotonMap::default(),
         })
     }
 
@@ -53,8 +62,32 @@ impl PathTracer {
 
     /// Traces `samples` more paths through each pixel, on all threads.
     pub fn refine(&mut self, scene: &Scene, samples: u32) {
-        let (optics, size, max_depth) = (self.optics, self.film.size(), self.max_depth);
-        let sight = Sight { cone: RayCone::of_sample(&optics.camera, size.1), backdrop: self.backdrop };
+        let Some(sources) = Sources::of(scene, Load::SizelessCaustics { max_depth: self.max_depth }) else {
+            return self.expose(scene, samples, false);
+        };
+        let (width, height) = self.film.size();
+        let photons = ((width * height / 4) as u32).clamp(2000, MOST_PHOTONS);
+        for _ in 0..samples {
+            self.caustics.renew(
+                &sources,
+                photons,
+                (self.seed, self.samples()),
+                (&self.optics.camera, height),
+            );
+            self.expose(scene, 1, true);
+            self.caustics.shrink(self.samples());
+        }
+    }
+
+    fn expose(&mut self, scene: &Scene, samples: u32, with_caustics: bool) {
+        let (optics, size) = (self.optics, self.film.size());
+        let shot = Shot {
+            scene,
+            max_depth: self.max_depth,
+            cone: RayCone::of_sample(&optics.camera, size.1),
+            backdrop: self.backdrop,
+            caustics: with_caustics.then_some(&self.caustics),
+        };
         let is_plain = optics == optics.camera.into();
         self.film.expose_runs(self.seed, samples, Wave::new, |wave, run, point, light| {
             // Spelling out the usual optics lets the compiler drop the filters and the lens from that loop.
@@ -63,7 +96,7 @@ impl PathTracer {
             } else {
                 vectorized!(_ => wave.start(point, run, light.len(), optics, size));
             }
-            wave.trace(scene, point, max_depth, sight, light);
+            wave.trace(&shot, point, light);
         });
     }
 

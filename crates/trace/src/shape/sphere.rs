@@ -45,6 +45,7 @@ impl Sphere {
         Surface {
             uv_gradients: [east * (0.5 * scale / ring), n.cross(&east) * scale],
             uv: vec2(0.5 + fast::atan2(n.x, n.z) * (1.0 / TAU), 0.5 + latitude * (1.0 / PI)),
+            curvature: 1.0 / self.radius,
             tangent: east.push(1.0),
             ..Surface::new(self.center + n * self.radius, n, 2.0 * self.radius)
         }

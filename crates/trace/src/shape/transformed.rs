@@ -57,6 +57,7 @@ impl<S: Shape> Transformed<S> {
             uv: local.uv,
             uv_gradients: local.uv_gradients.map(|gradient| self.inverse.tr_mul(&gradient)),
             tangent: (self.linear * local.tangent.xyz()).push(local.tangent.w * self.growth.signum()),
+            curvature: local.curvature / self.growth.abs(),
             color: local.color,
             margin: world.margin + 2.0 * local.margin / across.norm(),
             ..world

@@ -62,6 +62,18 @@ impl Triangle {
         let gradients = [0, 1].map(|i| to_b * (b.uv[i] - a.uv[i]) + to_c * (c.uv[i] - a.uv[i]));
         if (gradients[0] + gradients[1]).sum().is_finite() { gradients } else { [Vec3::zeros(); 2] }
     }
+
+    /// See [`Surface::curvature`]: how fast the corners' normals spread along the edges, on average.
+    pub(crate) fn curvature(&self) -> f32 {
+        let [a, b, c] = self.0;
+        let along = |from: Vertex, to: Vertex| {
+            let edge = to.position - from.position;
+            (unit(to.normal) - unit(from.normal)).dot(&edge) / edge.norm_squared()
+        };
+        let side = Facet::new(self.positions()).normal.dot(&a.normal).signum();
+        let mean = side * (along(a, b) + along(b, c) + along(c, a)) / 3.0;
+        if mean.is_finite() { mean } else { 0.0 }
+    }
 }
 
 /// What is the same all over a triangle.

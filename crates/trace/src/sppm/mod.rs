@@ -1,36 +1,23 @@
 //! Stochastic progressive photon mapping: the method for caustics.
 //!
 //! Each pass sends photons from the lights and notes where they land, then sends a new ray through each
-//! pixel and measures how thickly photons lie where it arrives. Measuring over a disc blurs, so the disc
-//! shrinks from pass to pass, slowly enough that the noise of the mean vanishes too (Hachisuka and Jensen,
-//! 2009). One schedule serves all pixels (Knaus and Zwicker, 2011), so nothing but the picture is kept.
+//! pixel and measures how thickly photons lie where it arrives.
 
-mod emit;
-mod gather;
-mod grid;
-mod radius;
-mod shoot;
+mod eye;
 
 use raster_scene::{Image, Result, Rgb};
-use rayon::prelude::*;
 
-use self::{emit::Sources, gather::Gatherer, grid::Grid, shoot::Landings};
+use self::eye::Gatherer;
 use crate::{
-    Film, Interaction, Optics, RayCone, SamplePoint, Scene,
-    batch::{BATCH, Rays},
+    Film, Optics, RayCone, Scene,
     light::Emitter,
+    photon::{Load, MOST_PHOTONS, PhotonMap, Sources},
 };
-
-/// The share of its new photons that a disc keeps as it shrinks. Less gives a sharper, noisier picture.
-const ALPHA: f32 = 0.7;
-
-/// The most photons in memory at once. A pass with more is made in several rounds.
-const ROUND: u32 = 1 << 19;
 
 /// A picture that gets sharper and less noisy with each call of [`refine`](Self::refine).
 ///
-/// It converges to what [`PathTracer`](crate::PathTracer) gives, and also shows the caustics of lights
-/// without size. One seed gives one picture on any number of threads, and memory does not grow with the passes.
+/// It converges to what [`PathTracer`](crate::PathTracer) gives, and its caustics are smooth much
+/// sooner. One seed gives one picture on any number of threads, and memory does not grow with the passes.
 ///
 /// ```
 /// # use raster_trace::{PhotonMapper, cornell};
@@ -46,19 +33,15 @@ pub struct PhotonMapper {
     seed: u64,
     photons: u32,
     passes: u32,
-    /// For caustics and for diffused light, once the first photons have landed.
-    radii: Option<[f32; 2]>,
-    landings: Vec<Landings>,
-    grids: [Grid; 2],
+    map: PhotonMap,
 }
 
 impl PhotonMapper {
     /// A black picture of what `camera` sees; see [`Image::new`] for the errors.
     pub fn new(camera: impl Into<Optics>, width: usize, height: usize) -> Result<Self> {
         let (optics, film) = (camera.into(), Film::new(width, height)?);
-        let photons = ((width * height) as u32).clamp(10_000, ROUND);
-        let (landings, grids) = Default::default();
-        Ok(Self { optics, film, seed: 0, photons, passes: 0, radii: None, landings, grids })
+        let photons = ((width * height) as u32).clamp(10_000, MOST_PHOTONS);
+        Ok(Self { optics, film, seed: 0, photons, passes: 0, map: PhotonMap::default() })
     }
 
     /// Selects other random numbers.
@@ -72,18 +55,18 @@ impl PhotonMapper {
     }
 
     /// Starts from this radius, in the scene's units, instead of choosing one.
-    pub fn radius(self, radius: f32) -> Self {
-        Self { radii: Some([radius.max(1e-18); 2]), ..self }
+    pub fn radius(mut self, radius: f32) -> Self {
+        self.map.radii = Some([radius.max(1e-18); 2]);
+        self
     }
 
     /// Makes this many more passes, on all threads.
     pub fn refine(&mut self, scene: &Scene, passes: u32) {
-        let (sources, rounds) = (Sources::of(scene), self.photons.div_ceil(ROUND));
+        let (sources, rounds) = (Sources::of(scene, Load::Indirect), self.photons.div_ceil(MOST_PHOTONS));
         for _ in 0..passes {
             (0..rounds).for_each(|_| self.round(scene, sources.as_ref(), self.photons.div_ceil(rounds)));
             self.passes += 1;
-            let shrink = ((self.passes as f32 + ALPHA) / (self.passes as f32 + 1.0)).sqrt();
-            self.radii.iter_mut().flatten().for_each(|radius| *radius *= shrink);
+            self.map.shrink(self.passes);
         }
     }
 
@@ -101,38 +84,14 @@ impl PhotonMapper {
     fn round(&mut self, scene: &Scene, sources: Option<&Sources>, photons: u32) {
         let (optics, size) = (self.optics, self.film.size());
         if let Some(sources) = sources {
-            let point = SamplePoint::new(!self.seed, self.film.samples());
-            let sent = u64::from(self.film.samples()) * u64::from(photons);
-            self.landings.resize_with((photons as usize).div_ceil(BATCH), Landings::default);
-            let batches = self.landings.par_iter_mut().enumerate();
-            batches.for_each_init(
-                || Box::new(Rays::OFF),
-                |rays, (batch, landings)| {
-                    let first = sent + (batch * BATCH) as u64;
-                    let numbers = first..(sent + u64::from(photons)).min(first + BATCH as u64);
-                    shoot::shoot(scene, sources, &point, numbers, rays, landings);
-                },
-            );
-            let landings = &self.landings;
-            let radii =
-                self.radii.get_or_insert_with(|| radius::starting(scene, &optics.camera, size.1, landings));
-            self.grids.par_iter_mut().enumerate().for_each(|(kind, grid)| {
-                grid.fill(landings.iter().map(|batch| &batch[kind][..]), radii[kind]);
-            });
+            self.map.renew(sources, photons, (self.seed, self.film.samples()), (&optics.camera, size.1));
         }
         let has_distant_light =
             scene.environment().mean() != Rgb::BLACK || scene.emitters.list.iter().any(Emitter::is_distant);
-        let gatherer = Gatherer { scene, grids: &self.grids, share: 1.0 / photons as f32, has_distant_light };
+        let gatherer = Gatherer { scene, map: &self.map, has_distant_light };
         let cone = RayCone::of_sample(&optics.camera, size.1);
         self.film.expose(self.seed, 1, |corner, sampler| {
             gatherer.radiance(optics.ray(size, corner, sampler), cone, sampler)
         });
     }
-}
-
-/// Whether `at` is on the mirrors and glass at which distant lights aim their photons.
-fn is_target(scene: &Scene, at: &Interaction) -> bool {
-    at.bsdf.is_smooth()
-        && scene.materials[at.object].is_smooth()
-        && scene.shape(at.object).is_none_or(|shape| shape.bounds().size().sum().is_finite())
 }

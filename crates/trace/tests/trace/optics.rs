@@ -1,9 +1,9 @@
 //! The lens, the pixel filters, and textures averaged over a ray's width.
 
-use raster_scene::prelude::*;
+use raster_scene::{brdf, curve, prelude::*};
 use raster_trace::*;
 
-use crate::{Random, looking};
+use crate::{Random, assert_near, looking, render};
 
 /// The diameter in pixels of the evenly bright disc that has the same spread as a small lamp's picture.
 fn blur(distance: f32, lens: ThinLens) -> f32 {
@@ -44,15 +44,70 @@ fn each_pixel_filter_is_centred_and_has_its_own_variance() {
     }
 }
 
-#[test]
-fn a_wide_ray_sees_a_textures_mean_and_a_thin_one_its_texels() {
+/// Black and white squares, 16 to a side.
+fn checked() -> raster_scene::Material {
     let texels = Image::from_fn(64, 64, |x, y| texture_texel(((x / 4 + y / 4) % 2) as f32)).unwrap();
-    let checked = raster_scene::Material {
+    raster_scene::Material {
         color: Rgb::WHITE,
         color_map: Some(Texture::new(texels).into()),
         ..Default::default()
-    };
-    let material = Material::mapped_with(&checked, |point| Bsdf::Mirror(point.color));
+    }
+}
+
+#[test]
+fn every_tracer_averages_a_texture_that_it_sees_in_a_mirror_or_through_glass() {
+    let wall =
+        Material::mapped_with(&checked(), |point| Bsdf::Lambert(brdf::Lambert::new(point.color * 0.1)));
+    let camera = looking(Vec3::zeros(), -Vec3::z(), 20.0);
+    for (smooth, side) in [(Material::mirror(Rgb::WHITE), 1.0), (Material::glass(1.0), -1.0)] {
+        // The ray is far narrower than a square at the pane, and far wider at the wall.
+        let scene = Scene::builder()
+            .mesh(Mesh::quad(Vec3::z() * -0.1, Vec3::x() * 0.1, Vec3::y() * 0.1), smooth)
+            .shape(Plane { normal: Vec3::z_axis(), offset: 50.0 * side }, wall.clone())
+            .lights([Light::directional(direction(vec3(1.0, 0.0, side)).unwrap(), Rgb::WHITE)])
+            .build();
+        let mut mapper = PhotonMapper::new(camera, 8, 8).unwrap();
+        mapper.refine(&scene, 1);
+        let whitted = Whitted::default().render(&scene, &camera, 8, 8).unwrap();
+        for image in [whitted, render(&scene, camera, 8, 1), mapper.image()] {
+            let gray = Rgb::gray(0.05 * 0.5f32.sqrt() / std::f32::consts::PI);
+            image.pixels().iter().for_each(|&pixel| assert_near(pixel, gray, 0.02));
+        }
+    }
+}
+
+#[test]
+fn a_cone_stays_as_wide_as_neighbouring_rays_are_apart_past_curved_mirrors_and_glass() {
+    let arc = curve::Bezier::new(vec![vec2(0.5, -1.0), vec2(1.5, 0.0), vec2(0.5, 1.0)]).unwrap();
+    let grown = || Transformed::new(Sphere::new(Vec3::zeros(), 0.5), &scale(2.0)).unwrap();
+    let mapped = |bsdf| Material::mapped_with(&checked(), move |_| bsdf);
+    for material in [Bsdf::Mirror(Rgb::WHITE), Bsdf::Glass { ior: 1.5, tint: Rgb::WHITE }].map(mapped) {
+        let scenes = [
+            Scene::builder().shape(grown(), material.clone()).build(),
+            Scene::builder().shape(Revolution::new(&arc), material.clone()).build(),
+            Scene::builder().mesh(Mesh::sphere(64), material).build(),
+        ];
+        for (scene, start) in scenes.iter().flat_map(|scene| [(scene, 4.0), (scene, 0.8)]) {
+            // Where a ray is, and how wide, 3 units after its last surface or its second.
+            let end = |slope: f32| {
+                let mut ray = Ray::new(vec3(0.01, 0.01, start), unit(vec3(slope, 0.0, -1.0)));
+                let mut cone = RayCone { width: 0.0, spread: 1e-3 };
+                for _ in 0..2 {
+                    let Some(at) = scene.intersect_cone(&ray, cone) else { break };
+                    let step = at.scatter(vec2(0.9, 0.5)).unwrap();
+                    (ray, cone) = (step.ray, at.cone_of(&step));
+                }
+                (ray.at(3.0).x, cone.after(3.0).width)
+            };
+            let (apart, width) = ((end(1e-3).0 - end(0.0).0), end(0.0).1);
+            assert!((width / apart - 1.0).abs() < 0.05, "{width} against {apart}");
+        }
+    }
+}
+
+#[test]
+fn a_wide_ray_sees_a_textures_mean_and_a_thin_one_its_texels() {
+    let material = Material::mapped_with(&checked(), |point| Bsdf::Mirror(point.color));
     let quad =
         Scene::builder().mesh(Mesh::quad(Vec3::zeros(), Vec3::x(), Vec3::y()), material.clone()).build();
     let plane = Scene::builder().shape(Plane { normal: Vec3::z_axis(), offset: 0.0 }, material).build();

@@ -55,15 +55,14 @@ fn photon_mapping_and_path_tracing_agree_under_every_light() {
     let vase = Transformed::new(Revolution::new(&goblet()), &translation(above));
     let beam = BeamLight { position: above, direction: down, intensity: white, cos_edge: 0.7, falloff: 2.0 };
     let sheet = Material::lambert(Rgb::BLACK).emitting_both_ways(white);
-    // No path can find the caustic of a light without size, so those lights get no glass.
     let scenes = [
-        ("point", corner(false).lights([Light::point(above, white)]).build()),
+        ("point", corner(true).lights([Light::point(above, white)]).build()),
         (
             "spot",
-            corner(false).lights([Light::spot(above, down, white, degrees(20.0), degrees(40.0))]).build(),
+            corner(true).lights([Light::spot(above, down, white, degrees(20.0), degrees(40.0))]).build(),
         ),
-        ("sun", corner(false).lights([Light::directional(down, white)]).build()),
-        ("beam", corner(false).beam_light(beam).build()),
+        ("sun", corner(true).lights([Light::directional(down, white)]).build()),
+        ("beam", corner(true).beam_light(beam).build()),
         (
             "disc",
             corner(true)
@@ -85,7 +84,7 @@ fn photon_mapping_and_path_tracing_agree_under_every_light() {
 }
 
 #[test]
-fn a_mirror_throws_the_light_of_a_lamps_image_onto_the_floor() {
+fn in_both_tracers_a_mirror_throws_the_light_of_a_lamps_image_onto_the_floor() {
     let slant = direction(vec3(1.0, -1.0, 0.0)).unwrap();
     // Straight from the point light: 1 / 2². From its image 2 to the side: cos 45° / 8.
     let cases = [
@@ -101,9 +100,32 @@ fn a_mirror_throws_the_light_of_a_lamps_image_onto_the_floor() {
             )
             .lights([light])
             .build();
-        let image = mapped(&scene, looking(vec3(0.0, 3.0, 3.0), Vec3::zeros(), 1.5), 8, 60_000, 8);
-        assert_near(mean(image.pixels()), Rgb::gray(0.01 / PI * irradiance), 0.015);
+        let camera = looking(vec3(0.0, 3.0, 3.0), Vec3::zeros(), 1.5);
+        for image in [mapped(&scene, camera, 8, 60_000, 8), render(&scene, camera, 8, 240)] {
+            assert_near(mean(image.pixels()), Rgb::gray(0.01 / PI * irradiance), 0.015);
+        }
     }
+}
+
+#[test]
+fn path_tracing_sees_the_sun_through_a_pane_on_a_floor_seen_through_it() {
+    // Head-on, each face of the pane reflects 4%, and all the passes between them let (1 − R) / (1 + R) through.
+    let pane = Mesh::cube().transformed(&(translation(Vec3::y()) * stretch(vec3(1.0, 0.01, 1.0))));
+    let scene = Scene::builder()
+        .shape(floor(), Material::lambert(Rgb::gray(0.01)))
+        .mesh(pane, Material::glass(1.5))
+        .lights([Light::directional(-Vec3::y_axis(), Rgb::WHITE)])
+        .build();
+    let seen = |max_depth| {
+        let camera = looking(vec3(0.0, 5.0, 0.1), Vec3::zeros(), 10.0);
+        let mut tracer = PathTracer::new(camera, 16, 16).unwrap().max_depth(max_depth);
+        tracer.refine(&scene, 64);
+        mean(tracer.image().pixels()) * (PI / 0.01)
+    };
+    assert_near(seen(u32::MAX), Rgb::gray((0.96f32 / 1.04).powi(2)), 0.015);
+    // Two faces on the way down, the floor, and two on the way up.
+    assert_near(seen(5), Rgb::gray(0.96f32.powi(4)), 0.015);
+    assert_eq!(seen(4), Rgb::BLACK);
 }
 
 #[test]
@@ -151,6 +173,18 @@ fn one_seed_gives_one_picture_however_the_work_is_shared() {
     };
     assert_eq!(picture(1, &[3], 0), picture(3, &[1, 2], 0));
     assert_ne!(picture(1, &[3], 0), picture(1, &[3], 1));
+}
+
+#[test]
+fn the_path_tracers_caustics_do_not_depend_on_how_the_work_is_shared() {
+    let scene = corner(true).lights([Light::point(vec3(1.0, 4.0, 1.5), Rgb::WHITE)]).build();
+    let picture = |threads, groups: &[u32]| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let mut tracer = PathTracer::new(looking(vec3(0.0, 4.0, 6.0), Vec3::zeros(), 30.0), 24, 24).unwrap();
+        groups.iter().for_each(|&samples| pool.install(|| tracer.refine(&scene, samples)));
+        tracer.image()
+    };
+    assert_eq!(picture(1, &[3]), picture(3, &[1, 2]));
 }
 
 #[test]

@@ -8,6 +8,7 @@ use crate::{
     batch::{BATCH, Rays, Triples, padded, select},
     light::place,
     path::bounce::mis,
+    photon::PhotonMap,
 };
 
 impl Wave {
@@ -20,9 +21,27 @@ impl Wave {
         }
     }
 
+    /// Collects the photons round each hit on a rough surface, where light may still bounce `depth_left` times.
+    pub(super) fn gather_caustics(&self, scene: &Scene, map: &PhotonMap, depth_left: u32, light: &mut [Rgb]) {
+        for i in (0..self.count).filter(|&i| self.rays.target[i] != Rays::NOTHING) {
+            let ray = self.rays.ray(i);
+            if map.may_reach(ray.at(ray.far)) {
+                let at = scene.interaction(&self.rays, i, self.cone(i));
+                if !at.bsdf.is_smooth() {
+                    self.collect(
+                        i,
+                        map.reflected(&at, |photon| u32::from(photon.bounces) < depth_left),
+                        0.0,
+                        light,
+                    );
+                }
+            }
+        }
+    }
+
     /// Looks at what each ray has hit, and collects the light that comes straight from there.
     #[inline(always)]
-    pub(super) fn arrive(&mut self, round: &Round, cone: RayCone, light: &mut [Rgb]) {
+    pub(super) fn arrive(&mut self, round: &Round, light: &mut [Rgb]) {
         let scene = round.scene;
         self.glossy.clear();
         self.outcomes.clear();
@@ -33,7 +52,7 @@ impl Wave {
             } else if let Some(at) = scene.plain_interaction(&self.rays, i) {
                 self.land(i, &at);
             } else {
-                self.land_anywhere(i, round, cone, light);
+                self.land_anywhere(i, round, light);
             }
         }
     }
@@ -73,6 +92,7 @@ impl Wave {
     #[inline(always)]
     fn land(&mut self, i: usize, at: &Interaction) {
         self.origin.set(i, at.origin());
+        self.set_cone(i, RayCone::default());
         self.normal.set(i, at.facing_normal());
         self.shading_normal.set(i, at.shading_normal);
         self.albedo.set(i, if let Bsdf::Lambert(matt) = at.bsdf { matt.albedo } else { Rgb::BLACK });
@@ -80,9 +100,9 @@ impl Wave {
     }
 
     #[inline(never)]
-    fn land_anywhere(&mut self, i: usize, round: &Round, cone: RayCone, light: &mut [Rgb]) {
+    fn land_anywhere(&mut self, i: usize, round: &Round, light: &mut [Rgb]) {
         let scene = round.scene;
-        let at = scene.interaction(&self.rays, i, cone);
+        let at = scene.interaction(&self.rays, i, self.cone(i));
         self.land(i, &at);
         if at.emitted != Rgb::BLACK {
             self.collect(i, at.emitted, scene.light_density(self.rays.origin.get(i), &at), light);

@@ -17,6 +17,7 @@ use crate::{
     Bsdf, Optics, RayCone, SamplePoint, Scene,
     batch::{BATCH, Column, Rays, Selection, Triples, padded, vectorized},
     film::Run,
+    photon::PhotonMap,
     sampler::Pair,
 };
 
@@ -30,6 +31,8 @@ pub(super) struct Wave {
     density: Column,
     /// The part of the throughput that comes from having crossed into glass. Roulette ignores it.
     compression: Column,
+    /// The width and spread of each [`RayCone`], if the scene has textures.
+    cone: [Column; 2],
     /// Each path's pixel in the run, and the key of its random numbers.
     pixel: Column<u32>,
     key: Column<u32>,
@@ -56,12 +59,16 @@ pub(super) struct Wave {
     count: usize,
 }
 
-/// What sets the camera's own rays apart from later ones.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Sight {
+/// What all the paths of a picture share.
+pub(super) struct Shot<'a> {
+    pub scene: &'a Scene,
+    pub max_depth: u32,
+    /// That of the camera's rays.
     pub cone: RayCone,
-    /// What they see in place of the environment.
+    /// What those see in place of the environment.
     pub backdrop: Option<Rgb>,
+    /// The light that paths cannot find.
+    pub caustics: Option<&'a PhotonMap>,
 }
 
 /// What all the paths share during one bounce.
@@ -82,6 +89,7 @@ impl Wave {
             throughput: Triples::ZERO,
             density: [0.0; BATCH],
             compression: [0.0; BATCH],
+            cone: [[0.0; BATCH]; 2],
             pixel: [0; BATCH],
             key: [0; BATCH],
             origin: Triples::ZERO,
@@ -121,15 +129,11 @@ impl Wave {
     }
 
     /// Follows the paths to their ends, and adds what each one finds to its pixel's `light`.
-    pub fn trace(
-        &mut self,
-        scene: &Scene,
-        point: &SamplePoint,
-        max_depth: u32,
-        sight: Sight,
-        light: &mut [Rgb],
-    ) {
-        let lens = Lens::of(scene);
+    pub fn trace(&mut self, shot: &Shot, point: &SamplePoint, light: &mut [Rgb]) {
+        let (&Shot { scene, max_depth, .. }, lens) = (shot, Lens::of(shot.scene));
+        if scene.has_maps {
+            self.cone = [[shot.cone.width; BATCH], [shot.cone.spread; BATCH]];
+        }
         for depth in 0..=max_depth {
             let [for_lamp, for_step, for_roulette] = [2, 3, 4].map(|n| point.pair(3 * depth + n));
             let round = Round { scene, lens, depth, for_lamp, for_step, for_roulette };
@@ -137,9 +141,11 @@ impl Wave {
             if depth > 0 && !scene.discs.is_empty() {
                 self.cross_discs(scene, light);
             }
-            let sight = if depth == 0 { sight } else { Sight::default() };
-            vectorized!(_ => self.escape(scene, sight.backdrop, light));
-            vectorized!(_ => self.arrive(&round, sight.cone, light));
+            vectorized!(_ => self.escape(scene, shot.backdrop.filter(|_| depth == 0), light));
+            if let Some(caustics) = shot.caustics {
+                self.gather_caustics(scene, caustics, max_depth - depth, light);
+            }
+            vectorized!(_ => self.arrive(&round, light));
             if depth == max_depth {
                 break;
             }
@@ -150,20 +156,35 @@ impl Wave {
                 scene.trace_all::<false>(&mut self.shadows, self.count);
                 self.gather_lamp_light(light);
             }
-            vectorized!(simd => self.keep_survivors(simd));
+            vectorized!(simd => self.keep_survivors(simd, scene.has_maps));
             if self.count == 0 {
                 break;
             }
         }
     }
 
+    #[inline(always)]
+    fn cone(&self, i: usize) -> RayCone {
+        RayCone { width: self.cone[0][i], spread: self.cone[1][i] }
+    }
+
+    #[inline(always)]
+    fn set_cone(&mut self, i: usize, cone: RayCone) {
+        (self.cone[0][i], self.cone[1][i]) = (cone.width, cone.spread);
+    }
+
     /// Moves the paths that go on to the front.
     #[inline(always)]
-    fn keep_survivors<S: Simd>(&mut self, simd: S) {
+    fn keep_survivors<S: Simd>(&mut self, simd: S, with_cones: bool) {
         let survivors = Selection::of_bright(simd, &self.throughput, self.count);
         let triples = [&mut self.rays.origin.0, &mut self.rays.direction.0, &mut self.throughput.0];
         for column in triples.into_iter().flatten().chain([&mut self.density, &mut self.compression]) {
             survivors.pack::<S::f32s>(column);
+        }
+        if with_cones {
+            for column in &mut self.cone {
+                survivors.pack::<S::f32s>(column);
+            }
         }
         survivors.pack::<S::u32s>(&mut self.pixel);
         self.count = survivors.pack::<S::u32s>(&mut self.key);

@@ -82,6 +82,7 @@ impl Wave {
     pub(super) fn bounce_smooth(&mut self, i: usize, at: &Interaction, round: &Round) {
         let Some(next) = at.scatter(round.for_step.flipped(self.key[i])) else { return };
         self.origin.set(i, next.ray.origin);
+        self.set_cone(i, at.cone_of(&next));
         self.compression[i] /= next.eta * next.eta;
         let weight = self.throughput.get(i) * next.weight;
         let step = Step { direction: next.ray.direction, weight, density: f32::INFINITY };

@@ -37,6 +37,13 @@ impl Cubic {
         (mix(abc, bcd), (bcd - abc) * 3.0)
     }
 
+    /// How sharply it turns left at `s`, as one over the radius.
+    pub fn curvature(&self, s: f64) -> f64 {
+        let ([a, b, c, d], velocity) = (self.0, self.at(s).1);
+        let acceleration = ((a - b * 2.0 + c) * (1.0 - s) + (b - c * 2.0 + d) * s) * 6.0;
+        velocity.perp(&acceleration) / (velocity.norm().powi(3) + f64::MIN_POSITIVE)
+    }
+
     /// The same curve as two pieces, which meet at s = ½.
     #[inline]
     pub fn halves(&self) -> [Self; 2] {

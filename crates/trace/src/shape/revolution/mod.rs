@@ -126,9 +126,12 @@ impl Revolution {
             (vec3(outwards.z, 0.0, -outwards.x), x_axis * tangent.x + Vec3::y() * tangent.y);
         let (lengths, length) = (&self.lengths[piece..], self.lengths[self.pieces.len()]);
         let v = (lengths[0] + (lengths[1] - lengths[0]) * s) / length;
+        let off_axis = radius.max(1e-6 * length);
+        let curvatures = [self.pieces[piece].curvature(s.into()) as f32, sign * tangent.y / off_axis];
         Surface {
+            curvature: 0.5 * (curvatures[0] + curvatures[1]) * self.side,
             uv: vec2(0.5 + fast::atan2(outwards.x, outwards.z) / TAU, v),
-            uv_gradients: [around / (TAU * radius.max(1e-6 * length)), along / length],
+            uv_gradients: [around / (TAU * off_axis), along / length],
             tangent: around.push(sign * self.side),
             ..Surface::new(outwards * radius + Vec3::y() * place.y, normal, 4.0 * self.size() as f32)
         }

@@ -14,10 +14,10 @@
 
 use raster_scene::{Rgb, math::*};
 
-use super::{grid::Grid, is_target};
 use crate::{
     Bsdf, Interaction, Ray, RayCone, Sampler, Scene,
     path::{mis, roulette},
+    photon::{PhotonMap, is_target},
 };
 
 /// Where a BRDF's density is above this it is a sharp highlight, which too few photons would hit.
@@ -27,9 +27,7 @@ const SHARP: f32 = 0.5;
 /// The photons of one pass.
 pub(super) struct Gatherer<'a> {
     pub scene: &'a Scene,
-    pub grids: &'a [Grid; 2],
-    /// One over the number of photons that were sent.
-    pub share: f32,
+    pub map: &'a PhotonMap,
     /// Whether there is a directional light, or an environment that is not black.
     pub has_distant_light: bool,
 }
@@ -52,7 +50,7 @@ struct Path {
 
 impl Gatherer<'_> {
     /// One estimate of the light that comes back along a camera's `ray`.
-    pub fn radiance(&self, ray: Ray, cone: RayCone, sampler: &mut Sampler) -> Rgb {
+    pub fn radiance(&self, ray: Ray, mut cone: RayCone, sampler: &mut Sampler) -> Rgb {
         let (scene, mut light) = (self.scene, Rgb::BLACK);
         let mut path = Path {
             ray,
@@ -65,7 +63,7 @@ impl Gatherer<'_> {
         };
         for depth in 0.. {
             let (for_lamp, for_step, for_roulette) = (sampler.pair(), sampler.pair(), sampler.number());
-            let at = scene.intersect_cone(&path.ray, if depth == 0 { cone } else { RayCone::default() });
+            let at = scene.intersect_cone(&path.ray, cone);
             let weight = path.throughput * path.compression;
             light += weight * self.found(&path, at.as_ref(), depth);
             let Some(at) = at.filter(|_| !path.has_gathered || self.has_distant_light) else { break };
@@ -76,6 +74,7 @@ impl Gatherer<'_> {
                 }
             }
             let Some(step) = at.scatter(for_step) else { break };
+            cone = at.cone_of(&step);
             path = Path {
                 ray: step.ray,
                 throughput: roulette(path.throughput * step.weight, depth, for_roulette),
@@ -128,23 +127,11 @@ impl Gatherer<'_> {
         }
     }
 
-    /// The photons round `at`, as it reflects them: `L = Σ f Φ / area`.
+    /// The light that photons bring to `at`. The path goes on for what falls in a sharp highlight, if it can.
     fn gathered(&self, at: &Interaction) -> Rgb {
-        let (point, normal) = (at.surface.position, at.facing_normal());
-        let is_flat = at.shading_normal.dot(&normal) > 0.9999;
-        let from = |grid: &Grid| match at.bsdf {
-            Bsdf::Lambert(matt) if is_flat => {
-                let flux = grid
-                    .density(point, |photon| photon.power * f32::from(photon.to_light.dot(&normal) > 0.0));
-                flux * matt.albedo * std::f32::consts::FRAC_1_PI
-            }
-            _ => grid.density(point, |photon| {
-                let (wi, cosine) = (photon.to_light, photon.to_light.dot(&at.shading_normal));
-                let counts = cosine > 0.0 && at.density(wi) <= SHARP;
-                // How thickly photons land already holds the cosine.
-                if counts { at.reflected(wi) * photon.power * (at.lean(wi) / cosine) } else { Rgb::BLACK }
-            }),
-        };
-        self.grids.iter().map(from).sum::<Rgb>() * self.share
+        let is_matt = matches!(at.bsdf, Bsdf::Lambert(_));
+        self.map.reflected(at, |photon| {
+            is_matt || photon.is_sizeless_caustic || at.density(photon.to_light) <= SHARP
+        })
     }
 }

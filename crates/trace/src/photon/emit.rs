@@ -9,6 +9,7 @@ use raster_scene::{
     math::*,
 };
 
+use super::Load;
 use crate::{Discrete, Ray, Scene, Sphere, Surface, light::Emitter};
 
 /// The share of a lamp's photons that go towards the mirrors and glass on purpose.
@@ -26,11 +27,14 @@ pub(super) struct Launch {
     pub power: Rgb,
     /// Whether it comes from infinitely far away.
     pub is_distant: bool,
+    /// Whether its light has no size.
+    pub is_sizeless: bool,
 }
 
 /// A scene's lights, as sources of photons.
-pub(super) struct Sources<'a> {
-    scene: &'a Scene,
+pub(crate) struct Sources<'a> {
+    pub(super) scene: &'a Scene,
+    pub(super) load: Load,
     choice: Discrete,
     /// Balls round the mirrors and glass.
     targets: PerTarget<Sphere>,
@@ -71,19 +75,22 @@ impl Spread {
 }
 
 impl<'a> Sources<'a> {
-    /// `None` if no light has photons to send.
-    pub fn of(scene: &'a Scene) -> Option<Self> {
+    /// `None` if no light has photons to send with this `load`.
+    pub fn of(scene: &'a Scene, load: Load) -> Option<Self> {
         let (boxes, emitters) = (&scene.smooth_boxes[..], &scene.emitters);
         let boxes = if boxes.len() > TARGETS { std::slice::from_ref(&scene.smooth_bounds) } else { boxes };
         let targets: PerTarget<_> = boxes.iter().map(ball_round).collect();
-        let useful = |emitter: &Emitter| f32::from(!targets.is_empty() || !emitter.is_distant());
+        let carries =
+            |emitter: &Emitter| load == Load::Indirect || emitter.is_sizeless() && scene.may_be_smooth;
+        let useful =
+            |emitter: &Emitter| f32::from(carries(emitter) && !(targets.is_empty() && emitter.is_distant()));
         let weights =
             emitters.list.iter().enumerate().map(|(i, emitter)| emitters.chance(i) * useful(emitter));
-        Some(Self { scene, choice: Discrete::new(weights)?, targets })
+        Some(Self { scene, load, choice: Discrete::new(weights)?, targets })
     }
 
     /// Turns two points of the unit square into a light, a place on it and a direction.
-    pub fn launch(&self, for_place: Vec2, for_direction: Vec2) -> Option<Launch> {
+    pub(super) fn launch(&self, for_place: Vec2, for_direction: Vec2) -> Option<Launch> {
         let ((index, rest), scene) = (self.choice.sample(for_place.x), self.scene);
         let u = vec2(rest, for_place.y);
         let glowing = |object: usize, point: Surface, area: f32| {
@@ -95,7 +102,8 @@ impl<'a> Sources<'a> {
                 for_direction,
             )
         };
-        let launch = match &scene.emitters.list[index] {
+        let emitter = &scene.emitters.list[index];
+        let (ray, power) = match emitter {
             Emitter::Mesh { object, first_face, faces, area } => {
                 let (face, rest) = faces.sample(u.x);
                 glowing(*object, scene.meshes.sample(first_face + face as u32, vec2(rest, u.y)), *area)
@@ -135,18 +143,24 @@ impl<'a> Sources<'a> {
                 self.come_from_afar(-to_light, radiance / density, for_direction)?
             }
         };
-        let power = launch.power / self.choice.chance(index);
-        (power.max_channel() > 0.0 && power.max_channel().is_finite()).then_some(Launch { power, ..launch })
+        let (power, is_distant, is_sizeless) =
+            (power / self.choice.chance(index), emitter.is_distant(), emitter.is_sizeless());
+        (power.max_channel() > 0.0 && power.max_channel().is_finite()).then_some(Launch {
+            ray,
+            power,
+            is_distant,
+            is_sizeless,
+        })
     }
 
     /// A photon from a glowing point whose `front` and `back` give this radiance times area.
-    fn leave_surface(&self, point: &Surface, [front, back]: [Rgb; 2], u: Vec2) -> Launch {
+    fn leave_surface(&self, point: &Surface, [front, back]: [Rgb; 2], u: Vec2) -> (Ray, Rgb) {
         let spread =
             Spread::Cosine { normal: point.normal, back: if back == Rgb::BLACK { 0.0 } else { 0.5 } };
         let (direction, density) = self.aim(point.position, &spread, u);
         let cosine = point.normal.dot(&direction);
         let power = (if cosine > 0.0 { front } else { back }) * (cosine.abs() / density);
-        Launch { ray: point.ray(direction), power, is_distant: false }
+        (point.ray(direction), power)
     }
 
     fn leave_point(
@@ -156,17 +170,13 @@ impl<'a> Sources<'a> {
         cos_edge: f32,
         intensity: impl Fn(Vec3) -> Rgb,
         u: Vec2,
-    ) -> Launch {
+    ) -> (Ray, Rgb) {
         let (direction, density) = self.aim(position, &Spread::Cone { axis, height: 1.0 - cos_edge }, u);
-        Launch {
-            ray: Ray::new(position, direction),
-            power: intensity(direction) / density,
-            is_distant: false,
-        }
+        (Ray::new(position, direction), intensity(direction) / density)
     }
 
     /// A photon of a parallel beam that covers the targets, unless something stops it on the way there.
-    fn come_from_afar(&self, direction: Vec3, irradiance: Rgb, u: Vec2) -> Option<Launch> {
+    fn come_from_afar(&self, direction: Vec3, irradiance: Rgb, u: Vec2) -> Option<(Ray, Rgb)> {
         let areas: PerTarget<f32> = self.targets.iter().map(|ball| PI * ball.radius * ball.radius).collect();
         let (index, rest) = pick(&areas, u.y)?;
         let (Sphere { center, radius }, whole) = (self.targets[index], ball_round(&self.scene.smooth_bounds));
@@ -178,7 +188,7 @@ impl<'a> Sources<'a> {
         let layers = self.targets.iter().filter(covers).count().max(1);
         let (ray, power) =
             (Ray::new(origin, direction), irradiance * (areas.iter().sum::<f32>() / layers as f32));
-        (!self.scene.blocks(&Ray::new(origin, -direction))).then_some(Launch { ray, power, is_distant: true })
+        (!self.scene.blocks(&Ray::new(origin, -direction))).then_some((ray, power))
     }
 
     /// A direction from `origin` and its density: from the lamp's own `spread`, or else towards a target.

@@ -3,18 +3,27 @@
 use arrayvec::ArrayVec;
 use raster_scene::{Rgb, fast, math::*};
 
+/// Buckets for each photon, so that a search far from all photons mostly finds its buckets empty.
+const BUCKETS: usize = 8;
+/// A table larger than this leaves the cache, so it then has only about one bucket for each photon.
+const MOST_BUCKETS: usize = 1 << 17;
+
 /// A parcel of light that has landed on a rough surface.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Photon {
+pub(crate) struct Photon {
     pub position: Vec3,
     /// The way back to where it came from.
     pub to_light: Vec3,
     /// Its flux, as if it were the only photon sent.
     pub power: Rgb,
+    /// The surfaces that it has met before this one.
+    pub bounces: u16,
+    /// Whether those were all smooth, and its light has no size.
+    pub is_sizeless_caustic: bool,
 }
 
-/// Space is cut into cubes as wide as a search, so a search touches eight. Hashing them into a table about
-/// as long as the list of photons makes empty space cost nothing.
+/// Space is cut into cubes as wide as a search, so a search touches eight. Hashing them into a table
+/// whose length follows the number of photons makes empty space cost nothing.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Grid {
     /// Sorted by bucket.
@@ -29,7 +38,8 @@ impl Grid {
     /// Replaces the contents with `photons`, for searches of this `radius`. It is a counting sort.
     pub fn fill<'a>(&mut self, photons: impl Iterator<Item = &'a [Photon]> + Clone, radius: f32) {
         let count: usize = photons.clone().map(<[_]>::len).sum();
-        (self.radius, self.mask) = (radius, count.next_power_of_two() as u32 - 1);
+        (self.radius, self.mask) =
+            (radius, (count * BUCKETS).min(count.max(MOST_BUCKETS)).next_power_of_two() as u32 - 1);
         self.starts.clear();
         self.starts.resize(self.mask as usize + 2, 0);
         self.photons.resize(count, Photon::default());
@@ -55,11 +65,8 @@ impl Grid {
         if self.photons.is_empty() {
             return Rgb::BLACK;
         }
-        let ([x, y, z], scale) = (self.cell(point.add_scalar(-self.radius)), self.radius.powi(-2));
-        let (mut seen, mut sum) = (ArrayVec::<usize, 8>::new(), Rgb::BLACK);
-        for corner in 0..8 {
-            let step = |cell: u32, axis: u32| cell.wrapping_add(corner >> axis & 1);
-            let bucket = self.bucket([step(x, 0), step(y, 1), step(z, 2)]);
+        let (mut seen, mut sum, scale) = (ArrayVec::<usize, 8>::new(), Rgb::BLACK, self.radius.powi(-2));
+        for bucket in self.buckets_round(point) {
             // Two cells may share a bucket, whose photons must not count twice.
             if seen.contains(&bucket) {
                 continue;
@@ -73,6 +80,23 @@ impl Grid {
             }
         }
         sum * (scale * std::f32::consts::FRAC_2_PI)
+    }
+
+    /// Whether the buckets round `point` hold anything.
+    #[inline]
+    pub fn may_reach(&self, point: Vec3) -> bool {
+        let is_filled = |bucket: usize| self.starts[bucket] != self.starts[bucket + 1];
+        !self.photons.is_empty()
+            && self.buckets_round(point).into_iter().fold(false, |any, b| any | is_filled(b))
+    }
+
+    #[inline]
+    fn buckets_round(&self, point: Vec3) -> [usize; 8] {
+        let [x, y, z] = self.cell(point.add_scalar(-self.radius));
+        std::array::from_fn(|corner| {
+            let step = |cell: u32, axis: u32| cell.wrapping_add(corner as u32 >> axis & 1);
+            self.bucket([step(x, 0), step(y, 1), step(z, 2)])
+        })
     }
 
     #[inline]

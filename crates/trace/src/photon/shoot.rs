@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use raster_scene::{Rgb, fast, math::*};
 
-use super::{emit::Sources, grid::Photon};
+use super::{Load, Photon, Sources, emit::Launch, is_target};
 use crate::{
-    Interaction, Ray, RayCone, SamplePoint, Scene,
+    Interaction, Ray, RayCone, SamplePoint,
     batch::{BATCH, Rays},
     sampler::mix,
 };
@@ -21,19 +21,20 @@ struct Flight {
     /// The key of its random numbers.
     key: u32,
     is_distant: bool,
+    is_sizeless: bool,
     is_diffused: bool,
 }
 
 /// Sends the photons with these `numbers`, at most a batch, and lists where they land on rough surfaces.
 /// The first landing is left out, since shadow rays find direct light with less noise.
 pub(super) fn shoot(
-    scene: &Scene,
     sources: &Sources,
     point: &SamplePoint,
     numbers: Range<u64>,
     rays: &mut Rays,
     landings: &mut Landings,
 ) {
+    let scene = sources.scene;
     landings.iter_mut().for_each(Vec::clear);
     let mut flights = Vec::with_capacity(BATCH);
     for number in numbers {
@@ -42,11 +43,18 @@ pub(super) fn shoot(
         let [a, b, c, d] = sobol_burley::sample_4d(number as u32 & 0xffff, 0, scrambling);
         let Some(launch) = sources.launch(vec2(c, d), vec2(a, b)) else { continue };
         rays.set(flights.len(), launch.ray.origin, launch.ray.direction, f32::INFINITY);
-        let (key, is_distant) = (point.key(number as u32), launch.is_distant);
-        flights.push(Flight { power: launch.power, key, is_distant, is_diffused: false });
+        let Launch { power, is_distant, is_sizeless, .. } = launch;
+        flights.push(Flight {
+            power,
+            key: point.key(number as u32),
+            is_distant,
+            is_sizeless,
+            is_diffused: false,
+        });
     }
-    let mut depth = 0;
-    while !flights.is_empty() {
+    let max_depth =
+        if let Load::SizelessCaustics { max_depth } = sources.load { max_depth } else { u32::MAX };
+    for depth in 0..max_depth {
         scene.trace_all::<true>(rays, flights.len());
         let (for_step, for_roulette) = (point.pair(2 * depth), point.pair(2 * depth + 1));
         let mut survivors = 0;
@@ -55,13 +63,21 @@ pub(super) fn shoot(
                 continue;
             }
             let (flight, at) = (flights[i], scene.interaction(rays, i, RayCone::default()));
-            if depth == 0 && flight.is_distant && !super::is_target(scene, &at) {
+            if depth == 0 && flight.is_distant && !is_target(scene, &at) {
                 continue;
             }
             if depth > 0 && !at.bsdf.is_smooth() {
-                let photon =
-                    Photon { position: at.surface.position, to_light: at.to_viewer, power: flight.power };
+                let photon = Photon {
+                    position: at.surface.position,
+                    to_light: at.to_viewer,
+                    power: flight.power,
+                    bounces: depth as u16,
+                    is_sizeless_caustic: flight.is_sizeless && !flight.is_diffused,
+                };
                 landings[usize::from(flight.is_diffused)].push(photon);
+            }
+            if sources.load != Load::Indirect && !at.bsdf.is_smooth() {
+                continue;
             }
             let (u, chance) = (for_step.flipped(flight.key), for_roulette.flipped(flight.key).x);
             if let Some((ray, flight)) = flight.bounce(&at, depth, u, chance) {
@@ -71,7 +87,9 @@ pub(super) fn shoot(
             }
         }
         flights.truncate(survivors);
-        depth += 1;
+        if flights.is_empty() {
+            break;
+        }
     }
 }
 
