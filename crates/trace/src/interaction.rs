@@ -88,7 +88,7 @@ impl Interaction {
     }
 
     /// The coordinates in which the BRDF is evaluated.
-    #[inline]
+    #[inline(always)]
     pub fn basis(&self) -> Basis {
         match self.bsdf {
             Bsdf::Ward(_) => Basis::with_tangent(self.shading_normal, self.surface.tangent.xyz()),

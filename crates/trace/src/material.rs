@@ -125,11 +125,16 @@ impl Material {
         matches!(&self.look, Look::Mapped(maps, _) if width > 0.0 || maps.is_bumpy() && surface.tangent.w == 0.0)
     }
 
-    /// Its BRDF, if it is one matt colour all over and does not glow.
+    /// Whether it looks the same at every uv, and has no grain.
+    pub(crate) fn is_untextured(&self) -> bool {
+        matches!(self.look, Look::Uniform(bsdf) if !matches!(bsdf, Bsdf::Ward(_)))
+    }
+
+    /// Its BRDF, if it is rough, the same all over and does not glow.
     #[inline(always)]
-    pub(crate) fn as_plain(&self) -> Option<Lambert> {
-        match self.look {
-            Look::Uniform(Bsdf::Lambert(matt)) if self.emission == Rgb::BLACK => Some(matt),
+    pub(crate) fn as_plain(&self) -> Option<&Bsdf> {
+        match &self.look {
+            Look::Uniform(bsdf) if !bsdf.is_smooth() && self.emission == Rgb::BLACK => Some(bsdf),
             _ => None,
         }
     }

@@ -3,12 +3,12 @@
 use raster_scene::{Image, Light, Mesh, Model, Part, Rgb, math::*};
 
 use crate::{
-    BeamLight, Bsdf, DiscLight, Environment, Hit, Interaction, Material, Ray, RayCone, Shape, Surface,
+    BeamLight, DiscLight, Environment, Hit, Interaction, Material, Ray, RayCone, Shape, Surface,
     batch::Rays,
     bvh::{ShapeBvh, Split},
     light::Emitters,
     sampler::{fraction, mix},
-    shape::Meshes,
+    shape::{Meshes, Simple},
 };
 
 /// The contents of a [`Scene`], while they are being listed.
@@ -103,11 +103,16 @@ impl SceneBuilder {
         let smooth_boxes: Vec<_> = finite.collect();
         let smooth_bounds = smooth_boxes.iter().copied().fold(Bounds::EMPTY, Bounds::union);
         let (parts, mut materials): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+        let untextured = shapes
+            .iter()
+            .map(|(shape, material)| Simple::of(&**shape).filter(|_| material.is_untextured()))
+            .collect();
         let (shapes, shape_materials): (Vec<_>, Vec<_>) = shapes.into_iter().unzip();
         materials.extend(shape_materials);
         let mut scene = Scene {
             meshes: Meshes::new(parts),
             shapes: ShapeBvh::new(shapes, Split::Sah),
+            untextured,
             has_holes: materials.iter().any(Material::has_holes),
             has_maps: materials.iter().any(Material::has_maps),
             may_be_smooth: materials.iter().any(Material::may_be_smooth),
@@ -129,6 +134,8 @@ impl SceneBuilder {
 pub struct Scene {
     pub(crate) meshes: Meshes,
     shapes: ShapeBvh,
+    /// For each shape, itself again if it is simple and has no use for texture coordinates.
+    untextured: Vec<Option<Simple>>,
     /// One for each object.
     pub(crate) materials: Vec<Material>,
     has_holes: bool,
@@ -194,7 +201,7 @@ impl Scene {
     /// Like [`intersect`](Self::intersect), but textures are averaged over the patch that `cone` covers.
     pub fn intersect_cone(&self, ray: &Ray, cone: RayCone) -> Option<Interaction> {
         let (target, hit) = self.first_solid(*ray)?;
-        Some(self.interact(ray, target, hit, cone))
+        Some(self.interact(ray, target, hit, self.surface(ray, target, hit), cone))
     }
 
     /// Whether anything is on the ray. Glass blocks it too.
@@ -231,24 +238,41 @@ impl Scene {
     /// What one of a batch of traced rays has hit. It must have hit something.
     #[inline(always)]
     pub(crate) fn interaction(&self, rays: &Rays, i: usize, cone: RayCone) -> Interaction {
-        self.interact(&Ray { far: f32::INFINITY, ..rays.ray(i) }, rays.target[i], rays.hit(i), cone)
+        let (ray, target, hit) = (Ray { far: f32::INFINITY, ..rays.ray(i) }, rays.target[i], rays.hit(i));
+        let place = match self.untextured.get(target as usize) {
+            Some(Some(shape)) => (self.meshes.part_count() + target as usize, shape.bare(&ray, hit.t)),
+            _ => self.surface(&ray, target, hit),
+        };
+        self.interact(&ray, target, hit, place, cone)
     }
 
-    /// The same, if that is a mesh of one matt colour. Knowing so, the compiler drops most of the work.
+    /// The same, if that is a mesh, a plane or a sphere of one rough material. Knowing so, the compiler drops
+    /// most of the work.
     #[inline(always)]
     pub(crate) fn plain_interaction(&self, rays: &Rays, i: usize) -> Option<Interaction> {
-        if rays.target[i] != Rays::MESH {
-            return None;
+        let (ray, target, hit) = (rays.ray(i), rays.target[i], rays.hit(i));
+        let (object, bsdf, surface);
+        if target == Rays::MESH {
+            object = self.meshes.part_of(hit.piece);
+            bsdf = self.materials[object].as_plain()?;
+            surface = self.meshes.surface(hit.piece, hit.coordinates);
+        } else {
+            object = self.meshes.part_count() + target as usize;
+            bsdf = self.materials[object].as_plain()?;
+            surface = self.untextured[target as usize].as_ref()?.bare(&ray, hit.t);
         }
-        let (ray, hit) = (rays.ray(i), rays.hit(i));
-        let matt = Bsdf::Lambert(self.materials[self.meshes.part_of(hit.piece)].as_plain()?);
-        let (object, surface) = self.surface(&ray, Rays::MESH, hit);
-        Some(Interaction::new(&ray, hit.t, surface, object, (matt, surface.shading_normal), Rgb::BLACK))
+        Some(Interaction::new(&ray, hit.t, surface, object, (*bsdf, surface.shading_normal), Rgb::BLACK))
     }
 
     #[inline(always)]
-    fn interact(&self, ray: &Ray, target: u32, hit: Hit, cone: RayCone) -> Interaction {
-        let (object, mut surface) = self.surface(ray, target, hit);
+    fn interact(
+        &self,
+        ray: &Ray,
+        target: u32,
+        hit: Hit,
+        (object, mut surface): (usize, Surface),
+        cone: RayCone,
+    ) -> Interaction {
         let (material, cone) = (&self.materials[object], cone.after(hit.t));
         let width = cone.width.abs();
         if target == Rays::MESH && material.needs_gradients(&surface, width) {

@@ -1,13 +1,14 @@
 //! A BVH over shapes of any kind.
 
-use std::{any::Any, ops::ControlFlow};
+use std::ops::ControlFlow;
 
 use raster_scene::{fast, math::Bounds};
 
 use super::{Node, SLACK, Split, Tree, split::Item};
 use crate::{
-    Hit, Plane, Ray, Shape, Sphere,
+    Hit, Ray, Shape,
     batch::{BATCH, Rays, padded, select, vectorized},
+    shape::Simple,
 };
 
 /// The most spheres for which a batch of rays is quicker testing them all than walking the tree.
@@ -19,8 +20,7 @@ pub struct ShapeBvh {
     shapes: Vec<Box<dyn Shape>>,
     all: Group,
     /// Those that a batch of rays tests with one ray in each SIMD lane, by their indices.
-    planes: Vec<(usize, Plane)>,
-    spheres: Vec<(usize, Sphere)>,
+    simple: Vec<(usize, Simple)>,
     /// The others, if those are any.
     rest: Option<Group>,
 }
@@ -37,20 +37,17 @@ impl ShapeBvh {
     /// Builds the tree on all threads.
     pub fn new(shapes: Vec<Box<dyn Shape>>, split: Split) -> Self {
         let all = Group::new(&shapes, split, |_| true);
-        let (mut planes, mut spheres) = (all_of::<Plane>(&shapes), all_of::<Sphere>(&shapes));
-        // A tie between infinite shapes is settled by testing them in order.
-        if planes.len() < all.unbounded.len() {
-            planes.clear();
-        }
-        if spheres.len() > FEW_SPHERES {
-            spheres.clear();
-        }
-        let is_apart = |index| {
-            planes.binary_search_by_key(&index, |plane| plane.0).is_ok()
-                || spheres.iter().any(|sphere| sphere.0 == index)
-        };
-        let rest = (planes.len() + spheres.len() > 0).then(|| Group::new(&shapes, split, |i| !is_apart(i)));
-        Self { shapes, all, planes, spheres, rest }
+        let known = shapes.iter().enumerate().filter_map(|(i, shape)| Some((i, Simple::of(&**shape)?)));
+        let mut simple: Vec<_> = known.collect();
+        let is_plane = |(_, shape): &(usize, Simple)| matches!(shape, Simple::Plane(_));
+        let planes = simple.iter().filter(|shape| is_plane(shape)).count();
+        // A tie between infinite shapes is settled by testing them all in order.
+        let (with_planes, with_spheres) =
+            (planes == all.unbounded.len(), simple.len() - planes <= FEW_SPHERES);
+        simple.retain(|shape| if is_plane(shape) { with_planes } else { with_spheres });
+        let is_other = |index| simple.binary_search_by_key(&index, |shape| shape.0).is_err();
+        let rest = (!simple.is_empty()).then(|| Group::new(&shapes, split, is_other));
+        Self { shapes, all, simple, rest }
     }
 
     /// The shapes, in the order given.
@@ -98,23 +95,22 @@ impl ShapeBvh {
 
     #[inline(always)]
     fn trace_simple(&self, rays: &mut Rays, count: usize) {
-        for &(index, plane) in &self.planes {
-            for i in 0..padded(count) {
-                rays.shorten(i, index as u32, plane.distance(&rays.ray(i)));
-            }
-        }
-        for &(index, sphere) in &self.spheres {
-            for i in 0..padded(count) {
-                rays.shorten(i, index as u32, sphere.distance(&rays.ray(i)));
+        for &(index, shape) in &self.simple {
+            let (target, lanes) = (index as u32, 0..padded(count));
+            match shape {
+                Simple::Plane(plane) => {
+                    for i in lanes {
+                        rays.shorten(i, target, plane.distance(&rays.ray(i)));
+                    }
+                }
+                Simple::Sphere(sphere) => {
+                    for i in lanes {
+                        rays.shorten(i, target, sphere.distance(&rays.ray(i)));
+                    }
+                }
             }
         }
     }
-}
-
-/// The shapes of one type, with their indices.
-fn all_of<T: Shape + Copy>(shapes: &[Box<dyn Shape>]) -> Vec<(usize, T)> {
-    let typed = shapes.iter().map(|shape| (&**shape as &dyn Any).downcast_ref::<T>());
-    typed.enumerate().filter_map(|(index, shape)| Some((index, *shape?))).collect()
 }
 
 impl Group {

@@ -3,18 +3,10 @@
 //! Course scenes build rooms from planes, and light them with a huge ball that barely pokes through the
 //! ceiling. Nothing beyond an opaque plane can ever matter, so no sample should be spent on it.
 
-use std::f32::consts::TAU;
-
-use raster_scene::{
-    Light, Rgb,
-    brdf::{Basis, warp},
-    math::*,
-};
+use raster_scene::{Light, Rgb, math::*};
 
 use super::Reading;
-use crate::{
-    BeamLight, DiscLight, Environment, Hit, Material, Plane, Ray, Scene, SceneBuilder, Shape, Sphere, Surface,
-};
+use crate::{BeamLight, DiscLight, Environment, Material, Plane, Scene, SceneBuilder, Sphere, shape::Cap};
 
 /// Only this many planes count as walls. More would make a large file slow to read.
 const WALLS: usize = 64;
@@ -102,37 +94,5 @@ impl Room {
         let smallest = self.0.iter().map(cut).min_by(|a, b| a.height.total_cmp(&b.height))?;
         // It reaches a little into the wall, so that rounding leaves no gap.
         (smallest.height < 1.0).then(|| Cap { height: smallest.height.max(0.0) + 2e-6, ..smallest })
-    }
-}
-
-/// The part of a ball round `axis`. `height` is how far down it reaches, in radii.
-struct Cap {
-    ball: Sphere,
-    axis: Vec3,
-    height: f32,
-}
-
-impl Shape for Cap {
-    fn bounds(&self) -> Bounds {
-        let Self { ball: Sphere { center, radius }, axis, height } = *self;
-        let reach = Vec3::repeat(radius * (2.0 * height).sqrt());
-        Bounds { min: center + axis * radius - reach, max: center + axis * radius + reach }
-    }
-
-    /// The rest of the ball is behind a wall, where no ray goes.
-    fn intersect(&self, ray: &Ray) -> Option<Hit> {
-        self.ball.intersect(ray)
-    }
-
-    fn surface(&self, ray: &Ray, hit: Hit) -> Surface {
-        self.ball.surface(ray, hit)
-    }
-
-    fn area(&self) -> f32 {
-        TAU * self.ball.radius * self.ball.radius * self.height
-    }
-
-    fn sample(&self, u: Vec2) -> Option<Surface> {
-        Some(self.ball.facing(Basis::new(self.axis).to_world(warp::cap(u, self.height))))
     }
 }

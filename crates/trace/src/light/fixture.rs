@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use raster_scene::{
     Illumination, Rgb,
     brdf::{Basis, warp},
+    fast,
     math::*,
 };
 
@@ -25,17 +26,20 @@ pub struct DiscLight {
 }
 
 impl DiscLight {
+    #[inline(always)]
     pub(crate) fn area(&self) -> f32 {
         PI * self.radius * self.radius
     }
 
     /// A uniform point of it.
+    #[inline(always)]
     pub(crate) fn point(&self, u: Vec2) -> Surface {
         let offset = Basis::new(*self.normal).to_world((warp::disc(u) * self.radius).push(0.0));
         Surface::new(self.center + offset, *self.normal, self.radius)
     }
 
     /// The light that one point of it gives to `viewer`, when the disc was picked with this `chance`.
+    #[inline(always)]
     pub(crate) fn sample(&self, viewer: Vec3, u: Vec2, chance: f32) -> LightSample {
         let point = self.point(u);
         let radiance = self.radiance * f32::from(self.normal.dot(&(viewer - self.center)) > 0.0);
@@ -48,12 +52,15 @@ impl DiscLight {
     }
 
     /// If a ray with a unit direction crosses the front, the density of aiming at that point from its origin.
+    #[inline(always)]
     pub(crate) fn crossing(&self, ray: &Ray) -> Option<f32> {
         let cosine = -self.normal.dot(&ray.direction);
         let t = self.normal.dot(&(ray.origin - self.center)) / cosine;
+        let offset = ray.at(t) - self.center;
         // A disc that lies flat on a ceiling is in front of it.
-        let crosses = cosine > 0.0 && t > ray.near && t * Ray::ALMOST < ray.far;
-        (crosses && (ray.at(t) - self.center).norm() <= self.radius).then(|| t * t / (self.area() * cosine))
+        let crosses = (cosine > 0.0) & (t > ray.near) & (t * Ray::ALMOST < ray.far);
+        (crosses & (offset.dot(&offset) <= self.radius * self.radius))
+            .then_some(t * t / (self.area() * cosine))
     }
 }
 
@@ -76,14 +83,16 @@ pub struct BeamLight {
 
 impl BeamLight {
     /// The light that arrives at `point`.
+    #[inline(always)]
     pub fn illuminate(&self, point: Vec3) -> Illumination {
         let full = Illumination::from_point(self.position, self.intensity, point);
         Illumination { irradiance: full.irradiance * self.share(-full.to_light), ..full }
     }
 
     /// The share of its intensity that goes along the unit `direction`.
+    #[inline(always)]
     pub(crate) fn share(&self, direction: Vec3) -> f32 {
-        let c = self.direction.dot(&direction).min(1.0);
+        let c = fast::min(self.direction.dot(&direction), 1.0);
         if c > self.cos_edge.max(0.0) { c / (1.0 + self.falloff * (1.0 - c)) } else { 0.0 }
     }
 }

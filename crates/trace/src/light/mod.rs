@@ -2,17 +2,19 @@
 
 mod environment;
 mod fixture;
-mod panel;
+mod portion;
 
 use std::f32::consts::{PI, TAU};
 
 use raster_scene::{Illumination, Light, Rgb, math::*};
 
-pub(crate) use self::environment::{Map, place};
-use self::panel::Panel;
 pub use self::{
     environment::Environment,
     fixture::{BeamLight, DiscLight},
+};
+pub(crate) use self::{
+    environment::{Map, place},
+    portion::{Form, Portion},
 };
 use crate::{Discrete, Interaction, Ray, Scene, Shape, Surface, shape::solid_angle_density};
 
@@ -52,8 +54,8 @@ pub(crate) enum Emitter {
 pub(crate) struct Emitters {
     pub list: Vec<Emitter>,
     pub choice: Option<Discrete>,
-    /// The same light again, if it is only a few glowing triangles.
-    pub panels: Option<Vec<Panel>>,
+    /// The same light again, if it is only a few portions.
+    pub portions: Option<Vec<Portion>>,
     /// For each object, its place in the list.
     of_object: Vec<Option<usize>>,
 }
@@ -62,7 +64,7 @@ impl Emitters {
     /// Finds the scene's sources anew.
     pub fn update(scene: &mut Scene) {
         scene.emitters = Self::new(scene);
-        scene.emitters.panels = Panel::all_of(scene);
+        scene.emitters.portions = Portion::all_of(scene);
     }
 
     fn new(scene: &Scene) -> Self {
@@ -100,7 +102,7 @@ impl Emitters {
         Self {
             list: found.into_iter().map(|(emitter, _)| emitter).collect(),
             choice,
-            panels: None,
+            portions: None,
             of_object,
         }
     }
@@ -238,7 +240,10 @@ impl LightSample {
     }
 
     #[inline(always)]
-    fn sizeless(Illumination { to_light, distance, irradiance }: Illumination, chance: f32) -> Self {
+    pub(crate) fn sizeless(
+        Illumination { to_light, distance, irradiance }: Illumination,
+        chance: f32,
+    ) -> Self {
         Self {
             to_light,
             distance: distance * Ray::ALMOST,

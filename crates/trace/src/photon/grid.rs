@@ -57,11 +57,12 @@ impl Grid {
         }
     }
 
-    /// The sum of `light` over the photons near `point`, per unit of area.
+    /// The sum of `light` over the photons near `point`, per unit of area. It is given each one's weight, which
+    /// may be zero, to multiply by.
     ///
     /// The nearer ones count for more, by Epanechnikov's kernel `2 (1 − d²/r²) / (π r²)`.
     #[inline]
-    pub fn density(&self, point: Vec3, light: impl Fn(&Photon) -> Rgb) -> Rgb {
+    pub fn density(&self, point: Vec3, light: impl Fn(&Photon, f32) -> Rgb) -> Rgb {
         if self.photons.is_empty() {
             return Rgb::BLACK;
         }
@@ -74,9 +75,7 @@ impl Grid {
             seen.push(bucket);
             for photon in &self.photons[self.starts[bucket] as usize..self.starts[bucket + 1] as usize] {
                 let nearness = 1.0 - (photon.position - point).norm_squared() * scale;
-                if nearness > 0.0 {
-                    sum += light(photon) * nearness;
-                }
+                sum += light(photon, fast::max(nearness, 0.0));
             }
         }
         sum * (scale * std::f32::consts::FRAC_2_PI)

@@ -95,16 +95,16 @@ impl PhotonMap {
         let is_flat = at.shading_normal.dot(&normal) > 0.9999;
         let from = |grid: &Grid| match at.bsdf {
             Bsdf::Lambert(matt) if is_flat => {
-                let flux = |photon: &Photon| {
-                    photon.power * f32::from((photon.to_light.dot(&normal) > 0.0) & count(photon))
+                let flux = |photon: &Photon, weight: f32| {
+                    photon.power * (weight * f32::from((photon.to_light.dot(&normal) > 0.0) & count(photon)))
                 };
                 grid.density(point, flux) * matt.albedo * FRAC_1_PI
             }
-            _ => grid.density(point, |photon| {
+            _ => grid.density(point, |photon, weight| {
                 let (wi, cosine) = (photon.to_light, photon.to_light.dot(&at.shading_normal));
                 // How thickly photons land already holds the cosine.
-                if cosine > 0.0 && count(photon) {
-                    at.reflected(wi) * photon.power * (at.lean(wi) / cosine)
+                if weight > 0.0 && cosine > 0.0 && count(photon) {
+                    at.reflected(wi) * photon.power * (weight * at.lean(wi) / cosine)
                 } else {
                     Rgb::BLACK
                 }

@@ -1,5 +1,6 @@
 //! Things that rays can hit.
 
+mod cap;
 mod meshes;
 mod plane;
 #[cfg(feature = "revolution")]
@@ -15,6 +16,7 @@ use raster_scene::math::*;
 #[cfg(feature = "revolution")]
 pub use self::revolution::Revolution;
 pub(crate) use self::{
+    cap::Cap,
     meshes::Meshes,
     triangle::{Facet, uniform_weights},
 };
@@ -89,6 +91,30 @@ pub trait Shape: Any + Send + Sync {
     /// [`sample_from`](Self::sample_from) gives `point`.
     fn density_from(&self, viewer: Vec3, point: &Surface) -> f32 {
         solid_angle_density(self.area_per_sample(point.normal), viewer, point)
+    }
+}
+
+/// The shapes that are common and plain enough to be worth handling without a call through [`Shape`].
+#[derive(Clone, Copy)]
+pub(crate) enum Simple {
+    Plane(Plane),
+    Sphere(Sphere),
+}
+
+impl Simple {
+    pub fn of(shape: &dyn Shape) -> Option<Self> {
+        let shape: &dyn Any = shape;
+        let ball = shape.downcast_ref().copied().or(shape.downcast_ref().map(|cap: &Cap| cap.ball));
+        shape.downcast_ref().copied().map(Self::Plane).or(ball.map(Self::Sphere))
+    }
+
+    /// The point where `ray` hits it at `t`, without what only textures need.
+    #[inline(always)]
+    pub fn bare(&self, ray: &Ray, t: f32) -> Surface {
+        match self {
+            Self::Plane(plane) => plane.bare(ray, t),
+            Self::Sphere(sphere) => sphere.bare(sphere.normal_at(ray, t)),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Infinite planes.
 
-use raster_scene::{brdf::Basis, math::*};
+use raster_scene::{brdf::Basis, fast, math::*};
 
 use super::Shape;
 use crate::{Hit, Ray, Surface};
@@ -25,6 +25,14 @@ impl Plane {
     pub(crate) fn distance(&self, ray: &Ray) -> f32 {
         -self.height_of(ray.origin) / self.normal.dot(&ray.direction)
     }
+
+    /// The point where `ray` hits it at `t`, without what only textures need.
+    #[inline(always)]
+    pub(crate) fn bare(&self, ray: &Ray, t: f32) -> Surface {
+        let p = ray.at(t) - *self.normal * self.height_of(ray.at(t));
+        let size = fast::max(fast::max(p.x.abs(), p.y.abs()), p.z.abs());
+        Surface::new(p, *self.normal, self.offset.abs() + 0.25 * size)
+    }
 }
 
 impl Shape for Plane {
@@ -38,16 +46,15 @@ impl Shape for Plane {
     }
 
     fn surface(&self, ray: &Ray, hit: Hit) -> Surface {
-        let (normal, rough) = (*self.normal, ray.at(hit.t));
-        let position = rough - normal * self.height_of(rough);
+        let (normal, bare) = (*self.normal, self.bare(ray, hit.t));
         // On a wall, v runs upwards.
         let across = if normal.y.abs() < 0.999 { Vec3::y().cross(&normal) } else { Vec3::x() };
         let Basis { tangent, bitangent, .. } = Basis::with_tangent(normal, across);
         Surface {
-            uv: vec2(tangent.dot(&position), bitangent.dot(&position)),
+            uv: vec2(tangent.dot(&bare.position), bitangent.dot(&bare.position)),
             uv_gradients: [tangent, bitangent],
             tangent: tangent.push(1.0),
-            ..Surface::new(position, normal, self.offset.abs() + 0.25 * position.amax())
+            ..bare
         }
     }
 }

@@ -3,7 +3,7 @@ use std::f32::consts::{PI, TAU};
 use raster_scene::prelude::*;
 use raster_trace::*;
 
-use crate::{Random, assert_near, bvh::Ground, radiance};
+use crate::{Random, assert_near, bvh::Ground, looking, mean, radiance, render};
 
 /// The radiance of white ground at the origin, which is its irradiance over π.
 fn ground_under(scene: &mut SceneBuilder) -> Rgb {
@@ -41,6 +41,33 @@ fn point_spot_and_directional_lights_add_up_in_both_tracers() {
 fn a_glowing_sphere_lights_the_ground_by_its_form_factor() {
     let lit = ground_under(Scene::builder().shape(Sphere::new(vec3(0.0, 4.0, 0.0), 1.0), lamp(16.0)));
     assert_near(lit, Rgb::WHITE, 0.005);
+}
+
+#[test]
+fn lights_of_every_kind_add_up_whether_they_are_few_or_many() {
+    let sky = Environment::panorama(&sky_with_sun());
+    let from_sky: Rgb = sphere_grid().map(|(d, area)| sky.radiance(d) * (d.y.max(0.0) * area / PI)).sum();
+    let (above, normal) = (Vec3::y() * 100.0, -Vec3::y_axis());
+    for points in [2, 40] {
+        // The ball, the disc, the beam and all the points together each give the ground a radiance of 1.
+        let intensity = Rgb::gray(PI * 50.0 * 50.0);
+        let scene = Scene::builder()
+            .shape(Ground, Material::lambert(Rgb::WHITE))
+            .environment(sky.clone())
+            .shape(Sphere::new(above, 1.0), lamp(1e4))
+            .disc_light(DiscLight { center: above * 0.9, normal, radius: 0.9, radiance: Rgb::gray(1e4) })
+            .beam_light(BeamLight {
+                position: above * 0.5,
+                direction: normal,
+                intensity,
+                cos_edge: 0.5,
+                falloff: 0.0,
+            })
+            .lights(vec![Light::point(above * 0.5, intensity / points as f32); points])
+            .build();
+        let image = render(&scene, looking(vec3(0.0, 0.2, 0.2), Vec3::zeros(), 0.5), 8, 4096);
+        assert_near(mean(image.pixels()), from_sky + 4.0, 0.003);
+    }
 }
 
 #[test]

@@ -13,10 +13,17 @@ use crate::{
 
 impl Wave {
     /// Collects the light of the disc lights that the rays passed through on their way.
+    #[inline(always)]
     pub(super) fn cross_discs(&self, scene: &Scene, light: &mut [Rgb]) {
-        for i in 0..self.count {
-            for (radiance, rival) in scene.discs_crossed(self.rays.ray(i)) {
-                self.collect(i, radiance, rival, light);
+        for (index, &disc) in scene.discs.iter().enumerate() {
+            let mut densities = [0.0; BATCH];
+            for (i, density) in densities[..padded(self.count)].iter_mut().enumerate() {
+                *density = disc.crossing(&self.rays.ray(i)).unwrap_or(-1.0);
+            }
+            for (i, density) in
+                densities[..self.count].iter().enumerate().filter(|(_, density)| **density >= 0.0)
+            {
+                self.collect(i, disc.radiance, density * scene.emitters.chance(index), light);
             }
         }
     }
@@ -50,7 +57,7 @@ impl Wave {
                 self.albedo.set(i, Rgb::BLACK);
                 self.shadows.far[i] = 0.0;
             } else if let Some(at) = scene.plain_interaction(&self.rays, i) {
-                self.land(i, &at);
+                self.land(i, &at, scene);
             } else {
                 self.land_anywhere(i, round, light);
             }
@@ -90,28 +97,31 @@ impl Wave {
     }
 
     #[inline(always)]
-    fn land(&mut self, i: usize, at: &Interaction) {
+    fn land(&mut self, i: usize, at: &Interaction, scene: &Scene) {
         self.origin.set(i, at.origin());
-        self.set_cone(i, RayCone::default());
         self.normal.set(i, at.facing_normal());
         self.shading_normal.set(i, at.shading_normal);
         self.albedo.set(i, if let Bsdf::Lambert(matt) = at.bsdf { matt.albedo } else { Rgb::BLACK });
         self.shadows.far[i] = f32::from(!at.bsdf.is_smooth());
+        if scene.has_maps {
+            self.set_cone(i, RayCone::default());
+        }
+        if !at.bsdf.is_smooth() && !matches!(at.bsdf, Bsdf::Lambert(_)) {
+            self.tangent.set(i, at.basis().tangent);
+            self.glossy.push((i, at.bsdf));
+        }
     }
 
     #[inline(never)]
     fn land_anywhere(&mut self, i: usize, round: &Round, light: &mut [Rgb]) {
         let scene = round.scene;
         let at = scene.interaction(&self.rays, i, self.cone(i));
-        self.land(i, &at);
+        self.land(i, &at, scene);
         if at.emitted != Rgb::BLACK {
             self.collect(i, at.emitted, scene.light_density(self.rays.origin.get(i), &at), light);
         }
         if at.bsdf.is_smooth() {
             self.bounce_smooth(i, &at, round);
-        } else if !matches!(at.bsdf, Bsdf::Lambert(_)) {
-            self.tangent.set(i, at.basis().tangent);
-            self.glossy.push((i, at.bsdf));
         }
     }
 

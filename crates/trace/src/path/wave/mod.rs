@@ -139,7 +139,7 @@ impl Wave {
             let round = Round { scene, lens, depth, for_lamp, for_step, for_roulette };
             scene.trace_all::<true>(&mut self.rays, self.count);
             if depth > 0 && !scene.discs.is_empty() {
-                self.cross_discs(scene, light);
+                vectorized!(_ => self.cross_discs(scene, light));
             }
             vectorized!(_ => self.escape(scene, shot.backdrop.filter(|_| depth == 0), light));
             if let Some(caustics) = shot.caustics {
