@@ -3,14 +3,8 @@
 use raster_scene::fast;
 
 /// A probability for each of several things.
-///
-/// ```
-/// # use raster_trace::Discrete;
-/// let choice = Discrete::new([1.0, 0.0, 3.0]).unwrap();
-/// assert_eq!((choice.sample(0.625), choice.chance(2)), ((2, 0.5), 0.75));
-/// ```
 #[derive(Clone, Debug)]
-pub struct Discrete {
+pub(crate) struct Discrete {
     /// The running total of the probabilities, from 0 to exactly 1.
     totals: Vec<f32>,
     /// What `u` picks at evenly spaced values from 0 to 1, so that a search starts close to its answer.
@@ -55,5 +49,16 @@ impl Discrete {
         let (first, last) = (self.guide[step] as usize, self.guide[step + 1] as usize);
         let index = first + self.totals[first + 1..last + 1].partition_point(|&total| total <= u);
         (index, fast::min((u - self.totals[index]) / self.chance(index), 1f32.next_down()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Discrete;
+
+    #[test]
+    fn a_sample_skips_zero_weights_and_keeps_the_rest_of_its_number() {
+        let choice = Discrete::new([1.0, 0.0, 3.0]).unwrap();
+        assert_eq!((choice.sample(0.625), choice.chance(2)), ((2, 0.5), 0.75));
     }
 }

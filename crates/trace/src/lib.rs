@@ -43,13 +43,13 @@ mod shape;
 mod sppm;
 mod whitted;
 
+use self::distribution::Discrete;
 #[cfg(feature = "format")]
 pub use self::raycast::ray_cast;
 #[cfg(feature = "revolution")]
 pub use self::shape::Revolution;
 pub use self::{
     bsdf::Bsdf,
-    distribution::Discrete,
     film::{Film, pixel_ray},
     interaction::{Interaction, Scatter},
     lens::{Optics, PixelFilter, RayCone, ThinLens},

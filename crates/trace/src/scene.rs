@@ -119,13 +119,13 @@ impl SceneBuilder {
             smooth_boxes,
             smooth_bounds,
             materials,
-            lights: Vec::new(),
+            lights,
             discs,
             beams,
             environment,
             emitters: Emitters::default(),
         };
-        scene.set_lights(lights);
+        Emitters::find(&mut scene);
         scene
     }
 }
@@ -172,12 +172,6 @@ impl Scene {
     /// The point, directional and spot lights.
     pub fn lights(&self) -> &[Light] {
         &self.lights
-    }
-
-    /// Replaces those lights, without building the BVHs again.
-    pub fn set_lights(&mut self, lights: impl IntoIterator<Item = Light>) {
-        self.lights = lights.into_iter().collect();
-        Emitters::update(self);
     }
 
     /// What surrounds the scene.

@@ -2,7 +2,7 @@
 
 use raster_scene::{Camera, Illumination, Image, Result, Rgb, math::*};
 
-use crate::{Interaction, LightSample, Ray, RayCone, Scene, pixel_ray};
+use crate::{Interaction, LightSample, Ray, RayCone, Scatter, Scene, path::mis, pixel_ray};
 
 /// Follows both the reflected and the refracted ray at smooth surfaces, and lights any other surface
 /// by the point, directional and spot lights that it can see.
@@ -59,7 +59,7 @@ impl<F: Fn(&Interaction, &Illumination) -> Rgb + Sync> Whitted<F> {
         self.follow(scene, ray, Branch::first(RayCone::default(), None))
     }
 
-    /// Like [`radiance`](Self::radiance), but lamps with a size and an uneven panorama give light too, each from the
+    /// Like [`radiance`](Self::radiance), but lamps with a size and a panorama give light too, each from the
     /// point that `u`, uniform in the unit square, picks. The mean over many `u` has soft shadows.
     pub fn sample(&self, scene: &Scene, ray: &Ray, cone: RayCone, u: Vec2) -> Rgb {
         self.follow(scene, ray, Branch::first(cone, Some(u)))
@@ -104,14 +104,31 @@ impl<F: Fn(&Interaction, &Illumination) -> Rgb + Sync> Whitted<F> {
             let distance = lamp.distance / Ray::ALMOST;
             (self.shade)(at, &Illumination { to_light: lamp.to_light, distance, irradiance: lamp.weight })
         };
-        match u {
-            Some(u) if emitters.len() > Self::MOST_LIGHTS => lit_by(scene.sample_light(origin, u)),
-            _ => {
-                let counted = emitters.iter().filter(|emitter| u.is_some() || emitter.is_sizeless());
-                counted
-                    .map(|emitter| lit_by(scene.sample_emitter(emitter, 1.0, origin, u.unwrap_or_default())))
-                    .sum()
+        let sample = |emitter, u| scene.sample_emitter(emitter, 1.0, origin, u);
+        let Some(u) = u else {
+            let sizeless = emitters.iter().filter(|emitter| emitter.is_sizeless());
+            return sizeless.map(|emitter| lit_by(sample(emitter, Vec2::zeros()))).sum();
+        };
+        // A panorama's own samples go to its bright spots, so a sample of the BRDF shares the work with them.
+        let weighed = |lamp: LightSample| {
+            let is_sky = lamp.distance.is_infinite() && lamp.density.is_finite();
+            let share = if is_sky { mis(lamp.density, at.density(lamp.to_light)) } else { 1.0 };
+            lit_by(LightSample { weight: lamp.weight * share, ..lamp })
+        };
+        let (sky, tries_all) = (scene.environment(), emitters.len() <= Self::MOST_LIGHTS);
+        let from_sky =
+            sky.map().and_then(|_| at.scatter(u)).map_or(Rgb::BLACK, |Scatter { ray, density, .. }| {
+                let chance =
+                    if tries_all { f32::from(sky.is_uneven()) } else { scene.emitters.environment_chance() };
+                let radiance =
+                    sky.radiance(ray.direction) * mis(density, chance * sky.density(ray.direction));
+                lit_by(LightSample::new(ray.direction, f32::INFINITY, radiance, density))
+            });
+        from_sky
+            + if tries_all {
+                emitters.iter().map(|emitter| weighed(sample(emitter, u))).sum()
+            } else {
+                weighed(scene.sample_light(origin, u))
             }
-        }
     }
 }

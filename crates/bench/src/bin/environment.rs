@@ -5,15 +5,19 @@
 //! cargo run -p raster-bench --bin environment -- --python python3
 //! ```
 
+#[path = "../../peers/mitsuba.rs"]
+mod mitsuba;
+
 use std::{
     path::{Path, PathBuf},
-    process::{Command, Stdio},
     time::Instant,
 };
 
 use clap::Parser;
 use raster_scene::{Error, Result, prelude::*, write_file};
 use raster_trace::{Environment, Material, PathTracer, Scene};
+
+use self::mitsuba::Shot;
 
 const SIDE: usize = 256;
 
@@ -30,9 +34,6 @@ struct Args {
     #[arg(long, default_value_t = 1.0)]
     sun: f32,
 }
-
-/// A picture, and the CPU seconds that it took.
-type Shot = (Image<Rgb>, f64);
 
 fn main() -> Result<()> {
     let Args { python, spp, sun } = Args::parse();
@@ -100,29 +101,14 @@ fn sky(sun: f32) -> Result<Image<Rgb>> {
     })
 }
 
-fn mitsuba(python: &Path, meshes: &[Mesh], sky: &Image<Rgb>, spp: u32) -> Result<[Shot; 2]> {
-    let failed = |error| Error::file(python, error);
-    let folder = tempfile::tempdir().map_err(failed)?;
+fn mitsuba(python: &Path, meshes: &[Mesh], sky: &Image<Rgb>, spp: u32) -> Result<Vec<Shot>> {
+    let folder = tempfile::tempdir().map_err(|error| Error::file(python, error))?;
     sky.save(folder.path().join("sky.exr"))?;
     for (number, mesh) in meshes.iter().enumerate() {
         write_file(&folder.path().join(format!("{number}.ply")), &ply(mesh))?;
     }
-    let mut command = Command::new(python);
-    command.args([
-        "-c",
-        include_str!("../../peers/mitsuba_environment.py"),
-        &SIDE.to_string(),
-        &spp.to_string(),
-    ]);
-    let output = command.arg(folder.path()).stderr(Stdio::inherit()).output().map_err(failed)?;
-    let times: Vec<f64> = String::from_utf8_lossy(&output.stdout).lines().flat_map(str::parse).collect();
-    let [first, second] = times[..] else {
-        return Err(Error::file(python, "Mitsuba did not run; see docs/tracing.md for how to install it"));
-    };
-    Ok([
-        (Image::open(folder.path().join("0.exr"))?, first),
-        (Image::open(folder.path().join("1.exr"))?, second),
-    ])
+    let script = include_str!("../../peers/mitsuba_environment.py");
+    mitsuba::render(python, script, "", [SIDE as u64, spp.into(), 2], folder.path())
 }
 
 fn ply(mesh: &Mesh) -> Vec<u8> {
@@ -157,7 +143,8 @@ fn error(a: &Image<Rgb>, b: &Image<Rgb>) -> f64 {
 }
 
 /// Prints and returns the efficiency, 1 / (relative MSE × CPU time).
-fn report(name: &str, [(a, first), (b, second)]: &[Shot; 2]) -> f64 {
+fn report(name: &str, shots: &[Shot]) -> f64 {
+    let [(a, first), (b, second)] = shots else { unreachable!("there are two seeds") };
     let (error, seconds) = (error(a, b), first.min(*second));
     let mean =
         a.pixels().iter().map(|color| f64::from(color.luminance())).sum::<f64>() / (SIDE * SIDE) as f64;

@@ -6,15 +6,19 @@
 //! cargo run -p raster-bench --bin path_tracing -- --python python3
 //! ```
 
+#[path = "../../peers/mitsuba.rs"]
+mod mitsuba;
+
 use std::{
     path::{Path, PathBuf},
-    process::{Command, Stdio},
     time::Instant,
 };
 
 use clap::Parser;
 use raster_scene::{Error, Result, prelude::*};
 use raster_trace::{PathTracer, Scene, cornell};
+
+use self::mitsuba::Shot;
 
 const SIDE: usize = 128;
 const SAMPLES: u32 = 256;
@@ -32,9 +36,6 @@ struct Args {
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u64).range(1..))]
     seeds: u64,
 }
-
-/// A picture, and the CPU seconds that it took.
-type Shot = (Image<Rgb>, f64);
 
 fn main() -> Result<()> {
     let Args { python, references, seeds } = Args::parse();
@@ -64,18 +65,9 @@ fn render(scene: &Scene, seed: u64, samples: u32) -> Result<Shot> {
 }
 
 fn mitsuba(python: &Path, scene: &str, seeds: u64) -> Result<Vec<Shot>> {
-    let failed = |error| Error::file(python, error);
-    let folder = tempfile::tempdir().map_err(failed)?;
-    let mut command = Command::new(python);
-    command.args(["-c", include_str!("../../peers/mitsuba_cornell.py"), scene]);
-    command.args([SIDE as u64, SAMPLES.into(), seeds].map(|number| number.to_string())).arg(folder.path());
-    let output = command.stderr(Stdio::inherit()).output().map_err(failed)?;
-    let times: Vec<f64> = String::from_utf8_lossy(&output.stdout).lines().flat_map(str::parse).collect();
-    if times.len() as u64 != seeds {
-        return Err(Error::file(python, "Mitsuba did not run; see docs/tracing.md for how to install it"));
-    }
-    let shot = |(seed, seconds)| Ok((Image::open(folder.path().join(format!("{seed}.exr")))?, seconds));
-    times.into_iter().enumerate().map(shot).collect()
+    let folder = tempfile::tempdir().map_err(|error| Error::file(python, error))?;
+    let script = include_str!("../../peers/mitsuba_cornell.py");
+    mitsuba::render(python, script, scene, [SIDE as u64, SAMPLES.into(), seeds], folder.path())
 }
 
 /// Prints and returns the efficiency, from the mean error and the best time.

@@ -118,13 +118,11 @@ impl TriangleBvh {
             ray,
             #[inline(always)]
             |leaf, far| {
-                let (leaf, view) = (
-                    &self.leaves[leaf],
-                    view.get_or_insert_with(
-                        #[inline(always)]
-                        || RayView::new(ray),
-                    ),
-                );
+                let leaf = &self.leaves[leaf];
+                let view = match &mut view {
+                    Some(view) => view,
+                    none => none.insert(RayView::new(ray)),
+                };
                 triangles += leaf.indices.iter().filter(|&&index| index != Leaf::UNUSED).count() as u64;
                 let (true, crossings) = view.cross(simd, leaf, ray.near, *far) else {
                     return ControlFlow::Continue(());

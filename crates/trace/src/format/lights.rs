@@ -49,12 +49,7 @@ impl Reader<'_> {
             ("texture", File),
         ];
         let record = self.record(&keys)?;
-        if record.optional_text("texture").is_some() {
-            self.warn(
-                record.place("texture"),
-                "a light's `texture` has no effect, as in the original program",
-            );
-        }
+        self.warn_of(&record, "texture", "a light's `texture` has no effect, as in the original program");
         self.contents.discs.push(DiscLight {
             center: record.vector("position")?,
             normal: record.direction("normal")?,

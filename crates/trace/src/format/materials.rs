@@ -142,9 +142,7 @@ impl<'a> Reader<'a> {
             _ => &[PHONG, SHARED],
         };
         let record = self.record(&keys.concat())?;
-        if record.optional_text("texture").is_some() {
-            self.warn(record.place("texture"), NO_EFFECT);
-        }
+        self.warn_of(&record, "texture", NO_EFFECT);
         let beckmann = record.optional_text("distribution") == Some("Beckmann");
         let finish = match (kind, record.last_of(&["DIFFUSE", "SPECULAR", "REFRACTION", "EMISSION"])) {
             (_, Some("SPECULAR")) => Finish::Mirror,

@@ -201,6 +201,13 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Warns if `record` has this `key`.
+    fn warn_of(&mut self, record: &Record<'a>, key: &str, message: &'static str) {
+        if record.last_of(&[key]).is_some() {
+            self.warn(record.place(key), message);
+        }
+    }
+
     /// Each `message` is given once, at the first place that deserves it.
     fn warn(&mut self, place: Place<'a>, message: &'static str) {
         if self.warnings.iter().all(|&(known, _)| known != message) {

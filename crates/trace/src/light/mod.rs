@@ -61,8 +61,8 @@ pub(crate) struct Emitters {
 }
 
 impl Emitters {
-    /// Finds the scene's sources anew.
-    pub fn update(scene: &mut Scene) {
+    /// Gives `scene` the list of its sources.
+    pub fn find(scene: &mut Scene) {
         scene.emitters = Self::new(scene);
         scene.emitters.portions = Portion::all_of(scene);
     }

@@ -9,7 +9,7 @@ use raster_scene::{
     math::*,
 };
 
-use super::Load;
+use super::{Load, sky_share};
 use crate::{Discrete, Ray, Scene, Sphere, Surface, light::Emitter};
 
 /// The share of a lamp's photons that go towards the mirrors and glass on purpose.
@@ -140,7 +140,7 @@ impl<'a> Sources<'a> {
             }
             Emitter::Environment => {
                 let (to_light, radiance, density) = scene.environment().sample(u);
-                self.come_from_afar(-to_light, radiance / density, for_direction)?
+                self.come_from_afar(-to_light, radiance * (sky_share(density) / density), for_direction)?
             }
         };
         let (power, is_distant, is_sizeless) =

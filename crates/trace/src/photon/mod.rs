@@ -19,6 +19,7 @@ use self::{grid::Grid, shoot::Landings};
 use crate::{
     Bsdf, Interaction, SamplePoint, Scene,
     batch::{BATCH, Rays},
+    path::mis,
 };
 
 /// The share of its new photons that a disc keeps as it shrinks. Less gives a sharper, noisier picture.
@@ -112,6 +113,12 @@ impl PhotonMap {
         };
         self.grids.iter().map(from).sum::<Rgb>() * self.share
     }
+}
+
+/// The share of a panorama's caustics that photons carry, from a direction that it samples with this `density`.
+/// Its dim parts send few photons, which would show as specks, so their light is left to the eye's paths.
+pub(crate) fn sky_share(density: f32) -> f32 {
+    mis(density, 0.25 * FRAC_1_PI)
 }
 
 /// Whether `at` is on the mirrors and glass at which distant lights aim their photons.

@@ -6,7 +6,7 @@
 //! |---|---|
 //! | direct, or seen in mirrors, glass and sharp highlights | the eye's path and its shadow rays |
 //! | from a lamp, after any bounce | photons |
-//! | from the sun or a panorama, first meeting a mirror or glass | photons |
+//! | from the sun or a panorama's bright spots, first meeting a mirror or glass | photons |
 //! | any other from the sun or the environment | the eye's path, which goes on for it |
 //!
 //! The last row is there because such light falls on all of an infinite floor, which no number of photons
@@ -17,7 +17,7 @@ use raster_scene::{Rgb, math::*};
 use crate::{
     Bsdf, Interaction, Ray, RayCone, Sampler, Scene,
     path::{mis, roulette},
-    photon::{PhotonMap, is_target},
+    photon::{PhotonMap, is_target, sky_share},
 };
 
 /// Where a BRDF's density is above this it is a sharp highlight, which too few photons would hit.
@@ -44,7 +44,7 @@ struct Path {
     has_gathered: bool,
     /// Whether that holds for the origin of the ray before, so that no lamp counts any more.
     is_past_lamps: bool,
-    /// Whether photons have brought a panorama's light along this ray.
+    /// Whether photons have brought their share of a panorama's light along this ray.
     is_caustic: bool,
 }
 
@@ -102,9 +102,14 @@ impl Gatherer<'_> {
                 .sum::<Rgb>();
         }
         match end {
-            None if !path.is_caustic => {
-                let share = mis(path.density, scene.environment_density(ray.direction));
-                light + scene.environment().radiance(ray.direction) * share
+            None => {
+                let sky = scene.environment();
+                let share = if path.is_caustic {
+                    1.0 - sky_share(sky.density(ray.direction))
+                } else {
+                    mis(path.density, scene.environment_density(ray.direction))
+                };
+                light + sky.radiance(ray.direction) * share
             }
             Some(at) if !path.is_past_lamps && at.emitted != Rgb::BLACK => {
                 light + at.emitted * mis(path.density, scene.light_density(ray.origin, at))

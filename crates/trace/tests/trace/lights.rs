@@ -46,7 +46,7 @@ fn a_glowing_sphere_lights_the_ground_by_its_form_factor() {
 #[test]
 fn lights_of_every_kind_add_up_whether_they_are_few_or_many() {
     let sky = Environment::panorama(&sky_with_sun());
-    let from_sky: Rgb = sphere_grid().map(|(d, area)| sky.radiance(d) * (d.y.max(0.0) * area / PI)).sum();
+    let from_sky = lit_by(&sky);
     let (above, normal) = (Vec3::y() * 100.0, -Vec3::y_axis());
     for points in [2, 40] {
         // The ball, the disc, the beam and all the points together each give the ground a radiance of 1.
@@ -95,11 +95,31 @@ fn sphere_grid() -> impl Iterator<Item = (Vec3, f32)> {
     })
 }
 
+/// The radiance of white ground under `sky`, by summing over that grid.
+fn lit_by(sky: &Environment) -> Rgb {
+    sphere_grid().map(|(d, area)| sky.radiance(d) * (d.y.max(0.0) * area / PI)).sum()
+}
+
 #[test]
 fn a_panorama_lights_the_ground_by_its_integral() {
     let sky = Environment::panorama(&sky_with_sun());
-    let expected: Rgb = sphere_grid().map(|(d, area)| sky.radiance(d) * (d.y.max(0.0) * area / PI)).sum();
+    let expected = lit_by(&sky);
     assert_near(ground_under(Scene::builder().environment(sky)), expected, 0.005);
+}
+
+#[test]
+fn whitted_tracing_finds_a_panoramas_light_with_little_noise() {
+    let overcast = Image::from_fn(32, 16, |x, _| Rgb::gray(1.0 + x as f32 / 32.0)).unwrap();
+    for sky in [&sky_with_sun(), &overcast].map(Environment::panorama) {
+        let expected = lit_by(&sky);
+        let scene = Scene::builder().shape(Ground, Material::lambert(Rgb::WHITE)).environment(sky).build();
+        let (ray, mut random) = (Ray::new(Vec3::y(), -Vec3::y()), Random(2));
+        let sample = |_| Whitted::default().sample(&scene, &ray, RayCone::default(), random.pair());
+        let samples: Vec<_> = (0..20_000).map(sample).collect();
+        assert_near(mean(&samples), expected, 0.02);
+        let squares = samples.iter().map(|sample| (sample.g / expected.g - 1.0).powi(2));
+        assert!(squares.sum::<f32>() / 20_000.0 < 1.0);
+    }
 }
 
 #[test]

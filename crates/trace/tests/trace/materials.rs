@@ -35,8 +35,7 @@ fn textures_vertex_colours_and_emission_maps_all_show() {
         ..Default::default()
     });
     model.parts[0].colors = Some(vec![Rgb::gray(0.5).into(); 4]);
-    let mut scene = Scene::of_model(&model, &[], None);
-    scene.set_lights(sun());
+    let scene = Scene::of_model(&model, &sun(), None);
     assert_near(from_above(&scene, -0.8, 2.0), red * 0.4, 0.01);
     assert_near(from_above(&scene, 0.8, 2.0), blue * 0.4 + red * 0.25, 0.01);
 }
