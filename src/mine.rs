@@ -7,11 +7,7 @@ use homework::{
     given::world::World,
     pictures::{self, OwnTriangle, Shader, Shading, Tree},
 };
-use raster::{
-    Result,
-    prelude::*,
-    texture::{Linear8, Texel},
-};
+use raster::{Result, prelude::*, texture::Linear8};
 use raster_trace::{Film, Ray, Scene, Triangle, bvh::Split, pixel_ray};
 use raster_viewer::Progressive;
 use raster_viewer::say;
@@ -81,14 +77,8 @@ pub fn task3(
     maps: [&Texture<Linear8>; 2],
     filter: Filter,
 ) -> Result<()> {
-    let [albedo, height_map] = maps.map(|map| {
-        Image::from_pixels(
-            map.width(),
-            map.height(),
-            map.texels().iter().map(|texel| texel.value().rgb).collect(),
-        )
-    });
-    let (answers, scene) = (answers(), Shading { mesh, albedo: albedo?, height_map: height_map? });
+    let [albedo, height_map] = maps.map(|map| map.to_image().map(|texel| texel.rgb));
+    let (answers, scene) = (answers(), Shading { mesh, albedo, height_map });
     let textured = if filter == Filter::Nearest { Shader::Texture } else { Shader::Bilinear };
     let shaders = [Shader::Normal, Shader::Phong, textured, Shader::Bump, Shader::Displacement];
     show(stage, flags, &|view, choice| scene.draw(&answers, view, shaders[choice]))

@@ -70,26 +70,25 @@ fn draw<'a>(
 
     match (SHADERS[view.choice], args.filter) {
         ("normal", _) => pass.draw(mesh, place, shaders::normal),
-        ("texture", Filter::Nearest) => {
-            pass.draw(mesh, place, shaders::textured(inline!(|f| albedo.nearest(f.uv).rgb), LIGHTING))
-        }
-        ("texture", Filter::Bilinear) => {
-            pass.draw(mesh, place, shaders::textured(inline!(|f| albedo.bilinear(f.uv).rgb), LIGHTING))
-        }
-        // How many lookups the mipmap filters need varies, so they are a stage of their own.
+        ("texture", Filter::Nearest) => pass.draw(mesh, place, |f| lit(f, albedo.nearest(f.uv).rgb)),
+        // The other filters read many texels, which is quicker as a stage of its own.
         ("texture", filter) => pass.draw_batches(mesh, place, move |batch| {
             let colors = batch.sample(albedo, filter, |v| v.uv);
-            batch.map(shaders::textured(inline!(|f| colors.get(f.lane()).rgb), LIGHTING))
+            batch.map(|f| lit(f, colors.get(f.lane()).rgb))
         }),
         ("bump", Filter::Nearest) => pass.draw(mesh, place, shaders::bump(blocky, show_normal)),
         ("bump", _) => pass.draw(mesh, place, shaders::bump(smooth, show_normal)),
         // Once the vertices have moved, there is nothing left for the displacement shader to fake.
-        (name, _) if name == "phong" || args.displace_vertices => {
-            pass.draw(mesh, place, shaders::blinn_phong(BROWN, LIGHTING))
-        }
+        (name, _) if name == "phong" || args.displace_vertices => pass.draw(mesh, place, |f| lit(f, BROWN)),
         (_, Filter::Nearest) => pass.draw(mesh, place, shaders::displacement(blocky, BROWN, LIGHTING)),
         (_, _) => pass.draw(mesh, place, shaders::displacement(smooth, BROWN, LIGHTING)),
     };
+}
+
+/// Blinn-Phong on a surface of this `color`. Being a constant, the lighting is compiled into the shader.
+#[inline(always)]
+fn lit(f: &Fragment<Vertex>, color: Rgb) -> Rgb {
+    LIGHTING.shade(color, f.position, unit(f.normal))
 }
 
 /// The hand-out's height: `kₙ` times the length of the texel's RGB, in bytes.

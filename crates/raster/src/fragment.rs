@@ -3,9 +3,9 @@
 use std::{marker::PhantomData, ops::Deref};
 
 use raster_scene::{
-    Texture, fast,
+    Texture,
     math::*,
-    texture::{Filter, Footprint, Texel},
+    texture::{Footprint, Texel},
 };
 
 use crate::{
@@ -13,13 +13,13 @@ use crate::{
     channels::assemble,
     inline,
     lanes::Row,
-    pipeline::interpolate::{Interpolants, POSITION},
+    pipeline::interpolate::{Interpolants, offset},
 };
 
 /// One point of a primitive, about to be given its colour.
 ///
 /// It dereferences to the varyings `V`, interpolated with perspective correction, so `f.normal` just works.
-/// Whatever a shader does not ask for is never computed.
+/// Anything else is computed only if the shader asks for it.
 ///
 /// Like a GPU, the pipeline also runs shaders on some nearby pixels and drops the results. Their varyings
 /// are still those of a point on a primitive, but a shader should have no side effects.
@@ -44,9 +44,9 @@ impl<'a, V: Channels> Fragment<'a, V> {
     /// The fragment in `lane`, with the varyings that start at channel `first`.
     #[inline(always)]
     pub(crate) fn new(batch: &'a Interpolants, first: usize, lane: usize) -> Self {
-        let corners = &batch.corners[POSITION + first..POSITION + first + V::COUNT];
-        let weights = batch.weights_at(lane);
-        let varyings = assemble(inline!(|i| corners[i][0].0[lane] + offset(&corners[i], lane, weights)));
+        let corners = batch.corners(first, V::COUNT);
+        let rows = &batch.varyings[first..first + V::COUNT];
+        let varyings = assemble(inline!(|i| rows[i].0[lane]));
         Self { varyings, batch, corners, lane }
     }
 
@@ -126,18 +126,12 @@ impl<'a, V: Channels> Fragment<'a, V> {
     }
 }
 
-/// `α a + β b + γ c − a`. Working from the first corner keeps a constant varying exactly constant.
-#[inline(always)]
-fn offset([a, b, c]: &[Row; 3], lane: usize, weights: Vec3) -> f32 {
-    weights.y * (b.0[lane] - a.0[lane]) + weights.z * (c.0[lane] - a.0[lane])
-}
-
-/// Lets a fragment shader be stored or returned. Rust infers a closure's argument, and accepts
-/// [`inline!`] round it, only where it is passed to a function.
+/// Lets a fragment shader be stored or returned. Rust infers a closure's argument only where it is passed to a
+/// function.
 ///
 /// ```
 /// # use raster::prelude::*;
-/// let by_height = shader(inline!(|f: &Fragment<Vertex>| Rgb::gray(f.position.y)));
+/// let by_height = shader(|f: &Fragment<Vertex>| Rgb::gray(f.position.y));
 /// ```
 #[inline(always)]
 pub fn shader<V, O, F: Fn(&Fragment<V>) -> O>(closure: F) -> F {
@@ -158,10 +152,10 @@ pub fn shader<V, O, F: Fn(&Fragment<V>) -> O>(closure: F) -> F {
 ///     pass.draw_batches(&mesh, place, |batch| {
 ///         let mut sum = Lanes::splat(Rgb::BLACK);
 ///         for lamp in lights.iter().map(Light::lamp) {
-///             sum = batch.map(inline!(|f| {
+///             sum = batch.map(|f| {
 ///                 let lit = lamp.illuminate(f.position);
 ///                 sum.get(f.lane()) + lit.irradiance * fast::max(unit(f.normal).dot(&lit.to_light), 0.0)
-///             }));
+///             });
 ///         }
 ///         sum
 ///     });
@@ -181,73 +175,11 @@ impl<'a, V: Channels> Batch<'a, V> {
     /// Runs `stage` on each fragment.
     #[inline]
     pub fn map<O: Output>(&self, stage: impl Fn(&Fragment<V>) -> O) -> Lanes<O> {
-        Lanes::from_fn(inline!(|lane| stage(&Fragment::new(self.interpolants, 0, lane))))
+        Lanes::from_fn(inline!(|lane| stage(&self.fragment(lane))))
     }
 
-    /// Looks up `texture` for each fragment, with a filter chosen at run time.
-    #[inline]
-    pub fn sample<T>(&self, texture: &Texture<T>, filter: Filter, uv: impl Fn(&V) -> Vec2) -> Lanes<T::Value>
-    where
-        T: Texel<Value: Channels>,
-    {
-        if filter != Filter::Trilinear {
-            return self.map(inline!(|f| f.footprint(&uv))).sample(texture, filter);
-        }
-        // The usual filter needs only a level from each footprint, which saves a stage.
-        let places = self.map(inline!(|f| {
-            let at = f.footprint(&uv);
-            vec3(at.uv.x, at.uv.y, texture.mip_level(at))
-        }));
-        trilinear(texture, &places)
-    }
-}
-
-impl Lanes<Footprint> {
-    /// [`Texture::sample`] for each lane, with the choice of filter made outside the loop.
-    pub fn sample<T: Texel<Value: Channels>>(&self, texture: &Texture<T>, filter: Filter) -> Lanes<T::Value> {
-        match filter {
-            Filter::Nearest => self.map(inline!(|at| texture.nearest(at.uv))),
-            Filter::Bilinear => self.map(inline!(|at| texture.bilinear(at.uv))),
-            Filter::Trilinear => {
-                trilinear(texture, &self.map(inline!(|at| vec3(at.uv.x, at.uv.y, texture.mip_level(at)))))
-            }
-            Filter::Anisotropic => {
-                let taps = self.map(inline!(|at| texture.taps(at)));
-                let most = taps.map(|taps| taps.count).largest();
-                if most == 1.0 {
-                    return self.sample(texture, Filter::Trilinear);
-                }
-                (0..most as u32).fold(Lanes::ZERO, |sum: Lanes<T::Value>, tap| {
-                    Lanes::from_fn(inline!(|i| sum.get(i) + texture.tap(taps.get(i), tap as f32)))
-                })
-            }
-        }
-    }
-}
-
-/// Looks up `places`, each a uv and a mipmap level.
-fn trilinear<T: Texel<Value: Channels>>(texture: &Texture<T>, places: &Lanes<Vec3>) -> Lanes<T::Value> {
-    let (least, most) = places.rows[2].range();
-    let finer = fast::clamp(least, 0.0, 16.0) as i32;
-    if most <= 0.0 {
-        // The texture is magnified, so the second level has no weight.
-        places.map(inline!(|at| texture.bilinear(vec2(at.x, at.y))))
-    } else if most <= finer as f32 + 1.0 {
-        // Mostly the whole batch lies between the same two levels.
-        places.map(inline!(|at| texture.between_levels(
-            vec2(at.x, at.y),
-            finer,
-            fast::saturate(at.z - finer as f32)
-        )))
-    } else {
-        places.map(inline!(|at| texture.trilinear(vec2(at.x, at.y), at.z)))
-    }
-}
-
-impl Lanes<f32> {
-    /// The largest value in any lane, for skipping a stage that no lane needs. NaNs do not count.
-    #[inline]
-    pub fn largest(&self) -> f32 {
-        self.rows[0].range().1
+    #[inline(always)]
+    pub(crate) fn fragment(&self, lane: usize) -> Fragment<'a, V> {
+        Fragment::new(self.interpolants, 0, lane)
     }
 }

@@ -113,15 +113,13 @@ impl<T: Output> Lanes<T> {
     pub(crate) const ZERO: Self = Self { rows: Rows::ZERO, kept: Rows::ZERO };
 
     /// Computes `value(lane)` for each lane, in the loop that the compiler vectorises.
-    ///
-    /// Wrap a closure of more than a few operations in [`inline!`].
     #[inline]
     pub fn from_fn(value: impl Fn(usize) -> T) -> Self {
         vectorized!(_ => {
             // Being local, the result cannot overlap anything that the closure reads.
-            let mut lanes = Self::ZERO;
+            let (mut lanes, call) = (Self::ZERO, only_caller());
             for lane in 0..LANES {
-                lanes.put(lane, value(lane));
+                lanes.put(lane, call(&value, lane));
             }
             lanes
         })
@@ -165,13 +163,7 @@ impl<T: Channels> Lanes<T> {
     where
         T: std::ops::Add<Output = T>,
     {
-        vectorized!(_ => {
-            let mut sums = Self::ZERO;
-            for lane in 0..LANES {
-                sums.put(lane, self.get(lane) + term(lane));
-            }
-            *self = sums;
-        });
+        *self = Self::from_fn(inline!(|lane| self.get(lane) + term(lane)));
     }
 
     /// The value in each lane.
@@ -181,8 +173,34 @@ impl<T: Channels> Lanes<T> {
     }
 }
 
+impl Lanes<f32> {
+    /// The largest value in any lane, for skipping a stage that no lane needs. NaNs do not count.
+    #[inline]
+    pub fn largest(&self) -> f32 {
+        self.rows[0].range().1
+    }
+}
+
 impl<T: Channels> std::fmt::Debug for Lanes<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_list().entries(self.iter()).finish()
     }
+}
+
+/// A function that calls a closure, by way of which a shader of any size is compiled into its loop.
+///
+/// The compiler inlines a large function only if that has a single caller, and the loop exists once for each
+/// instruction set. So all of them call `call`, which is the one caller. It would itself be inlined first, and so
+/// spoil that, if the compiler could see at once where the pointer leads; the loop hides that for long enough.
+#[inline(always)]
+fn only_caller<T, F: Fn(usize) -> T>() -> fn(&F, usize) -> T {
+    #[inline(always)]
+    fn call<T, F: Fn(usize) -> T>(closure: &F, lane: usize) -> T {
+        closure(lane)
+    }
+    let mut pointer: fn(&F, usize) -> T = |_, _| unreachable!();
+    for _ in 0..2 {
+        pointer = call;
+    }
+    pointer
 }

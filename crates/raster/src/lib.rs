@@ -25,6 +25,7 @@ mod inspection;
 mod lanes;
 mod pass;
 mod pipeline;
+mod sampling;
 pub mod shaders;
 mod show;
 pub mod simd;

@@ -1,7 +1,7 @@
 //! The five shaders of the course's third assignment, as ordinary closures on the public API.
 //!
-//! Each is wrapped in [`inline!`], uses [`fast`] for powers, and keeps its lights in an array of fixed
-//! length. That is all it takes for a shader to run in SIMD lanes.
+//! Each uses [`fast`] for powers, and keeps its lights in an array of fixed length.
+//! That is all it takes for a shader to run in SIMD lanes.
 //!
 //! ```
 //! # use raster::{prelude::*, shaders::Lighting};
@@ -28,14 +28,14 @@ pub struct Lighting<const N: usize> {
     pub ambient: Rgb,
     /// The highlight's colour, `kₛ`.
     pub specular: Rgb,
-    /// The highlight's exponent, `p`. Higher is smaller and sharper.
-    pub shininess: f32,
+    /// The highlight's exponent, `p`. Higher is smaller and sharper, up to 1,023.
+    pub shininess: u16,
 }
 
 impl<const N: usize> Lighting<N> {
     /// The given eye and lights, with the course's glossy surface.
     pub const fn new(eye: Vec3, lights: [(Vec3, Rgb); N]) -> Self {
-        Self { eye, lights, ambient: Rgb::gray(0.05), specular: Rgb::gray(0.7937), shininess: 150.0 }
+        Self { eye, lights, ambient: Rgb::gray(0.05), specular: Rgb::gray(0.7937), shininess: 150 }
     }
 
     /// The Blinn-Phong reflection model, for a unit `normal`. With `h` half way between the directions
@@ -45,26 +45,20 @@ impl<const N: usize> Lighting<N> {
     /// ```
     #[inline(always)]
     pub fn shade(&self, diffuse: Rgb, position: Vec3, normal: Vec3) -> Rgb {
-        let to_eye = unit(self.eye - position);
-        let facing_eye = normal.dot(&to_eye);
-        // One step for all the lights, then the next: the processor can then work on them side by side.
-        let mut lit = [Illumination { to_light: normal, distance: 0.0, irradiance: Rgb::BLACK }; N];
-        for (lit, &(place, intensity)) in lit.iter_mut().zip(&self.lights) {
-            *lit = Illumination::from_point(place, intensity, position);
-        }
-        let mut highlights = [0.0; N];
-        for (squared, Illumination { to_light, .. }) in highlights.iter_mut().zip(&lit) {
-            // h = (l + v) / |l + v| and |l + v|² = 2 + 2 l·v, so the square of n·h needs no square root.
-            let sum = fast::max(normal.dot(to_light) + facing_eye, 0.0);
-            *squared = fast::min(sum * sum / fast::max(2.0 + 2.0 * to_light.dot(&to_eye), 1e-6), 1.0);
-        }
-        for highlight in &mut highlights {
-            *highlight = fast::pow(*highlight, 0.5 * self.shininess);
-        }
-        let (mut scattered, mut mirrored) = (Rgb::BLACK, Rgb::BLACK);
-        for (Illumination { to_light, irradiance, .. }, &highlight) in lit.iter().zip(&highlights) {
-            scattered += *irradiance * fast::max(normal.dot(to_light), 0.0);
-            mirrored += *irradiance * highlight;
+        let to_eye = self.eye - position;
+        let eye_distance = to_eye.dot(&to_eye).sqrt();
+        // Sums that start at −0 lose their first addition; at +0 the compiler must keep it.
+        let (mut scattered, mut mirrored) = (Rgb::gray(-0.0), Rgb::gray(-0.0));
+        for &(place, intensity) in &self.lights {
+            let lit = Illumination::from_point(place, intensity, position);
+            // Scaling each vector by the other's length gives the direction of l + v without a division,
+            // and the square of n·h needs no square root.
+            let half = (place - position) * eye_distance + to_eye * lit.distance;
+            let facing = normal.dot(&half);
+            let squared = facing * facing.abs() / half.dot(&half);
+            scattered += lit.irradiance * fast::max(normal.dot(&lit.to_light), 0.0);
+            let odd = if self.shininess % 2 == 1 { fast::max(squared, 0.0).sqrt() } else { 1.0 };
+            mirrored += lit.irradiance * odd * fast::powi(squared, self.shininess / 2);
         }
         diffuse * scattered + (self.ambient + self.specular * mirrored)
     }

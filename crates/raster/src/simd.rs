@@ -51,13 +51,12 @@ pub(crate) fn level() -> Level {
 
 /// Marks a closure `#[inline(always)]`, where it is passed to a function.
 ///
-/// A shader runs in SIMD lanes only if it is compiled into the loop that calls it. The compiler does that by
-/// itself for a few operations, and needs telling for more.
+/// A shader runs in SIMD lanes only if all that it calls is compiled into it. The compiler does that by itself
+/// for a closure that is called in one place, and needs telling for a large one that is called in several.
 ///
 /// ```
-/// # use raster::{Lanes, prelude::*};
-/// let ramp = Lanes::from_fn(inline!(|lane| fast::pow(lane as f32 / 63.0, 2.2)));
-/// assert_eq!(ramp.get(63), 1.0);
+/// # use raster::prelude::*;
+/// let ripples = shaders::relief(inline!(|uv| 0.01 * fast::sin(uv.x * 90.0)), vec2(0.001, 0.001));
 /// ```
 #[macro_export]
 macro_rules! inline {

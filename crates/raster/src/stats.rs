@@ -10,7 +10,7 @@ pub struct Stats {
     pub culled: u64,
     /// Those cut by the near or far plane, or by the guard band far outside the frame.
     pub clipped: u64,
-    /// Samples that lay inside a primitive.
+    /// Samples that lay inside a primitive, not counting those of triangles dropped whole as plainly hidden.
     pub samples_covered: u64,
     /// Those that also passed the depth test.
     pub samples_passed: u64,

@@ -52,6 +52,12 @@ pub fn floor(x: f32) -> f32 {
     if nearest > x { nearest - 1.0 } else { nearest }
 }
 
+/// [`floor`], as an integer.
+#[inline(always)]
+pub fn floor_to_int(x: f32) -> i32 {
+    round_to_int(x).wrapping_sub(i32::from(round(x) > x))
+}
+
 /// `x − floor(x)`, for |x| < 2²².
 #[inline(always)]
 pub fn fract(x: f32) -> f32 {
@@ -119,6 +125,25 @@ pub fn ln(x: f32) -> f32 {
 pub fn pow(base: f32, exponent: f32) -> f32 {
     let logarithm = if base > 0.0 { log2(base) } else { -1e30 };
     exp2(exponent * logarithm)
+}
+
+/// `base` to a whole power below 512, by repeated squaring. If the exponent is a constant this is a handful of
+/// multiplications, and far quicker than [`pow`]. A negative or NaN base counts as zero.
+///
+/// ```
+/// # use raster_scene::fast;
+/// assert_eq!(fast::powi(3.0, 5), 243.0);
+/// ```
+#[inline(always)]
+pub fn powi(base: f32, exponent: u16) -> f32 {
+    let exponent = exponent.min(511);
+    // Raising a tiny base stops short of the slow subnormal numbers.
+    let base = max(base, exp2(-60.0 / f32::from(exponent)));
+    let mut power = 1.0;
+    for bit in (0..9).rev() {
+        power = power * power * if exponent >> bit & 1 == 1 { base } else { 1.0 };
+    }
+    power
 }
 
 /// The sine of `x` radians, within 10⁻⁵ for |x| < 50.

@@ -1,4 +1,4 @@
-//! The one unchecked read in the library, and the type that makes it safe.
+//! The unchecked reads of the library, and the type that makes them safe.
 
 use std::{ops::Deref, sync::Arc};
 
@@ -39,6 +39,21 @@ impl<L: List> NonEmpty<L> {
         let last = (self.0.len() - 1).min(i32::MAX as usize) as i32;
         // SAFETY: `new` saw that the list is not empty and nothing shortens it, so 0 <= index <= last < len.
         unsafe { *self.0.get_unchecked(index.min(last).max(0) as usize) }
+    }
+
+    /// The elements at `index` and after it, or the last two if those are out of range.
+    ///
+    /// # Panics
+    /// If there is only one. That does not depend on `index`, so a loop checks it once.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn clamped_pair(&self, index: i32) -> [L::Element; 2]
+    where
+        L::Element: Copy,
+    {
+        let last = self.0.len().checked_sub(2).expect("the list holds a pair");
+        // SAFETY: the two elements end at `last + 2 = len` at the latest.
+        unsafe { *self.0.as_ptr().add((index as u32 as usize).min(last)).cast() }
     }
 }
 

@@ -107,9 +107,7 @@ impl Environment {
 
     /// The picture that it was made from.
     pub fn panorama(&self) -> Image<Rgb> {
-        let pixels = self.panorama.texels().iter().map(|texel| texel.value() * self.scale).collect();
-        Image::from_pixels(self.panorama.width(), self.panorama.height(), pixels)
-            .expect("it is a texture's size")
+        self.panorama.to_image().map(|&radiance| radiance * self.scale)
     }
 }
 

@@ -16,6 +16,8 @@ use super::{
 };
 use crate::{Stats, geometry::Topology, simd::vectorized};
 
+/// The most jobs that binning is cut into.
+const RUNS: u32 = 32;
 /// The fewest primitives that are worth a job of their own.
 const SHORTEST_RUN: u32 = 2048;
 /// Marks an entry as an index into [`Bins::pieces`] rather than a primitive's number.
@@ -38,7 +40,7 @@ pub fn sort_into_tiles<'a>(
     runs: &'a mut Vec<Bins>,
 ) -> (&'a [Bins], Stats) {
     let total = draws.last().map_or(0, |draw| draw.ids.end);
-    let length = total.div_ceil(4 * rayon::current_num_threads() as u32).max(SHORTEST_RUN);
+    let length = total.div_ceil(RUNS).max(SHORTEST_RUN);
     let count = total.div_ceil(length) as usize;
     runs.resize_with(count.max(runs.len()), Bins::default);
     let stats = runs[..count].par_iter_mut().enumerate().with_max_len(1).map(|(run, bins)| {
@@ -150,18 +152,32 @@ impl Bins {
         let is_piece = u32x16::load_array(simd, queue.entries).simd_ge(PIECE);
         let faces_right =
             is_piece | (group.signed_area() * prepared.draw.state.cull.wanted_sign()).simd_ge(0.0);
-        let mut binned = 0;
-        for lane in lanes((pixels.hold_any() & faces_right).to_bitmask() & ((1 << len) - 1)) {
-            let (entry, id) = (queue.entries[lane], self.id(queue.entries[lane]));
-            binned += u64::from(std::mem::replace(&mut queue.last_binned, id) != id);
-            let tiles = pixels.get(lane).coarsen(TILE);
-            match (tiles.right - tiles.left, tiles.bottom - tiles.top) {
-                (1, 1) => self.tiles[format.tile_at(tiles.left as usize, tiles.top as usize)].push(entry),
-                (..=2, _) | (_, ..=2) => self.add(format, tiles, entry),
-                _ => self.add_large(format, tiles, entry, queue.triangles.positions(lane)),
+        let kept = (pixels.hold_any() & faces_right).to_bitmask() & ((1 << len) - 1);
+        let tiles = pixels.coarsen(TILE);
+        let in_one_tile = tiles.count().simd_eq(1).to_bitmask();
+        // As in `Format::tile_at`.
+        let first_tile = tiles.top * format.columns() as i32 + tiles.left;
+        for lane in lanes(kept) {
+            if in_one_tile >> lane & 1 == 1 {
+                self.tiles[first_tile[lane] as usize].push(queue.entries[lane]);
+            } else {
+                self.add_wide(format, tiles.get(lane), queue, lane);
             }
         }
+        let mut binned = u64::from((kept & !is_piece.to_bitmask()).count_ones());
+        for id in lanes(kept & is_piece.to_bitmask()).map(|lane| self.id(queue.entries[lane])) {
+            binned += u64::from(std::mem::replace(&mut queue.last_binned, id) != id);
+        }
         binned
+    }
+
+    /// Lists a triangle whose bounding box spans several `tiles`.
+    fn add_wide(&mut self, format: &Format, tiles: Area, queue: &Queue, lane: usize) {
+        if tiles.columns().len().min(tiles.rows().len()) <= 2 {
+            self.add(format, tiles, queue.entries[lane]);
+        } else {
+            self.add_large(format, tiles, queue.entries[lane], queue.triangles.positions(lane));
+        }
     }
 
     /// Lists `entry` in only those of `tiles` that its triangle crosses, column by column. A long, thin

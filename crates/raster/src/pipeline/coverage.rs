@@ -26,6 +26,8 @@ pub struct Coverage<const N: usize> {
     pub edges: [Linear<i32, N>; 3],
     pub depth: Linear<f32, N>,
     pub pixels: Area,
+    /// The blocks that hold `pixels`.
+    pub blocks: Area,
 }
 
 impl<const N: usize> Coverage<N> {
@@ -38,7 +40,7 @@ impl<const N: usize> Coverage<N> {
         ragged: bool,
         mut visit: impl FnMut(usize, mask32x16<S>, f32x16<S>),
     ) {
-        let (blocks, [e0, e1, e2], plane) = (self.pixels.coarsen(BLOCK), self.edges, self.depth);
+        let (blocks, [e0, e1, e2], plane) = (self.blocks, self.edges, self.depth);
         let (lane_x, lane_y) = (i32x16::load_array(simd, LANE_X), i32x16::load_array(simd, LANE_Y));
         let step = BLOCK as i32;
         let mut row_start = [

@@ -107,6 +107,42 @@ fn span<S: Simd>([a, b, c]: [i32x16<S>; 3], samples: &[Offset], axis: usize) -> 
 
 impl<S: Simd> Areas<S> {
     #[inline(always)]
+    pub fn splat(simd: S, Area { left, top, right, bottom }: Area) -> Self {
+        let (left, top) = (i32x16::splat(simd, left), i32x16::splat(simd, top));
+        Self { left, top, right: i32x16::splat(simd, right), bottom: i32x16::splat(simd, bottom) }
+    }
+
+    /// [`Area::coarsen`] of each.
+    #[inline(always)]
+    pub fn coarsen(self, side: usize) -> Self {
+        let (shift, slack) = (side.ilog2(), side as i32 - 1);
+        Self {
+            left: self.left >> shift,
+            top: self.top >> shift,
+            right: (self.right + slack) >> shift,
+            bottom: (self.bottom + slack) >> shift,
+        }
+    }
+
+    /// How many cells each has, unless it is empty.
+    #[inline(always)]
+    pub fn count(self) -> i32x16<S> {
+        (self.right - self.left) * (self.bottom - self.top)
+    }
+
+    /// The smallest area that holds all the `chosen` ones.
+    #[inline(always)]
+    pub fn union(self, chosen: mask32x16<S>) -> Area {
+        let nothing = Self::splat(self.left.simd, Area::NOTHING);
+        Area {
+            left: chosen.select(self.left, nothing.left).reduce_min(),
+            top: chosen.select(self.top, nothing.top).reduce_min(),
+            right: chosen.select(self.right, nothing.right).reduce_max(),
+            bottom: chosen.select(self.bottom, nothing.bottom).reduce_max(),
+        }
+    }
+
+    #[inline(always)]
     pub fn hold_any(self) -> mask32x16<S> {
         self.left.simd_lt(self.right) & self.top.simd_lt(self.bottom)
     }

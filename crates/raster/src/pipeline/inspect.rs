@@ -1,6 +1,6 @@
 //! Replaying one tile a triangle at a time, to see what happens in one pixel.
 
-use fearless_simd::{f32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 
 use super::{
     Binned, Pipeline, Shading,
@@ -8,25 +8,23 @@ use super::{
     bin::Bins,
     draw::{Draw, Prepared},
     group::Collector,
-    interpolate::POSITION,
+    paint::{Brushes, Painter},
     prepare,
     setup::Setup,
-    target::{Slot, Target},
+    target::Target,
     tile::{TILE, Tile, locate},
-    visibility::{Painter, Visibility},
 };
-use crate::{Fields, Hit, Inspection, Outcome, Stats, channels::Layout, simd::vectorized};
+use crate::{Fields, Hit, Inspection, Outcome, channels::Layout, simd::vectorized};
 
 impl Pipeline {
     pub fn inspect(&mut self, draws: &[Draw], (x, y): (usize, usize), pixel_layout: Layout) -> Inspection {
         let (Binned { format, draws, bins }, _) =
             prepare(&self.format, draws, &mut self.vertices, &mut self.bins);
         let index = format.tile_at(x / TILE, y / TILE);
-        let (mut tile, mut buffer, mut hits) = (Tile::default(), Visibility::default(), Vec::<Hit>::new());
+        let (mut tile, mut brushes, mut hits) = (Tile::default(), Brushes::default(), Vec::<Hit>::new());
         let planes = tile.open(format).iter_mut().zip(format.antialias.sites());
         for (number, (plane, site)) in planes.enumerate() {
-            let (area, stats) = (format.tile_area(index), &mut Stats::default());
-            let mut painter = Painter { draws: &draws, area, site, plane, buffer: &mut buffer, stats };
+            let mut painter = brushes.painter(&draws, format.tile_area(index), site, plane);
             for (bins, &entry) in
                 bins.iter().flat_map(|bins| bins.tiles[index].iter().map(move |entry| (bins, entry)))
             {
@@ -55,7 +53,7 @@ impl Painter<'_> {
     fn foresee(&mut self, bins: &Bins, entry: u32, (x, y): (usize, usize), sample: usize) -> Option<Hit> {
         let (id, (block, lane)) = (bins.id(entry), locate(x, y));
         let number = Prepared::owner(self.draws, id);
-        let (prepared, interpolants) = (&self.draws[number], &mut self.buffer.interpolants);
+        let (prepared, interpolants) = (&self.draws[number], &mut *self.interpolants);
         if let Shading::Update(_) = prepared.draw.shading {
             return None;
         }
@@ -69,15 +67,15 @@ impl Painter<'_> {
             // The same area as in drawing gives the very same depths.
             let setup = Setup::new(triangle.group(simd), prepared.scissor.intersect(self.area), &[self.site.samples[sample]], state);
             let coverage = setup.get(0);
-            if setup.live & 1 == 0 || coverage.pixels.intersect(pixel).is_empty() {
+            if !setup.live.test(0) || coverage.pixels.intersect(pixel).is_empty() {
                 return;
             }
             coverage.walk(simd, true, |at, inside, depth| if at == block && inside.test(lane) {
                 found = Some((depth[lane], state.depth_test.passes(depth, f32x16::load_array(simd, before)).test(lane)));
             });
-            interpolants.begin(prepared, self.area, self.site.at);
-            interpolants.gather(simd, 0, prepared, Slot { block, masks: 1 << lane }, u32x16::splat(simd, id));
-            interpolants.finish(simd, 1, prepared.draw.topology);
+
+            interpolants.gather(0, block, mask32x16::splat(simd, true), u32x16::splat(simd, id));
+            interpolants.finish(simd, 1, prepared);
         });
         let (depth, passed) = found?;
 
@@ -92,9 +90,7 @@ impl Painter<'_> {
             kept = kept_rows.iter().all(|row| row.0[lane] > 0.0);
         }
         let barycentric = interpolants.weights_at(lane);
-        let varyings = interpolants.corners[POSITION..]
-            .iter()
-            .map(|rows| super::interpolate::at(rows, lane).dot(&barycentric));
+        let varyings = interpolants.varyings.iter().map(|row| row.0[lane]);
         Some(Hit {
             draw: number,
             primitive: (id - prepared.ids.start) as usize,

@@ -1,4 +1,4 @@
-//! Stage 6: give each fragment its primitive's corners and its barycentric weights.
+//! Stage 6b: find each fragment's barycentric weights, and blend its corners' varyings by them.
 //!
 //! Move the origin to the sample, so that corner i has the homogeneous position `pᵢ = (xᵢ − x wᵢ, yᵢ − y wᵢ)`.
 //! The point that the sample shows is the blend of the corners that lands on the origin, `Σ bᵢ pᵢ = 0`, so
@@ -13,26 +13,31 @@ use raster_scene::math::*;
 
 use super::{
     area::Area,
+    corners::Corners,
     draw::Prepared,
-    target::Slot,
     tile::{LANE_X, LANE_Y, block_origin},
     vertex::SUBPIXELS,
 };
-use crate::{Lanes, antialias::Offset, geometry::Topology, lanes::Row, simd::vectorized};
+use crate::{
+    Lanes,
+    antialias::Offset,
+    geometry::Topology,
+    lanes::{LANES, Row},
+    simd::vectorized,
+};
 
 /// How many channels come before the varyings: x, y, z and w.
-pub const POSITION: usize = 4;
+const POSITION: usize = 4;
 
 /// What [`Fragment`](crate::Fragment)s are made from: four blocks' worth of lanes.
 pub struct Interpolants {
-    /// For each channel of a vertex's record, its value at the three corners.
-    pub corners: Vec<[Row; 3]>,
+    corners: Corners,
+    /// The varyings, interpolated.
+    pub varyings: Vec<Row>,
     weights: [Row; 3],
     /// One over the sum of the three cross products. It is negative on a front face.
     normalizer: Row,
     pixel: [Row; 2],
-    /// For each quarter of the lanes, the primitive that fills all of it, if one does.
-    filled_by: [Option<u32>; 4],
     tile: Area,
     site: Offset,
 }
@@ -40,11 +45,11 @@ pub struct Interpolants {
 impl Default for Interpolants {
     fn default() -> Self {
         Self {
-            corners: Vec::new(),
+            corners: Corners::default(),
+            varyings: Vec::new(),
             weights: [Row::ZERO; 3],
             normalizer: Row::ZERO,
             pixel: [Row::ZERO; 2],
-            filled_by: [None; 4],
             tile: Area::NOTHING,
             site: [0; 2],
         }
@@ -52,74 +57,51 @@ impl Default for Interpolants {
 }
 
 impl Interpolants {
-    /// Gets ready for one draw's fragments in one tile.
-    pub(super) fn begin(&mut self, prepared: &Prepared, tile: Area, site: Offset) {
-        self.corners.resize(4 * prepared.vertices.stride, [Row::ZERO; 3]);
-        (self.filled_by, self.tile, self.site) = ([None; 4], tile, site);
+    /// Gets ready for the fragments of one plane of a tile.
+    pub(super) fn begin(&mut self, tile: Area, site: Offset) {
+        self.corners.forget();
+        (self.tile, self.site) = (tile, site);
     }
 
-    /// Fills one quarter of the lanes with the block `slot`, whose pixels show the primitives `shown`.
+    /// Fills one quarter of the lanes with `block`, whose `live` pixels show the primitives `shown`.
     #[inline(always)]
     pub(super) fn gather<S: Simd>(
         &mut self,
-        simd: S,
         quarter: usize,
-        prepared: &Prepared,
-        slot: Slot,
+        block: usize,
+        live: mask32x16<S>,
         shown: u32x16<S>,
     ) {
-        let pixels = u64::from(slot.pixels());
-        let first = shown[pixels.trailing_zeros() as usize % 16];
-        let alone = (pixels & !shown.simd_eq(first).to_bitmask() == 0).then_some(first);
-        // Inside a large triangle, the corners are already there from the batch before.
-        if alone.is_none() || alone != self.filled_by[quarter] {
-            self.load_corners(simd, quarter, prepared, pixels, shown);
-            self.filled_by[quarter] = alone;
-        }
-        let [x, y] = positions(simd, self.tile, self.site, slot.block);
+        self.corners.show(quarter, live, shown);
+        let [x, y] = positions(shown.simd, self.tile, self.site, block);
         x.store_array(self.pixel[0].quarter_mut(quarter));
         y.store_array(self.pixel[1].quarter_mut(quarter));
     }
 
-    /// Copies each primitive's corners to the lanes that show it. Unused lanes get the first primitive's.
+    /// Completes a batch of which `used` quarters were gathered. The shader must see only real fragments, so the
+    /// others keep what an earlier batch of this draw left there, or else become copies of the first.
     #[inline(always)]
-    fn load_corners<S: Simd>(
-        &mut self,
-        simd: S,
-        quarter: usize,
-        prepared: &Prepared,
-        mut pixels: u64,
-        shown: u32x16<S>,
-    ) {
-        let (records, stride) = (&prepared.vertices.records[..], prepared.vertices.stride);
-        let mut primitives = [(mask32x16::splat(simd, false), [0; 3]); 16];
-        let mut count = 0;
-        while pixels != 0 {
-            let id = shown[pixels.trailing_zeros() as usize % 16];
-            let (lanes, [a, b, c]) = (shown.simd_eq(id), prepared.corners(id));
-            primitives[count % 16] = (lanes, [a * stride, b * stride, c * stride]);
-            pixels &= !lanes.to_bitmask();
-            count += 1;
+    pub(super) fn finish<S: Simd>(&mut self, simd: S, used: usize, prepared: &Prepared) {
+        self.corners.load(simd, prepared);
+        for quarter in used..4 {
+            if !self.corners.holds(quarter, prepared) {
+                self.corners.repeat_first(quarter, prepared);
+                for row in &mut self.pixel {
+                    *row.quarter_mut(quarter) = *row.quarter(0);
+                }
+            }
         }
-        for (quad, rows) in self.corners.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-            let mut values = [[f32x16::splat(simd, 0.0); 4]; 3];
-            for (values, start) in values.iter_mut().zip(primitives[0].1) {
-                for (value, &channel) in values.iter_mut().zip(&records[start + quad]) {
-                    *value = f32x16::splat(simd, channel);
-                }
+        for quarter in 0..4 {
+            self.weigh(simd, quarter, prepared.draw.topology);
+        }
+        self.varyings.resize(prepared.draw.varyings, Row::ZERO);
+        let weights = self.weights;
+        for (row, corners) in self.varyings.iter_mut().zip(&self.corners.rows[POSITION..]) {
+            let mut values = Row::ZERO;
+            for lane in 0..LANES {
+                values.0[lane] = corners[0].0[lane] + offset(corners, lane, at(&weights, lane));
             }
-            for (lanes, starts) in &primitives[1..count] {
-                for (values, start) in values.iter_mut().zip(starts) {
-                    for (value, &channel) in values.iter_mut().zip(&records[start + quad]) {
-                        *value = lanes.select(f32x16::splat(simd, channel), *value);
-                    }
-                }
-            }
-            for (corner, values) in values.iter().enumerate() {
-                for (row, value) in rows.iter_mut().zip(values) {
-                    value.store_array(row[corner].quarter_mut(quarter));
-                }
-            }
+            *row = values;
         }
     }
 
@@ -129,7 +111,7 @@ impl Interpolants {
         let y = f32x16::load_array_ref(simd, self.pixel[1].quarter(quarter));
         let zero = f32x16::splat(simd, 0.0);
         let (mut px, mut py, mut w) = ([zero; 3], [zero; 3], [zero; 3]);
-        let position = &self.corners[..POSITION];
+        let position = &self.corners.rows[..POSITION];
         for i in 0..3 {
             w[i] = f32x16::load_array_ref(simd, position[3][i].quarter(quarter));
             px[i] = f32x16::load_array_ref(simd, position[0][i].quarter(quarter)) - x * w[i];
@@ -159,18 +141,10 @@ impl Interpolants {
         (if is_triangle { scale * sign } else { zero }).store_array(self.normalizer.quarter_mut(quarter));
     }
 
-    /// Completes a batch of which `used` quarters were gathered. The others become copies of the first, so that
-    /// the shader sees only real fragments.
+    /// The corners' values of `count` varyings from the `first`.
     #[inline(always)]
-    pub(super) fn finish<S: Simd>(&mut self, simd: S, used: usize, topology: Topology) {
-        for quarter in used..4 {
-            for row in self.corners.as_flattened_mut().iter_mut().chain(&mut self.pixel) {
-                *row.quarter_mut(quarter) = *row.quarter(0);
-            }
-        }
-        for quarter in 0..4 {
-            self.weigh(simd, quarter, topology);
-        }
+    pub fn corners(&self, first: usize, count: usize) -> &[[Row; 3]] {
+        &self.corners.rows[POSITION + first..][..count]
     }
 
     #[inline(always)]
@@ -191,7 +165,7 @@ impl Interpolants {
     /// The corners' x, y, z and w, each as a vector over the three corners.
     #[inline(always)]
     pub fn positions(&self, lane: usize) -> [Vec3; 4] {
-        let rows = &self.corners[..POSITION];
+        let rows = &self.corners.rows[..POSITION];
         [at(&rows[0], lane), at(&rows[1], lane), at(&rows[2], lane), at(&rows[3], lane)]
     }
 
@@ -206,8 +180,14 @@ impl Interpolants {
     }
 }
 
+/// `α a + β b + γ c − a`. Working from the first corner keeps a constant varying exactly constant.
 #[inline(always)]
-pub(super) fn at([a, b, c]: &[Row; 3], lane: usize) -> Vec3 {
+pub fn offset([a, b, c]: &[Row; 3], lane: usize, weights: Vec3) -> f32 {
+    weights.y * (b.0[lane] - a.0[lane]) + weights.z * (c.0[lane] - a.0[lane])
+}
+
+#[inline(always)]
+fn at([a, b, c]: &[Row; 3], lane: usize) -> Vec3 {
     vec3(a.0[lane], b.0[lane], c.0[lane])
 }
 

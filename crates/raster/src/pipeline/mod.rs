@@ -4,9 +4,9 @@
 //! for each vertex     1. vertex       run the vertex shader; project onto the screen
 //! for each primitive  2. assemble     cull; clip (clip.rs); widen lines and points into triangles
 //!                     3. bin          note it in each 64x64 tile that it may touch
-//! for each tile       4. coverage     find the samples inside each triangle (setup.rs); test their depth
+//! for each tile       4. coverage     find the samples inside each triangle (setup.rs); test their depth (paint.rs)
 //!                     5. visibility   remember which primitive each sample shows
-//!                     6. shade        gather 64 visible fragments, and weigh their corners (interpolate.rs)
+//!                     6. shade        gather 64 visible fragments; load their corners, and interpolate
 //!                     7. (the fragment shader)
 //!                     8. target       discard, blend and store
 //!                     9. resolve      average the samples into pixels
@@ -18,30 +18,33 @@ mod area;
 mod assemble;
 mod bin;
 mod clip;
+mod corners;
 mod coverage;
 mod draw;
 mod group;
 mod inspect;
 pub mod interpolate;
+mod occlusion;
+mod paint;
 mod resolve;
 mod setup;
 mod shade;
+mod share;
 mod target;
 mod tile;
 pub mod vertex;
 mod visibility;
-
-use std::sync::Mutex;
 
 use rayon::prelude::*;
 
 use self::{
     bin::Bins,
     draw::Prepared,
+    paint::Brushes,
     resolve::Resolver,
+    share::share,
     tile::{TILE, Tile},
     vertex::Vertices,
-    visibility::Visibility,
 };
 pub use self::{
     draw::{Draw, Shading},
@@ -64,7 +67,7 @@ pub struct Pipeline {
 
 #[derive(Default)]
 struct Worker {
-    visibility: Visibility,
+    brushes: Brushes,
     /// Takes the place of the frame's own tile when the samples need not be kept.
     scratch: Tile,
 }
@@ -83,10 +86,7 @@ impl Pipeline {
         let Self { format, tiles, vertices, bins, workers } = self;
         tiles.resize_with(format.tile_count(), Tile::default);
         let (pass, stats) = prepare(format, draws, vertices, bins);
-        stats
-            + share(workers, tiles.iter_mut().enumerate(), |worker, (index, tile)| {
-                worker.visibility.draw_tile(&pass, index, tile)
-            })
+        stats + share(workers, tiles, |worker, index, tile| worker.brushes.draw_tile(&pass, index, tile))
     }
 
     /// Draws each tile afresh, and resolves it at once.
@@ -94,16 +94,18 @@ impl Pipeline {
         let Self { format, vertices, bins, workers, .. } = self;
         let resolver = Resolver::new(format, destination);
         let (pass, binned) = prepare(format, draws, vertices, bins);
-        // Filling in the background comes last, as small jobs that let the threads finish together.
-        let tiles = format.tile_count();
-        let drawn = share(workers, 0..tiles + format.rows(), |Worker { visibility, scratch }, job| {
-            let mut stats = Stats::default();
-            if job >= tiles {
-                resolver.fill_background(job - tiles, |index| pass.misses(index));
-            } else if !pass.misses(job) {
+        // Each row has one more job than it has tiles: filling in its background.
+        let columns = format.columns();
+        let jobs = &mut vec![(); (columns + 1) * format.rows()];
+        let drawn = share(workers, jobs, |Worker { brushes, scratch }, job, ()| {
+            let (column, row, mut stats) = (job % (columns + 1), job / (columns + 1), Stats::default());
+            let index = format.tile_at(column, row);
+            if column == columns {
+                resolver.fill_background(row, |index| pass.misses(index));
+            } else if !pass.misses(index) {
                 scratch.clear();
-                stats = visibility.draw_tile(&pass, job, scratch);
-                resolver.resolve(job, scratch);
+                stats = brushes.draw_tile(&pass, index, scratch);
+                resolver.resolve(index, scratch);
             }
             stats
         });
@@ -153,23 +155,4 @@ fn prepare<'a>(
     let draws = Prepared::number(format, draws, vertices);
     let (bins, stats) = bin::sort_into_tiles(format, &draws, bins);
     (Binned { format, draws, bins }, stats)
-}
-
-/// Hands `jobs` out one at a time to a worker on each thread, since tiles differ so much in cost.
-fn share<J: ExactSizeIterator + Send>(
-    workers: &mut Vec<Worker>,
-    jobs: J,
-    work: impl Fn(&mut Worker, J::Item) -> Stats + Sync,
-) -> Stats {
-    // If a shader panics the workers are dropped, half-finished state and all.
-    let mut busy = std::mem::take(workers);
-    busy.resize_with(rayon::current_num_threads().min(jobs.len().div_ceil(2)), Worker::default);
-    let jobs = Mutex::new(jobs);
-    let next = || jobs.lock().ok()?.next();
-    let stats = busy
-        .par_iter_mut()
-        .map(|worker| std::iter::from_fn(next).fold(Stats::default(), |sum, job| sum + work(worker, job)))
-        .reduce(Stats::default, std::ops::Add::add);
-    *workers = busy;
-    stats
 }

@@ -24,9 +24,10 @@ use crate::{DrawState, antialias::Offset};
 pub struct Setup<S: Simd, const N: usize> {
     edges: [Linear<i32x16<S>, N>; 3],
     depth: Linear<f32x16<S>, N>,
-    pixels: Areas<S>,
-    /// One bit for each triangle that may cover a sample.
-    pub live: u64,
+    pub pixels: Areas<S>,
+    pub blocks: Areas<S>,
+    /// The triangles that may cover a sample.
+    pub live: mask32x16<S>,
 }
 
 impl<S: Simd, const N: usize> Setup<S, N> {
@@ -58,7 +59,8 @@ impl<S: Simd, const N: usize> Setup<S, N> {
             edges,
             depth: depth_plane(group, area, origin, samples, state),
             pixels,
-            live: live.to_bitmask(),
+            blocks: pixels.coarsen(BLOCK),
+            live,
         }
     }
 
@@ -66,7 +68,27 @@ impl<S: Simd, const N: usize> Setup<S, N> {
     pub fn get(&self, lane: usize) -> Coverage<N> {
         let [ab, bc, ca] = &self.edges;
         let edges = [ab.get(lane), bc.get(lane), ca.get(lane)];
-        Coverage { edges, depth: self.depth.get(lane), pixels: self.pixels.get(lane) }
+        Coverage {
+            edges,
+            depth: self.depth.get(lane),
+            pixels: self.pixels.get(lane),
+            blocks: self.blocks.get(lane),
+        }
+    }
+
+    /// The least depth that each triangle's plane has in its pixels. It is summed just as in
+    /// [`Coverage::walk`], so that rounding cannot put any sample nearer.
+    #[inline(always)]
+    pub fn nearest(&self) -> f32x16<S> {
+        let (Linear { start, per_column, per_row }, pixels) = (&self.depth, self.pixels);
+        let x =
+            per_column.simd_lt(0.0).select(pixels.right - 1, pixels.left) - self.blocks.left * BLOCK as i32;
+        let y = per_row.simd_lt(0.0).select(pixels.bottom - 1, pixels.top) - self.blocks.top * BLOCK as i32;
+        let mut least = start[0];
+        for &start in start {
+            least = least.min(start);
+        }
+        float(y) * *per_row + float(x) * *per_column + least
     }
 }
 

@@ -7,9 +7,10 @@ use super::{
     area::Area,
     draw::{Prepared, StripShader},
     interpolate::strip_positions,
+    paint::Painter,
     target::{Slot, Target},
-    tile::{BLOCK, Block, STRIPS, block_at},
-    visibility::{NOBODY, Painter, Visibility},
+    tile::{BLOCK, BLOCKS, Block, STRIPS, block_at},
+    visibility::{Layer, NOBODY},
 };
 use crate::{lanes::Row, simd::vectorized};
 
@@ -17,36 +18,42 @@ impl Painter<'_> {
     /// Shades every waiting sample, draw by draw.
     #[inline(never)]
     pub fn shade_waiting(&mut self) {
-        for i in 0..self.buffer.waiting.len() {
-            let (index, pixels) = self.buffer.waiting[i];
-            let (prepared, blocks) = (&self.draws[index], pixels.coarsen(BLOCK));
-            match self.site.samples.len() {
-                4 => vectorized!(simd => self.shade::<_, 4>(simd, prepared, blocks)),
-                _ => vectorized!(simd => self.shade::<_, 1>(simd, prepared, blocks)),
+        for i in 0..self.visibility.waiting.len() {
+            let (index, blocks) = self.visibility.waiting[i];
+            let prepared = &self.draws[index];
+            for layer in 0..=self.visibility.deepest {
+                match self.site.samples.len() {
+                    4 => vectorized!(simd => self.shade::<_, 4>(simd, prepared, layer, blocks)),
+                    _ => vectorized!(simd => self.shade::<_, 1>(simd, prepared, layer, blocks)),
+                }
             }
         }
-        self.buffer.waiting.clear();
+        self.visibility.waiting.clear();
+        self.visibility.deepest = 0;
     }
 
-    /// Finds one draw's samples in `blocks`, and shades them four blocks at a time.
+    /// Finds one draw's samples in `blocks` of one layer, and shades them four blocks at a time.
     #[inline(always)]
-    fn shade<S: Simd, const N: usize>(&mut self, simd: S, prepared: &Prepared, blocks: Area) {
+    fn shade<S: Simd, const N: usize>(&mut self, simd: S, prepared: &Prepared, layer: usize, blocks: Area) {
         let Shading::Fragments { shade, in_order, .. } = &prepared.draw.shading else { return };
-        let Visibility { ids, tentative_depths, interpolants, .. } = &mut *self.buffer;
-        let tentative_depths =
-            (*in_order && prepared.draw.state.depth_write).then_some(&tentative_depths[..]);
-        let mut target = Target::new(self.plane, tentative_depths);
-        interpolants.begin(prepared, self.area, self.site.at);
+        let (Layer { ids, depths }, interpolants) =
+            (&mut self.visibility.layers[layer], &mut *self.interpolants);
+        let (ids, state) = (&mut ids[..BLOCKS * N], &prepared.draw.state);
+        let mut target = Target::new(self.plane, (*in_order && state.depth_write).then_some(depths));
+        let mut fragments = 0;
         for row in blocks.rows() {
             for column in blocks.columns() {
                 let block = block_at(column, row);
                 let mut samples = Samples::<S, N>::take(simd, &mut ids[block * N..][..N], prepared);
-                while let Some((shown, masks)) = samples.next_layer() {
+                for (sample, left) in samples.left.iter_mut().enumerate() {
+                    *left &= target.still_passes(simd, state.depth_test, block * N + sample);
+                }
+                while let Some((shown, live, masks)) = samples.next_primitives() {
                     let slot = Slot { block, masks };
-                    self.stats.fragments_shaded += u64::from(slot.pixels().count_ones());
-                    interpolants.gather(simd, target.len(), prepared, slot, shown);
+                    fragments += live.to_bitmask().count_ones();
+                    interpolants.gather(target.len(), block, live, shown);
                     if target.push(slot) {
-                        interpolants.finish(simd, 4, prepared.draw.topology);
+                        interpolants.finish(simd, 4, prepared);
                         shade(interpolants, &mut target);
                         target.empty();
                     }
@@ -54,9 +61,10 @@ impl Painter<'_> {
             }
         }
         if target.len() > 0 {
-            interpolants.finish(simd, target.len(), prepared.draw.topology);
+            interpolants.finish(simd, target.len(), prepared);
             shade(interpolants, &mut target);
         }
+        self.stats.fragments_shaded += u64::from(fragments);
     }
 
     /// Runs a [`Pass::update`](crate::Pass::update) over the plane.
@@ -110,10 +118,10 @@ impl<S: Simd, const N: usize> Samples<S, N> {
         samples
     }
 
-    /// Picks one primitive in each pixel, and returns those with the samples that show them. Under MSAA a
-    /// pixel may show up to four, and so appear in as many layers.
+    /// Picks one primitive in each pixel, and returns those, the pixels that have one, and the samples that show them. Under MSAA a
+    /// pixel may show up to four, and so appear as many times.
     #[inline(always)]
-    fn next_layer(&mut self) -> Option<(u32x16<S>, u64)> {
+    fn next_primitives(&mut self) -> Option<(u32x16<S>, mask32x16<S>, u64)> {
         let (mut shown, mut any) = (self.ids[0], self.left[0]);
         for s in 1..N {
             shown = any.select(shown, self.ids[s]);
@@ -128,6 +136,6 @@ impl<S: Simd, const N: usize> Samples<S, N> {
             masks |= same.to_bitmask() << (16 * s);
             self.left[s] &= !same;
         }
-        Some((shown, masks))
+        Some((shown, any, masks))
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{f32x16, mask32x16, prelude::*};
 
 use super::tile::{Block, Plane};
-use crate::{lanes::Row, simd::vectorized};
+use crate::{DepthTest, lanes::Row, simd::vectorized};
 
 /// Where one quarter of a batch goes.
 #[derive(Clone, Copy, Default)]
@@ -16,12 +16,6 @@ pub struct Slot {
 }
 
 impl Slot {
-    /// One bit for each pixel that has a sample to be written.
-    #[inline(always)]
-    pub fn pixels(self) -> u16 {
-        self.mask(0) | self.mask(1) | self.mask(2) | self.mask(3)
-    }
-
     #[inline(always)]
     fn mask(self, sample: usize) -> u16 {
         (self.masks >> (16 * sample)) as u16
@@ -43,6 +37,18 @@ impl<'a> Target<'a> {
     #[inline(always)]
     pub(super) fn new(plane: &'a mut Plane, tentative_depths: Option<&'a [Block<f32>]>) -> Self {
         Self { plane, tentative_depths, slots: Default::default(), len: 0, witness: None }
+    }
+
+    /// Which samples of block `at` are not hidden by a fragment that was kept since they were rasterized.
+    #[inline(always)]
+    pub(super) fn still_passes<S: Simd>(&self, simd: S, test: DepthTest, at: usize) -> mask32x16<S> {
+        match self.tentative_depths {
+            Some(new) => test.passes(
+                f32x16::load_array(simd, new[at].0),
+                f32x16::load_array(simd, self.plane.depths[at].0),
+            ),
+            None => mask32x16::splat(simd, true),
+        }
     }
 
     #[inline(always)]

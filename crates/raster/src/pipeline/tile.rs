@@ -68,26 +68,30 @@ impl Format {
         Area { left: 0, top: 0, right: self.width as i32, bottom: self.height as i32 }
     }
 
-    /// Rows of tiles.
+    /// Tiles across the frame.
     #[inline(always)]
+    pub fn columns(&self) -> usize {
+        self.width.div_ceil(TILE)
+    }
+
+    /// Tiles down the frame.
     pub fn rows(&self) -> usize {
         self.height.div_ceil(TILE)
     }
 
     pub fn tile_count(&self) -> usize {
-        self.width.div_ceil(TILE) * self.rows()
+        self.columns() * self.rows()
     }
 
-    /// Tiles are numbered down the columns, so that threads seldom resolve into the same rows at once.
+    /// Tiles are numbered row by row.
     #[inline(always)]
     pub fn tile_at(&self, column: usize, row: usize) -> usize {
-        column * self.rows() + row
+        row * self.columns() + column
     }
 
     /// The pixels of a tile that are inside the frame.
     pub fn tile_area(&self, index: usize) -> Area {
-        let rows = self.rows();
-        let (left, top) = ((index / rows * TILE) as i32, (index % rows * TILE) as i32);
+        let (left, top) = ((index % self.columns() * TILE) as i32, (index / self.columns() * TILE) as i32);
         Area { left, top, right: left + TILE as i32, bottom: top + TILE as i32 }.intersect(self.area())
     }
 }

@@ -34,7 +34,9 @@ fn layer() -> impl Strategy<Value = Layer> {
     let triangle = (prop::array::uniform3([-1.2..1.2f32, -1.2..1.2]), -2..3i8, any::<u8>());
     let kind =
         prop::sample::select(&[Kind::Opaque, Kind::Opaque, Kind::Cutout, Kind::Blended, Kind::DepthOnly][..]);
-    (prop::collection::vec(triangle, 0..20), kind, prop_oneof![Just(0), 0..6usize], prop::bool::weighted(0.8))
+    // The long lists pile up more triangles in a sample than the visibility buffer has layers.
+    let triangles = prop_oneof![8 => prop::collection::vec(triangle.clone(), 0..20), 1 => prop::collection::vec(triangle, 90)];
+    (triangles, kind, prop_oneof![Just(0), 0..6usize], prop::bool::weighted(0.8))
         .prop_map(|(triangles, kind, test, write)| Layer { triangles, kind, test, write })
 }
 
@@ -90,6 +92,29 @@ proptest! {
         for (sample, image) in expected.iter().enumerate() {
             prop_assert!(frame.samples(sample) == image.map(|&(color, _)| color), "sample {sample}");
         }
+    }
+}
+
+#[test]
+fn dropping_hidden_triangles_early_changes_no_sample() {
+    let mut heap = Mesh::default();
+    for i in 0..150 {
+        let place = vec3(1.7, 2.3, 0.9).map(|turn| (turn * i as f32).sin());
+        heap.append(Mesh::sphere(6).transformed(&(translation(place) * scale(0.6))));
+    }
+    // The earlier triangle wins a tie under Less, as it does in reverse order under LessEqual, which drops none.
+    let mut reversed = heap.clone();
+    reversed.triangles.reverse();
+    for mode in [Antialias::None, Antialias::Msaa4] {
+        let [(early, tested), (late, all)] = [(&heap, DepthTest::Less), (&reversed, DepthTest::LessEqual)]
+            .map(|(mesh, test)| {
+                let mut frame = Frame::new(150, 130).unwrap().antialias(mode).unwrap();
+                let place = camera(1.0, vec3(0.0, 1.0, 2.5)).vertex_stage(Mat4::identity());
+                let stats = frame.pass(|pass| _ = pass.draw(mesh, place, shaders::normal).depth_test(test));
+                (frame, stats.samples_covered)
+            });
+        assert!((0..mode.samples()).all(|sample| early.samples(sample) == late.samples(sample)));
+        assert!(early.depth() == late.depth() && tested < all / 2, "{tested} of {all}");
     }
 }
 

@@ -18,12 +18,18 @@ fn blinn_phong_follows_the_textbook_with_ambient_once() {
         vec3(1.0, 0.0, 3.0),
         [(vec3(-1.0, 0.3, 2.0), Rgb::gray(4.0)), (vec3(0.0, 3.0, 1.0), Rgb::gray(2.0))],
     );
-    let lit = lights.map(|(place, intensity)| {
-        let half = (place.normalize() + eye.normalize()).normalize();
-        intensity.r / place.norm_squared() * (0.5 * place.normalize().z + 0.7937 * half.z.powf(150.0))
-    });
-    let color = middle(0.0, shaders::blinn_phong(Rgb::gray(0.5), Lighting::new(eye, lights)));
-    assert!((color.r - (0.05 + lit[0] + lit[1])).abs() < 1e-4);
+    for shininess in [0, 1, 9, 150, 1023] {
+        let lit = lights.map(|(place, intensity)| {
+            let half = (place.normalize() + eye.normalize()).normalize();
+            intensity.r / place.norm_squared()
+                * (0.5 * place.normalize().z + 0.7937 * half.z.powi(shininess.into()))
+        });
+        let color = middle(
+            0.0,
+            shaders::blinn_phong(Rgb::gray(0.5), Lighting { shininess, ..Lighting::new(eye, lights) }),
+        );
+        assert!((color.r - (0.05 + lit[0] + lit[1])).abs() < 1e-4, "{shininess}");
+    }
 }
 
 #[test]

@@ -2,7 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::Texel;
+use super::{
+    Texel,
+    bilinear::{Cell, before},
+};
 use crate::{Error, Result, fast, limits, math::*, non_empty::NonEmpty};
 
 /// A value for every direction, kept on the six square faces of a cube, with mipmaps.
@@ -61,7 +64,7 @@ fn locate(d: Vec3) -> (i32, Vec2) {
     let (face, out, s, t) = if y.abs() > x.abs() { (2, y, z, x) } else { (0, x, y, z) };
     let (face, out, s, t) = if z.abs() > out.abs() { (4, z, x, y) } else { (face, out, s, t) };
     let scale = 0.5 / out.abs();
-    (face + i32::from(out < 0.0), vec2(fast::saturate(s * scale + 0.5), fast::saturate(t * scale + 0.5)))
+    (face + i32::from(out < 0.0), vec2(s * scale + 0.5, t * scale + 0.5))
 }
 
 impl<T: Texel> CubeMap<T> {
@@ -136,15 +139,9 @@ impl<T: Texel> CubeMap<T> {
     #[inline(always)]
     fn blend_four(&self, (face, place): (i32, Vec2), level: i32) -> T::Value {
         let (side, start) = (self.side >> (level & 15), self.starts[(level & 15) as usize]);
-        let (x, y, wide) = (place.x * side as f32 + 0.5, place.y * side as f32 + 0.5, side + 2);
-        let (left, top) = (fast::round_to_int(x - 0.5), fast::round_to_int(y - 0.5));
-        let first = start + (face * wide + top) * wide + left;
-        let (a, b) = (self.texels.clamped(first).value(), self.texels.clamped(first + 1).value());
-        let (c, d) =
-            (self.texels.clamped(first + wide).value(), self.texels.clamped(first + wide + 1).value());
-        let (s, t) = (x - left as f32, y - top as f32);
-        let (upper, lower) = (a + (b - a) * s, c + (d - c) * s);
-        upper + (lower - upper) * t
+        let ((left, s), (top, t), wide) = (before(place.x, side, 0.0), before(place.y, side, 0.0), side + 2);
+        let first = start + (face * wide + top + 1) * wide + left + 1;
+        Cell { rows: [first, first + wide], s, t }.look_up(&self.texels)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Texture filters, from nearest to anisotropic. Each is built from the one before.
 
-use super::{Folding, Level, Texel, Texture};
+use super::{Texel, Texture};
 use crate::{fast, math::*};
 
 /// The most lookups that anisotropic filtering makes for one pixel.
@@ -44,6 +44,20 @@ pub struct Taps {
     pub level: f32,
 }
 
+impl Taps {
+    /// Where lookup number `i` is.
+    #[inline(always)]
+    pub fn uv(self, i: u32) -> Vec2 {
+        self.first + self.step * i as f32
+    }
+
+    /// Its share in the mean; zero past the last.
+    #[inline(always)]
+    pub fn weight(self, i: u32) -> f32 {
+        if (i as f32) < self.count { 1.0 / self.count } else { 0.0 }
+    }
+}
+
 impl<T: Texel> Texture<T> {
     /// The value for a pixel with this `footprint`.
     ///
@@ -56,7 +70,9 @@ impl<T: Texel> Texture<T> {
             Filter::Trilinear => self.trilinear(footprint.uv, self.mip_level(footprint)),
             Filter::Anisotropic => {
                 let taps = self.taps(footprint);
-                (0..taps.count as u32).fold(T::Value::default(), |sum, i| sum + self.tap(taps, i as f32))
+                (0..taps.count as u32).fold(T::Value::default(), |sum, i| {
+                    sum + self.trilinear(taps.uv(i), taps.level) * taps.weight(i)
+                })
             }
         }
     }
@@ -64,32 +80,32 @@ impl<T: Texel> Texture<T> {
     /// The texel under `uv`.
     #[inline(always)]
     pub fn nearest(&self, uv: Vec2) -> T::Value {
-        let (across, down) = self.fold(uv);
-        let x = fast::round_to_int(fast::floor(across * self.width as f32)).min(self.width - 1);
-        let y = fast::round_to_int(fast::floor(down * self.height as f32)).min(self.height - 1);
-        self.fetch(y * self.width + x)
+        let (place, last) = (self.fold(uv), vec2((self.width - 1) as f32, (self.height - 1) as f32));
+        let column = fast::floor_to_int(fast::clamp(place.x * self.width as f32, 0.0, last.x));
+        let row = fast::floor_to_int(fast::clamp(place.y * self.height as f32, 0.0, last.y));
+        self.texels.clamped(self.full_size().index(column, row)).value()
     }
 
     /// The four texels round `uv`, each weighted by how near its centre is.
     #[inline(always)]
     pub fn bilinear(&self, uv: Vec2) -> T::Value {
-        self.blend_four(self.fold(uv), Level { start: 0, width: self.width, height: self.height })
+        self.cell(self.fold(uv), self.full_size()).look_up(&self.texels)
     }
 
     /// Bilinear lookups in the two mipmap levels round `level`, blended. Level 0 is the full size.
     #[inline(always)]
     pub fn trilinear(&self, uv: Vec2, level: f32) -> T::Value {
-        let level = fast::clamp(level, 0.0, self.coarsest as f32);
-        self.between_levels(uv, fast::round_to_int(fast::floor(level)), fast::fract(level))
+        let (place, (finer, fraction)) = (self.fold(uv), self.between(level));
+        let fine = self.cell(place, self.level(finer)).look_up(&self.texels);
+        let coarse = self.cell(place, self.level(finer + 1)).look_up(&self.texels);
+        fine + (coarse - fine) * fraction
     }
 
-    /// [`trilinear`](Self::trilinear) at the level `finer + fraction`. It is quicker where many lookups share `finer`.
+    /// The mipmap level at or below `level`, and how far `level` is towards the next.
     #[inline(always)]
-    pub fn between_levels(&self, uv: Vec2, finer: i32, fraction: f32) -> T::Value {
-        let (place, finer) = (self.fold(uv), finer.max(0).min(self.coarsest));
-        let fine = self.blend_four(place, self.level(finer));
-        let coarse = self.blend_four(place, self.level((finer + 1).min(self.coarsest)));
-        fine + (coarse - fine) * fraction
+    pub fn between(&self, level: f32) -> (i32, f32) {
+        let level = fast::clamp(level, 0.0, self.coarsest as f32);
+        (fast::floor_to_int(level), fast::fract(level))
     }
 
     /// The mipmap level in which the longer side of `footprint` is one texel. It is negative where
@@ -112,45 +128,10 @@ impl<T: Texel> Texture<T> {
         Taps { first: uv - step * (0.5 * (count - 1.0)), step, count, level }
     }
 
-    /// The share of lookup number `i` in the anisotropic mean; zero past the last.
-    #[inline(always)]
-    pub fn tap(&self, taps: Taps, i: f32) -> T::Value {
-        let weight = if i < taps.count { 1.0 / taps.count } else { 0.0 };
-        self.trilinear(taps.first + taps.step * i, taps.level) * weight
-    }
-
     /// The squared length of a step in uv, measured in texels.
     #[inline(always)]
     fn texels_squared(&self, step: Vec2) -> f32 {
         let (x, y) = (step.x * self.width as f32, step.y * self.height as f32);
         x * x + y * y
     }
-
-    /// How far across and down the image `uv` lies, each from 0 to 1.
-    #[inline(always)]
-    fn fold(&self, uv: Vec2) -> (f32, f32) {
-        (self.wrap[0].fold(uv.x), 1.0 - self.wrap[1].fold(uv.y))
-    }
-
-    #[inline(always)]
-    fn blend_four(&self, (across, down): (f32, f32), level: Level) -> T::Value {
-        let (left, right, s) = neighbours(across, level.width, self.wrap[0]);
-        let (top, bottom, t) = neighbours(down, level.height, self.wrap[1]);
-        let (top, bottom) = (level.start + top * level.width, level.start + bottom * level.width);
-        let (a, b) = (self.fetch(top + left), self.fetch(top + right));
-        let (c, d) = (self.fetch(bottom + left), self.fetch(bottom + right));
-        let (upper, lower) = (a + (b - a) * s, c + (d - c) * s);
-        upper + (lower - upper) * t
-    }
-}
-
-/// The two of `count` texels whose centres lie either side of `t`, and how far it is from first to second.
-#[inline(always)]
-fn neighbours(t: f32, count: i32, wrap: Folding) -> (i32, i32, f32) {
-    let position = t * count as f32 - 0.5;
-    // Rounding a tie either way is fine: the fraction is then 0 or 1, and the blend the same.
-    let first = fast::round_to_int(position - 0.5);
-    let (before, after) = if wrap.joined { (count - 1, 0) } else { (0, count - 1) };
-    let fraction = position - first as f32;
-    (if first < 0 { before } else { first }, if first + 1 < count { first + 1 } else { after }, fraction)
 }

@@ -1,5 +1,6 @@
 //! Images that shaders look up by uv: storage and wrapping here, the filters beside it.
 
+mod bilinear;
 mod cube;
 mod filter;
 mod mipmap;
@@ -12,7 +13,7 @@ pub use self::{
     filter::{Filter, Footprint, Taps},
     texel::{Linear8, Srgb8, Texel},
 };
-use crate::{Image, fast, non_empty::NonEmpty};
+use crate::{Image, fast, math::*, non_empty::NonEmpty};
 
 /// What lies beyond a texture's edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,24 +35,24 @@ struct Folding {
     frequency: f32,
     /// Twice the place of the mirror.
     mirror: f32,
-    /// Whether the last texel is next to the first.
-    joined: bool,
+    /// How near an edge filtering may go, in texels. Past the last centre it blends in the opposite edge.
+    margin: f32,
 }
 
 impl Folding {
     fn new(wrap: Wrap) -> Self {
         match wrap {
-            Wrap::Repeat => Self { period: 1.0, frequency: 1.0, mirror: f32::INFINITY, joined: true },
-            Wrap::Clamp => Self { period: 0.0, frequency: 0.0, mirror: f32::INFINITY, joined: false },
-            Wrap::Mirror => Self { period: 2.0, frequency: 0.5, mirror: 2.0, joined: false },
+            Wrap::Repeat => Self { period: 1.0, frequency: 1.0, mirror: f32::INFINITY, margin: 0.0 },
+            Wrap::Clamp => Self { period: 0.0, frequency: 0.0, mirror: f32::INFINITY, margin: 0.5 },
+            Wrap::Mirror => Self { period: 2.0, frequency: 0.5, mirror: 2.0, margin: 0.5 },
         }
     }
 
-    /// Brings any coordinate into `0..=1`.
+    /// Brings a coordinate into `0..=1` if the texture repeats. The caller clamps it.
     #[inline(always)]
     fn fold(self, t: f32) -> f32 {
-        let within = t - fast::floor(t * self.frequency) * self.period;
-        fast::saturate(fast::min(self.mirror - within, within))
+        let within = t - fast::round(t * self.frequency - 0.5) * self.period;
+        fast::min(self.mirror - within, within)
     }
 }
 
@@ -69,9 +70,10 @@ impl Folding {
 /// ```
 #[derive(Clone)]
 pub struct Texture<T = Srgb8> {
-    /// Every level, largest first, each row by row from the top.
+    /// Every level, largest first, each row by row from the top. Round each runs a border copied from its
+    /// opposite edges, so that the four texels of a bilinear lookup are always neighbours in memory too.
     texels: NonEmpty<Arc<[T]>>,
-    /// Where each level starts in `texels`.
+    /// Where each level's top left texel is in `texels`.
     starts: [i32; 16],
     width: i32,
     height: i32,
@@ -87,17 +89,31 @@ struct Level {
     height: i32,
 }
 
+impl Level {
+    /// Where a texel is, for a column and row from −1 to the level's size.
+    #[inline(always)]
+    fn index(self, column: i32, row: i32) -> i32 {
+        row * (self.width + 2) + (column + self.start)
+    }
+}
+
 impl<T: Texel> Texture<T> {
     /// A repeating texture of `image`, with mipmaps averaged in linear light.
     pub fn new(image: Image<T>) -> Self {
         let (width, height) = image.size();
         let coarsest = width.max(height).ilog2() as usize;
-        let (mut texels, mut starts) = (image.into_pixels(), [0; 16]);
-        for level in 0..coarsest {
-            let size = ((width >> level).max(1), (height >> level).max(1));
-            let smaller = mipmap::halve(&texels[starts[level] as usize..], size);
-            starts[level + 1] = texels.len() as i32;
-            texels.extend(smaller);
+        let size = |level: usize| ((width >> level).max(1), (height >> level).max(1));
+        let total = (0..=coarsest).map(size).map(|(width, height)| (width + 2) * (height + 2)).sum();
+        let (mut texels, mut starts, mut bare) = (Vec::with_capacity(total), [0; 16], image.into_pixels());
+        for (level, start) in starts[..=coarsest].iter_mut().enumerate() {
+            let (width, height) = size(level);
+            *start = (texels.len() + width + 3) as i32;
+            for row in (0..height + 2).map(|y| &bare[(y + height - 1) % height * width..][..width]) {
+                texels.push(row[width - 1]);
+                texels.extend_from_slice(row);
+                texels.push(row[0]);
+            }
+            bare = mipmap::halve(&bare, (width, height));
         }
         let (width, height, coarsest) = (width as i32, height as i32, coarsest as i32);
         Self {
@@ -138,13 +154,20 @@ impl<T: Texel> Texture<T> {
     }
 
     /// The full-size level, row by row from the top.
-    pub fn texels(&self) -> &[T] {
-        &self.texels[..self.width() * self.height()]
+    pub fn texels(&self) -> impl Iterator<Item = &T> {
+        let rows = self.texels[self.starts[0] as usize..].chunks(self.width() + 2).take(self.height());
+        rows.flat_map(|row| &row[..self.width()])
+    }
+
+    /// The full-size level, with each texel as its value.
+    pub fn to_image(&self) -> Image<T::Value> {
+        Image::from_pixels(self.width(), self.height(), self.texels().map(|texel| texel.value()).collect())
+            .expect("it was made from an image")
     }
 
     #[inline(always)]
     fn level(&self, level: i32) -> Level {
-        let level = level & 15;
+        let level = level.max(0).min(self.coarsest) & 15;
         Level {
             start: self.starts[level as usize],
             width: (self.width >> level).max(1),
@@ -153,8 +176,14 @@ impl<T: Texel> Texture<T> {
     }
 
     #[inline(always)]
-    fn fetch(&self, index: i32) -> T::Value {
-        self.texels.clamped(index).value()
+    fn full_size(&self) -> Level {
+        Level { start: self.starts[0], width: self.width, height: self.height }
+    }
+
+    /// How far across and down the image `uv` lies, each from 0 to 1 unless it is to be clamped.
+    #[inline(always)]
+    fn fold(&self, uv: Vec2) -> Vec2 {
+        vec2(self.wrap[0].fold(uv.x), 1.0 - self.wrap[1].fold(uv.y))
     }
 }
 

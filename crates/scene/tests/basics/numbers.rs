@@ -11,13 +11,27 @@ fn fast_functions_keep_their_stated_accuracy() {
         assert!((fast::log2(x.exp2()) - x).abs() < 1e-5 * x.abs().max(0.1), "{x}");
         assert!((fast::sin(x) - x.sin()).abs() < 1e-5 && (fast::cos(x) - x.cos()).abs() < 1e-5, "{x}");
         assert!((fast::atan2(x.sin(), x.cos()) - x.sin().atan2(x.cos())).abs() < 1e-5, "{x}");
-        assert_eq!(fast::floor(x), x.floor());
+        assert_eq!((fast::floor(x), fast::floor_to_int(x)), (x.floor(), x.floor() as i32));
     }
     assert!(sweep(0.0, 1.0).all(|x| (fast::pow(x, 150.0) - x.powf(150.0)).abs() < 1e-5));
     assert_eq!(
         [fast::pow(0.0, 0.0), fast::pow(0.0, 0.1), fast::pow(-1.0, 2.0), fast::pow(1.0, 9.0)],
         [1.0, 0.0, 0.0, 1.0]
     );
+}
+
+#[test]
+fn whole_powers_match_powf_and_never_turn_subnormal() {
+    for exponent in [1, 2, 7, 75, 256, 511] {
+        for x in sweep(-0.1, 1.0) {
+            let power = fast::powi(x, exponent);
+            assert!(
+                (power - x.max(0.0).powf(exponent.into())).abs() < 1e-4 && power.is_normal(),
+                "{x}^{exponent}"
+            );
+        }
+    }
+    assert_eq!([fast::powi(0.0, 0), fast::powi(f32::NAN, 0), fast::powi(2.0, 20)], [1.0, 1.0, 1_048_576.0]);
 }
 
 #[test]

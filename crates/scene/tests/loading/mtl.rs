@@ -117,7 +117,9 @@ fn only_bumpy_parts_get_tangents() {
 #[test]
 fn materials_share_the_texels_of_one_picture() {
     let model = model("newmtl m\nmap_Kd hues.png\nnewmtl n\nmap_Kd -clamp on -s 2 textures\\..\\HUES.PNG");
-    let [m, n] = [0, 1].map(|i| model.materials[i].color_map.as_ref().unwrap().texture.texels().as_ptr());
+    let [m, n] = [0, 1].map(|i| {
+        model.materials[i].color_map.as_ref().unwrap().texture.texels().next().map(std::ptr::from_ref)
+    });
     assert_eq!(m, n);
 }
 

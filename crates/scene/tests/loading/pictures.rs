@@ -38,7 +38,7 @@ fn hdr_keeps_light_above_white_and_data_keeps_its_bytes() {
     let path = folder.write("sun", encoded(&sun.into(), ImageFormat::Hdr));
     assert_eq!(Image::<Rgb>::open(path).unwrap()[(0, 0)], Rgb::new(64.0, 32.0, 1.0));
     let data = Texture::<Linear8>::open(folder.write("data", png(&[[1, 2, 3, 0]]))).unwrap();
-    assert_eq!(data.texels(), [Linear8(0x0001_0203)]);
+    assert!(data.texels().eq(&[Linear8(0x0001_0203)]));
 }
 
 #[test]

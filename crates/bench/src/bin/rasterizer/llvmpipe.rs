@@ -7,7 +7,7 @@ use std::{
 
 use raster::{Error, Result, prelude::*};
 
-use crate::scene::{Scene, Settings};
+use crate::scene::{Mode, Scene, Settings};
 
 pub const HOW_TO_INSTALL: &str = "llvmpipe needs the yardstick (see --shared) and:
     apt-get install libegl1-mesa-dev libgl1-mesa-dri
@@ -54,6 +54,7 @@ impl Yardstick {
         );
         let mut command = Command::new(&self.python);
         command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("peers/llvmpipe_modes.py"));
+        let mode = if mode == Mode::OneClosure { Mode::Opaque } else { mode };
         command.arg(format!("{mode:?}").to_lowercase()).arg(self.shared.join("yardstick/llvmpipe.py"));
         command.args(flags.to_lowercase().split(' ')).arg("--model").arg(model).arg("--texture").arg(texture);
         let printed = output(command.arg("--output").arg(&picture))?;

@@ -99,10 +99,11 @@ fn features(yardstick: &Yardstick) -> Result<()> {
         "| feature | workload | llvmpipe | raster | speed-up | dB | dB without the feature |\n|---|---|---|---|---|---|---|"
     );
     type Change = fn(&mut Settings);
-    let rows: [(&str, &str, Change); 12] = [
+    let rows: [(&str, &str, Change); 13] = [
         ("4x MSAA", "spot", |s| s.antialias = Antialias::Msaa4),
         ("4x MSAA", "room", |s| s.antialias = Antialias::Msaa4),
         ("nearest", "room", |s| s.filter = Filter::Nearest),
+        ("bilinear in one closure", "room", |s| s.mode = Mode::OneClosure),
         ("trilinear", "room", |s| s.filter = Filter::Trilinear),
         ("blending", "spot", |s| s.mode = Mode::Blend),
         ("blending", "room", |s| s.mode = Mode::Blend),

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use raster::{Result, prelude::*, shaders::Lighting, texture::Linear8};
+use raster::{Batch, Result, prelude::*, shaders::Lighting, texture::Linear8};
 
 pub const LIGHTING: Lighting<2> = Lighting {
     ambient: Rgb::gray(0.1),
@@ -18,6 +18,8 @@ pub enum Mode {
     /// Every layer is shaded, and mixed by "screen" blending.
     Blend,
     Wireframe,
+    /// Opaque, with the bilinear lookup inside the fragment's closure.
+    OneClosure,
 }
 
 #[derive(Clone, Copy)]
@@ -119,38 +121,28 @@ impl Scene {
                 } else {
                     mesh.into()
                 };
-                match settings.filter {
-                    Filter::Nearest => {
-                        draw(pass, geometry, place, settings.mode, inline!(|f| albedo.nearest(f.uv).rgb))
+                let staged = move |batch: &Batch<Vertex>| {
+                    let colors = batch.sample(albedo, settings.filter, |v| v.uv);
+                    batch.map(|f| lit(f, colors.get(f.lane()).rgb))
+                };
+                let screen = |new: Rgb, behind: Rgb| new.map(fast::saturate) * (Rgb::WHITE - behind) + behind;
+                match (settings.mode, settings.filter) {
+                    (Mode::Blend, _) => pass
+                        .draw_batches_blended(geometry, place, staged, screen)
+                        .depth_test(DepthTest::Always),
+                    (_, Filter::Nearest) => pass.draw(geometry, place, |f| lit(f, albedo.nearest(f.uv).rgb)),
+                    (Mode::OneClosure, _) => {
+                        pass.draw(geometry, place, |f| lit(f, albedo.bilinear(f.uv).rgb))
                     }
-                    Filter::Bilinear => {
-                        draw(pass, geometry, place, settings.mode, inline!(|f| albedo.bilinear(f.uv).rgb))
-                    }
-                    filter => {
-                        _ = pass.draw_batches(geometry, place, move |batch| {
-                            let colors = batch.sample(albedo, filter, |v| v.uv);
-                            batch.map(shaders::textured(inline!(|f| colors.get(f.lane()).rgb), LIGHTING))
-                        })
-                    }
-                }
+                    _ => pass.draw_batches(geometry, place, staged),
+                };
             }
             Ok(())
         })
     }
 }
 
-fn draw<'a>(
-    pass: &mut Pass<'a, Rgb>,
-    geometry: Geometry<'a, Vertex>,
-    place: impl Fn(&Vertex) -> (Vec4, Vertex) + Sync + 'a,
-    mode: Mode,
-    albedo: impl Fn(&Fragment<Vertex>) -> Rgb + Sync + 'a,
-) {
-    let shader = shaders::textured(albedo, LIGHTING);
-    if mode == Mode::Blend {
-        let screen = |new: Rgb, behind: Rgb| new.map(fast::saturate) * (Rgb::WHITE - behind) + behind;
-        pass.draw_blended(geometry, place, shader, screen).depth_test(DepthTest::Always);
-    } else {
-        pass.draw(geometry, place, shader);
-    }
+#[inline(always)]
+fn lit(f: &Fragment<Vertex>, color: Rgb) -> Rgb {
+    LIGHTING.shade(color, f.position, unit(f.normal))
 }

@@ -27,11 +27,11 @@ pub fn table(yardstick: &Yardstick) -> Result<()> {
     row("displacement", &spot, shaders::displacement(relief(), brown, LIGHTING))?;
 
     // As a student first writes it: no attribute, a Vec of lights, and powf.
-    let lights = black_box(LIGHTING.lights.to_vec());
-    row("naive", &spot, |f| {
+    let (lights, settings) = (&black_box(LIGHTING.lights.to_vec()), Settings::of("spot"));
+    let naive = shader(move |f: &Fragment<Vertex>| {
         let (normal, to_eye) = (f.normal.normalize(), (LIGHTING.eye - f.position).normalize());
         let mut color = Rgb::BLACK;
-        for (place, intensity) in &lights {
+        for (place, intensity) in lights {
             let offset = place - f.position;
             let half = (offset.normalize() + to_eye).normalize();
             let diffuse = albedo.nearest(f.uv).rgb * normal.dot(&offset.normalize()).max(0.0);
@@ -40,10 +40,14 @@ pub fn table(yardstick: &Yardstick) -> Result<()> {
                 + 0.05;
         }
         color
+    });
+    let (naive, _) = settings.time(|pass, frame| {
+        pass.draw(&spot.meshes[0], settings.vertex_stage(frame)?, naive);
+        Ok(())
     })?;
     println!(
-        "\nllvmpipe draws the textured frame in {:.2} ms",
-        yardstick.run("spot", Settings::of("spot"))?.0
+        "\nThe naive closure takes {naive:.2} ms, and llvmpipe {:.2}",
+        yardstick.run("spot", settings)?.0
     );
     Ok(())
 }

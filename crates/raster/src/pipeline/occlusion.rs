@@ -1,0 +1,99 @@
+//! Dropping triangles that are plainly hidden, before any of their samples is tested.
+//!
+//! A tile is cut into regions, and each remembers the farthest depth in it. A triangle that comes no nearer than
+//! that, in any region that it touches, fails the depth test everywhere. Depths only ever get nearer, so a
+//! value that is out of date is still safe, and is renewed only now and then.
+
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
+
+use super::{
+    area::Area,
+    group::Areas,
+    setup::Setup,
+    tile::{BLOCK, BLOCKS, BLOCKS_ACROSS, Block, TILE},
+};
+
+use crate::DepthTest;
+
+/// Pixels along a region's side.
+const REGION: usize = 8;
+const ACROSS: usize = TILE / REGION;
+
+type Regions = [[f32; ACROSS]; ACROSS];
+
+/// The farthest depth in each region of one tile.
+pub struct Occlusion {
+    farthest: Option<Regions>,
+    /// Blocks drawn since `farthest` was renewed. Renewing reads every block, so it waits for twice as many.
+    work: usize,
+}
+
+impl Occlusion {
+    /// Hides nothing.
+    pub const UNKNOWN: Self = Self { farthest: None, work: 0 };
+
+    /// Which triangles of a group are sure to fail `test` against the `depths` of `tile`.
+    #[inline(always)]
+    pub fn hides<S: Simd, const N: usize>(
+        &mut self,
+        test: DepthTest,
+        tile: Area,
+        setup: &Setup<S, N>,
+        depths: &[Block<f32>],
+    ) -> mask32x16<S> {
+        let simd = setup.pixels.left.simd;
+        if test != DepthTest::Less {
+            // Such a draw may move depths away.
+            *self = Self::UNKNOWN;
+        } else if self.work >= 2 * BLOCKS {
+            *self = Self { farthest: Some(farthest::<S, N>(simd, depths)), work: 0 };
+        }
+        match &self.farthest {
+            Some(farthest) => setup.nearest().simd_ge(farthest_under(farthest, tile, setup.pixels)),
+            None => mask32x16::splat(simd, false),
+        }
+    }
+
+    /// Counts the `blocks` of the triangles that were `drawn`.
+    #[inline(always)]
+    pub fn note<S: Simd>(&mut self, blocks: Areas<S>, drawn: mask32x16<S>) {
+        self.work += drawn.select(blocks.count(), i32x16::splat(blocks.left.simd, 0)).reduce_sum() as usize;
+    }
+}
+
+#[inline(always)]
+fn farthest<S: Simd, const N: usize>(simd: S, depths: &[Block<f32>]) -> Regions {
+    let (side, depths) = (REGION / BLOCK, &depths[..BLOCKS * N]);
+    let mut farthest = [[0.0; ACROSS]; ACROSS];
+    for (region, farthest) in farthest.as_flattened_mut().iter_mut().enumerate() {
+        let first = (region / ACROSS * BLOCKS_ACROSS + region % ACROSS) * side;
+        let mut most = f32x16::splat(simd, f32::NEG_INFINITY);
+        for row in 0..side {
+            for block in &depths[(first + row * BLOCKS_ACROSS) * N..][..side * N] {
+                most = f32x16::load_array(simd, block.0).max(most);
+            }
+        }
+        *farthest = most.reduce_max();
+    }
+    farthest
+}
+
+/// For each triangle, the farthest depth in the regions that its `pixels` touch.
+#[inline(always)]
+fn farthest_under<S: Simd>(farthest: &Regions, tile: Area, pixels: Areas<S>) -> f32x16<S> {
+    let simd = pixels.left.simd;
+    let nothing = f32x16::splat(simd, f32::NEG_INFINITY);
+    let mut limit = nothing;
+    for (row, farthest) in farthest.iter().enumerate() {
+        let mut in_row = nothing;
+        for (column, &farthest) in farthest.iter().enumerate() {
+            let left = tile.left + (column * REGION) as i32;
+            let touches = pixels.left.simd_lt(left + REGION as i32) & pixels.right.simd_gt(left);
+            in_row = touches.select(in_row.max(farthest), in_row);
+        }
+        let top = tile.top + (row * REGION) as i32;
+        let touches = pixels.top.simd_lt(top + REGION as i32) & pixels.bottom.simd_gt(top);
+        limit = touches.select(limit.max(in_row), limit);
+    }
+    limit
+}

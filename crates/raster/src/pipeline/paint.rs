@@ -1,0 +1,208 @@
+//! Drawing one tile: each of its triangles in turn, through the depth test and into the visibility buffer.
+
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
+
+use super::{
+    Binned, Shading,
+    area::Area,
+    bin::Bins,
+    coverage::Coverage,
+    draw::Prepared,
+    group::{Collector, GROUP, lanes},
+    interpolate::Interpolants,
+    occlusion::Occlusion,
+    setup::Setup,
+    tile::{BLOCK, BLOCKS, Plane, Tile},
+    visibility::{NOBODY, Visibility},
+};
+use crate::{
+    DepthTest, DrawState, Stats,
+    antialias::{Offset, Site},
+    inline,
+    simd::vectorized,
+};
+
+/// What a draw's samples must pass, and what they leave behind.
+#[derive(Clone, Copy, PartialEq)]
+struct Rules {
+    depth_test: DepthTest,
+    depth_write: bool,
+    in_order: bool,
+    /// Whether the scissor, or the frame's edge, cuts through a block.
+    ragged: bool,
+}
+
+impl Rules {
+    const USUAL: Self =
+        Self { depth_test: DepthTest::Less, depth_write: true, in_order: false, ragged: false };
+
+    #[inline(always)]
+    fn of(prepared: &Prepared, tile: Area) -> Self {
+        let DrawState { depth_test, depth_write, .. } = prepared.draw.state;
+        let Area { left, top, right, bottom } = prepared.scissor.intersect(tile);
+        let ragged = (left | top | right | bottom) % BLOCK as i32 != 0;
+        Self { depth_test, depth_write, in_order: prepared.in_order(), ragged }
+    }
+}
+
+/// One thread's working memory.
+#[derive(Default)]
+pub struct Brushes {
+    visibility: Visibility,
+    interpolants: Box<Interpolants>,
+}
+
+impl Brushes {
+    pub(super) fn draw_tile(&mut self, pass: &Binned, index: usize, tile: &mut Tile) -> Stats {
+        let mut stats = Stats::default();
+        if pass.misses(index) {
+            return stats;
+        }
+        let area = pass.format.tile_area(index);
+        for (plane, site) in tile.open(pass.format).iter_mut().zip(pass.format.antialias.sites()) {
+            let mut painter = self.painter(&pass.draws, area, site, plane);
+            pass.bins.iter().for_each(|bins| painter.draw(bins, &bins.tiles[index]));
+            painter.shade_waiting();
+            stats = stats + painter.stats;
+        }
+        stats
+    }
+
+    pub(super) fn painter<'a>(
+        &'a mut self,
+        draws: &'a [Prepared],
+        area: Area,
+        site: Site,
+        plane: &'a mut Plane,
+    ) -> Painter<'a> {
+        let Self { visibility, interpolants } = self;
+        visibility.make_room(site.samples.len());
+        interpolants.begin(area, site.at);
+        let (occlusion, stats) = (Occlusion::UNKNOWN, Stats::default());
+        Painter { draws, area, site, plane, visibility, interpolants, occlusion, stats }
+    }
+}
+
+/// One plane of one tile, being drawn.
+pub(super) struct Painter<'a> {
+    pub draws: &'a [Prepared<'a>],
+    pub area: Area,
+    pub site: Site,
+    pub plane: &'a mut Plane,
+    pub visibility: &'a mut Visibility,
+    pub interpolants: &'a mut Interpolants,
+    occlusion: Occlusion,
+    pub stats: Stats,
+}
+
+impl Painter<'_> {
+    pub fn draw(&mut self, bins: &Bins, mut entries: &[u32]) {
+        while let Some(&first) = entries.first() {
+            let index = Prepared::owner(self.draws, bins.id(first));
+            let prepared = &self.draws[index];
+            let own;
+            (own, entries) =
+                entries.split_at(entries.partition_point(|&entry| bins.id(entry) < prepared.ids.end));
+
+            let earlier = self.visibility.waiting.last().map(|&(earlier, _)| earlier);
+            if earlier.is_some_and(|earlier| {
+                earlier != index && !(prepared.is_opaque() && self.draws[earlier].is_opaque())
+            }) {
+                self.shade_waiting();
+            }
+            if let Shading::Update(update) = &prepared.draw.shading {
+                self.update(update);
+                continue;
+            }
+            match (self.site.samples, Rules::of(prepared, self.area) == Rules::USUAL) {
+                (&[a, b, c, d], true) => self.rasterize::<4, true>(index, bins, own, &[a, b, c, d]),
+                (&[a, b, c, d], false) => self.rasterize::<4, false>(index, bins, own, &[a, b, c, d]),
+                (_, true) => self.rasterize::<1, true>(index, bins, own, &[self.site.at]),
+                (_, false) => self.rasterize::<1, false>(index, bins, own, &[self.site.at]),
+            }
+        }
+    }
+
+    /// Rasterizes some triangles of one draw. `USUAL` lets the compiler drop the tests for unusual rules.
+    fn rasterize<const N: usize, const USUAL: bool>(
+        &mut self,
+        index: usize,
+        bins: &Bins,
+        entries: &[u32],
+        samples: &[Offset; N],
+    ) {
+        vectorized!(simd => {
+            let prepared = &self.draws[index];
+            let rules = if USUAL { Rules::USUAL } else { Rules::of(prepared, self.area) };
+            let shaded = !matches!(prepared.draw.shading, Shading::DepthOnly);
+            let (scissor, mut triangles) = (prepared.scissor.intersect(self.area), Collector::default());
+            for entries in entries.chunks(GROUP) {
+                let ids = bins.collect(entries, prepared, &mut triangles);
+                let setup = Setup::new(triangles.group(simd), scissor, samples, &prepared.draw.state);
+                let mut live = setup.live & mask32x16::from_bitmask(simd, (1 << entries.len()) - 1);
+                live &= !self.occlusion.hides(rules.depth_test, self.area, &setup, &self.plane.depths);
+
+                let touched = if shaded { setup.blocks.union(live) } else { Area::NOTHING };
+                self.visibility.wait(index, touched);
+                let mut counts = [i32x16::splat(simd, 0); 2];
+                for i in lanes(live.to_bitmask()) {
+                    if rules.in_order && !self.visibility.make_room(N) {
+                        self.shade_waiting();
+                        self.visibility.wait(index, touched);
+                    }
+                    let id = u32x16::splat(simd, if shaded { ids[i] } else { NOBODY });
+                    self.mark(&setup.get(i), id, rules, &mut counts);
+                }
+                self.stats.samples_covered += counts[0].reduce_sum() as u64;
+                self.stats.samples_passed += counts[1].reduce_sum() as u64;
+                self.occlusion.note(setup.blocks, live);
+            }
+        });
+    }
+
+    /// The z-buffer algorithm: where a triangle is nearer than what is there, store its depth and its number.
+    #[inline(always)]
+    fn mark<S: Simd, const N: usize>(
+        &mut self,
+        coverage: &Coverage<N>,
+        id: u32x16<S>,
+        rules: Rules,
+        [covered, passed]: &mut [i32x16<S>; 2],
+    ) {
+        let (simd, depths, visibility) =
+            (id.simd, &mut self.plane.depths[..BLOCKS * N], &mut *self.visibility);
+        if rules.in_order {
+            return coverage.walk(
+                simd,
+                rules.ragged,
+                inline!(|at, inside, depth| {
+                    let visible =
+                        inside & rules.depth_test.passes(depth, f32x16::load_array(simd, depths[at].0));
+                    (*covered, *passed) = (*covered - inside.to_vector(), *passed - visible.to_vector());
+                    visibility.queue(at, visible, id, rules.depth_write.then_some(depth));
+                }),
+            );
+        }
+        let ids = &mut visibility.layers[0].ids[..BLOCKS * N];
+        coverage.walk(
+            simd,
+            rules.ragged,
+            inline!(|at, inside, depth| {
+                let stored = f32x16::load_array(simd, depths[at].0);
+                let visible = inside & rules.depth_test.passes(depth, stored);
+                // As a number, a mask is −1 where it is set.
+                (*covered, *passed) = (*covered - inside.to_vector(), *passed - visible.to_vector());
+                if rules == Rules::USUAL {
+                    // The same as the next branch, but that becomes a masked store, which is slow with AVX2.
+                    visible
+                        .select(depth, f32x16::splat(simd, f32::INFINITY))
+                        .min(stored)
+                        .store_array(&mut depths[at].0);
+                } else if rules.depth_write {
+                    visible.select(depth, stored).store_array(&mut depths[at].0);
+                }
+                visible.select(id, u32x16::load_array(simd, ids[at].0)).store_array(&mut ids[at].0);
+            }),
+        );
+    }
+}
