@@ -1,12 +1,12 @@
 //! A BVH over shapes of any kind.
 
-use std::ops::ControlFlow;
+use std::{hint::select_unpredictable, ops::ControlFlow};
 
 use raster_scene::{fast, math::Bounds};
 
 use super::{Node, SLACK, Split, Tree, split::Item};
 use crate::{
-    Hit, Ray, Shape,
+    Hit, Plane, Ray, Shape,
     batch::{BATCH, Rays, padded, select, vectorized},
     shape::Simple,
 };
@@ -30,7 +30,9 @@ struct Group {
     tree: Tree,
     /// The shape in each leaf.
     leaves: Vec<usize>,
+    /// The infinite ones. If all are planes they are in the second list, which needs no calls.
     unbounded: Vec<usize>,
+    planes: Vec<(usize, Plane)>,
 }
 
 impl ShapeBvh {
@@ -40,11 +42,8 @@ impl ShapeBvh {
         let known = shapes.iter().enumerate().filter_map(|(i, shape)| Some((i, Simple::of(&**shape)?)));
         let mut simple: Vec<_> = known.collect();
         let is_plane = |(_, shape): &(usize, Simple)| matches!(shape, Simple::Plane(_));
-        let planes = simple.iter().filter(|shape| is_plane(shape)).count();
-        // A tie between infinite shapes is settled by testing them all in order.
-        let (with_planes, with_spheres) =
-            (planes == all.unbounded.len(), simple.len() - planes <= FEW_SPHERES);
-        simple.retain(|shape| if is_plane(shape) { with_planes } else { with_spheres });
+        let with_spheres = simple.iter().filter(|shape| !is_plane(shape)).count() <= FEW_SPHERES;
+        simple.retain(|shape| if is_plane(shape) { all.unbounded.is_empty() } else { with_spheres });
         let is_other = |index| simple.binary_search_by_key(&index, |shape| shape.0).is_err();
         let rest = (!simple.is_empty()).then(|| Group::new(&shapes, split, is_other));
         Self { shapes, all, simple, rest }
@@ -123,12 +122,29 @@ impl Group {
             }
         }
         let (tree, leaves) = Tree::build(&mut items, split, 1);
-        Self { tree, leaves: leaves.iter().map(|leaf| leaf[0].index as usize).collect(), unbounded }
+        let leaves = leaves.iter().map(|leaf| leaf[0].index as usize).collect();
+        let plane = |&i: &usize| {
+            if let Simple::Plane(plane) = Simple::of(&*shapes[i])? { Some((i, plane)) } else { None }
+        };
+        // A tie between infinite shapes is settled by testing them in order, so they stay in one list.
+        match unbounded.iter().map(plane).collect() {
+            Some(planes) => Self { tree, leaves, unbounded: Vec::new(), planes },
+            None => Self { tree, leaves, unbounded, planes: Vec::new() },
+        }
     }
 
     /// The `FIRST` hit, or else any.
     fn search<const FIRST: bool>(&self, shapes: &[Box<dyn Shape>], ray: &Ray) -> Option<(usize, Hit)> {
-        let mut found: Option<(usize, Hit)> = None;
+        let (mut rest, mut nearest) = (*ray, None);
+        for &(index, plane) in &self.planes {
+            let t = plane.distance(ray);
+            let is_nearer = (ray.near < t) & (t < rest.far);
+            (rest.far, nearest) = select_unpredictable(is_nearer, (t, Some(index)), (rest.far, nearest));
+        }
+        let mut found = nearest.map(|index| (index, Hit::at(rest.far)));
+        if !FIRST && found.is_some() {
+            return found;
+        }
         let mut test = |index: usize, far: &mut f32| {
             let wins_ties = found.is_some_and(|(other, _)| index < other);
             let rest = Ray { far: if wins_ties { far.next_up() } else { *far }, ..*ray };
@@ -136,7 +152,6 @@ impl Group {
             (found, *far) = (Some((index, hit)), hit.t);
             if FIRST { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        let mut rest = *ray;
         if self.unbounded.iter().try_for_each(|&index| test(index, &mut rest.far)).is_continue() {
             vectorized!(simd => {
                 self.tree.traverse::<_, FIRST>(simd, &rest, |leaf, far| test(self.leaves[leaf], far))

@@ -29,7 +29,12 @@ pub(super) struct Launch {
     pub is_distant: bool,
     /// Whether its light has no size.
     pub is_sizeless: bool,
+    /// How many times more thickly photons go this way than if none were aimed.
+    pub crowding: f32,
 }
+
+/// The ray, power and crowding of a [`Launch`].
+type Start = (Ray, Rgb, f32);
 
 /// A scene's lights, as sources of photons.
 pub(crate) struct Sources<'a> {
@@ -103,7 +108,7 @@ impl<'a> Sources<'a> {
             )
         };
         let emitter = &scene.emitters.list[index];
-        let (ray, power) = match emitter {
+        let (ray, power, crowding) = match emitter {
             Emitter::Mesh { object, first_face, faces, area } => {
                 let (face, rest) = faces.sample(u.x);
                 glowing(*object, scene.meshes.sample(first_face + face as u32, vec2(rest, u.y)), *area)
@@ -150,17 +155,18 @@ impl<'a> Sources<'a> {
             power,
             is_distant,
             is_sizeless,
+            crowding,
         })
     }
 
     /// A photon from a glowing point whose `front` and `back` give this radiance times area.
-    fn leave_surface(&self, point: &Surface, [front, back]: [Rgb; 2], u: Vec2) -> (Ray, Rgb) {
+    fn leave_surface(&self, point: &Surface, [front, back]: [Rgb; 2], u: Vec2) -> Start {
         let spread =
             Spread::Cosine { normal: point.normal, back: if back == Rgb::BLACK { 0.0 } else { 0.5 } };
         let (direction, density) = self.aim(point.position, &spread, u);
         let cosine = point.normal.dot(&direction);
         let power = (if cosine > 0.0 { front } else { back }) * (cosine.abs() / density);
-        (point.ray(direction), power)
+        (point.ray(direction), power, density / spread.density(direction))
     }
 
     fn leave_point(
@@ -170,13 +176,14 @@ impl<'a> Sources<'a> {
         cos_edge: f32,
         intensity: impl Fn(Vec3) -> Rgb,
         u: Vec2,
-    ) -> (Ray, Rgb) {
-        let (direction, density) = self.aim(position, &Spread::Cone { axis, height: 1.0 - cos_edge }, u);
-        (Ray::new(position, direction), intensity(direction) / density)
+    ) -> Start {
+        let spread = Spread::Cone { axis, height: 1.0 - cos_edge };
+        let (direction, density) = self.aim(position, &spread, u);
+        (Ray::new(position, direction), intensity(direction) / density, density / spread.density(direction))
     }
 
     /// A photon of a parallel beam that covers the targets, unless something stops it on the way there.
-    fn come_from_afar(&self, direction: Vec3, irradiance: Rgb, u: Vec2) -> Option<(Ray, Rgb)> {
+    fn come_from_afar(&self, direction: Vec3, irradiance: Rgb, u: Vec2) -> Option<Start> {
         let areas: PerTarget<f32> = self.targets.iter().map(|ball| PI * ball.radius * ball.radius).collect();
         let (index, rest) = pick(&areas, u.y)?;
         let (Sphere { center, radius }, whole) = (self.targets[index], ball_round(&self.scene.smooth_bounds));
@@ -188,7 +195,7 @@ impl<'a> Sources<'a> {
         let layers = self.targets.iter().filter(covers).count().max(1);
         let (ray, power) =
             (Ray::new(origin, direction), irradiance * (areas.iter().sum::<f32>() / layers as f32));
-        (!self.scene.blocks(&Ray::new(origin, -direction))).then_some((ray, power))
+        (!self.scene.blocks(&Ray::new(origin, -direction))).then_some((ray, power, 1.0))
     }
 
     /// A direction from `origin` and its density: from the lamp's own `spread`, or else towards a target.

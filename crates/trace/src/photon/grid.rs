@@ -3,6 +3,8 @@
 use arrayvec::ArrayVec;
 use raster_scene::{Rgb, fast, math::*};
 
+use crate::sampler::mix;
+
 /// Buckets for each photon, so that a search far from all photons mostly finds its buckets empty.
 const BUCKETS: usize = 8;
 /// A table larger than this leaves the cache, so it then has only about one bucket for each photon.
@@ -32,11 +34,19 @@ pub(super) struct Grid {
     starts: Vec<u32>,
     mask: u32,
     radius: f32,
+    /// A search takes a fair sample of a bucket that holds more than this.
+    enough: usize,
 }
 
 impl Grid {
     /// Replaces the contents with `photons`, for searches of this `radius`. It is a counting sort.
-    pub fn fill<'a>(&mut self, photons: impl Iterator<Item = &'a [Photon]> + Clone, radius: f32) {
+    pub fn fill<'a>(
+        &mut self,
+        photons: impl Iterator<Item = &'a [Photon]> + Clone,
+        radius: f32,
+        enough: usize,
+    ) {
+        self.enough = enough;
         let count: usize = photons.clone().map(<[_]>::len).sum();
         (self.radius, self.mask) =
             (radius, (count * BUCKETS).min(count.max(MOST_BUCKETS)).next_power_of_two() as u32 - 1);
@@ -73,9 +83,16 @@ impl Grid {
                 continue;
             }
             seen.push(bucket);
-            for photon in &self.photons[self.starts[bucket] as usize..self.starts[bucket + 1] as usize] {
+            let photons = &self.photons[self.starts[bucket] as usize..self.starts[bucket + 1] as usize];
+            let (first, stride) = if photons.len() <= self.enough {
+                (0, 1)
+            } else {
+                let stride = photons.len().div_ceil(self.enough);
+                (mix(point.sum().to_bits().into()) as usize % stride, stride)
+            };
+            for photon in photons[first..].iter().step_by(stride) {
                 let nearness = 1.0 - (photon.position - point).norm_squared() * scale;
-                sum += light(photon, fast::max(nearness, 0.0));
+                sum += light(photon, fast::max(nearness, 0.0) * stride as f32);
             }
         }
         sum * (scale * std::f32::consts::FRAC_2_PI)

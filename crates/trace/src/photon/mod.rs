@@ -25,6 +25,9 @@ use crate::{
 /// The share of its new photons that a disc keeps as it shrinks. Less gives a sharper, noisier picture.
 const ALPHA: f32 = 0.7;
 
+/// The most photons that a search reads from one cell: all of a caustic's, and enough of the diffused ones.
+const ENOUGH: [usize; 2] = [usize::MAX, 24];
+
 /// The most photons in memory at once.
 pub(crate) const MOST_PHOTONS: u32 = 1 << 19;
 
@@ -74,7 +77,7 @@ impl PhotonMap {
         let radii =
             self.radii.get_or_insert_with(|| radius::starting(sources.scene, camera, height, landings));
         self.grids.par_iter_mut().enumerate().for_each(|(kind, grid)| {
-            grid.fill(landings.iter().map(|batch| &batch[kind][..]), radii[kind]);
+            grid.fill(landings.iter().map(|batch| &batch[kind][..]), radii[kind], ENOUGH[kind]);
         });
     }
 

@@ -14,6 +14,9 @@ use crate::{
 /// Where one batch of photons landed: as caustics, and after a rough bounce. Each has its own radius.
 pub(super) type Landings = [Vec<Photon>; 2];
 
+/// Aimed photons are wanted for the caustic. Past it they are thinned to this many times the crowding of others.
+const CROWDING: f32 = 4.0;
+
 /// A photon in flight. Its ray is kept beside it, in [`Rays`].
 #[derive(Clone, Copy)]
 struct Flight {
@@ -23,6 +26,8 @@ struct Flight {
     is_distant: bool,
     is_sizeless: bool,
     is_diffused: bool,
+    /// The most likely that it is to survive its first rough surface.
+    thinning: f32,
 }
 
 /// Sends the photons with these `numbers`, at most a batch, and lists where they land on rough surfaces.
@@ -43,13 +48,14 @@ pub(super) fn shoot(
         let [a, b, c, d] = sobol_burley::sample_4d(number as u32 & 0xffff, 0, scrambling);
         let Some(launch) = sources.launch(vec2(c, d), vec2(a, b)) else { continue };
         rays.set(flights.len(), launch.ray.origin, launch.ray.direction, f32::INFINITY);
-        let Launch { power, is_distant, is_sizeless, .. } = launch;
+        let Launch { power, is_distant, is_sizeless, crowding, .. } = launch;
         flights.push(Flight {
             power,
             key: point.key(number as u32),
             is_distant,
             is_sizeless,
             is_diffused: false,
+            thinning: fast::min(CROWDING / crowding, 1.0),
         });
     }
     let max_depth =
@@ -106,6 +112,7 @@ impl Flight {
         let survival =
             fast::min(power.max_channel() / self.power.max_channel(), if depth < 16 { 1.0 } else { 0.95 });
         let is_diffused = self.is_diffused || !at.bsdf.is_smooth();
+        let survival = if is_diffused == self.is_diffused { survival } else { survival * self.thinning };
         (chance < survival).then(|| (step.ray, Self { power: power / survival, is_diffused, ..self }))
     }
 }
