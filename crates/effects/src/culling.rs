@@ -53,7 +53,7 @@ impl Reaches {
 }
 
 /// The box round the points, leaving out the background, which has no normal.
-fn bounds(places: &Lanes<Place>) -> Bounds {
+pub(crate) fn bounds(places: &Lanes<Place>) -> Bounds {
     let drawn = lanes!(|i| places.get(i).normal.dot(&places.get(i).normal));
     let furthest = |axis: Vec3| {
         lanes!(|i| places.get(i).position.dot(&axis) - if drawn.get(i) > 0.0 { 0.0 } else { f32::INFINITY })

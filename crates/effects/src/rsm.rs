@@ -11,6 +11,7 @@ use raster::{Lanes, Result, prelude::*};
 
 use crate::{
     Source,
+    culling::bounds,
     item::Item,
     lighting::Shining,
     shadow::{Window, windows},
@@ -57,8 +58,14 @@ impl Bounce {
     /// ```
     /// The `A` keeps it finite near the disc, where a point light would leave a bright spot.
     pub fn irradiance(&self, places: &Lanes<Place>) -> Lanes<Rgb> {
-        let mut sum = Lanes::splat(Rgb::BLACK);
-        for patch in &self.0 {
+        let (mut sum, around) = (Lanes::splat(Rgb::BLACK), bounds(places));
+        let (center, reach) = (around.center(), around.size() * 0.5);
+        // A lamp shines only forwards. Most of them lie on a floor or wall, and so cannot light the rest of it.
+        let faces_away = |patch: &&Patch| {
+            let height = patch.normal.dot(&(center - patch.position)) + patch.normal.abs().dot(&reach);
+            height * height.abs() < 1e-7 * patch.area
+        };
+        for patch in self.0.iter().filter(|patch| !faces_away(patch)) {
             // Lengths are in units of the disc's radius, so that d⁴ fits a float at any scale.
             let (per_radius, radiosity) = ((PI / patch.area).sqrt(), patch.flux / patch.area);
             sum.accumulate(inline!(|i| {

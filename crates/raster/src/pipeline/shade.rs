@@ -1,6 +1,6 @@
 //! Stage 6: turn the visibility buffer into batches of fragments, and run the draws' shaders on them.
 
-use fearless_simd::{mask32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 
 use super::{
     Shading,
@@ -12,7 +12,7 @@ use super::{
     tile::{BLOCK, BLOCKS, Block, STRIPS, block_at},
     visibility::{Layer, NOBODY},
 };
-use crate::{lanes::Row, simd::vectorized};
+use crate::{inline, lanes::Row, simd::vectorized};
 
 impl Painter<'_> {
     /// Shades every waiting sample, draw by draw.
@@ -90,11 +90,14 @@ impl Painter<'_> {
 }
 
 fn same_bits(a: &[Row], b: &[Row]) -> bool {
-    // Without an early exit, the comparison of a row is vectorised.
-    let differences = |(a, b): (&Row, &Row)| {
-        a.0.iter().zip(&b.0).fold(0, |bits, (a, b)| bits | (a.to_bits() ^ b.to_bits()))
-    };
-    a.iter().zip(b).map(differences).all(|bits| bits == 0)
+    vectorized!(simd => a.iter().zip(b).all(inline!(|(a, b)| {
+        let mut differences = u32x16::splat(simd, 0);
+        for quarter in 0..4 {
+            let (a, b) = (f32x16::load_array_ref(simd, a.quarter(quarter)), f32x16::load_array_ref(simd, b.quarter(quarter)));
+            differences |= a.bitcast::<u32x16<_>>() ^ b.bitcast::<u32x16<_>>();
+        }
+        differences.simd_eq(0).all_true()
+    })))
 }
 
 /// The samples of one block that show one draw and are not yet shaded.
