@@ -7,9 +7,12 @@ use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
 
 use super::{
     area::Area,
-    tile::{BLOCK, BLOCKS, LANE_X, LANE_Y, block_at},
+    tile::{BLOCK, BLOCKS, BLOCKS_ACROSS, LANE_X, LANE_Y, block_at},
 };
-use crate::DepthTest;
+use crate::{DepthTest, inline};
+
+/// In a box that is at most this many blocks wide, it is quickest to test them all.
+const NARROW: i32 = 6;
 
 /// A function that is linear in the pixel's position, for each of `N` samples.
 #[derive(Clone, Copy)]
@@ -34,10 +37,21 @@ impl<const N: usize> Coverage<N> {
     /// Calls `visit(index, inside, depth)` for each sample of each block in the area, where `index` is
     /// `block · N + sample`. Pass `ragged` if a scissor may have cut the area in the middle of a block.
     #[inline(always)]
-    pub fn walk<S: Simd>(
+    pub fn walk<S: Simd>(&self, simd: S, ragged: bool, visit: impl FnMut(usize, mask32x16<S>, f32x16<S>)) {
+        // Two calls, so that small triangles pay nothing for the spans.
+        if self.blocks.right - self.blocks.left <= NARROW {
+            self.walk_spans(simd, ragged, None, visit);
+        } else {
+            self.walk_spans(simd, ragged, Some(self.spans(simd)), visit);
+        }
+    }
+
+    #[inline(always)]
+    fn walk_spans<S: Simd>(
         &self,
         simd: S,
         ragged: bool,
+        spans: Option<[i32x16<S>; 2]>,
         mut visit: impl FnMut(usize, mask32x16<S>, f32x16<S>),
     ) {
         let (blocks, [e0, e1, e2], plane) = (self.blocks, self.edges, self.depth);
@@ -49,9 +63,20 @@ impl<const N: usize> Coverage<N> {
             lane_x * e2.per_column + lane_y * e2.per_row + e2.start[0],
         ];
         let mut y = lane_y.to_float::<f32x16<S>>();
+
         for row in blocks.rows() {
-            let (mut x, mut e) = (lane_x.to_float::<f32x16<S>>(), row_start);
-            for column in blocks.columns() {
+            let (mut x, mut e, mut columns) = (lane_x.to_float::<f32x16<S>>(), row_start, blocks.columns());
+            if let Some([from, to]) = &spans {
+                let i = (row - blocks.top) as usize % BLOCKS_ACROSS;
+                let skipped = from[i] * step;
+                e = [
+                    e[0] + e0.per_column * skipped,
+                    e[1] + e1.per_column * skipped,
+                    e[2] + e2.per_column * skipped,
+                ];
+                (x, columns) = (x + skipped as f32, blocks.left + from[i]..blocks.left + to[i]);
+            }
+            for column in columns {
                 let depth = y * plane.per_row + x * plane.per_column;
                 let mut sides = i32x16::splat(simd, 0);
                 if ragged {
@@ -72,6 +97,29 @@ impl<const N: usize> Coverage<N> {
             let e = row_start;
             row_start = [e[0] + e0.per_row * step, e[1] + e1.per_row * step, e[2] + e2.per_row * step];
         }
+    }
+
+    /// For each row of blocks, from which to which of its columns the triangle may reach. A long, thin one
+    /// misses nearly all of its bounding box.
+    #[inline(always)]
+    fn spans<S: Simd>(&self, simd: S) -> [i32x16<S>; 2] {
+        let (rows, step) = (i32x16::from_fn(simd, inline!(|row| row as i32)), BLOCK as i32);
+        let width = self.blocks.columns().len() as f32;
+        let (mut from, mut to) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, width));
+        for &Linear { start, per_column, per_row } in &self.edges {
+            // The edge function in the best sample of each row's first block.
+            let best = start.iter().fold(i32::MIN, |best, &start| best.max(start))
+                + (per_column.max(0) + per_row.max(0)) * (step - 1);
+            let best = (rows * (per_row * step) + best).to_float::<f32x16<S>>();
+            // So many blocks on, that crosses zero. The hundredths allow for rounding.
+            let crossing = best * (-1.0 / (per_column * step) as f32);
+            match per_column {
+                1.. => from = from.max(crossing + 0.99),
+                ..0 => to = to.min(crossing + 1.01),
+                0 => {}
+            }
+        }
+        [from.min(width).to_int(), to.max(0.0).to_int()]
     }
 }
 
