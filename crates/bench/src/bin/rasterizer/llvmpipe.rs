@@ -7,7 +7,10 @@ use std::{
 
 use raster::{Error, Result, prelude::*};
 
-use crate::scene::{Mode, Scene, Settings};
+use crate::{
+    scene::{Mode, Scene, Settings},
+    straw,
+};
 
 pub const HOW_TO_INSTALL: &str = "llvmpipe needs the yardstick (see --shared) and:
     apt-get install libegl1-mesa-dev libgl1-mesa-dri
@@ -28,6 +31,7 @@ impl Yardstick {
             let script = shared.join("yardstick/workloads.py");
             output(Command::new(python).arg(script).arg(&workloads).arg(format!("--seed={seed}")))?;
         }
+        raster::write_file(&workloads.join("straw.obj"), straw::obj(seed).as_bytes())?;
         Ok(Self { python: python.into(), shared: shared.into(), workloads })
     }
 
@@ -47,6 +51,13 @@ impl Yardstick {
 
     /// llvmpipe's median milliseconds, and its first picture.
     pub fn run(&self, workload: &str, settings: Settings) -> Result<(f64, Picture)> {
+        if settings.antialias == Antialias::Ssaa2x2 {
+            // OpenGL has no such mode, so it draws twice as large. Shrinking that is not timed.
+            let size = (2 * settings.size.0, 2 * settings.size.1);
+            let (time, large) =
+                self.run(workload, Settings { size, antialias: Antialias::None, ..settings })?;
+            return Ok((time, halved(large)?));
+        }
         let Settings { size: (width, height), angle, filter, antialias, mode, frames } = settings;
         let ((model, texture), picture) = (self.files(workload), self.workloads.join("llvmpipe.png"));
         let flags = format!(
@@ -65,6 +76,12 @@ impl Yardstick {
             .and_then(|ms| ms.parse().ok());
         Ok((median.ok_or_else(|| Error::Invalid(format!("no time in: {printed}")))?, Picture::open(picture)?))
     }
+}
+
+fn halved(picture: Picture) -> Result<Picture> {
+    let large = Picture { encoding: Encoding::Linear, ..picture }.decode();
+    let mean = |x, y| (0..4).map(|i| large[(2 * x + i % 2, 2 * y + i / 2)]).sum::<Rgb>() / 4.0;
+    Ok(Image::from_fn(large.width() / 2, large.height() / 2, mean)?.encode(Encoding::Linear))
 }
 
 fn output(command: &mut Command) -> Result<String> {

@@ -4,6 +4,7 @@ mod euc_peer;
 mod llvmpipe;
 mod scene;
 mod shaders;
+mod straw;
 
 use std::path::PathBuf;
 
@@ -99,15 +100,20 @@ fn features(yardstick: &Yardstick) -> Result<()> {
         "| feature | workload | llvmpipe | raster | speed-up | dB | dB without the feature |\n|---|---|---|---|---|---|---|"
     );
     type Change = fn(&mut Settings);
-    let rows: [(&str, &str, Change); 13] = [
+    let rows: [(&str, &str, Change); _] = [
         ("4x MSAA", "spot", |s| s.antialias = Antialias::Msaa4),
         ("4x MSAA", "room", |s| s.antialias = Antialias::Msaa4),
+        ("2x2 SSAA", "spot", |s| s.antialias = Antialias::Ssaa2x2),
+        ("2x2 SSAA", "room", |s| s.antialias = Antialias::Ssaa2x2),
         ("nearest", "room", |s| s.filter = Filter::Nearest),
         ("bilinear in one closure", "room", |s| s.mode = Mode::OneClosure),
         ("trilinear", "room", |s| s.filter = Filter::Trilinear),
         ("blending", "spot", |s| s.mode = Mode::Blend),
         ("blending", "room", |s| s.mode = Mode::Blend),
         ("wireframe", "spot", |s| s.mode = Mode::Wireframe),
+        ("long, thin triangles", "straw", |_| ()),
+        ("long lines", "straw", |s| s.mode = Mode::Wireframe),
+        ("blending", "straw", |s| s.mode = Mode::Blend),
         ("64x64", "spot", |s| s.size = (64, 64)),
         ("3840x2160", "spot", |s| s.size = (3840, 2160)),
         ("333x777 at 17 degrees", "spot", |s| (s.size, s.angle) = ((333, 777), 17.0)),
@@ -141,20 +147,13 @@ fn scaling() -> Result<()> {
     }
     let one = Scene::of(flock);
     println!("| one draw of 100,000 triangles | {:.2} |", one.time(settings)?.0);
+    println!("| its depth alone, as for a shadow map | {:.2} |", one.time_depth(settings)?);
     println!("| 1,000 draws of 100 | {:.2} |", one.in_draws(1000).time(settings)?.0);
     for (rings, size) in [(500, (1920, 1080)), (1581, (1920, 1080)), (40, (1920, 1080)), (40, (6072, 3415))] {
         let scene = Scene::of(Mesh::sphere(rings).transformed(&scale(1.4)));
         let time = scene.time(Settings { size, frames: 5, ..settings })?.0;
         println!("| {} triangles at {}x{} | {time:.2} |", 4 * rings * rings, size.0, size.1);
     }
-    let ends: Vec<_> =
-        (0..20_000).map(|i| vec4((i as f32 * 1.7).sin(), (i as f32 * 2.3).cos(), 0.0, 1.0)).collect();
-    let lines: Vec<_> = (0..10_000).map(|i| [2 * i, 2 * i + 1]).collect();
-    let (time, _) = settings.time(|pass, _| {
-        pass.draw(Geometry::lines(&ends, &lines, 1.0), |&end| (end, ()), |_| Rgb::WHITE);
-        Ok(())
-    })?;
-    println!("| 10,000 lines across 1280x720 | {time:.2} |");
     let ball = Scene::of(Mesh::sphere(40));
     for antialias in [Antialias::None, Antialias::Msaa4, Antialias::Ssaa2x2, Antialias::Ssaa4x4] {
         println!(

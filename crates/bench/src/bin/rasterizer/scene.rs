@@ -111,6 +111,21 @@ impl Scene {
         Self { meshes: vertices.chunks(vertices.len() / count).map(part).collect(), ..self }
     }
 
+    /// The median milliseconds for an image of the depths.
+    pub fn time_depth(&self, settings: Settings) -> Result<f64> {
+        let mut frame = Frame::filled(settings.size.0, settings.size.1, ())?;
+        let mut depths = Image::new(1, 1, 0.0)?;
+        rayon::scope(|_| {
+            median(settings.frames, |number| {
+                let place = settings.vertex_stage(number)?;
+                frame.render_depth(&mut depths, |pass| {
+                    _ = pass.draw_depth(&self.meshes[0], move |v| place(v).0)
+                });
+                Ok(())
+            })
+        })
+    }
+
     pub fn time(&self, settings: Settings) -> Result<(f64, Picture)> {
         let albedo = &self.albedo;
         settings.time(|pass, frame| {

@@ -17,12 +17,8 @@ pub fn table(yardstick: &Yardstick) -> Result<()> {
     println!("| shader on Spot | ms | scalar | gain |\n|---|---|---|---|");
     row("normal", &spot, shaders::normal)?;
     row("Blinn-Phong", &spot, shaders::blinn_phong(brown, LIGHTING))?;
-    row("texture, nearest", &spot, shaders::textured(inline!(|f| albedo.nearest(f.uv).rgb), LIGHTING))?;
-    row(
-        "texture, trilinear",
-        &spot,
-        shaders::textured(inline!(|f| f.sample(albedo, |v| v.uv).rgb), LIGHTING),
-    )?;
+    row("texture, nearest", &spot, shaders::textured(|f| albedo.nearest(f.uv).rgb, LIGHTING))?;
+    row("texture, trilinear", &spot, shaders::textured(|f| f.sample(albedo, |v| v.uv).rgb, LIGHTING))?;
     row("bump", &spot, shaders::bump(relief(), |_, normal| normal.into()))?;
     row("displacement", &spot, shaders::displacement(relief(), brown, LIGHTING))?;
 
