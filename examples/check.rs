@@ -2,12 +2,12 @@
 
 use std::{
     alloc::System,
-    io::Write,
     path::PathBuf,
     process::{Command, ExitCode},
     time::Duration,
 };
 
+use course::viewer::{remark, say};
 use homework::{Examiner, Mark, report};
 use raster::{Error, Result};
 
@@ -48,7 +48,7 @@ fn main() -> ExitCode {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
-            eprintln!("error: {error}");
+            remark!("error: {error}");
             ExitCode::from(2)
         }
     }
@@ -64,15 +64,10 @@ fn check(args: &Args) -> Result<bool> {
         with_pictures: args.report.is_some(),
     };
     let marks = examiner.mark(chosen(args)?)?;
-    // A reader that has stopped listening, as `head` does, is no reason to lose the report.
-    _ = writeln!(
-        std::io::stdout(),
-        "{}",
-        if args.json { report::json(&marks) } else { report::text(&marks) }
-    );
+    say!("{}", if args.json { report::json(&marks) } else { report::text(&marks) });
     if let Some(path) = &args.report {
         raster::write_file(path, report::html(&marks).as_bytes())?;
-        eprintln!("wrote {}", path.display());
+        remark!("wrote {}", path.display());
     }
     Ok(marks.iter().all(|marked| marked.mark == Mark::Right))
 }

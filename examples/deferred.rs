@@ -57,15 +57,15 @@ impl Firefly {
 }
 
 fn meadow() -> raster::Result<Scene> {
-    let cow = Object::new(raster::load(course::asset("cow.obj"))?);
+    let cow = course::standing_cow()?;
     let ground = Material { color: Rgb::gray(0.3), shininess: 60.0, ..Material::default() };
     let mut objects =
         vec![Object::of(Mesh::quad(Vec3::zeros(), Vec3::x() * 60.0, Vec3::z() * -60.0), ground)];
     for (x, z, turn) in
-        [(0.0, 2.4, 205.0), (-2.7, 1.0, 230.0), (2.7, 0.8, 140.0), (-1.3, -1.8, 170.0), (1.6, -2.3, 200.0)]
+        [(0.0, 2.4, 25.0), (-2.7, 1.0, 50.0), (2.7, 0.8, -40.0), (-1.3, -1.8, -10.0), (1.6, -2.3, 20.0)]
     {
         let place = translation(vec3(x, 0.0, z)) * rotation(Vec3::y_axis(), degrees(turn)) * scale(0.8);
-        objects.push(cow.clone().at(place * translation(Vec3::y() * 0.737)));
+        objects.push(cow.clone().at(place));
     }
     let moon = Light::directional(direction(vec3(0.5, -0.35, -1.0))?, Rgb::new(0.3, 0.36, 0.55));
     let ambient = Ambient::Gradient { sky: Rgb::new(0.008, 0.011, 0.025), ground: Rgb::gray(0.02) };

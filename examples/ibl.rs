@@ -4,7 +4,10 @@
 
 use std::path::PathBuf;
 
-use course::{Showcase, viewer::RasterFlags};
+use course::{
+    Showcase,
+    viewer::{self, RasterFlags},
+};
 use raster::{Material, Workflow, prelude::*};
 use raster_effects::{Environment, Object, Scene, Settings, Shadows, Source, ToneMap};
 
@@ -21,6 +24,7 @@ struct Args {
 fn main() -> std::process::ExitCode {
     course::main(|Args { environment, flags }| {
         flags.common.start()?;
+        viewer::check_output(&flags.common.path("ibl"), &environment)?;
         let to_sun = direction(vec3(-0.8, 0.7, 0.5))?;
         let sun = Source::new(Light::directional(-to_sun, Rgb::new(2.4, 2.1, 1.7))).with_shadow(0.02);
         let (environment, sources) = match environment {
@@ -28,7 +32,7 @@ fn main() -> std::process::ExitCode {
             None => (Environment::new(&raster_effects::sky(to_sun, 2048)?), vec![sun]),
         };
         let terrace = Scene { objects: terrace(), sources, ambient: environment.into(), background: None };
-        let cow = Object::new(raster::load(course::asset("cow.obj"))?);
+        let cow = course::standing_cow()?;
 
         let with =
             |tone_map| Settings { tone_map, shadows: Shadows::Pcf, shadow_size: 2048, ..Settings::default() };
@@ -37,18 +41,14 @@ fn main() -> std::process::ExitCode {
             ("aces", with(ToneMap::Aces)),
             ("clipped", with(ToneMap::Clip)),
         ];
-        Showcase { name: "ibl", eye: vec3(0.0, 1.9, 7.2), target: vec3(0.0, 0.95, 0.0), choices }.show(
-            &flags,
-            |angle| {
-                let turn = rotation(Vec3::y_axis(), angle) * rotation(Vec3::y_axis(), degrees(210.0));
-                let mut scene = terrace.clone();
-                scene.objects.push(cow.clone().at(translation(vec3(0.0, 0.0, -1.2))
-                    * scale(1.4)
-                    * translation(Vec3::y() * 0.737)
-                    * turn));
-                scene
-            },
-        )
+        let showcase =
+            Showcase { name: "ibl", eye: vec3(0.0, 1.9, 7.2), target: vec3(0.0, 0.95, 0.0), choices };
+        showcase.show(&flags, |angle| {
+            let turn = rotation(Vec3::y_axis(), angle) * rotation(Vec3::y_axis(), degrees(30.0));
+            let mut scene = terrace.clone();
+            scene.objects.push(cow.clone().at(translation(vec3(0.0, 0.0, -1.2)) * scale(1.4) * turn));
+            scene
+        })
     })
 }
 
@@ -67,13 +67,9 @@ fn terrace() -> Vec<Object> {
         let ball = |material, x, z, radius| {
             Object::of(Mesh::sphere(32), material).at(translation(vec3(x, radius, z)) * scale(radius))
         };
-        objects.push(ball(pbr(Rgb::new(1.0, 0.77, 0.34), 1.0, roughness), 1.05 * x, 0.0, 0.48));
-        objects.push(ball(
-            pbr(Rgb::new(0.55, 0.03, 0.04), 0.0, roughness),
-            0.8 * (column as f32 - 2.5),
-            1.7,
-            0.26,
-        ));
+        let (gold, red) = (Rgb::new(1.0, 0.77, 0.34), Rgb::new(0.55, 0.03, 0.04));
+        objects.push(ball(pbr(gold, 1.0, roughness), 1.05 * x, 0.0, 0.48));
+        objects.push(ball(pbr(red, 0.0, roughness), 0.8 * (column as f32 - 2.5), 1.7, 0.26));
     }
     objects
 }

@@ -24,13 +24,13 @@ fn main() -> std::process::ExitCode {
             ("none", with(Shadows::None)),
             ("pcss and rsm", Settings { rsm: true, ..with(Shadows::Pcss) }),
         ];
-        let (courtyard, cow) = (courtyard()?, Object::new(raster::load(course::asset("cow.obj"))?));
+        let (courtyard, cow) = (courtyard()?, course::standing_cow()?);
         let showcase =
             Showcase { name: "shadows", eye: vec3(-1.3, 2.9, 5.6), target: vec3(0.0, 0.55, 0.0), choices };
         showcase.show(&flags, |angle| {
-            let turn = rotation(Vec3::y_axis(), angle) * rotation(Vec3::y_axis(), degrees(200.0));
+            let turn = rotation(Vec3::y_axis(), angle) * rotation(Vec3::y_axis(), degrees(20.0));
             let mut scene = courtyard.clone();
-            scene.objects.push(cow.clone().at(translation(vec3(0.0, 0.737, 0.2)) * turn));
+            scene.objects.push(cow.clone().at(translation(vec3(0.0, 0.0, 0.2)) * turn));
             scene
         })
     })
@@ -42,17 +42,14 @@ fn courtyard() -> raster::Result<Scene> {
     let block =
         |color, center, half| painted(Mesh::cube(), color, 4.0).at(translation(center) * stretch(half));
     let (sand, white) = (Rgb::new(0.55, 0.48, 0.38), Rgb::new(0.8, 0.78, 0.72));
+    let upright = rotation(Vec3::x_axis(), degrees(90.0));
     let mut objects = vec![
         painted(Mesh::quad(Vec3::zeros(), Vec3::x() * 60.0, Vec3::z() * -60.0), sand, 4.0).without_shadow(),
         block(Rgb::new(0.7, 0.09, 0.05), vec3(-0.4, 0.8, -1.6), vec3(2.2, 0.8, 0.08)),
         painted(Mesh::sphere(32), Rgb::new(0.03, 0.3, 0.4), 300.0)
             .at(translation(vec3(-1.5, 0.4, 0.9)) * scale(0.4)),
-        painted(Mesh::torus(0.25, 24), Rgb::new(0.9, 0.55, 0.05), 200.0).at(translation(vec3(
-            -1.7, 0.625, -0.6,
-        )) * rotation(
-            Vec3::x_axis(),
-            degrees(90.0),
-        ) * scale(0.5)),
+        painted(Mesh::torus(0.25, 24), Rgb::new(0.9, 0.55, 0.05), 200.0)
+            .at(translation(vec3(-1.7, 0.625, -0.6)) * upright * scale(0.5)),
     ];
     let post = |i| block(white, vec3(2.4, 0.75, 1.5 - 0.7 * i as f32), vec3(0.06, 0.75, 0.06));
     objects.extend((0..4).map(post));

@@ -1,7 +1,6 @@
 //! Assignment 0, homogeneous coordinates: `cargo run --example task0`
 
-use course::Stage;
-use course::viewer::say;
+use course::{Stage, viewer::say};
 use raster::prelude::*;
 
 /// Turns the point (2, 1) by 45 degrees, then moves it by (1, 2). In the window, A and D change the angle.

@@ -5,8 +5,7 @@ use course::{
     mine::{self, Mine},
     viewer,
 };
-use raster::{brdf::Lambert, prelude::*};
-use raster_scene::Illumination;
+use raster::{Illumination, brdf::Lambert, prelude::*};
 use raster_trace::{
     Bsdf, Environment, Interaction, Material, Scene, Shape, Sphere, Surface, Triangle, Whitted,
 };

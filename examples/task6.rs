@@ -2,7 +2,10 @@
 
 use std::{path::PathBuf, time::Instant};
 
-use course::{Traced, viewer, viewer::say};
+use course::{
+    Traced,
+    viewer::{self, say},
+};
 use raster::{Result, prelude::*};
 use raster_trace::{
     Ray, Shape, Triangle,
@@ -68,7 +71,7 @@ fn model(args: &Args) -> Result<Mesh> {
     Ok(match (&args.model, &args.models.folder) {
         (Some(path), _) => fitted(Mesh::open(path)?),
         (None, Some(_)) => usual()?.transformed(&scale(60.0)),
-        (None, None) => fitted(usual()?.transformed(&rotation(Vec3::y_axis(), degrees(120.0)))),
+        (None, None) => fitted(usual()?.transformed(&rotation(Vec3::y_axis(), degrees(-60.0)))),
     })
 }
 

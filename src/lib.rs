@@ -1,5 +1,6 @@
 //! What the examples share, so that each of them can be its lesson and nothing else.
 
+mod flags;
 pub mod mine;
 mod models;
 pub mod rope;
@@ -11,10 +12,11 @@ mod traced;
 pub use raster_viewer::{self as viewer, main};
 
 pub use self::{
-    models::{Models, asset},
+    flags::Flags,
+    models::{Models, asset, standing_cow},
     showcase::Showcase,
     sketch::Sketch,
-    stage::{Flags, Stage, View},
+    stage::{Stage, View},
     traced::Traced,
 };
 

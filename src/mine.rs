@@ -9,8 +9,7 @@ use homework::{
 };
 use raster::{Result, prelude::*, texture::Linear8};
 use raster_trace::{Film, Ray, Scene, Triangle, bvh::Split, pixel_ray};
-use raster_viewer::Progressive;
-use raster_viewer::say;
+use raster_viewer::{Progressive, say};
 
 use crate::{Flags, Sketch, Stage, Traced, rope::Laws};
 

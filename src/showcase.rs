@@ -21,26 +21,22 @@ impl Showcase<'_> {
     /// Saves, times or shows `scene(angle)`, as `flags` ask. Space sets the angle turning.
     pub fn show(self, flags: &RasterFlags, scene: impl Fn(Angle) -> Scene) -> Result<()> {
         let (width, height) = flags.common.size.unwrap_or((1280, 720));
-        let back = self.eye - self.target;
-        let mut orbit = Orbit::new(self.target, back.norm());
-        orbit.yaw = back.x.atan2(back.z).to_degrees();
-        orbit.pitch = (back.y / back.norm()).asin().to_degrees();
-        let mut show = Show {
+        let mut app = ShowcaseApp {
             renderer: Renderer::new(width, height, flags.aa.unwrap_or(Antialias::Msaa4))?,
             lens: Camera::perspective(degrees(35.0), width as f32 / height as f32, 0.1, 200.0)?,
             showcase: self,
-            orbit,
+            orbit: Orbit::from_eye(self.eye, self.target),
             scene: &scene,
             choice: 0,
             angle: 0.0,
             turning: false,
         };
-        show.renderer.probe = flags.probe(None);
-        raster_viewer::run(self.name, &flags.common, flags.frames, Encoding::Srgb, &mut show)
+        app.renderer.probe = flags.probe(None);
+        raster_viewer::run(self.name, &flags.common, flags.frames, Encoding::Srgb, &mut app)
     }
 }
 
-struct Show<'a> {
+struct ShowcaseApp<'a> {
     showcase: Showcase<'a>,
     renderer: Renderer,
     lens: Camera,
@@ -51,7 +47,7 @@ struct Show<'a> {
     turning: bool,
 }
 
-impl App for Show<'_> {
+impl App for ShowcaseApp<'_> {
     fn draw(&mut self, canvas: Canvas) -> Result<()> {
         let (scene, camera) = ((self.scene)(degrees(self.angle)), self.orbit.aim(self.lens)?);
         self.renderer.render(&scene, &camera, &self.showcase.choices[self.choice].1, canvas).map(drop)
@@ -59,8 +55,7 @@ impl App for Show<'_> {
 
     fn handle(&mut self, event: Event) -> Result<bool> {
         let Event::Key { key, .. } = event else { return Ok(self.orbit.handle(event)) };
-        let digits = [Key::Key1, Key::Key2, Key::Key3, Key::Key4, Key::Key5];
-        match digits.iter().take(self.showcase.choices.len()).position(|&digit| digit == key) {
+        match raster_viewer::choice(key, self.showcase.choices.len()) {
             Some(choice) => self.choice = choice,
             None => self.turning ^= key == Key::Space,
         }

@@ -26,13 +26,13 @@ impl Sketch {
         let mut common = flags.raster.common.clone();
         let (name, size) = (flags.mine.name("task4"), flags.size());
         self.antialias |= flags.raster.aa.is_some_and(|aa| aa != Antialias::None);
-        let mut show = Show { sketch: self.clone(), size, held: None, draw: &draw };
-        raster_viewer::run(&name, &common, flags.raster.frames, Encoding::Linear, &mut show)?;
-        if show.sketch != self && !show.sketch.points.is_empty() {
-            let points: Vec<_> = show.sketch.points.iter().map(|p| format!("{},{}", p.x, p.y)).collect();
+        let mut app = SketchApp { sketch: self.clone(), size, held: None, draw: &draw };
+        raster_viewer::run(&name, &common, flags.raster.frames, Encoding::Linear, &mut app)?;
+        if app.sketch != self && !app.sketch.points.is_empty() {
+            let points: Vec<_> = app.sketch.points.iter().map(|p| format!("{},{}", p.x, p.y)).collect();
             say!("--points \"{}\"", points.join(" "));
             common.output = Some(common.path(&name));
-            raster_viewer::run(&name, &common, None, Encoding::Linear, &mut show)?;
+            raster_viewer::run(&name, &common, None, Encoding::Linear, &mut app)?;
         }
         Ok(())
     }
@@ -62,14 +62,14 @@ impl Sketch {
     }
 }
 
-struct Show<'a> {
+struct SketchApp<'a> {
     sketch: Sketch,
     size: (usize, usize),
     held: Option<usize>,
     draw: &'a dyn Fn(&Sketch, &mut Image<Rgb>) -> Result<()>,
 }
 
-impl App for Show<'_> {
+impl App for SketchApp<'_> {
     fn draw(&mut self, mut canvas: Canvas) -> Result<()> {
         let mut image = Image::new(self.size.0, self.size.1, Rgb::BLACK)?;
         if !self.sketch.points.is_empty() {

@@ -3,49 +3,7 @@
 use raster::{Canvas, Probe, Result, prelude::*};
 use raster_viewer::{App, Event, Key, Orbit, RasterFlags};
 
-use crate::{Models, mine::Mine};
-
-/// The flags of the rasterizing assignments.
-#[derive(Clone, Debug, Default, clap::Args)]
-#[group(skip)]
-#[allow(missing_docs)]
-pub struct Flags {
-    #[command(flatten)]
-    pub raster: RasterFlags,
-    #[command(flatten)]
-    pub models: Models,
-    #[command(flatten)]
-    pub mine: Mine,
-}
-
-impl Flags {
-    /// `--size`, or else the course's 700x700.
-    pub fn size(&self) -> (usize, usize) {
-        self.raster.common.size.unwrap_or((700, 700))
-    }
-
-    pub(crate) fn is_probing(&self) -> bool {
-        self.raster.inspect.is_some() || self.raster.show.is_some()
-    }
-
-    /// Starts the threads. `file` is the course's own way to say `--output`.
-    pub fn start(&mut self, file: Option<std::path::PathBuf>) -> Result<()> {
-        let common = &mut self.raster.common;
-        if let (Some(file), Some(output)) = (&file, &common.output) {
-            let (file, output) = (file.display(), output.display());
-            return Err(raster::Error::Invalid(format!(
-                "both {file} and {output} are named as the output; give one"
-            )));
-        }
-        common.output = common.output.take().or(file);
-        if self.mine.wanted && self.is_probing() {
-            let remedy =
-                "--inspect and --show look into the library's drawing; leave out --mine, or use println!";
-            return Err(raster::Error::Invalid(remedy.into()));
-        }
-        self.raster.common.start()
-    }
-}
+use crate::Flags;
 
 /// How an assignment's scene is first seen.
 #[derive(Clone, Copy, Debug)]
@@ -95,20 +53,20 @@ impl Stage {
     /// Like [`show`](Self::show), for a picture that `draw` makes in any way it likes.
     pub(crate) fn run(self, flags: &Flags, draw: &mut Draw) -> Result<()> {
         let (RasterFlags { common, frames, .. }, (width, height)) = (&flags.raster, flags.size());
-        let mut show = Show {
+        let mut app = StageApp {
             lens: Camera::perspective(degrees(45.0), width as f32 / height as f32, 0.1, 50.0)?,
             orbit: Orbit::new(Vec3::zeros(), self.distance),
             probe: flags.raster.probe(self.texture_size),
             stage: self,
             draw,
         };
-        raster_viewer::run(&flags.mine.name(self.name), common, *frames, Encoding::Linear, &mut show)
+        raster_viewer::run(&flags.mine.name(self.name), common, *frames, Encoding::Linear, &mut app)
     }
 }
 
 type Draw<'a> = dyn FnMut(&View, &mut Probe, Canvas) -> Result<()> + 'a;
 
-struct Show<'a, 'b> {
+struct StageApp<'a, 'b> {
     stage: Stage,
     probe: Probe,
     lens: Camera,
@@ -116,7 +74,7 @@ struct Show<'a, 'b> {
     draw: &'b mut Draw<'a>,
 }
 
-impl App for Show<'_, '_> {
+impl App for StageApp<'_, '_> {
     fn draw(&mut self, canvas: Canvas) -> Result<()> {
         let Stage { angle, choice, .. } = self.stage;
         let view = View { camera: self.orbit.aim(self.lens)?, angle: degrees(angle), choice };
@@ -129,8 +87,7 @@ impl App for Show<'_, '_> {
 
     fn handle(&mut self, event: Event) -> Result<bool> {
         let Event::Key { key, .. } = event else { return Ok(self.orbit.handle(event)) };
-        let digits = [Key::Key1, Key::Key2, Key::Key3, Key::Key4, Key::Key5];
-        match (key, digits.iter().take(self.stage.choices.len()).position(|&digit| digit == key)) {
+        match (key, raster_viewer::choice(key, self.stage.choices.len())) {
             (Key::A, _) => self.stage.angle += self.stage.step,
             (Key::D, _) => self.stage.angle -= self.stage.step,
             (_, Some(choice)) => self.stage.choice = choice,

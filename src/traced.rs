@@ -23,22 +23,22 @@ impl Traced {
     ) -> Result<()> {
         let (width, height) = flags.size.unwrap_or((1280, 960));
         let lens = Camera::perspective(degrees(90.0), width as f32 / height as f32, 0.1, 1000.0)?;
-        let mut show = Show {
+        let mut app = TracedApp {
             name: self.name,
             orbit: Orbit::new(self.eye - Vec3::z() * self.distance, self.distance),
             trace: &mut |orbit| trace(&orbit.aim(lens)?, width, height),
         };
-        raster_viewer::run(self.name, flags, None, Encoding::Linear, &mut show)
+        raster_viewer::run(self.name, flags, None, Encoding::Linear, &mut app)
     }
 }
 
-struct Show<'a> {
+struct TracedApp<'a> {
     name: &'static str,
     orbit: Orbit,
     trace: &'a mut dyn FnMut(&Orbit) -> Result<Image<Rgb>>,
 }
 
-impl App for Show<'_> {
+impl App for TracedApp<'_> {
     fn draw(&mut self, mut canvas: Canvas) -> Result<()> {
         canvas.show(&(self.trace)(&self.orbit)?);
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use course::viewer;
+use course::viewer::{self, remark};
 use raster::{Error, Result, prelude::*, texture::Linear8};
 
 pub const SHADERS: [&str; 5] = ["normal", "phong", "texture", "bump", "displacement"];
@@ -65,35 +65,49 @@ impl Args {
             || Error::Invalid(format!("there is no shader `{name}`; choose from {}", SHADERS.join(", ")));
         let shader = shader.ok_or_else(unknown)?;
         self.flags.start(file.map(PathBuf::from))?;
+        Ok((shader, self.open(self.displace_vertices || !["normal", "phong"].contains(&SHADERS[shader]))?))
+    }
 
+    fn open(&self, needs_uv: bool) -> Result<Files> {
         let path = |given: &Option<PathBuf>, ours, theirs| {
             given.clone().unwrap_or(self.flags.models.choose(ours, theirs))
         };
         let model = path(&self.model, "cow.obj", "spot/spot_triangulated_good.obj");
         let albedo = path(&self.texture, "cow.png", "spot/spot_texture.png");
         let height_map = path(&self.height_map, "cow_height.png", "spot/hmap.jpg");
-        viewer::check_output(&self.flags.raster.common.path("task3"), [&albedo, &height_map])?;
+        viewer::check_output(
+            &self.flags.raster.common.path(&self.flags.mine.name("task3")),
+            [&albedo, &height_map],
+        )?;
         let (albedo, height_map) = (|| Texture::open(albedo), || Texture::open(height_map));
         let (mesh, (albedo, height_map)) =
             rayon::join(|| Mesh::open(&model), || rayon::join(albedo, height_map));
-        let mut files = Files { mesh: mesh?, albedo: albedo?, height_map: height_map? };
-
-        let bounds = files.mesh.bounds();
-        let size = bounds.size().max();
-        if self.fit {
-            files.mesh = files.mesh.fitted(Vec3::zeros(), 2.0);
-        } else if self.model.is_some() && (!(0.5..25.0).contains(&size) || bounds.center().norm() > 3.0) {
-            let (model, away) = (model.display(), bounds.center().norm());
-            eprintln!(
-                "warning: {model} is {size} units across and {away} from the origin; --fit brings it into view"
-            );
-        }
-
-        let needs_uv = self.displace_vertices || !["normal", "phong"].contains(&SHADERS[shader]);
+        let files = Files { mesh: self.placed(mesh?), albedo: albedo?, height_map: height_map? };
         if needs_uv && files.mesh.vertices.iter().all(|vertex| vertex.uv == Vec2::zeros()) {
             let remedy = "export it with UVs, or use the normal or phong shader";
             return Err(Error::file(model, format!("it has no texture coordinates (`vt` lines); {remedy}")));
         }
-        Ok((shader, files))
+        Ok(files)
+    }
+
+    /// The model where the hand-out's camera expects it.
+    fn placed(&self, mut mesh: Mesh) -> Mesh {
+        if self.model.is_none() && self.flags.models.folder.is_none() {
+            // Our cow faces +z, as most models do, but the course's Spot faces −z.
+            mesh = mesh.transformed(&stretch(vec3(-1.0, 1.0, -1.0)));
+        }
+        if self.fit {
+            return mesh.fitted(Vec3::zeros(), 2.0);
+        }
+        if let Some(model) = &self.model {
+            let (model, bounds) = (model.display(), mesh.bounds());
+            let (size, away) = (bounds.size().max(), bounds.center().norm());
+            if !(0.5..25.0).contains(&size) || away > 3.0 {
+                remark!(
+                    "warning: {model} is {size} units across and {away} from the origin; --fit brings it into view"
+                );
+            }
+        }
+        mesh
     }
 }

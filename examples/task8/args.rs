@@ -26,14 +26,14 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value = "16", value_parser = clap::value_parser!(u16).range(2..))]
     pub nodes: u16,
     /// How long the ropes swing before the picture is taken
-    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
-    pub time: f64,
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = viewer::within(0.0..=1e6))]
+    pub time: f32,
     /// Move the blue rope by explicit Euler, which soon blows up, instead of semi-implicit Euler
     #[arg(long)]
     pub explicit: bool,
     /// Multiplies the damping of both ropes
-    #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = factor)]
-    pub damping: f64,
+    #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = viewer::within(0.0..=1e4))]
+    pub damping: f32,
     #[command(flatten)]
     pub flags: course::Flags,
 }
@@ -41,17 +41,4 @@ pub struct Args {
 fn positive(text: &str) -> Result<f64, String> {
     let number = viewer::finite(text)?;
     if number > 0.0 { Ok(number.into()) } else { Err("give a number above 0".into()) }
-}
-
-fn seconds(text: &str) -> Result<f64, String> {
-    from_zero_to(1e6, text)
-}
-
-fn factor(text: &str) -> Result<f64, String> {
-    from_zero_to(1e4, text)
-}
-
-fn from_zero_to(most: f64, text: &str) -> Result<f64, String> {
-    let number = viewer::finite(text)?.into();
-    if (0.0..=most).contains(&number) { Ok(number) } else { Err(format!("give a number from 0 to {most}")) }
 }

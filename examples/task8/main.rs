@@ -9,8 +9,7 @@ use std::time::{Duration, Instant};
 use args::{Args, MOST_STEPS};
 use course::{
     rope::{Laws, Method, Physics, Rope, Vector},
-    viewer::say,
-    viewer::{self, App, Event, Key},
+    viewer::{self, App, Event, Key, say},
 };
 use raster::{Canvas, Probe, Result, prelude::*};
 
@@ -34,7 +33,7 @@ fn main() -> std::process::ExitCode {
             probe: flags.probe(None),
         };
 
-        swing.simulate(args.time);
+        swing.simulate(args.time.into());
         let euler = if args.explicit { "explicit Euler" } else { "semi-implicit Euler" };
         for (name, rope) in [euler, "Verlet"].iter().zip(&swing.ropes) {
             match rope.length() {
@@ -50,7 +49,7 @@ fn main() -> std::process::ExitCode {
 fn ropes(args: &Args, laws: Laws) -> [Rope; 2] {
     let gravity = Vector::new(args.gravity[0].into(), args.gravity[1].into());
     let physics = Physics { mass: args.mass, stiffness: args.stiffness, gravity, laws };
-    let (drag, loss) = (0.01 * args.damping, 0.00005 * args.damping);
+    let (drag, loss) = (0.01 * f64::from(args.damping), 0.00005 * f64::from(args.damping));
     let euler = if args.explicit { Method::Explicit { drag } } else { Method::SemiImplicit { drag } };
     let (pin, end) = (Vector::new(0.0, 200.0), Vector::new(-400.0, 200.0));
     [euler, Method::Verlet { loss }].map(|method| Rope::new(pin, end, args.nodes.into(), physics, method))

@@ -91,7 +91,8 @@ fn right_answers_draw_the_pictures_of_the_rasterizing_examples() {
         height_map: open("cow_height.png"),
     };
     let (key, plain) = (Answers::key(), Antialias::None);
-    let shaded = |shader| cow.draw(&key, &view(10.0, 140.0, plain), shader);
+    // The example turns our cow round, to face the way that Spot does.
+    let shaded = |shader| cow.draw(&key, &view(10.0, 140.0 - 180.0, plain), shader);
     for (command, drawn, least) in [
         ("task1 --angle 20", pictures::wireframe(&key, &view(5.0, 20.0, plain), Vec3::z()), 50.0),
         ("task2", pictures::two_triangles(&key, &view(5.0, 0.0, plain)), 40.0),

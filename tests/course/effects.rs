@@ -1,7 +1,7 @@
 //! The examples that show real-time effects.
 
 use raster::prelude::*;
-use raster_testkit::{assert_snapshot, example, picture, tempdir};
+use raster_testkit::{assert_snapshot, example, failure, picture, tempdir};
 
 const SMALL: [&str; 4] = ["--size", "128x72", "--aa", "none"];
 
@@ -18,4 +18,12 @@ fn ibl_looks_as_it_did_under_a_sky_from_a_file() {
     let path = folder.path().join("sky.hdr");
     raster_effects::sky(Vec3::y_axis(), 256).unwrap().save(&path).unwrap();
     assert_snapshot!("ibl", picture(example("ibl").args(SMALL).arg("--environment").arg(path)));
+}
+
+#[test]
+fn ibl_does_not_write_over_its_environment() {
+    let folder = tempdir().unwrap();
+    Image::new(8, 4, Rgb::WHITE).unwrap().save(folder.path().join("sky.hdr")).unwrap();
+    let flags = ["--environment", "sky.hdr", "--output", "./sky.hdr"];
+    assert!(failure(example("ibl").args(SMALL).args(flags).current_dir(&folder)).contains("inputs"));
 }

@@ -159,13 +159,19 @@ fn a_fitted_model_looks_the_same_at_any_scale() {
 
 #[test]
 fn a_closed_pipe_does_not_cost_the_picture() {
-    for (name, arguments) in [("task0", ""), ("task3", "--inspect 1,1"), ("task6", ""), ("task7", "--spp 1")]
-    {
-        let (reader, writer) = std::io::pipe().unwrap();
-        drop(reader);
-        assert_eq!(
-            picture(task(name, arguments).args(["--size", "8x8"]).stdout(writer)).packed.size(),
-            (8, 8)
-        );
+    let folder = tempdir().unwrap();
+    let tiny = folder.path().join("tiny.obj");
+    std::fs::write(&tiny, "v 0 0 0\nv 0.1 0 0\nv 0 0.1 0\nf 1 2 3\n").unwrap();
+    let mut warning = task("task3", "--inspect 1,1 --model");
+    warning.arg(tiny);
+    for mut command in [task("task0", ""), warning, task("task6", ""), task("task7", "--spp 1")] {
+        command.args(["--size", "8x8"]).stdout(closed_pipe()).stderr(closed_pipe());
+        assert_eq!(picture(&mut command).packed.size(), (8, 8));
     }
+}
+
+#[test]
+fn a_closed_pipe_does_not_turn_an_error_into_a_panic() {
+    failure(task("task3", "no-such-shader").stderr(closed_pipe()));
+    failure(example("check").arg("task9").stderr(closed_pipe()));
 }

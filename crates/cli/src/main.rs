@@ -1,7 +1,6 @@
 //! The `raster` command. Each subcommand is a module.
 
 mod diff;
-mod output;
 mod trace;
 mod view;
 

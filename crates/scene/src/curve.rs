@@ -6,7 +6,7 @@ use nalgebra::SVector;
 
 use crate::{Error, Result};
 
-/// A point costs the degree squared, and past about 1030 the binomial coefficients overflow an `f64`.
+/// The highest degree of a curve. A point costs the degree squared, and past about 1030 the binomial coefficients overflow an `f64`.
 pub const HIGHEST_DEGREE: usize = 999;
 
 /// A point of a curve: a `Vec2` if `D` is 2, a `Vec3` if it is 3.

@@ -9,6 +9,14 @@ use crate::{Error, Result, Rgb, limits, non_empty::NonEmpty};
 /// Pixels in rows, with row 0 on top. Index it with `(x, y)`.
 ///
 /// An `Image<Rgb>` holds linear light, and is what [`Image::open`] reads and [`Image::save`] writes.
+///
+/// ```
+/// # use raster_scene::prelude::*;
+/// let mut ramp = Image::from_fn(4, 2, |x, _| Rgb::gray(x as f32 / 4.0))?;
+/// ramp[(0, 1)] = Rgb::WHITE;
+/// assert_eq!(ramp.map(|color| color.g).pixels(), [0.0, 0.25, 0.5, 0.75, 1.0, 0.25, 0.5, 0.75]);
+/// # Ok::<(), raster_scene::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Image<P> {
     width: usize,

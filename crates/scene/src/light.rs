@@ -3,6 +3,13 @@
 use crate::{Rgb, fast, math::*};
 
 /// A light that reaches each point from a single direction.
+///
+/// ```
+/// # use raster_scene::prelude::*;
+/// let bulb = Light::point(vec3(0.0, 2.0, 0.0), Rgb::gray(8.0));
+/// let arriving = bulb.illuminate(Vec3::zeros());
+/// assert_eq!((arriving.to_light, arriving.irradiance), (Vec3::y(), Rgb::gray(2.0)));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Light {
     /// Shines equally in all directions, fading with the square of the distance.

@@ -17,6 +17,7 @@ pub const NESTING: usize = 256;
 ///
 /// # Errors
 /// If a side is zero or too long.
+#[doc(hidden)]
 pub fn check_size(width: usize, height: usize) -> Result<()> {
     let fits = [width, height].iter().all(|side| (1..=SIDE).contains(side));
     if fits { Ok(()) } else { Err(Error::Size { width, height }) }
@@ -35,6 +36,7 @@ pub(crate) fn check_memory(bytes: u64) -> Result<(), String> {
 ///
 /// # Errors
 /// If not.
+#[doc(hidden)]
 pub fn check_room(width: usize, height: usize, bytes: usize) -> Result<()> {
     check_size(width, height)?;
     let refuse = |why| Error::Invalid(format!("a {width}x{height} picture: {why}"));

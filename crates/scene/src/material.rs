@@ -1,9 +1,10 @@
 //! What a surface is made of, as model files describe it.
 
 use crate::{
-    Rgb, Texture,
+    Map, Rgb,
+    brdf::Pbr,
     math::*,
-    texture::{Filter, Footprint, Linear8, Srgb8, Texel},
+    texture::{Filter, Footprint, Linear8},
 };
 
 /// Which set of parameters a file gave. The other set is estimated from it.
@@ -26,54 +27,6 @@ pub enum AlphaMode {
     CutOut(f32),
     /// The surface is mixed with what is behind it.
     Blend,
-}
-
-/// A texture and how it lies on a surface. The texture knows its own wrapping.
-#[derive(Clone, Debug)]
-pub struct Map<T = Srgb8> {
-    /// The texels, shared with every other map of the same picture.
-    pub texture: Texture<T>,
-    /// Takes the mesh's `(u, v, 1)` to the texture's.
-    pub transform: Mat3,
-}
-
-impl<T> From<Texture<T>> for Map<T> {
-    fn from(texture: Texture<T>) -> Self {
-        Self { texture, transform: Mat3::identity() }
-    }
-}
-
-impl<T: Texel> Map<T> {
-    /// Where the mesh's `uv` falls on the texture.
-    #[inline(always)]
-    pub fn uv(&self, uv: Vec2) -> Vec2 {
-        self.step(uv) + vec2(self.transform[(0, 2)], self.transform[(1, 2)])
-    }
-
-    /// The bilinear value at the mesh's `uv`.
-    #[inline(always)]
-    pub fn at(&self, uv: Vec2) -> T::Value {
-        self.texture.bilinear(self.uv(uv))
-    }
-
-    /// The filtered value over a footprint given in the mesh's uv.
-    #[inline(always)]
-    pub fn sample(&self, filter: Filter, footprint: Footprint) -> T::Value {
-        self.texture.sample(filter, self.footprint(footprint))
-    }
-
-    /// Where a footprint in the mesh's uv falls on the texture.
-    #[inline(always)]
-    fn footprint(&self, Footprint { uv, ddx, ddy }: Footprint) -> Footprint {
-        Footprint { uv: self.uv(uv), ddx: self.step(ddx), ddy: self.step(ddy) }
-    }
-
-    /// What a difference in the mesh's uv is on the texture.
-    #[inline(always)]
-    fn step(&self, d: Vec2) -> Vec2 {
-        let m = &self.transform;
-        vec2(m[(0, 0)] * d.x + m[(0, 1)] * d.y, m[(1, 0)] * d.x + m[(1, 1)] * d.y)
-    }
 }
 
 /// A surface's look. Colours are linear, and each map multiplies the value that it is named after.
@@ -205,7 +158,7 @@ impl Material {
     /// The highlight colour that `metallic` implies: 4% white for a dielectric, the base colour for a metal.
     pub(crate) fn reflectance(&self) -> Rgb {
         // A metalness map is mostly dielectric, under a factor of 1.
-        Rgb::gray(0.04).lerp(self.color, if self.metallic_map.is_some() { 0.0 } else { self.metallic })
+        Pbr::f0(self.color, if self.metallic_map.is_some() { 0.0 } else { self.metallic })
     }
 
     /// Whether shading needs tangents, because there is a normal or height map.
@@ -230,7 +183,7 @@ impl Material {
         let roughness = self.roughness * data(&self.roughness_map).g;
         MaterialPoint {
             color: self.color * tint(&self.color_map),
-            opacity: self.opacity_at(footprint.uv),
+            opacity: self.tinted_opacity_at(footprint.uv, 1.0),
             specular: self.specular * tint(&self.specular_map),
             shininess: self.roughness_map.as_ref().map_or(self.shininess, |_| Self::shininess_of(roughness)),
             roughness,
@@ -240,13 +193,7 @@ impl Material {
         }
     }
 
-    /// Only the opacity of [`at`](Self::at), for shadow rays.
-    #[inline]
-    pub fn opacity_at(&self, uv: Vec2) -> f32 {
-        self.tinted_opacity_at(uv, 1.0)
-    }
-
-    /// [`opacity_at`](Self::opacity_at), where the vertex colour has this `alpha`.
+    /// Only the opacity of [`at`](Self::at), where the vertex colour has this `alpha`. It is all that a shadow ray needs.
     #[inline]
     pub fn tinted_opacity_at(&self, uv: Vec2, alpha: f32) -> f32 {
         let opacity = || {

@@ -71,4 +71,17 @@ impl Part {
                 Some(mesh.vertices.iter().map(|TangentVertex { tangent, .. }| *tangent).collect());
         }
     }
+
+    /// A part of `triangles`, whose vertices are copies of this part's at `origins`.
+    pub(crate) fn gather(&self, origins: &[u32], triangles: Vec<[u32; 3]>) -> Self {
+        fn pick<T: Copy>(values: &[T], origins: &[u32]) -> Vec<T> {
+            origins.iter().map(|&i| values[i as usize]).collect()
+        }
+        Self {
+            mesh: Mesh { vertices: pick(&self.mesh.vertices, origins), triangles },
+            material: self.material,
+            tangents: self.tangents.as_deref().map(|tangents| pick(tangents, origins)),
+            colors: self.colors.as_deref().map(|colors| pick(colors, origins)),
+        }
+    }
 }

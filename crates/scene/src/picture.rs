@@ -3,6 +3,13 @@
 use crate::{Encoding, Error, Image, Result, Rgb};
 
 /// An 8-bit picture, ready for a window or a file.
+///
+/// ```
+/// # use raster_scene::prelude::*;
+/// let half_light = Image::new(2, 2, Rgb::gray(0.5))?;
+/// assert_eq!(half_light.encode(Encoding::Srgb).bytes(0, 0), [188; 3]);
+/// # Ok::<(), raster_scene::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Picture {
     /// One `0x00RRGGBB` for each pixel.
@@ -83,44 +90,5 @@ impl TryFrom<&image::RgbImage> for Picture {
         let pixels = image.pixels().map(|&image::Rgb([r, g, b])| u32::from_be_bytes([0, r, g, b])).collect();
         let packed = Image::from_pixels(image.width() as usize, image.height() as usize, pixels)?;
         Ok(Self { packed, encoding: Encoding::Srgb })
-    }
-}
-
-/// Where a renderer puts its finished pixels. Both `&mut Picture` and `&mut Image<Rgb>` convert to it.
-#[derive(Debug)]
-pub enum Canvas<'a> {
-    /// Bytes, for a window or an ordinary picture file.
-    Bytes(&'a mut Picture),
-    /// Linear light, not clamped.
-    Light(&'a mut Image<Rgb>),
-}
-
-impl Canvas<'_> {
-    /// `(width, height)`.
-    pub fn size(&self) -> (usize, usize) {
-        match self {
-            Self::Bytes(picture) => picture.packed.size(),
-            Self::Light(image) => image.size(),
-        }
-    }
-
-    /// Replaces what the canvas holds, and its size, with `light`.
-    pub fn show(&mut self, light: &Image<Rgb>) {
-        match self {
-            Self::Bytes(picture) => **picture = light.encode(picture.encoding),
-            Self::Light(image) => image.clone_from(light),
-        }
-    }
-}
-
-impl<'a> From<&'a mut Picture> for Canvas<'a> {
-    fn from(picture: &'a mut Picture) -> Self {
-        Self::Bytes(picture)
-    }
-}
-
-impl<'a> From<&'a mut Image<Rgb>> for Canvas<'a> {
-    fn from(image: &'a mut Image<Rgb>) -> Self {
-        Self::Light(image)
     }
 }

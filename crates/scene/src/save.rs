@@ -1,6 +1,10 @@
 //! Writing pictures, in such a way that a failure never damages an earlier file.
 
-use std::{fs, io::Cursor, io::Write, path::Path};
+use std::{
+    fs,
+    io::{Cursor, Write},
+    path::Path,
+};
 
 use image::{DynamicImage, ImageEncoder, ImageFormat, codecs::pnm};
 

@@ -18,6 +18,11 @@ pub fn example(name: &str) -> Command {
     command
 }
 
+/// A pipe that nobody reads, as after `| head` has had enough.
+pub fn closed_pipe() -> std::io::PipeWriter {
+    std::io::pipe().unwrap().1
+}
+
 /// Runs a command that must succeed, and returns what it printed.
 #[track_caller]
 pub fn stdout(command: &mut Command) -> String {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use raster::{Canvas, Encoding, Image, Picture, Probe, Result, Rgb};
 
-use crate::{Event, Flags, MouseButton, Window, say};
+use crate::{Event, Flags, MouseButton, interrupt::catch_interrupt, say, window::Window};
 
 /// A program that can redraw its picture at any time.
 pub trait App {
@@ -46,7 +46,8 @@ pub fn run(
     let path = flags.path(name);
     let mut picture = Picture::new(1, 1, encoding)?;
     draw_timed(app, &mut picture)?;
-    if raster::check_format(&path)? {
+    let holds_light = raster::check_format(&path)?;
+    if holds_light {
         let mut light = Image::new(1, 1, Rgb::BLACK)?;
         app.draw((&mut light).into())?;
         light.save(&path)?;
@@ -92,7 +93,7 @@ pub fn interact(app: &mut impl App, picture: &mut Picture) -> Result<bool> {
     let Some(mut window) = Window::open(&app.title(), picture.packed.size()) else {
         return Ok(false);
     };
-    let (is_interrupted, mut changed) = (crate::progressive::catch_interrupt()?, true);
+    let (is_interrupted, mut changed) = (catch_interrupt()?, true);
     while window.is_open() && !is_interrupted() {
         if changed {
             let milliseconds = draw_timed(app, picture)?;

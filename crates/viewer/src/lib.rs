@@ -1,11 +1,14 @@
 //! What every program here shares: flags, error reports, saving, and a window.
 //!
-//! A program's `main` is [`main`]. It then implements [`App`] and calls [`run`].
+//! A program's `main` is [`main`]. If it draws quickly, it then implements [`App`] and calls [`run`]; if slowly,
+//! [`Progressive`] and [`refine`].
 
 mod app;
 mod flags;
+mod interrupt;
 mod orbit;
 mod progressive;
+mod values;
 mod window;
 
 use std::process::ExitCode;
@@ -14,10 +17,11 @@ pub use minifb::{Key, MouseButton};
 
 pub use self::{
     app::{App, interact, run},
-    flags::{FILTERS, Flags, RasterFlags, check_output, filter, finite, named, vector},
+    flags::{Flags, RasterFlags, check_output},
     orbit::Orbit,
     progressive::{Progressive, refine},
-    window::{Event, Window},
+    values::{FILTERS, filter, finite, named, vector, within},
+    window::{Event, choice},
 };
 
 /// Like `println!`, but carries on if nobody is reading: a closed pipe must not cost a finished picture.
@@ -26,6 +30,15 @@ macro_rules! say {
     ($($words:tt)*) => {{
         use std::io::Write as _;
         _ = writeln!(std::io::stdout(), $($words)*);
+    }};
+}
+
+/// Like [`say!`], to standard error.
+#[macro_export]
+macro_rules! remark {
+    ($($words:tt)*) => {{
+        use std::io::Write as _;
+        _ = writeln!(std::io::stderr(), $($words)*);
     }};
 }
 
@@ -40,7 +53,7 @@ pub fn main<Args: clap::Parser>(program: impl FnOnce(Args) -> raster::Result<()>
     match program(Args::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            remark!("error: {error}");
             ExitCode::FAILURE
         }
     }

@@ -25,6 +25,13 @@ impl Orbit {
         Self { target, distance, yaw: 0.0, pitch: 0.0, home: distance }
     }
 
+    /// Looks at `target` from `eye`.
+    pub fn from_eye(eye: Vec3, target: Vec3) -> Self {
+        let back = eye - target;
+        let (yaw, pitch) = (back.x.atan2(back.z).to_degrees(), (back.y / back.norm()).asin().to_degrees());
+        Self { yaw, pitch, ..Self::new(target, back.norm()) }
+    }
+
     /// Follows the mouse, and returns whether the camera moved.
     pub fn handle(&mut self, event: Event) -> bool {
         match event {

@@ -1,18 +1,11 @@
 //! The life of a program that draws slowly: refine the picture, show it meanwhile, then save it.
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use raster::{Encoding, Error, Image, Picture, Result, Rgb};
-use signal_hook::{consts::SIGINT, flag};
+use raster::{Encoding, Image, Picture, Result, Rgb};
 
-use crate::{Flags, Window, say};
+use crate::{Flags, interrupt::catch_interrupt, remark, say, window::Window};
 
 /// A renderer whose picture gets better step by step.
 pub trait Progressive {
@@ -60,27 +53,19 @@ pub fn refine(name: &str, flags: &Flags, steps: u32, renderer: &mut impl Progres
     }
     bar.finish_and_clear();
     if done < steps {
-        eprintln!("stopped after {done} of {steps} {unit}");
+        remark!("stopped after {done} of {steps} {unit}");
     }
     say!("render: {:.3} s", busy.as_secs_f64());
 
     let (path, light) = (flags.path(name), renderer.image());
     let picture = renderer.develop(&light);
-    if raster::check_format(&path)? { light.save(&path) } else { picture.save(&path) }?;
+    let holds_light = raster::check_format(&path)?;
+    if holds_light { light.save(&path) } else { picture.save(&path) }?;
     say!("wrote {}", path.display());
     while let Some(window) = window.as_mut().filter(|window| window.is_open() && !is_interrupted()) {
         window.show(&picture)?;
     }
     Ok(())
-}
-
-/// Returns a test of whether Ctrl-C has been pressed. Pressing it again ends the program.
-pub(crate) fn catch_interrupt() -> Result<impl Fn() -> bool> {
-    let interrupted = Arc::<AtomicBool>::default();
-    flag::register_conditional_default(SIGINT, Arc::clone(&interrupted))
-        .and_then(|_| flag::register(SIGINT, Arc::clone(&interrupted)))
-        .map_err(|error| Error::Invalid(format!("cannot catch Ctrl-C: {error}")))?;
-    Ok(move || interrupted.load(Ordering::Relaxed))
 }
 
 fn progress_bar(steps: u32) -> ProgressBar {

@@ -36,10 +36,16 @@ pub enum Event {
     Scroll(f32),
 }
 
+/// Which of `count` choices a number key picks: the key 1 gives 0.
+pub fn choice(key: Key, count: usize) -> Option<usize> {
+    use Key::*;
+    [Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9].iter().take(count).position(|&digit| digit == key)
+}
+
 const BUTTONS: [MouseButton; 3] = [MouseButton::Left, MouseButton::Middle, MouseButton::Right];
 
 /// An open window. Esc closes it.
-pub struct Window {
+pub(crate) struct Window {
     window: minifb::Window,
     keys: mpsc::Receiver<(Key, bool)>,
     shift: bool,

@@ -58,8 +58,8 @@ fn the_cow_has_the_size_and_footing_of_spot() {
     let positions = cow().positions;
     let low = positions.iter().fold(Vec3::zeros(), |low, p| low.inf(p));
     let high = positions.iter().fold(Vec3::zeros(), |high, p| high.sup(p));
-    assert!((low - vec3(-0.47, -0.74, -0.67)).amax() < 0.08, "{low}");
-    assert!((high - vec3(0.47, 0.95, 1.05)).amax() < 0.08, "{high}");
+    assert!((low - vec3(-0.47, -0.74, -1.05)).amax() < 0.08, "{low}");
+    assert!((high - vec3(0.47, 0.95, 0.67)).amax() < 0.08, "{high}");
     assert!((low.y + 0.737).abs() < 1e-3, "{low}");
 }
 

@@ -1,10 +1,10 @@
 //! The flags of `raster view`. They are also its state: the keys change the same values.
 
-use std::path::PathBuf;
+use std::{ops::RangeInclusive, path::PathBuf};
 
 use raster::prelude::*;
 use raster_effects::{Facets, Masking, Parameters, Settings, Shading, Shadows, ToneMap};
-use raster_viewer::{RasterFlags, finite, named, vector};
+use raster_viewer::{RasterFlags, finite, named, vector, within};
 
 /// The names of an option's values, in the order in which its key steps through them.
 pub type Names<T> = &'static [(&'static str, T)];
@@ -29,6 +29,16 @@ pub const TONE_MAPS: Names<ToneMap> =
     &[("neutral", ToneMap::Neutral), ("aces", ToneMap::Aces), ("none", ToneMap::Clip)];
 pub const LIGHTS: Names<LightKind> =
     &[("directional", LightKind::Directional), ("point", LightKind::Point), ("spot", LightKind::Spot)];
+
+// How far both a flag and its key may go.
+pub const DIFFUSE: RangeInclusive<f32> = 0.0..=4.0;
+pub const SHININESS: RangeInclusive<f32> = 1.0..=10_000.0;
+pub const SHARE: RangeInclusive<f32> = 0.0..=1.0;
+pub const WARD_WIDTH: RangeInclusive<f32> = 0.01..=1.0;
+pub const LIGHT_PITCH: RangeInclusive<f32> = -90.0..=90.0;
+pub const LIGHT_DISTANCE: RangeInclusive<f32> = 0.01..=100.0;
+pub const EXPOSURE: RangeInclusive<f32> = -30.0..=30.0;
+pub const MOST_LIGHTS: u16 = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LightKind {
@@ -62,25 +72,25 @@ pub struct Surface {
     #[arg(long, ignore_case = true, value_parser = named(SHADINGS))]
     pub shading: Option<Shading>,
     /// Multiplies the materials' colour
-    #[arg(long, value_name = "X", default_value = "1", value_parser = within(0.0, 4.0))]
+    #[arg(long, value_name = "X", default_value = "1", value_parser = within(DIFFUSE))]
     pub diffuse: f32,
     /// The exponent for gouraud, phong and blinn-phong [default: the material's]
-    #[arg(long, value_name = "X", value_parser = within(1.0, 10_000.0))]
+    #[arg(long, value_name = "X", value_parser = within(SHININESS))]
     pub shininess: Option<f32>,
     /// For cook-torrance and pbr [default: the material's]
-    #[arg(long, value_name = "X", value_parser = within(0.0, 1.0))]
+    #[arg(long, value_name = "X", value_parser = within(SHARE))]
     pub roughness: Option<f32>,
     /// The share of light that a highlight reflects head-on, except in pbr [default: the material's]
-    #[arg(long, value_name = "X", value_parser = within(0.0, 1.0))]
+    #[arg(long, value_name = "X", value_parser = within(SHARE))]
     pub reflectance: Option<f32>,
     /// 1 for a metal [default: the material's]
-    #[arg(long, value_name = "X", value_parser = within(0.0, 1.0))]
+    #[arg(long, value_name = "X", value_parser = within(SHARE))]
     pub metallic: Option<f32>,
     /// The width of Ward's highlight along the tangent
-    #[arg(long, value_name = "X", default_value_t = Parameters::default().ward.x, value_parser = within(0.01, 1.0))]
+    #[arg(long, value_name = "X", default_value_t = Parameters::default().ward.x, value_parser = within(WARD_WIDTH))]
     pub ward_x: f32,
     /// The width of Ward's highlight across the tangent
-    #[arg(long, value_name = "X", default_value_t = Parameters::default().ward.y, value_parser = within(0.01, 1.0))]
+    #[arg(long, value_name = "X", default_value_t = Parameters::default().ward.y, value_parser = within(WARD_WIDTH))]
     pub ward_y: f32,
     /// Cook-Torrance's distribution of facets
     #[arg(long, ignore_case = true, default_value = "ggx", value_parser = named(FACETS))]
@@ -103,22 +113,22 @@ pub struct Lighting {
     #[arg(long, value_name = "DEG", default_value = "-45", value_parser = finite)]
     pub light_yaw: f32,
     /// How high it stands
-    #[arg(long, value_name = "DEG", default_value = "45", value_parser = within(-90.0, 90.0))]
+    #[arg(long, value_name = "DEG", default_value = "45", value_parser = within(LIGHT_PITCH))]
     pub light_pitch: f32,
     /// How far a point or spot light is from the centre, in model radii
-    #[arg(long, value_name = "X", default_value = "3", value_parser = within(0.01, 100.0))]
+    #[arg(long, value_name = "X", default_value = "3", value_parser = within(LIGHT_DISTANCE))]
     pub light_distance: f32,
     /// Its radius over its distance, which sets how soft pcss shadows are
-    #[arg(long, value_name = "X", default_value = "0.08", value_parser = within(0.0, 1.0))]
+    #[arg(long, value_name = "X", default_value = "0.08", value_parser = within(SHARE))]
     pub light_size: f32,
     /// Add N small coloured lights, and dim the others
-    #[arg(long, value_name = "N", default_value = "0", value_parser = clap::value_parser!(u16).range(..=4096))]
+    #[arg(long, value_name = "N", default_value = "0", value_parser = clap::value_parser!(u16).range(..=i64::from(MOST_LIGHTS)))]
     pub lights: u16,
     /// Light and surround the model with an equirectangular HDR or EXR picture, or with the built-in `sky`
     #[arg(long, value_name = "FILE")]
     pub environment: Option<PathBuf>,
     /// Brighten by this many stops
-    #[arg(long, value_name = "STOPS", default_value = "0", value_parser = within(-30.0, 30.0))]
+    #[arg(long, value_name = "STOPS", default_value = "0", value_parser = within(EXPOSURE))]
     pub exposure: f32,
     /// The curve that fits bright light into the picture
     #[arg(long, ignore_case = true, default_value = "neutral", value_parser = named(TONE_MAPS))]
@@ -132,10 +142,10 @@ pub struct Pose {
     #[arg(long, value_name = "DEG", default_value = "35", value_parser = finite)]
     pub yaw: f32,
     /// How high the camera stands
-    #[arg(long, value_name = "DEG", default_value = "20", value_parser = within(-89.0, 89.0))]
+    #[arg(long, value_name = "DEG", default_value = "20", value_parser = within(-89.0..=89.0))]
     pub pitch: f32,
     /// Move this many times closer
-    #[arg(long, value_name = "X", default_value = "1", value_parser = within(0.25, 100.0))]
+    #[arg(long, value_name = "X", default_value = "1", value_parser = within(0.25..=100.0))]
     pub zoom: f32,
     /// Turn the model about the y axis
     #[arg(long, value_name = "DEG", default_value = "0", value_parser = finite)]
@@ -202,13 +212,6 @@ impl Args {
             tone_map: self.lighting.tone_map,
             ..Settings::default()
         }
-    }
-}
-
-fn within(low: f32, high: f32) -> impl Fn(&str) -> Result<f32, String> + Clone {
-    move |text| {
-        let number = Some(finite(text)?).filter(|number| (low..=high).contains(number));
-        number.ok_or_else(|| format!("give a number from {low} to {high}"))
     }
 }
 

@@ -3,12 +3,13 @@
 mod args;
 mod controls;
 mod panel;
+mod screenshot;
 mod studio;
 mod traced;
 mod viewer;
 
 use raster::{Error, Model, Result, limits, prelude::*};
-use raster_viewer::say;
+use raster_viewer::{remark, say};
 
 pub use self::args::Args;
 use self::viewer::Viewer;
@@ -54,7 +55,7 @@ fn load(args: &Args) -> Result<Model> {
         model = load_around(args, bounds.center())?;
     }
     raster_viewer::check_output(&args.flags.common.path(NAME), &model.files)?;
-    model.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    model.warnings.iter().for_each(|warning| remark!("warning: {warning}"));
     say!("{} triangles", model.triangle_count());
     Ok(model)
 }

@@ -7,10 +7,10 @@ use std::{
 
 use raster::{Canvas, Material, Model, Probe, Result, prelude::*};
 use raster_effects::Renderer;
-use raster_viewer::{App, Event, Key, Orbit, Progressive, say};
+use raster_viewer::{App, Event, Key, Orbit, Progressive, remark, say};
 
 use super::{
-    Args, controls, panel,
+    Args, controls, panel, screenshot,
     studio::{self, Studio},
     traced::Traced,
 };
@@ -123,14 +123,14 @@ impl Viewer {
 
     /// A failure is reported, but the window stays open with the view that the user set up.
     fn screenshot(&mut self) {
-        match self.picture().and_then(|picture| crate::output::screenshot(&picture)) {
+        match self.picture().and_then(|picture| screenshot::save(&picture)) {
             Ok(path) => {
                 self.status = format!("wrote {}", path.display());
                 say!("{}", self.status);
             }
             Err(error) => {
                 self.status = format!("error: {error}");
-                eprintln!("{}", self.status);
+                remark!("{}", self.status);
             }
         }
     }

@@ -1,7 +1,7 @@
 use std::{collections::HashMap, path::Path};
 
 use raster::prelude::*;
-use raster_testkit::{assert_snapshot, failure, picture, stdout, tempdir};
+use raster_testkit::{assert_snapshot, closed_pipe, failure, picture, stdout, tempdir};
 use serde_json::Value;
 
 use crate::{case, raster};
@@ -242,4 +242,19 @@ fn colours_keep_their_hue_as_blender_and_byte_exporters_write_them() {
             assert!((120..250).contains(&red) && green < red / 3, "{material} {flags}: {red}, {green}");
         }
     }
+}
+
+#[test]
+fn a_warning_into_a_closed_pipe_does_not_cost_the_picture() {
+    let folder = tempdir().unwrap();
+    let model = folder.path().join("model.obj");
+    std::fs::write(&model, "mtllib gone.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").unwrap();
+    let mut command = raster("view --size 8x8");
+    assert_eq!(picture(command.arg(model).stdout(closed_pipe()).stderr(closed_pipe())).packed.size(), (8, 8));
+}
+
+#[test]
+fn our_cow_is_first_seen_from_the_front() {
+    let cow = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/cow.obj");
+    assert_snapshot!("cow", picture(raster("view --size 96x96").arg(cow)));
 }

@@ -6,7 +6,7 @@ use super::{Brdf, Distribution, Ggx, MIN_ALPHA, fresnel, if_above, keep_above, m
 use crate::{Rgb, fast, math::*};
 
 /// A model of how facets shadow and mask each other.
-pub trait Geometry: Copy + Default {
+pub trait GeometryTerm: Copy + Default {
     /// `G`: the share of the facets facing along `half` that both `wo` and `wi` can see.
     fn visible<D: Distribution>(alpha: f32, wo: Vec3, wi: Vec3, half: Vec3) -> f32;
 }
@@ -15,7 +15,7 @@ pub trait Geometry: Copy + Default {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct VCavity;
 
-impl Geometry for VCavity {
+impl GeometryTerm for VCavity {
     #[inline(always)]
     fn visible<D: Distribution>(_: f32, wo: Vec3, wi: Vec3, half: Vec3) -> f32 {
         fast::saturate(2.0 * half.z * fast::min(wo.z, wi.z) / positive(wo.dot(&half)))
@@ -26,7 +26,7 @@ impl Geometry for VCavity {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SmithSeparable;
 
-impl Geometry for SmithSeparable {
+impl GeometryTerm for SmithSeparable {
     #[inline(always)]
     fn visible<D: Distribution>(alpha: f32, wo: Vec3, wi: Vec3, _: Vec3) -> f32 {
         1.0 / ((1.0 + D::hidden(alpha, wo)) * (1.0 + D::hidden(alpha, wi)))
@@ -37,7 +37,7 @@ impl Geometry for SmithSeparable {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SmithCorrelated;
 
-impl Geometry for SmithCorrelated {
+impl GeometryTerm for SmithCorrelated {
     #[inline(always)]
     fn visible<D: Distribution>(alpha: f32, wo: Vec3, wi: Vec3, _: Vec3) -> f32 {
         1.0 / (1.0 + D::hidden(alpha, wo) + D::hidden(alpha, wi))
@@ -47,8 +47,7 @@ impl Geometry for SmithCorrelated {
 /// The Cook-Torrance highlight, `f = D G F / (4 wo.z wi.z)`, with Schlick's Fresnel term.
 ///
 /// ```
-/// use raster_scene::{brdf::*, prelude::*};
-///
+/// # use raster_scene::{brdf::*, prelude::*};
 /// let classic = CookTorrance::<Beckmann, VCavity>::new(Rgb::gray(0.04), 0.5);
 /// assert!((classic.evaluate(Vec3::z(), Vec3::z()).r - 0.012_73).abs() < 1e-5);
 /// ```
@@ -60,7 +59,7 @@ pub struct CookTorrance<D = Ggx, G = SmithCorrelated> {
     model: PhantomData<(D, G)>,
 }
 
-impl<D: Distribution, G: Geometry> CookTorrance<D, G> {
+impl<D: Distribution, G: GeometryTerm> CookTorrance<D, G> {
     /// Facets that reflect the share `f0` head-on and everything at a grazing angle.
     /// `alpha`, from 0 to 1, is the width of their distribution: the square of an artist's "roughness".
     #[inline(always)]
@@ -75,7 +74,7 @@ impl<D: Distribution, G: Geometry> CookTorrance<D, G> {
     }
 }
 
-impl<D: Distribution, G: Geometry> Brdf for CookTorrance<D, G> {
+impl<D: Distribution, G: GeometryTerm> Brdf for CookTorrance<D, G> {
     #[inline(always)]
     fn evaluate(&self, wo: Vec3, wi: Vec3) -> Rgb {
         let half = unit(wo + wi);

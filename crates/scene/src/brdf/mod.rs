@@ -4,8 +4,7 @@
 //! Both point away from the surface: `wo` to the eye and `wi` to the light.
 //!
 //! ```
-//! use raster_scene::{brdf::*, prelude::*};
-//!
+//! # use raster_scene::{brdf::*, prelude::*};
 //! let plastic = BlinnPhong::new(Rgb::gray(0.04), 100.0).over(Rgb::new(0.6, 0.1, 0.1));
 //! let (basis, to_eye, to_light) = (Basis::new(Vec3::y()), unit(vec3(1.0, 1.0, 0.0)), Vec3::y());
 //! let seen = plastic.reflected(basis.to_local(to_eye), basis.to_local(to_light));
@@ -29,7 +28,7 @@ pub mod warp;
 
 pub use self::{
     basis::Basis,
-    cook_torrance::{CookTorrance, Geometry, SmithCorrelated, SmithSeparable, VCavity},
+    cook_torrance::{CookTorrance, GeometryTerm, SmithCorrelated, SmithSeparable, VCavity},
     diffuse::{Lambert, WithDiffuse},
     microfacet::{Beckmann, BlinnFacets, Distribution, Ggx, MIN_ALPHA},
     pbr::Pbr,

@@ -59,7 +59,7 @@ fn assert_table(brdf: impl Brdf, expected: [f32; 6]) {
 
 #[test]
 fn cook_torrance_matches_double_precision_values() {
-    fn model<D: Distribution, G: Geometry>(alpha: f32) -> CookTorrance<D, G> {
+    fn model<D: Distribution, G: GeometryTerm>(alpha: f32) -> CookTorrance<D, G> {
         CookTorrance::new(Rgb::gray(0.04), alpha)
     }
     assert_table(

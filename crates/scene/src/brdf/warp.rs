@@ -43,7 +43,7 @@ pub fn cap(u: Vec2, height: f32) -> Vec3 {
 
 /// A direction above the xy plane with density `(n + 1) zⁿ / 2π`, for the exponent `n`.
 #[inline(always)]
-pub fn cosine_power(u: Vec2, exponent: f32) -> Vec3 {
+pub(super) fn cosine_power(u: Vec2, exponent: f32) -> Vec3 {
     // z² = e^−a. A narrow lobe needs 1 − z² from the series, or rounding would swallow it.
     let a = fast::max(-2.0 * fast::ln(1.0 - u.x) / (exponent + 1.0), 0.0);
     let sin2 = if a < 0.05 { a * (1.0 - a * (0.5 - a / 6.0)) } else { 1.0 - fast::exp(-a) };
@@ -53,7 +53,7 @@ pub fn cosine_power(u: Vec2, exponent: f32) -> Vec3 {
 
 /// The normal of a facet whose slopes along x and y are Gaussian, each with variance `width² / 2`.
 #[inline(always)]
-pub fn gaussian_slopes(u: Vec2, widths: Vec2) -> Vec3 {
+pub(super) fn gaussian_slopes(u: Vec2, widths: Vec2) -> Vec3 {
     let slope = circle(u.y).component_mul(&widths) * fast::max(-fast::ln(1.0 - u.x), 0.0).sqrt();
     unit(vec3(slope.x, slope.y, 1.0))
 }

@@ -2,12 +2,13 @@
 
 use std::{collections::HashMap, path::Path};
 
-use nalgebra::Vector3;
 use serde_json::value::RawValue;
 
 use super::{
-    Loader, normals,
-    parts::{Renumbering, vertex_color, white_of},
+    Loader,
+    colors::{vertex_color, white_of},
+    normals,
+    renumber::Renumbering,
     textures::Recipe,
     warnings::quote,
 };
@@ -105,11 +106,7 @@ impl<'a> Object<'a> {
     /// Normals come one for each vertex, one for each index, or not at all.
     fn set_normals(&self, part: &mut Part) -> Result<()> {
         let Mesh { vertices, triangles } = &part.mesh;
-        let mut sums = vec![Vector3::zeros(); vertices.len()];
-        for &triangle in triangles {
-            let area = normals::area_vector(&part.mesh, triangle);
-            triangle.iter().for_each(|&i| sums[i as usize] += area);
-        }
+        let computed = part.mesh.surface_normals(&Vec::from_iter(0..vertices.len()));
         let corners = triangles.as_flattened();
         let given = match self.field(&["normals", "vertexnormals"]) {
             Some(field) if field.len() == 3 * corners.len() => field.groups::<3>(None)?,
@@ -118,8 +115,7 @@ impl<'a> Object<'a> {
         };
         let chosen = corners.iter().enumerate().map(|(corner, &i)| {
             let given = given[if given.len() == vertices.len() { i as usize } else { corner }];
-            let computed = || sums[i as usize].try_normalize(0.0).map_or(Vec3::z(), |sum| sum.cast());
-            direction(given.into()).map_or_else(|_| computed(), UnitVec3::into_inner)
+            direction(given.into()).map_or(computed[i as usize], UnitVec3::into_inner)
         });
         let chosen = chosen.collect();
         normals::set_at_corners(part, chosen);

@@ -1,5 +1,12 @@
 //! Reading models and pictures from files. `docs/formats.md` lists what is understood.
+//!
+//! ```text
+//! path ──file──▶ bytes ──format──▶ obj, gltf or json ──▶ Model
+//! ```
+//! The three readers share the other modules: `polygon`, `normals`, `colors` and `renumber` for the mesh, and
+//! `find`, `picture` and `textures` for its materials.
 
+mod colors;
 mod file;
 mod find;
 mod format;
@@ -9,9 +16,9 @@ mod gltf;
 mod json;
 mod normals;
 mod obj;
-mod parts;
 mod picture;
 mod polygon;
+mod renumber;
 mod textures;
 mod warnings;
 
@@ -23,13 +30,14 @@ pub use self::{file::read_text, find::Finder, warnings::quote};
 use self::{format::Format, textures::Textures, warnings::Warnings};
 use crate::{Error, Mesh, Model, Result, limits, math::Vec3};
 
-/// Reads a model with its materials and textures: OBJ, or with the cargo features of those names,
-/// `gltf` (and GLB) or a `json` mesh. The content says which it is.
+/// Reads a model with its materials and textures. The content says what format it is in: OBJ, glTF or GLB
+/// (with the `gltf` cargo feature), or a JSON mesh (with `json`).
 ///
 /// What can be done without, such as a missing texture, goes into [`Model::warnings`].
 ///
 /// ```no_run
-/// let model = raster_scene::load("teapot.obj")?;
+/// # use raster_scene as raster;
+/// let model = raster::load("teapot.obj")?;
 /// model.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
 /// println!("{} triangles", model.triangle_count());
 /// # Ok::<(), raster_scene::Error>(())
@@ -44,7 +52,7 @@ pub fn load(path: impl AsRef<Path>) -> Result<Model> {
 /// Like [`load`], with `origin` taken from every position before that is rounded to a float.
 /// It keeps the detail of a model that lies far from its file's origin, as surveyed ones do.
 pub fn load_around(path: impl AsRef<Path>, origin: Vec3) -> Result<Model> {
-    let mut model = Loader { origin, ..Loader::new(path.as_ref(), true) }.read()?;
+    let mut model = Loader { origin, ..Loader::new(path.as_ref()) }.read()?;
     let bumpy = model.parts.par_iter_mut().filter(|part| model.materials[part.material].is_bumpy());
     bumpy.for_each(|part| part.ensure_tangents());
     Ok(model)
@@ -56,7 +64,7 @@ pub fn load_around(path: impl AsRef<Path>, origin: Vec3) -> Result<Model> {
 /// # Errors
 /// As for [`load`].
 pub fn load_faceted(path: impl AsRef<Path>) -> Result<Model> {
-    Loader { wants_normals: false, ..Loader::new(path.as_ref(), true) }.read()
+    Loader { wants_normals: false, ..Loader::new(path.as_ref()) }.read()
 }
 
 impl Mesh {
@@ -66,7 +74,8 @@ impl Mesh {
     /// As for [`load`].
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let mut whole = Self::default();
-        Loader::new(path.as_ref(), false).read()?.parts.into_iter().for_each(|part| whole.append(part.mesh));
+        let model = Loader { wants_materials: false, ..Loader::new(path.as_ref()) }.read()?;
+        model.parts.into_iter().for_each(|part| whole.append(part.mesh));
         Ok(whole)
     }
 }
@@ -83,9 +92,17 @@ struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    fn new(path: &'a Path, wants_materials: bool) -> Self {
+    fn new(path: &'a Path) -> Self {
         let (warnings, finder, textures) = Default::default();
-        Self { path, wants_materials, wants_normals: true, origin: Vec3::zeros(), warnings, finder, textures }
+        Self {
+            path,
+            wants_materials: true,
+            wants_normals: true,
+            origin: Vec3::zeros(),
+            warnings,
+            finder,
+            textures,
+        }
     }
 
     fn read(mut self) -> Result<Model> {
@@ -117,6 +134,6 @@ impl<'a> Loader<'a> {
                 format!("it has {count} triangles, past the limit of {limit} million; simplify it"),
             ));
         }
-        crate::limits::check_memory(count as u64 * bytes_each).map_err(|why| Error::file(self.path, why))
+        limits::check_memory(count as u64 * bytes_each).map_err(|why| Error::file(self.path, why))
     }
 }

@@ -42,12 +42,6 @@ pub(super) fn any_missing(vertices: &[Vertex]) -> bool {
     vertices.iter().any(|vertex| vertex.normal == Vec3::zeros())
 }
 
-/// Twice a triangle's area, along its normal. In doubles, since areas outgrow a float long before lengths.
-pub(super) fn area_vector(mesh: &Mesh, triangle: [u32; 3]) -> Vector3<f64> {
-    let [a, b, c] = triangle.map(|i| mesh.vertices[i as usize].position.cast::<f64>());
-    (b - a).cross(&(c - a))
-}
-
 /// Replaces each zero normal by the mean of the faces round it, weighted by their angles there.
 ///
 /// `faces` has an entry for each triangle. Vertices with one entry in `places` are one point of the surface.
@@ -142,7 +136,7 @@ fn face_normals(mesh: &Mesh, faces: &[Face]) -> Vec<Vec3> {
     let mut normals = Vec::with_capacity(faces.len());
     for polygon in faces.chunk_by(|a, b| a.number == b.number) {
         let triangles = &mesh.triangles[normals.len()..][..polygon.len()];
-        let area: Vector3<f64> = triangles.iter().map(|&triangle| area_vector(mesh, triangle)).sum();
+        let area: Vector3<f64> = triangles.iter().map(|&triangle| mesh.area_vector(triangle)).sum();
         let normal = area.try_normalize(0.0).unwrap_or_default().cast();
         normals.extend(std::iter::repeat_n(normal, polygon.len()));
     }

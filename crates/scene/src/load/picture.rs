@@ -90,7 +90,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<DynamicImage, String> {
     let (width, height) = decoder.dimensions();
     limits::check_size(width as usize, height as usize).map_err(|error| format!("{error}, so scale it"))?;
     // The decoder's buffers, and then the texels with their mipmaps or the light.
-    crate::limits::check_memory(2 * decoder.total_bytes() + 16 * u64::from(width) * u64::from(height))?;
+    limits::check_memory(2 * decoder.total_bytes() + 16 * u64::from(width) * u64::from(height))?;
     let mut picture = DynamicImage::from_decoder(decoder).map_err(broken)?;
 
     // These formats often have a fourth byte that is only padding.

@@ -40,12 +40,12 @@ pub(super) enum Channel {
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Recipe {
     pub channel: Channel,
-    pub curve: Curve,
+    pub remap: Remap,
 }
 
 /// A change to each value `x`. The numbers are bits of `f32`, so that a recipe can be a key.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) enum Curve {
+pub(super) enum Remap {
     #[default]
     Same,
     /// `base + gain · x`
@@ -150,9 +150,9 @@ impl Recipe {
             Channel::Mask if coverage(&image) != Coverage::Opaque => Channel::Number(3),
             channel => channel,
         };
-        if (channel, self.curve) != (Channel::All, Curve::Same) {
-            let curve: [u8; 256] = std::array::from_fn(|x| self.curve.at(x as u8));
-            let bend = |byte: u8| curve[usize::from(byte)];
+        if (channel, self.remap) != (Channel::All, Remap::Same) {
+            let table: [u8; 256] = std::array::from_fn(|x| self.remap.at(x as u8));
+            let bend = |byte: u8| table[usize::from(byte)];
             for texel in image.pixels_mut() {
                 let bytes @ [r, g, b, a] = texel.bytes();
                 *texel = T::from(match channel {
@@ -166,7 +166,7 @@ impl Recipe {
     }
 }
 
-impl Curve {
+impl Remap {
     fn at(self, byte: u8) -> u8 {
         let x = Encoding::Linear.decode(byte);
         Encoding::Linear.encode(match self {

@@ -6,6 +6,8 @@ pub(crate) mod tangents;
 
 use std::collections::HashMap;
 
+use nalgebra::Vector3;
+
 pub(crate) use self::split::split_vertices;
 use crate::{math::*, transform::*};
 
@@ -37,7 +39,14 @@ impl Vertex {
     }
 }
 
-/// Triangles that share vertices of any type.
+/// Triangles that share vertices of any type. [`Mesh::open`] reads one from a file.
+///
+/// ```
+/// # use raster_scene::prelude::*;
+/// let mut snowman = Mesh::sphere(16);
+/// snowman.append(Mesh::sphere(16).transformed(&(translation(vec3(0.0, 1.5, 0.0)) * scale(0.5))));
+/// assert_eq!(snowman.bounds().max.y, 2.0);
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mesh<V = Vertex> {
     /// The corners.
@@ -116,12 +125,17 @@ impl Mesh {
         }
     }
 
-    fn surface_normals(&self, places: &[usize]) -> Vec<Vec3> {
-        let mut sums = vec![nalgebra::Vector3::<f64>::zeros(); places.len()];
-        for (triangle, corners) in self.triangles.iter().zip(self.corners()) {
-            // In doubles, since a very small or large model's areas do not fit a float.
-            let [a, b, c] = corners.map(|corner| corner.position.cast::<f64>());
-            let area = (b - a).cross(&(c - a));
+    /// Twice a triangle's area, along its normal. In doubles, since areas outgrow a float long before lengths.
+    pub(crate) fn area_vector(&self, triangle: [u32; 3]) -> Vector3<f64> {
+        let [a, b, c] = triangle.map(|i| self.vertices[i as usize].position.cast::<f64>());
+        (b - a).cross(&(c - a))
+    }
+
+    /// For each vertex, the area-weighted mean normal of the triangles at all vertices with its entry in `places`.
+    pub(crate) fn surface_normals(&self, places: &[usize]) -> Vec<Vec3> {
+        let mut sums = vec![Vector3::zeros(); places.len()];
+        for &triangle in &self.triangles {
+            let area = self.area_vector(triangle);
             triangle.iter().for_each(|&i| sums[places[i as usize]] += area);
         }
         places

@@ -78,7 +78,7 @@ fn alpha_comes_from_the_right_channel_and_counts_once() {
     ] {
         let material = material(statements);
         assert_eq!(material.alpha_mode, mode, "{statements}");
-        assert!((material.opacity_at(LEFT) - opacity).abs() < 1e-3, "{statements}");
+        assert!((material.at(LEFT).opacity - opacity).abs() < 1e-3, "{statements}");
     }
 }
 
@@ -86,8 +86,8 @@ fn alpha_comes_from_the_right_channel_and_counts_once() {
 fn a_model_is_never_wholly_invisible() {
     let both = model("newmtl m\nTr 1\nnewmtl n\nd 0");
     assert_says(&warnings(&both), &["drawn opaque"]);
-    assert_eq!(both.materials[0].opacity_at(LEFT), 1.0);
-    assert_eq!(material("d 0").opacity_at(LEFT), 0.0);
+    assert_eq!(both.materials[0].at(LEFT).opacity, 1.0);
+    assert_eq!(material("d 0").at(LEFT).opacity, 0.0);
 }
 
 #[test]

@@ -167,7 +167,7 @@ pub fn microfacet(n: Vec3, l: Vec3, v: Vec3, alpha: f32, f0: Rgb) -> Rgb {
     cook_torrance::<SmithSeparable>(n, l, v, alpha, f0)
 }
 
-fn cook_torrance<G: raster::brdf::Geometry>(n: Vec3, l: Vec3, v: Vec3, alpha: f32, f0: Rgb) -> Rgb {
+fn cook_torrance<G: raster::brdf::GeometryTerm>(n: Vec3, l: Vec3, v: Vec3, alpha: f32, f0: Rgb) -> Rgb {
     let basis = Basis::new(n);
     CookTorrance::<Ggx, G>::new(f0, alpha).evaluate(basis.to_local(v), basis.to_local(l))
 }
@@ -176,7 +176,7 @@ fn cook_torrance<G: raster::brdf::Geometry>(n: Vec3, l: Vec3, v: Vec3, alpha: f3
 #[derive(Clone, Copy, Default)]
 struct Schlick;
 
-impl raster::brdf::Geometry for Schlick {
+impl raster::brdf::GeometryTerm for Schlick {
     fn visible<D: Distribution>(alpha: f32, wo: Vec3, wi: Vec3, _: Vec3) -> f32 {
         [wo.z, wi.z].map(|cosine| cosine / (cosine * (1.0 - alpha / 2.0) + alpha / 2.0)).iter().product()
     }

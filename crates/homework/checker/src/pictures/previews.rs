@@ -34,7 +34,7 @@ fn preview(name: &str, answers: &Answers, assets: &Path) -> Result<Option<Image<
         let mesh = Mesh::open(assets.join("cow.obj"))?;
         Shading { mesh, albedo: picture("cow.png")?, height_map: picture("cow_height.png")? }.draw(
             answers,
-            &view(8.0, 140.0, SIZE)?,
+            &view(8.0, -40.0, SIZE)?,
             shader,
         )
     };
@@ -58,7 +58,7 @@ fn preview(name: &str, answers: &Answers, assets: &Path) -> Result<Option<Image<
         "ray_hits_box" => boxes(answers),
         "bvh_intersect" => {
             let mesh =
-                Mesh::open(assets.join("cow.obj"))?.transformed(&rotation(Vec3::y_axis(), degrees(120.0)));
+                Mesh::open(assets.join("cow.obj"))?.transformed(&rotation(Vec3::y_axis(), degrees(-60.0)));
             let (image, _) =
                 Tree::new(answers, &mesh, false)?.draw(&view(3.0, 0.0, SIZE)?.camera, (100, 100))?;
             Ok(image)

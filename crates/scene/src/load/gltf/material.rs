@@ -14,7 +14,7 @@ use crate::{
     AlphaMode, Error, Map, Material, Result, Rgb, Rgba, Workflow,
     load::{
         Loader,
-        textures::{Bytes, Channel, Curve, Made, Recipe, Source},
+        textures::{Bytes, Channel, Made, Recipe, Remap, Source},
     },
     math::*,
     texture::Wrap,
@@ -98,9 +98,9 @@ fn convert(source: &::gltf::Material, maps: &mut Maps) -> Material {
     }
     if let Some(occlusion) = source.occlusion_texture() {
         let strength = share(occlusion.strength());
-        let curve = if strength == 1.0 { Curve::Same } else { line(1.0 - strength, strength) };
+        let remap = if strength == 1.0 { Remap::Same } else { line(1.0 - strength, strength) };
         let placement = occlusion.extension_value("KHR_texture_transform");
-        let recipe = Recipe { channel: Channel::All, curve };
+        let recipe = Recipe { channel: Channel::All, remap };
         material.occlusion_map = maps.load(&occlusion.texture(), occlusion.tex_coord(), placement, recipe);
     }
     if source.unlit() {
@@ -130,13 +130,13 @@ fn set_specular_glossiness(
     material.specular = glossy.specular_factor().map(share).into();
     material.specular_map = maps.of(glossy.specular_glossiness_texture(), Recipe::default());
     let gloss = share(glossy.glossiness_factor());
-    let from_alpha = Recipe { channel: Channel::Number(3), curve: line(1.0, -gloss) };
+    let from_alpha = Recipe { channel: Channel::Number(3), remap: line(1.0, -gloss) };
     material.roughness_map = maps.of(glossy.specular_glossiness_texture(), from_alpha);
     material.roughness = if material.roughness_map.is_some() { 1.0 } else { 1.0 - gloss };
 }
 
-fn line(base: f32, gain: f32) -> Curve {
-    Curve::Line([base, gain].map(f32::to_bits))
+fn line(base: f32, gain: f32) -> Remap {
+    Remap::Line([base, gain].map(f32::to_bits))
 }
 
 /// Loads the maps of one material.

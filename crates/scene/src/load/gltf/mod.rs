@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use ::gltf::{Document, Node};
 
 use self::{data::Buffers, material::Materials};
-use super::{Loader, parts::Renumbering};
+use super::{Loader, renumber::Renumbering};
 use crate::{Error, Model, Part, Result, limits, math::*, mesh::tangents::upright, transform::apply};
 
 pub(super) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Model> {

@@ -8,7 +8,7 @@ use crate::{
     load::{
         Loader,
         normals::{self, Face, Smoothing},
-        parts::Renumbering,
+        renumber::Renumbering,
     },
     math::*,
 };

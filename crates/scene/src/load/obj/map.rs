@@ -7,7 +7,7 @@ use crate::{
     Error, Map,
     load::{
         Loader,
-        textures::{Bytes, Channel, Coverage, Curve, Recipe},
+        textures::{Bytes, Channel, Coverage, Recipe, Remap},
         warnings::{quote, remedy},
     },
     math::*,
@@ -24,7 +24,7 @@ pub(super) struct MapStatement {
     /// `-imfchan`
     channel: Option<Channel>,
     /// `-mm`
-    curve: Option<Curve>,
+    remap: Option<Remap>,
     /// `-bm`
     pub strength: f32,
 }
@@ -47,7 +47,7 @@ impl MapStatement {
             offset,
             wrap: Wrap::Repeat,
             channel: None,
-            curve: None,
+            remap: None,
             strength: 1.0,
         };
         loop {
@@ -67,7 +67,7 @@ impl MapStatement {
                 "-o" => map.offset = Vec3::from(numbers(&mut after, [0.0; 3])?).xy(),
                 "-t" => _ = numbers(&mut after, [0.0; 3])?,
                 "-bm" => [map.strength] = numbers(&mut after, [1.0])?,
-                "-mm" => map.curve = Some(Curve::Line(numbers(&mut after, [0.0, 1.0])?.map(f32::to_bits))),
+                "-mm" => map.remap = Some(Remap::Line(numbers(&mut after, [0.0, 1.0])?.map(f32::to_bits))),
                 // A few programs put `-bm` after the name.
                 _ if map.name.is_empty() && rest.contains(" -bm ") => {
                     let (name, options) = rest.split_at(rest.rfind(" -bm ").unwrap_or(0));
@@ -111,11 +111,11 @@ impl MapStatement {
             (Channel::All, _) | (Channel::Bump, Some(Channel::Luminance)) | (_, None) => usual.channel,
             (_, Some(chosen)) => chosen,
         };
-        let curve = if usual.curve == Curve::Same { self.curve.unwrap_or_default() } else { usual.curve };
+        let remap = if usual.remap == Remap::Same { self.remap.unwrap_or_default() } else { usual.remap };
         let file = self.find(library, loader)?;
         let made = loader
             .textures
-            .open(&file, Recipe { channel, curve })
+            .open(&file, Recipe { channel, remap })
             .map_err(|error| loader.warnings.add(error))
             .ok()?;
         let transform = Mat3::new_nonuniform_scaling(&self.scale).append_translation(&self.offset);

@@ -14,9 +14,10 @@ use self::{
 };
 use super::{
     Loader,
+    colors::{vertex_color, white_of},
     normals::{self, Face},
-    parts::{Renumbering, vertex_color, white_of},
     polygon::{CONCAVE_CORNERS, Triangulator},
+    renumber::Renumbering,
 };
 use crate::{Error, Material, Mesh, Model, Part, Result, Rgb, Vertex, limits, math::*};
 

@@ -13,7 +13,7 @@ use crate::{
     AlphaMode, Error, Map, Material, Rgb, Workflow,
     load::{
         Loader,
-        textures::{Bytes, Channel, Coverage, Curve, Recipe},
+        textures::{Bytes, Channel, Coverage, Recipe, Remap},
         warnings::{Warnings, quote},
     },
 };
@@ -120,7 +120,7 @@ impl Definition {
     }
 
     fn map<T: Bytes>(&self, keywords: &[&str], channel: Channel, loader: &mut Loader) -> Option<Loaded<T>> {
-        self.statement(keywords)?.load(&self.file, Recipe { channel, curve: Curve::Same }, loader)
+        self.statement(keywords)?.load(&self.file, Recipe { channel, remap: Remap::Same }, loader)
     }
 
     fn plain_map<T: Bytes>(
@@ -173,7 +173,7 @@ impl Definition {
         if let (None, Some(statement)) = (roughness, self.maps.get("map_ns")) {
             let recipe = Recipe {
                 channel: Channel::Luminance,
-                curve: Curve::RoughnessOf(material.shininess.to_bits()),
+                remap: Remap::RoughnessOf(material.shininess.to_bits()),
             };
             if let Some(loaded) = statement.load(&self.file, recipe, loader) {
                 (material.roughness, material.roughness_map) = (1.0, Some(loaded.map));

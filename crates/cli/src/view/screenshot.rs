@@ -1,4 +1,4 @@
-//! Writing pictures without losing anyone's files.
+//! Screenshots, which never replace an earlier file.
 
 use std::{
     fs,
@@ -9,7 +9,7 @@ use std::{
 use raster::{Error, Picture, Result};
 
 /// Saves `picture` as the first `output/screenshot-N.png` that does not exist yet.
-pub fn screenshot(picture: &Picture) -> Result<PathBuf> {
+pub fn save(picture: &Picture) -> Result<PathBuf> {
     fs::create_dir_all("output").map_err(|error| Error::file("output", error))?;
     let mut number = 0;
     loop {
