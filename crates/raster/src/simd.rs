@@ -8,7 +8,7 @@ use std::sync::{
     atomic::{AtomicU8, Ordering::Relaxed},
 };
 
-use fearless_simd::Level;
+use fearless_simd::{Level, f32x16, mask32x16, prelude::*, u32x16};
 
 /// A ceiling on the instruction set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +47,14 @@ pub(crate) fn level() -> Level {
         limit if limit == Limit::Avx2 as u8 => Level::new().as_avx2().map_or(Level::new(), Level::Avx2),
         _ => Level::new(),
     }
+}
+
+/// Replaces the `chosen` lanes of `stored` by those of `new`.
+#[inline(always)]
+pub(crate) fn overwrite<S: Simd>(stored: &mut [f32; 16], chosen: mask32x16<S>, new: f32x16<S>) {
+    // A choice between floats would be compiled to a masked store, which is very slow on AMD's AVX2.
+    let old: u32x16<S> = f32x16::load_array_ref(new.simd, stored).bitcast();
+    chosen.select(new.bitcast::<u32x16<S>>(), old).bitcast::<f32x16<S>>().store_array(stored);
 }
 
 /// Marks a closure `#[inline(always)]`, where it is passed to a function.

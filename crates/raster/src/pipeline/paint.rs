@@ -19,7 +19,7 @@ use crate::{
     DepthTest, DrawState, Stats,
     antialias::{Offset, Site},
     inline,
-    simd::vectorized,
+    simd::{overwrite, vectorized},
 };
 
 /// What a draw's samples must pass, and what they leave behind.
@@ -192,14 +192,8 @@ impl Painter<'_> {
                 let visible = inside & rules.depth_test.passes(depth, stored);
                 // As a number, a mask is −1 where it is set.
                 (*covered, *passed) = (*covered - inside.to_vector(), *passed - visible.to_vector());
-                if rules == Rules::USUAL {
-                    // The same as the next branch, but that becomes a masked store, which is slow with AVX2.
-                    visible
-                        .select(depth, f32x16::splat(simd, f32::INFINITY))
-                        .min(stored)
-                        .store_array(&mut depths[at].0);
-                } else if rules.depth_write {
-                    visible.select(depth, stored).store_array(&mut depths[at].0);
+                if rules.depth_write {
+                    overwrite(&mut depths[at].0, visible, depth);
                 }
                 visible.select(id, u32x16::load_array(simd, ids[at].0)).store_array(&mut ids[at].0);
             }),

@@ -5,7 +5,11 @@ use std::ops::Range;
 use fearless_simd::{f32x16, mask32x16, prelude::*};
 
 use super::tile::{Block, Plane};
-use crate::{DepthTest, lanes::Row, simd::vectorized};
+use crate::{
+    DepthTest,
+    lanes::Row,
+    simd::{overwrite, vectorized},
+};
 
 /// Where one quarter of a batch goes.
 #[derive(Clone, Copy, Default)]
@@ -103,18 +107,13 @@ impl<'a> Target<'a> {
             for sample in samples.clone() {
                 let mask = mask32x16::from_bitmask(simd, slot.mask(sample).into());
                 for (stored, row) in self.plane.strip_mut(slot.block / 4, sample).iter_mut().zip(rows) {
-                    overwrite(simd, stored.quarter_mut(slot.block), mask, row.quarter(quarter));
+                    overwrite(stored.quarter_mut(slot.block), mask, f32x16::load_array_ref(simd, row.quarter(quarter)));
                 }
                 if let Some(depths) = self.tentative_depths {
                     let at = slot.block * self.plane.samples + sample;
-                    overwrite(simd, &mut self.plane.depths[at].0, mask, &depths[at].0);
+                    overwrite(&mut self.plane.depths[at].0, mask, f32x16::load_array_ref(simd, &depths[at].0));
                 }
             }
         });
     }
-}
-
-#[inline(always)]
-fn overwrite<S: Simd>(simd: S, stored: &mut [f32; 16], mask: mask32x16<S>, new: &[f32; 16]) {
-    mask.select(f32x16::load_array_ref(simd, new), f32x16::load_array_ref(simd, stored)).store_array(stored);
 }

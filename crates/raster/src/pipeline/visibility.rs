@@ -12,6 +12,7 @@ use super::{
     area::Area,
     tile::{BLOCKS, Block},
 };
+use crate::simd::overwrite;
 
 /// The number held by a sample that is not waiting to be shaded.
 pub const NOBODY: u32 = u32::MAX;
@@ -67,8 +68,7 @@ impl Visibility {
             let here = new & ids.simd_eq(NOBODY);
             here.select(id, ids).store_array(&mut layer.ids[at].0);
             if let Some(depth) = depth {
-                let depths = &mut layer.depths[at].0;
-                here.select(depth, f32x16::load_array(id.simd, *depths)).store_array(depths);
+                overwrite(&mut layer.depths[at].0, here, depth);
             }
             new &= !here;
             if new.all_false() {
