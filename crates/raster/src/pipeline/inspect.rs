@@ -10,6 +10,7 @@ use super::{
     group::Collector,
     paint::{Brushes, Painter},
     prepare,
+    reach::Reach,
     setup::Setup,
     target::Target,
     tile::{TILE, Tile, locate},
@@ -24,7 +25,7 @@ impl Pipeline {
         let (mut tile, mut brushes, mut hits) = (Tile::default(), Brushes::default(), Vec::<Hit>::new());
         let planes = tile.open(format).iter_mut().zip(format.antialias.sites());
         for (number, (plane, site)) in planes.enumerate() {
-            let mut painter = brushes.painter(&draws, format.tile_area(index), site, plane);
+            let (mut painter, reach) = brushes.painter(&draws, format.tile_area(index), site, plane);
             for (bins, &entry) in
                 bins.iter().flat_map(|bins| bins.tiles[index].iter().map(move |entry| (bins, entry)))
             {
@@ -36,7 +37,7 @@ impl Pipeline {
                         _ => hits.push(Hit { samples: vec![number + sample], ..hit }),
                     }
                 }
-                painter.draw(bins, &[entry]);
+                painter.draw(reach, bins, &[entry]);
                 painter.shade_waiting();
             }
         }
@@ -66,13 +67,14 @@ impl Painter<'_> {
             bins.collect(&[entry], prepared, &mut triangle);
             // The same area as in drawing gives the very same depths.
             let setup = Setup::new(triangle.group(simd), prepared.scissor.intersect(self.area), &[self.site.samples[sample]], state);
-            let coverage = setup.get(0);
-            if !setup.live.test(0) || coverage.pixels.intersect(pixel).is_empty() {
+            if setup.pixels.get(0).intersect(pixel).is_empty() {
                 return;
             }
-            coverage.walk(simd, true, |at, inside, depth| if at == block && inside.test(lane) {
-                found = Some((depth[lane], state.depth_test.passes(depth, f32x16::load_array(simd, before)).test(lane)));
-            });
+            for visit in Reach::default().list(&setup, setup.live & mask32x16::from_bitmask(simd, 1)) {
+                setup.cover(visit, true, |at, inside, depth| if at == block && inside.test(lane) {
+                    found = Some((depth[lane], state.depth_test.passes(depth, f32x16::load_array(simd, before)).test(lane)));
+                });
+            }
 
             interpolants.gather(0, block, mask32x16::splat(simd, true), u32x16::splat(simd, id));
             interpolants.finish(simd, 1, prepared);

@@ -4,7 +4,7 @@
 //! for each vertex     1. vertex       run the vertex shader; project onto the screen
 //! for each primitive  2. assemble     cull; clip (clip.rs); widen lines and points into triangles
 //!                     3. bin          note it in each 64x64 tile that it may touch
-//! for each tile       4. coverage     find the samples inside each triangle (setup.rs); test their depth (paint.rs)
+//! for each tile       4. coverage     find the blocks (setup.rs, reach.rs) and samples in each triangle; test depth
 //!                     5. visibility   remember which primitive each sample shows
 //!                     6. shade        gather 64 visible fragments; load their corners, and interpolate
 //!                     7. (the fragment shader)
@@ -26,6 +26,7 @@ mod inspect;
 pub mod interpolate;
 mod occlusion;
 mod paint;
+mod reach;
 mod resolve;
 mod setup;
 mod shade;

@@ -32,12 +32,13 @@ impl Occlusion {
     /// Hides nothing.
     pub const UNKNOWN: Self = Self { farthest: None, work: 0 };
 
-    /// Which triangles of a group are sure to fail `test` against the `depths` of `tile`.
+    /// Which triangles of a group are sure to fail `test` against the `depths` of a tile. Only those
+    /// within the blocks `touched` count.
     #[inline(always)]
     pub fn hides<S: Simd, const N: usize>(
         &mut self,
         test: DepthTest,
-        tile: Area,
+        touched: Area,
         setup: &Setup<S, N>,
         depths: &[Block<f32>],
     ) -> mask32x16<S> {
@@ -49,7 +50,7 @@ impl Occlusion {
             *self = Self { farthest: Some(farthest::<S, N>(simd, depths)), work: 0 };
         }
         match &self.farthest {
-            Some(farthest) => setup.nearest().simd_ge(farthest_under(farthest, tile, setup.pixels)),
+            Some(farthest) => setup.nearest().simd_ge(farthest_under(farthest, touched, setup.blocks)),
             None => mask32x16::splat(simd, false),
         }
     }
@@ -78,22 +79,21 @@ fn farthest<S: Simd, const N: usize>(simd: S, depths: &[Block<f32>]) -> Regions 
     farthest
 }
 
-/// For each triangle, the farthest depth in the regions that its `pixels` touch.
+/// For each triangle, the farthest depth in the regions that its `blocks` lie in. All are within `touched`.
 #[inline(always)]
-fn farthest_under<S: Simd>(farthest: &Regions, tile: Area, pixels: Areas<S>) -> f32x16<S> {
-    let simd = pixels.left.simd;
-    let nothing = f32x16::splat(simd, f32::NEG_INFINITY);
+fn farthest_under<S: Simd>(farthest: &Regions, touched: Area, blocks: Areas<S>) -> f32x16<S> {
+    let (touched, regions) = (touched.coarsen(REGION / BLOCK), blocks.coarsen(REGION / BLOCK));
+    let nothing = f32x16::splat(blocks.left.simd, f32::NEG_INFINITY);
     let mut limit = nothing;
-    for (row, farthest) in farthest.iter().enumerate() {
+    for row in touched.rows() {
         let mut in_row = nothing;
-        for (column, &farthest) in farthest.iter().enumerate() {
-            let left = tile.left + (column * REGION) as i32;
-            let touches = pixels.left.simd_lt(left + REGION as i32) & pixels.right.simd_gt(left);
-            in_row = touches.select(in_row.max(farthest), in_row);
+        for column in touched.columns() {
+            let depth =
+                f32x16::splat(nothing.simd, farthest[row as usize % ACROSS][column as usize % ACROSS]);
+            let touches = regions.left.simd_le(column) & regions.right.simd_gt(column);
+            in_row = in_row.max(touches.select(depth, nothing));
         }
-        let top = tile.top + (row * REGION) as i32;
-        let touches = pixels.top.simd_lt(top + REGION as i32) & pixels.bottom.simd_gt(top);
-        limit = touches.select(limit.max(in_row), limit);
+        limit = limit.max((regions.top.simd_le(row) & regions.bottom.simd_gt(row)).select(in_row, nothing));
     }
     limit
 }

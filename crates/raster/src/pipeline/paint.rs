@@ -6,13 +6,13 @@ use super::{
     Binned, Shading,
     area::Area,
     bin::Bins,
-    coverage::Coverage,
     draw::Prepared,
-    group::{Collector, GROUP, lanes},
+    group::{Collector, GROUP},
     interpolate::Interpolants,
     occlusion::Occlusion,
+    reach::Reach,
     setup::Setup,
-    tile::{BLOCK, BLOCKS, Plane, Tile},
+    tile::{BLOCK, BLOCKS, Block, Plane, Tile},
     visibility::{NOBODY, Visibility},
 };
 use crate::{
@@ -50,6 +50,7 @@ impl Rules {
 pub struct Brushes {
     visibility: Visibility,
     interpolants: Box<Interpolants>,
+    reach: Box<Reach>,
 }
 
 impl Brushes {
@@ -60,8 +61,8 @@ impl Brushes {
         }
         let area = pass.format.tile_area(index);
         for (plane, site) in tile.open(pass.format).iter_mut().zip(pass.format.antialias.sites()) {
-            let mut painter = self.painter(&pass.draws, area, site, plane);
-            pass.bins.iter().for_each(|bins| painter.draw(bins, &bins.tiles[index]));
+            let (mut painter, reach) = self.painter(&pass.draws, area, site, plane);
+            pass.bins.iter().for_each(|bins| painter.draw(reach, bins, &bins.tiles[index]));
             painter.shade_waiting();
             stats = stats + painter.stats;
         }
@@ -74,12 +75,12 @@ impl Brushes {
         area: Area,
         site: Site,
         plane: &'a mut Plane,
-    ) -> Painter<'a> {
-        let Self { visibility, interpolants } = self;
+    ) -> (Painter<'a>, &'a mut Reach) {
+        let Self { visibility, interpolants, reach } = self;
         visibility.make_room(site.samples.len());
         interpolants.begin(area, site.at);
         let (occlusion, stats) = (Occlusion::UNKNOWN, Stats::default());
-        Painter { draws, area, site, plane, visibility, interpolants, occlusion, stats }
+        (Painter { draws, area, site, plane, visibility, interpolants, occlusion, stats }, reach)
     }
 }
 
@@ -96,7 +97,7 @@ pub(super) struct Painter<'a> {
 }
 
 impl Painter<'_> {
-    pub fn draw(&mut self, bins: &Bins, mut entries: &[u32]) {
+    pub fn draw(&mut self, reach: &mut Reach, bins: &Bins, mut entries: &[u32]) {
         while let Some(&first) = entries.first() {
             let index = Prepared::owner(self.draws, bins.id(first));
             let prepared = &self.draws[index];
@@ -115,10 +116,10 @@ impl Painter<'_> {
                 continue;
             }
             match (self.site.samples, Rules::of(prepared, self.area) == Rules::USUAL) {
-                (&[a, b, c, d], true) => self.rasterize::<4, true>(index, bins, own, &[a, b, c, d]),
-                (&[a, b, c, d], false) => self.rasterize::<4, false>(index, bins, own, &[a, b, c, d]),
-                (_, true) => self.rasterize::<1, true>(index, bins, own, &[self.site.at]),
-                (_, false) => self.rasterize::<1, false>(index, bins, own, &[self.site.at]),
+                (&[a, b, c, d], true) => self.rasterize::<4, true>(reach, index, bins, own, &[a, b, c, d]),
+                (&[a, b, c, d], false) => self.rasterize::<4, false>(reach, index, bins, own, &[a, b, c, d]),
+                (_, true) => self.rasterize::<1, true>(reach, index, bins, own, &[self.site.at]),
+                (_, false) => self.rasterize::<1, false>(reach, index, bins, own, &[self.site.at]),
             }
         }
     }
@@ -126,6 +127,7 @@ impl Painter<'_> {
     /// Rasterizes some triangles of one draw. `USUAL` lets the compiler drop the tests for unusual rules.
     fn rasterize<const N: usize, const USUAL: bool>(
         &mut self,
+        reach: &mut Reach,
         index: usize,
         bins: &Bins,
         entries: &[u32],
@@ -138,65 +140,78 @@ impl Painter<'_> {
             let (scissor, mut triangles) = (prepared.scissor.intersect(self.area), Collector::default());
             for entries in entries.chunks(GROUP) {
                 let ids = bins.collect(entries, prepared, &mut triangles);
+                let ids = if shaded { ids } else { [NOBODY; GROUP] };
                 let setup = Setup::new(triangles.group(simd), scissor, samples, &prepared.draw.state);
                 let mut live = setup.live & mask32x16::from_bitmask(simd, (1 << entries.len()) - 1);
-                live &= !self.occlusion.hides(rules.depth_test, self.area, &setup, &self.plane.depths);
-
-                let touched = if shaded { setup.blocks.union(live) } else { Area::NOTHING };
-                self.visibility.wait(index, touched);
-                let mut counts = [i32x16::splat(simd, 0); 2];
-                for i in lanes(live.to_bitmask()) {
-                    if rules.in_order && !self.visibility.make_room(N) {
-                        self.shade_waiting();
-                        self.visibility.wait(index, touched);
-                    }
-                    let id = u32x16::splat(simd, if shaded { ids[i] } else { NOBODY });
-                    self.mark(&setup.get(i), id, rules, &mut counts);
+                let touched = setup.blocks.union(live);
+                live &= !self.occlusion.hides(rules.depth_test, touched, &setup, &self.plane.depths);
+                if live.all_false() {
+                    continue;
                 }
-                self.stats.samples_covered += counts[0].reduce_sum() as u64;
-                self.stats.samples_passed += counts[1].reduce_sum() as u64;
+                if shaded {
+                    self.visibility.wait(index, touched);
+                }
+                let (visits, mut tally) = (reach.list(&setup, live), Tally::new(simd));
+                if rules.in_order {
+                    for visit in visits {
+                        if !self.visibility.make_room(N) {
+                            self.shade_waiting();
+                            self.visibility.wait(index, touched);
+                        }
+                        let id = u32x16::splat(simd, ids[visit.triangle()]);
+                        setup.cover(visit, rules.ragged, inline!(|at, inside, depth| {
+                            let visible = tally.test(rules, inside, depth, &self.plane.depths[at]);
+                            self.visibility.queue(at, visible, id, rules.depth_write.then_some(depth));
+                        }));
+                    }
+                } else {
+                    // The z-buffer algorithm: where a triangle is nearer than what is there, store its depth and number.
+                    let depths = &mut self.plane.depths[..BLOCKS * N];
+                    let shown = &mut self.visibility.layers[0].ids[..BLOCKS * N];
+                    for visit in visits {
+                        let id = u32x16::splat(simd, ids[visit.triangle()]);
+                        setup.cover(visit, rules.ragged, inline!(|at, inside, depth| {
+                            let visible = tally.test(rules, inside, depth, &depths[at]);
+                            if rules.depth_write {
+                                overwrite(&mut depths[at].0, visible, depth);
+                            }
+                            visible.select(id, u32x16::load_array(simd, shown[at].0)).store_array(&mut shown[at].0);
+                        }));
+                    }
+                }
+                self.stats.samples_covered += tally.covered.reduce_sum() as u64;
+                self.stats.samples_passed += tally.passed.reduce_sum() as u64;
                 self.occlusion.note(setup.blocks, live);
             }
         });
     }
+}
 
-    /// The z-buffer algorithm: where a triangle is nearer than what is there, store its depth and its number.
+/// The depth test, with a count in each lane of the samples that took it and that passed.
+struct Tally<S: Simd> {
+    covered: i32x16<S>,
+    passed: i32x16<S>,
+}
+
+impl<S: Simd> Tally<S> {
     #[inline(always)]
-    fn mark<S: Simd, const N: usize>(
+    fn new(simd: S) -> Self {
+        Self { covered: i32x16::splat(simd, 0), passed: i32x16::splat(simd, 0) }
+    }
+
+    /// Which of the samples `inside` a triangle are visible.
+    #[inline(always)]
+    fn test(
         &mut self,
-        coverage: &Coverage<N>,
-        id: u32x16<S>,
         rules: Rules,
-        [covered, passed]: &mut [i32x16<S>; 2],
-    ) {
-        let (simd, depths, visibility) =
-            (id.simd, &mut self.plane.depths[..BLOCKS * N], &mut *self.visibility);
-        if rules.in_order {
-            return coverage.walk(
-                simd,
-                rules.ragged,
-                inline!(|at, inside, depth| {
-                    let visible =
-                        inside & rules.depth_test.passes(depth, f32x16::load_array(simd, depths[at].0));
-                    (*covered, *passed) = (*covered - inside.to_vector(), *passed - visible.to_vector());
-                    visibility.queue(at, visible, id, rules.depth_write.then_some(depth));
-                }),
-            );
-        }
-        let ids = &mut visibility.layers[0].ids[..BLOCKS * N];
-        coverage.walk(
-            simd,
-            rules.ragged,
-            inline!(|at, inside, depth| {
-                let stored = f32x16::load_array(simd, depths[at].0);
-                let visible = inside & rules.depth_test.passes(depth, stored);
-                // As a number, a mask is −1 where it is set.
-                (*covered, *passed) = (*covered - inside.to_vector(), *passed - visible.to_vector());
-                if rules.depth_write {
-                    overwrite(&mut depths[at].0, visible, depth);
-                }
-                visible.select(id, u32x16::load_array(simd, ids[at].0)).store_array(&mut ids[at].0);
-            }),
-        );
+        inside: mask32x16<S>,
+        depth: f32x16<S>,
+        stored: &Block<f32>,
+    ) -> mask32x16<S> {
+        let visible = inside & rules.depth_test.passes(depth, f32x16::load_array(depth.simd, stored.0));
+        // As a number, a mask is −1 where it is set.
+        self.covered -= inside.to_vector();
+        self.passed -= visible.to_vector();
+        visible
     }
 }

@@ -1,4 +1,4 @@
-//! Turning triangles into edge functions and depth planes.
+//! Stage 4a: turn triangles into edge functions and depth planes.
 //!
 //! The edge from `a` to `b` splits the screen by the sign of its *edge function*,
 //! ```text
@@ -13,19 +13,31 @@ use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
 
 use super::{
     area::Area,
-    coverage::{Coverage, Linear},
     group::{Areas, Corner, Group, Wide, float},
-    tile::BLOCK,
+    tile::{BLOCK, BLOCKS_ACROSS},
     vertex::{SUBPIXEL_BITS, SUBPIXELS},
 };
 use crate::{DrawState, antialias::Offset};
 
-/// The [`Coverage`] of each triangle in a group.
+/// A function that is linear in the pixel's position, for each of `N` samples.
+#[derive(Clone, Copy)]
+pub struct Linear<T, const N: usize> {
+    /// Its values in the top left pixel of the first block.
+    pub start: [T; N],
+    pub per_column: T,
+    pub per_row: T,
+}
+
+/// A group of triangles, made ready to be tested against part of one tile.
 pub struct Setup<S: Simd, const N: usize> {
-    edges: [Linear<i32x16<S>, N>; 3],
-    depth: Linear<f32x16<S>, N>,
+    /// A sample is inside if none of these is negative.
+    pub edges: [Linear<i32x16<S>, N>; 3],
+    pub depth: Linear<f32x16<S>, N>,
+    /// The bounding boxes, and the blocks that hold them.
     pub pixels: Areas<S>,
     pub blocks: Areas<S>,
+    /// The number within the tile of each one's top left block.
+    pub first_block: i32x16<S>,
     /// The triangles that may cover a sample.
     pub live: mask32x16<S>,
 }
@@ -55,29 +67,20 @@ impl<S: Simd, const N: usize> Setup<S, N> {
             }
             live &= (highest + rise).simd_gt(-1);
         }
+        let (blocks, within_tile) = (pixels.coarsen(BLOCK), BLOCKS_ACROSS as i32 - 1);
+        let first_block = (blocks.top & within_tile) * BLOCKS_ACROSS as i32 + (blocks.left & within_tile);
         Self {
             edges,
             depth: depth_plane(group, area, origin, samples, state),
             pixels,
-            blocks: pixels.coarsen(BLOCK),
+            blocks,
+            first_block,
             live,
         }
     }
 
-    #[inline(always)]
-    pub fn get(&self, lane: usize) -> Coverage<N> {
-        let [ab, bc, ca] = &self.edges;
-        let edges = [ab.get(lane), bc.get(lane), ca.get(lane)];
-        Coverage {
-            edges,
-            depth: self.depth.get(lane),
-            pixels: self.pixels.get(lane),
-            blocks: self.blocks.get(lane),
-        }
-    }
-
     /// The least depth that each triangle's plane has in its pixels. It is summed just as in
-    /// [`Coverage::walk`], so that rounding cannot put any sample nearer.
+    /// [`Self::cover`], so that rounding cannot put any sample nearer.
     #[inline(always)]
     pub fn nearest(&self) -> f32x16<S> {
         let (Linear { start, per_column, per_row }, pixels) = (&self.depth, self.pixels);
@@ -143,12 +146,4 @@ fn depth_plane<S: Simd, const N: usize>(
         *start += along_x * float(dx) + along_y * float(dy);
     }
     plane
-}
-
-impl<V: std::ops::Index<usize, Output: Copy>, const N: usize> Linear<V, N> {
-    #[inline(always)]
-    fn get(&self, lane: usize) -> Linear<V::Output, N> {
-        let start = std::array::from_fn(|s| self.start[s][lane]);
-        Linear { start, per_column: self.per_column[lane], per_row: self.per_row[lane] }
-    }
 }
