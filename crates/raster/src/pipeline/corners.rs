@@ -4,10 +4,17 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::{f32x4, f32x16, mask32x16, prelude::*, u32x16};
 
 use super::{draw::Prepared, tile::Block, visibility::NOBODY};
-use crate::lanes::{LANES, Row};
+use crate::{
+    inline,
+    lanes::{LANES, Row},
+    simd::overwrite,
+};
+
+/// How many primitives one shuffle can choose between: the floats in 128 bits.
+const AT_ONCE: usize = 4;
 
 /// The corners behind four blocks' worth of lanes.
 pub struct Corners {
@@ -18,15 +25,15 @@ pub struct Corners {
     /// One bit for a lane of each primitive that is still to be loaded: its *leader*.
     leaders: u64,
     /// The leaders' primitives, in turn.
-    fetched_ids: [u32; LANES],
+    fetched_ids: [u32; LANES + AT_ONCE],
     /// Their corners, for each four channels.
-    fetched: Vec<[[[f32; 4]; 3]; LANES]>,
+    fetched: Vec<[[[f32; 4]; LANES + AT_ONCE]; 3]>,
 }
 
 impl Default for Corners {
     fn default() -> Self {
         let shown = [Block([NOBODY; 16]); 4];
-        Self { rows: Vec::new(), shown, leaders: 0, fetched_ids: [0; LANES], fetched: Vec::new() }
+        Self { rows: Vec::new(), shown, leaders: 0, fetched_ids: [0; _], fetched: Vec::new() }
     }
 }
 
@@ -62,7 +69,7 @@ impl Corners {
             return;
         }
         if self.fetched.len() < stride {
-            self.fetched.resize(stride, [[[0.0; 4]; 3]; LANES]);
+            self.fetched.resize(stride, [[[0.0; 4]; _]; 3]);
             self.rows.resize(4 * stride, [Row::ZERO; 3]);
         }
         self.fetch(prepared, leaders);
@@ -95,8 +102,10 @@ impl Corners {
     #[inline(always)]
     fn fetch(&mut self, prepared: &Prepared, mut leaders: u64) {
         let (records, stride) = (&prepared.vertices.records[..], prepared.vertices.stride);
-        let fetched = &mut self.fetched[..stride];
-        for (i, id) in self.fetched_ids[..leaders.count_ones() as usize].iter_mut().enumerate() {
+        let (fetched, count) = (&mut self.fetched[..stride], leaders.count_ones() as usize);
+        // The last four are read together with whatever follows them.
+        self.fetched_ids[count..count + AT_ONCE].fill(NOBODY);
+        for (i, id) in self.fetched_ids[..count].iter_mut().enumerate() {
             let lane = leaders.trailing_zeros() as usize % LANES;
             leaders &= leaders - 1;
             *id = self.shown[lane / 16].0[lane % 16];
@@ -104,7 +113,9 @@ impl Corners {
             let [a, b, c] = prepared.corners(*id);
             let (a, b, c) = (record(a), record(b), record(c));
             for (quad, fetched) in fetched.iter_mut().enumerate() {
-                fetched[i] = [a[quad], b[quad], c[quad]];
+                fetched[0][i] = a[quad];
+                fetched[1][i] = b[quad];
+                fetched[2][i] = c[quad];
             }
         }
     }
@@ -112,23 +123,47 @@ impl Corners {
     /// Copies the corners of some fetched primitives to the lanes that show them. Unused lanes get the first's.
     #[inline(always)]
     fn spread<S: Simd>(&mut self, simd: S, quarter: usize, stride: usize, which: Range<usize>) {
-        let (stored, ids) = (&mut self.shown[quarter].0, &self.fetched_ids[which.clone()]);
+        let stored = &mut self.shown[quarter].0;
         let shown = u32x16::load_array(simd, *stored);
-        shown.simd_eq(NOBODY).select(u32x16::splat(simd, ids[0]), shown).store_array(stored);
+        let shown = shown.simd_eq(NOBODY).select(u32x16::splat(simd, self.fetched_ids[which.start]), shown);
+        shown.store_array(stored);
+        self.spread_four(
+            quarter,
+            stride,
+            which.start,
+            shown,
+            inline!(|stored, _, values: f32x16<S>| values.store_array(stored)),
+        );
+        for first in (which.start + AT_ONCE..which.end).step_by(AT_ONCE) {
+            self.spread_four(quarter, stride, first, shown, overwrite);
+        }
+    }
+
+    /// Calls `put(row, lanes, values)` for each channel of each corner, for four primitives from the `first`.
+    #[inline(always)]
+    fn spread_four<S: Simd>(
+        &mut self,
+        quarter: usize,
+        stride: usize,
+        first: usize,
+        shown: u32x16<S>,
+        put: impl Fn(&mut [f32; 16], mask32x16<S>, f32x16<S>),
+    ) {
+        let simd = shown.simd;
+        // For each lane, the numbers of the four bytes that it is to take.
+        let (mut bytes, mut lanes) = (u32x16::splat(simd, 0), mask32x16::splat(simd, false));
+        for (i, &id) in self.fetched_ids[first..first + AT_ONCE].iter().enumerate().rev() {
+            let same = shown.simd_eq(id);
+            bytes = same.select(u32x16::splat(simd, 0x0302_0100 + 0x0404_0404 * i as u32), bytes);
+            lanes |= same;
+        }
         for (rows, fetched) in self.rows.as_chunks_mut::<4>().0.iter_mut().zip(&self.fetched[..stride]) {
-            let (fetched, mut values) = (&fetched[which.clone()], [[f32x16::splat(simd, 0.0); 4]; 3]);
-            for (value, &channel) in values.as_flattened_mut().iter_mut().zip(fetched[0].as_flattened()) {
-                *value = f32x16::splat(simd, channel);
-            }
-            for (&id, corners) in ids[1..].iter().zip(&fetched[1..]) {
-                let lanes = shown.simd_eq(id);
-                for (value, &channel) in values.as_flattened_mut().iter_mut().zip(corners.as_flattened()) {
-                    *value = lanes.select(f32x16::splat(simd, channel), *value);
-                }
-            }
-            for (corner, values) in values.iter().enumerate() {
-                for (row, value) in rows.iter_mut().zip(values) {
-                    value.store_array(row[corner].quarter_mut(quarter));
+            for (corner, fetched) in fetched.iter().enumerate() {
+                let channels =
+                    f32x4::load_four_interleaved(simd, fetched[first..first + AT_ONCE].as_flattened());
+                for (row, channel) in rows.iter_mut().zip(channels) {
+                    let values = f32x16::block_splat(channel).swizzle_dyn_within_blocks(bytes.to_bytes());
+                    put(row[corner].quarter_mut(quarter), lanes, values);
                 }
             }
         }
