@@ -117,12 +117,19 @@ impl<'a, V: Channels> Fragment<'a, V> {
 
     #[inline(always)]
     fn at(&self, weights: Vec3) -> V {
-        assemble(inline!(|i| self.corners[i][0].0[self.lane] + offset(&self.corners[i], self.lane, weights)))
+        assemble(inline!(|i| self.across(i)[0] + offset(self.across(i), weights.y, weights.z)))
     }
 
     #[inline(always)]
     fn change(&self, weights: Vec3) -> V {
-        assemble(inline!(|i| offset(&self.corners[i], self.lane, weights)))
+        assemble(inline!(|i| offset(self.across(i), weights.y, weights.z)))
+    }
+
+    /// One channel at the three corners.
+    #[inline(always)]
+    fn across(&self, channel: usize) -> [f32; 3] {
+        let [a, b, c] = &self.corners[channel];
+        [a.0[self.lane], b.0[self.lane], c.0[self.lane]]
     }
 }
 

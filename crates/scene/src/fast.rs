@@ -139,9 +139,10 @@ pub fn powi(base: f32, exponent: u16) -> f32 {
     let exponent = exponent.min(511);
     // Raising a tiny base stops short of the slow subnormal numbers.
     let base = max(base, exp2(-60.0 / f32::from(exponent)));
-    let mut power = 1.0;
-    for bit in (0..9).rev() {
-        power = power * power * if exponent >> bit & 1 == 1 { base } else { 1.0 };
+    let (mut power, mut square) = (1.0, base);
+    for bit in 0..9 {
+        power *= if exponent >> bit & 1 == 1 { square } else { 1.0 };
+        square *= if exponent >> bit > 1 { square } else { 1.0 };
     }
     power
 }

@@ -41,19 +41,24 @@ impl<L: List> NonEmpty<L> {
         unsafe { *self.0.get_unchecked(index.min(last).max(0) as usize) }
     }
 
-    /// The elements at `index` and after it, or the last two if those are out of range.
+    /// For each of `indices`, the elements there and after it, or the last two if those are out of range.
     ///
     /// # Panics
-    /// If there is only one. That does not depend on `index`, so a loop checks it once.
+    /// If there is only one.
     #[inline(always)]
     #[allow(unsafe_code)]
-    pub fn clamped_pair(&self, index: i32) -> [L::Element; 2]
+    pub fn clamped_pairs<const N: usize>(&self, mut indices: [i32; N]) -> [[L::Element; 2]; N]
     where
         L::Element: Copy,
     {
-        let last = self.0.len().checked_sub(2).expect("the list holds a pair");
-        // SAFETY: the two elements end at `last + 2 = len` at the latest.
-        unsafe { *self.0.as_ptr().add((index as u32 as usize).min(last)).cast() }
+        let last = self.0.len().checked_sub(2).expect("the list holds a pair").min(i32::MAX as usize) as u32;
+        // In a loop of its own, the clamping is vectorised.
+        for index in &mut indices {
+            *index = (*index as u32).min(last) as i32;
+        }
+        let first = self.0.as_ptr();
+        // SAFETY: the two elements end at `last + 2 <= len` at the latest.
+        std::array::from_fn(|i| unsafe { *first.add(indices[i] as u32 as usize).cast() })
     }
 }
 

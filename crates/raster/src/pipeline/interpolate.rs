@@ -8,6 +8,8 @@
 //! These are the lecture's perspective-correct weights (screen areas over w, renormalised), but with no
 //! division by w. They hold even for a corner behind the eye, so clipping never has to touch the varyings.
 
+use std::ops::{Add, Mul, Sub};
+
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 use raster_scene::math::*;
 
@@ -18,13 +20,7 @@ use super::{
     tile::{LANE_X, LANE_Y, block_origin},
     vertex::SUBPIXELS,
 };
-use crate::{
-    Lanes,
-    antialias::Offset,
-    geometry::Topology,
-    lanes::{LANES, Row},
-    simd::vectorized,
-};
+use crate::{Lanes, antialias::Offset, geometry::Topology, inline, lanes::Row, simd::vectorized};
 
 /// How many channels come before the varyings: x, y, z and w.
 const POSITION: usize = 4;
@@ -95,13 +91,16 @@ impl Interpolants {
             self.weigh(simd, quarter, prepared.draw.topology);
         }
         self.varyings.resize(prepared.draw.varyings, Row::ZERO);
-        let weights = self.weights;
-        for (row, corners) in self.varyings.iter_mut().zip(&self.corners.rows[POSITION..]) {
-            let mut values = Row::ZERO;
-            for lane in 0..LANES {
-                values.0[lane] = corners[0].0[lane] + offset(corners, lane, at(&weights, lane));
+        for quarter in 0..4 {
+            let load = std::convert::identity(inline!(|row: &Row| f32x16::load_array_ref(
+                simd,
+                row.quarter(quarter)
+            )));
+            let (beta, gamma) = (load(&self.weights[1]), load(&self.weights[2]));
+            for (row, [a, b, c]) in self.varyings.iter_mut().zip(&self.corners.rows[POSITION..]) {
+                (load(a) + offset([load(a), load(b), load(c)], beta, gamma))
+                    .store_array(row.quarter_mut(quarter));
             }
-            *row = values;
         }
     }
 
@@ -127,18 +126,18 @@ impl Interpolants {
         };
         // Snapping, MSAA and unused lanes all put samples a little outside their triangle. Dropping the negative
         // shares moves those onto its edge, so that a varying never leaves the range of its corners.
-        let signed_sum = shares[0] + shares[1] + shares[2];
-        let sign = f32x16::splat(simd, 1.0).copysign(signed_sum);
+        let sign = (shares[0] + shares[1] + shares[2]).bitcast::<u32x16<S>>() & (1 << 31);
         let (least, most) = (f32x16::splat(simd, 1e-36), f32x16::splat(simd, 1e36));
         for share in &mut shares {
-            let positive = *share * sign;
-            *share = positive.simd_gt(least).select(positive.min(most), least);
+            let positive = flip(*share, sign);
+            *share = positive.simd_gt(least).select(positive, least).min(most);
         }
         let scale = f32x16::splat(simd, 1.0) / (shares[0] + shares[1] + shares[2]);
         for (row, share) in self.weights.iter_mut().zip(shares) {
             (share * scale).store_array(row.quarter_mut(quarter));
         }
-        (if is_triangle { scale * sign } else { zero }).store_array(self.normalizer.quarter_mut(quarter));
+        (if is_triangle { flip(scale, sign) } else { zero })
+            .store_array(self.normalizer.quarter_mut(quarter));
     }
 
     /// The corners' values of `count` varyings from the `first`.
@@ -182,8 +181,17 @@ impl Interpolants {
 
 /// `α a + β b + γ c − a`. Working from the first corner keeps a constant varying exactly constant.
 #[inline(always)]
-pub fn offset([a, b, c]: &[Row; 3], lane: usize, weights: Vec3) -> f32 {
-    weights.y * (b.0[lane] - a.0[lane]) + weights.z * (c.0[lane] - a.0[lane])
+pub fn offset<T>([a, b, c]: [T; 3], beta: T, gamma: T) -> T
+where
+    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T>,
+{
+    beta * (b - a) + gamma * (c - a)
+}
+
+/// `values`, negated where `sign` has its top bit set.
+#[inline(always)]
+fn flip<S: Simd>(values: f32x16<S>, sign: u32x16<S>) -> f32x16<S> {
+    (values.bitcast::<u32x16<S>>() ^ sign).bitcast()
 }
 
 #[inline(always)]
