@@ -18,8 +18,8 @@ use crate::{Stats, geometry::Topology, simd::vectorized};
 
 /// The most jobs that binning is cut into.
 const RUNS: u32 = 32;
-/// The fewest primitives that are worth a job of their own.
-const SHORTEST_RUN: u32 = 2048;
+/// So many primitives are worth cutting into two jobs.
+const LONG_RUN: u32 = 2048;
 /// Marks an entry as an index into [`Bins::pieces`] rather than a primitive's number.
 const PIECE: u32 = 1 << 31;
 
@@ -40,7 +40,8 @@ pub fn sort_into_tiles<'a>(
     runs: &'a mut Vec<Bins>,
 ) -> (&'a [Bins], Stats) {
     let total = draws.last().map_or(0, |draw| draw.ids.end);
-    let length = total.div_ceil(RUNS).max(SHORTEST_RUN);
+    // A power of two of equal runs shares out evenly.
+    let length = total.div_ceil(total.div_ceil(LONG_RUN).next_power_of_two().min(RUNS)).max(1);
     let count = total.div_ceil(length) as usize;
     runs.resize_with(count.max(runs.len()), Bins::default);
     let stats = runs[..count].par_iter_mut().enumerate().with_max_len(1).map(|(run, bins)| {

@@ -11,7 +11,7 @@ pub const SUBPIXEL_BITS: u32 = 8;
 pub const SUBPIXELS: i32 = 1 << SUBPIXEL_BITS;
 
 /// Vertices in one thread's job: enough to be worth handing over, few enough to stay in the cache.
-const CHUNK: usize = 2048;
+const CHUNK: usize = 512;
 
 /// A vertex on the screen.
 #[derive(Clone, Copy, Debug, Default)]
