@@ -20,6 +20,13 @@ use self::{
     scene::{Mode, Scene, Settings},
 };
 
+const WORKLOADS: [&str; 5] = ["spot", "small", "crowd", "dense", "room"];
+
+/// Milliseconds, and the picture that they bought.
+type Timed = (f64, Picture);
+/// Turns a feature on.
+type Change = fn(&mut Settings);
+
 /// Times task 3's textured frame, as median milliseconds. A time counts only if the pictures agree to 45 dB.
 #[derive(Parser)]
 #[command(after_help = llvmpipe::HOW_TO_INSTALL)]
@@ -42,7 +49,9 @@ struct Args {
 enum Table {
     /// The five workloads beside llvmpipe and euc, also on one thread and held to AVX2
     Workloads,
-    /// Anti-aliasing, mipmaps, blending, lines, and odd sizes and angles, beside llvmpipe
+    /// The same five with MSAA, with trilinear filtering and with blending
+    Modes,
+    /// SSAA, filters, thin triangles, lines, and odd sizes and angles, beside llvmpipe
     Features,
     /// Each built-in shader beside its own scalar run, and a naive closure
     Shaders,
@@ -56,10 +65,23 @@ fn main() -> Result<()> {
     println!("{} threads, {}\n", rayon::current_num_threads(), simd::name());
     match args.table {
         Table::Workloads => workloads(&yardstick()?),
+        Table::Modes => modes(&yardstick()?),
         Table::Features => features(&yardstick()?),
         Table::Shaders => shaders::table(&yardstick()?),
         Table::Scaling => scaling(),
     }
+}
+
+/// Runs each of `timers` three times, and keeps its best. Taking turns keeps a slow spell of the machine out of
+/// their ratios.
+fn best_in_turn<const N: usize>(timers: [&dyn Fn() -> Result<Timed>; N]) -> Result<[Timed; N]> {
+    let mut best: Vec<Timed> = timers.iter().map(|timer| timer()).collect::<Result<_>>()?;
+    for _ in 1..3 {
+        for (timer, (least, _)) in timers.iter().zip(&mut best) {
+            *least = least.min(timer()?.0);
+        }
+    }
+    Ok(best.try_into().expect("there is one for each timer"))
 }
 
 fn workloads(yardstick: &Yardstick) -> Result<()> {
@@ -68,19 +90,20 @@ fn workloads(yardstick: &Yardstick) -> Result<()> {
     );
     println!("|---|---|---|---|---|---|---|---|---|---|");
     let mut means = [1.0, 1.0];
-    for name in ["spot", "small", "crowd", "dense", "room"] {
+    for name in WORKLOADS {
         let (scene, settings) = (yardstick.scene(name)?, Settings::of(name));
-        let (peer, peer_picture) = yardstick.run(name, settings)?;
-        let (ours, picture) = scene.time(settings)?;
-        // Taking turns, and the best of each, keeps a slow spell of the machine out of the ratio.
-        let (mut one, mut two) = (f64::INFINITY, f64::INFINITY);
-        for _ in 0..3 {
-            one = one.min(scene::on_threads(1, || scene.time(settings))?.0);
-            two = two.min(scene::on_threads(2, || scene.time(settings))?.0);
-        }
-        simd::limit(Limit::Avx2);
-        let avx2 = scene.time(settings)?.0;
-        simd::limit(Limit::Widest);
+        let [(peer, peer_picture), (ours, picture), (avx2, _), (one, _), (two, _)] = best_in_turn([
+            &|| yardstick.run(name, settings),
+            &|| scene.time(settings),
+            &|| {
+                simd::limit(Limit::Avx2);
+                let timed = scene.time(settings);
+                simd::limit(Limit::Widest);
+                timed
+            },
+            &|| scene::on_threads(1, || scene.time(settings)),
+            &|| scene::on_threads(2, || scene.time(settings)),
+        ])?;
         let (euc, psnr) = (euc_peer::time(&scene, settings)?, picture.psnr(&peer_picture)?);
         means = [means[0] * (peer / ours).powf(0.2), means[1] * (peer / avx2).powf(0.2)];
         println!(
@@ -95,21 +118,38 @@ fn workloads(yardstick: &Yardstick) -> Result<()> {
     Ok(())
 }
 
+fn modes(yardstick: &Yardstick) -> Result<()> {
+    println!("| mode | {} | geometric mean |\n|---|---|---|---|---|---|---|", WORKLOADS.join(" | "));
+    let rows: [(&str, Change); _] = [
+        ("4x MSAA", |s| s.antialias = Antialias::Msaa4),
+        ("trilinear", |s| s.filter = Filter::Trilinear),
+        ("blending", |s| s.mode = Mode::Blend),
+    ];
+    for (mode, change) in rows {
+        print!("| {mode} |");
+        let mut mean = 1.0;
+        for name in WORKLOADS {
+            let (scene, mut settings) = (yardstick.scene(name)?, Settings::of(name));
+            change(&mut settings);
+            let [(peer, peer_picture), (ours, picture)] =
+                best_in_turn([&|| yardstick.run(name, settings), &|| scene.time(settings)])?;
+            mean *= (peer / ours).powf(0.2);
+            print!(" {peer:.1} / {ours:.2} = {:.1}x, {:.0} dB |", peer / ours, picture.psnr(&peer_picture)?);
+        }
+        println!(" {mean:.1}x |");
+    }
+    Ok(())
+}
+
 fn features(yardstick: &Yardstick) -> Result<()> {
     println!(
         "| feature | workload | llvmpipe | raster | speed-up | dB | dB without the feature |\n|---|---|---|---|---|---|---|"
     );
-    type Change = fn(&mut Settings);
     let rows: [(&str, &str, Change); _] = [
-        ("4x MSAA", "spot", |s| s.antialias = Antialias::Msaa4),
-        ("4x MSAA", "room", |s| s.antialias = Antialias::Msaa4),
         ("2x2 SSAA", "spot", |s| s.antialias = Antialias::Ssaa2x2),
         ("2x2 SSAA", "room", |s| s.antialias = Antialias::Ssaa2x2),
         ("nearest", "room", |s| s.filter = Filter::Nearest),
         ("bilinear in one closure", "room", |s| s.mode = Mode::OneClosure),
-        ("trilinear", "room", |s| s.filter = Filter::Trilinear),
-        ("blending", "spot", |s| s.mode = Mode::Blend),
-        ("blending", "room", |s| s.mode = Mode::Blend),
         ("wireframe", "spot", |s| s.mode = Mode::Wireframe),
         ("long, thin triangles", "straw", |_| ()),
         ("long lines", "straw", |s| s.mode = Mode::Wireframe),
@@ -123,8 +163,8 @@ fn features(yardstick: &Yardstick) -> Result<()> {
     for (feature, name, change) in rows {
         let (scene, mut settings) = (yardstick.scene(name)?, Settings::of(name));
         change(&mut settings);
-        let (peer, peer_picture) = yardstick.run(name, settings)?;
-        let (ours, picture) = scene.time(settings)?;
+        let [(peer, peer_picture), (ours, picture)] =
+            best_in_turn([&|| yardstick.run(name, settings), &|| scene.time(settings)])?;
         let plain = scene
             .time(Settings { size: settings.size, angle: settings.angle, frames: 1, ..Settings::of(name) })?
             .1;
