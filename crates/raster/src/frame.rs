@@ -210,8 +210,8 @@ impl<P: Channels> Frame<P> {
         Destination::Colors(canvas)
     }
 
-    fn blank<Q: Clone>(&self, fill: Q) -> Image<Q> {
-        Image::new(self.size().0, self.size().1, fill).expect("the frame's size was checked")
+    fn blank<Q: Copy + Send + Sync>(&self, fill: Q) -> Image<Q> {
+        Image::from_fn(self.size().0, self.size().1, |_, _| fill).expect("the frame's size was checked")
     }
 }
 

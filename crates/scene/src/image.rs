@@ -106,6 +106,15 @@ impl<P> Image<P> {
         }
     }
 
+    /// [`map`](Self::map), on all threads.
+    pub(crate) fn par_map<Q: Send>(&self, f: impl Fn(&P) -> Q + Send + Sync) -> Image<Q>
+    where
+        P: Sync,
+    {
+        let pixels = self.pixels.par_iter().with_min_len(1 << 14).map(f).collect();
+        Image { width: self.width, height: self.height, pixels: NonEmpty::new(pixels) }
+    }
+
     /// The pixel at `(x, y)`, or the nearest one inside. Unlike indexing, this lets a shader be vectorised.
     #[inline(always)]
     pub fn clamped(&self, x: i32, y: i32) -> P

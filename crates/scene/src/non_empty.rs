@@ -39,7 +39,8 @@ impl<L: List> NonEmpty<L> {
         let last = (self.0.len() - 1).min(i32::MAX as usize) as i32;
         // Without a quick gather instruction, the compiler works out an address one lane at a time, and so too
         // everything that went into it, back to the last branch. This is that branch.
-        let index = if branches::unlikely(index as u32 > last as u32) { index.min(last).max(0) } else { index };
+        let index =
+            if branches::unlikely(index as u32 > last as u32) { index.min(last).max(0) } else { index };
         // SAFETY: `new` saw that the list is not empty and nothing shortens it, so 0 <= index <= last < len.
         unsafe { *self.0.as_ptr().offset(index as isize) }
     }

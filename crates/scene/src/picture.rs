@@ -72,7 +72,12 @@ fn bytes(packed: u32) -> [u8; 3] {
 impl Image<Rgb> {
     /// The light as bytes.
     pub fn encode(&self, encoding: Encoding) -> Picture {
-        Picture { packed: self.map(|&color| encoding.pack(color)), encoding }
+        // Naming each encoding here keeps the choice out of the inner loop.
+        let packed = match encoding {
+            Encoding::Srgb => self.par_map(|&color| Encoding::Srgb.pack(color)),
+            Encoding::Linear => self.par_map(|&color| Encoding::Linear.pack(color)),
+        };
+        Picture { packed, encoding }
     }
 }
 
