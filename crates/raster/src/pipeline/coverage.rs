@@ -12,7 +12,7 @@ use super::{
     setup::Setup,
     tile::{BLOCK, BLOCKS, LANE_Y, block_origin},
 };
-use crate::{DepthTest, inline};
+use crate::inline;
 
 impl<S: Simd, const N: usize> Setup<S, N> {
     /// Calls `take(index, inside, depth)` for each sample of one block, where `index` is `block · N + sample`.
@@ -45,20 +45,6 @@ impl<S: Simd, const N: usize> Setup<S, N> {
                 | (change[1] + bc.start[s][i])
                 | (change[2] + ca.start[s][i]);
             take(block * N + s, signs.simd_gt(-1), depth + plane.start[s][i]);
-        }
-    }
-}
-
-impl DepthTest {
-    #[inline(always)]
-    pub(crate) fn passes<S: Simd>(self, new: f32x16<S>, stored: f32x16<S>) -> mask32x16<S> {
-        match self {
-            Self::Less => new.simd_lt(stored),
-            Self::LessEqual => new.simd_le(stored),
-            Self::Equal => new.simd_eq(stored),
-            Self::GreaterEqual => new.simd_ge(stored),
-            Self::Greater => new.simd_gt(stored),
-            Self::Always => mask32x16::splat(new.simd, true),
         }
     }
 }

@@ -4,8 +4,8 @@
 //! for each vertex     1. vertex       run the vertex shader; project onto the screen
 //! for each primitive  2. assemble     cull; clip (clip.rs); widen lines and points into triangles
 //!                     3. bin          note it in each 64x64 tile that it may touch
-//! for each tile       4. coverage     find the blocks (setup.rs, reach.rs) and samples in each triangle; test depth
-//!                     5. visibility   remember which primitive each sample shows
+//! for each tile       4. coverage     find the blocks (setup.rs, reach.rs) and the samples inside each triangle
+//!                     5. visibility   test their depth (depth.rs); remember which primitive each sample shows
 //!                     6. shade        gather 64 visible fragments; load their corners, and interpolate
 //!                     7. (the fragment shader)
 //!                     8. target       discard, blend and store
@@ -20,6 +20,7 @@ mod bin;
 mod clip;
 mod corners;
 mod coverage;
+mod depth;
 mod draw;
 mod group;
 mod inspect;

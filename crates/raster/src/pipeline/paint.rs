@@ -1,49 +1,26 @@
 //! Drawing one tile: each of its triangles in turn, through the depth test and into the visibility buffer.
 
-use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::{mask32x16, prelude::*};
 
 use super::{
     Binned, Shading,
     area::Area,
     bin::Bins,
+    depth::{Contest, Rules},
     draw::Prepared,
     group::{Collector, GROUP},
     interpolate::Interpolants,
     occlusion::Occlusion,
     reach::Reach,
     setup::Setup,
-    tile::{BLOCK, BLOCKS, Block, Plane, Tile},
+    tile::{Plane, Tile},
     visibility::{NOBODY, Visibility},
 };
 use crate::{
-    DepthTest, DrawState, Stats,
+    Stats,
     antialias::{Offset, Site},
-    inline,
-    simd::{overwrite, vectorized},
+    simd::vectorized,
 };
-
-/// What a draw's samples must pass, and what they leave behind.
-#[derive(Clone, Copy, PartialEq)]
-struct Rules {
-    depth_test: DepthTest,
-    depth_write: bool,
-    in_order: bool,
-    /// Whether the scissor, or the frame's edge, cuts through a block.
-    ragged: bool,
-}
-
-impl Rules {
-    const USUAL: Self =
-        Self { depth_test: DepthTest::Less, depth_write: true, in_order: false, ragged: false };
-
-    #[inline(always)]
-    fn of(prepared: &Prepared, tile: Area) -> Self {
-        let DrawState { depth_test, depth_write, .. } = prepared.draw.state;
-        let Area { left, top, right, bottom } = prepared.scissor.intersect(tile);
-        let ragged = (left | top | right | bottom) % BLOCK as i32 != 0;
-        Self { depth_test, depth_write, in_order: prepared.in_order(), ragged }
-    }
-}
 
 /// One thread's working memory.
 #[derive(Default)]
@@ -151,67 +128,22 @@ impl Painter<'_> {
                 if shaded {
                     self.visibility.wait(index, touched);
                 }
-                let (visits, mut tally) = (reach.list(&setup, live), Tally::new(simd));
+                let (visits, mut contest) = (reach.list(&setup, live), Contest::new(simd, &setup, &ids, rules));
                 if rules.in_order {
                     for visit in visits {
                         if !self.visibility.make_room(N) {
                             self.shade_waiting();
                             self.visibility.wait(index, touched);
                         }
-                        let id = u32x16::splat(simd, ids[visit.triangle()]);
-                        setup.cover(visit, rules.ragged, inline!(|at, inside, depth| {
-                            let visible = tally.test(rules, inside, depth, &self.plane.depths[at]);
-                            self.visibility.queue(at, visible, id, rules.depth_write.then_some(depth));
-                        }));
+                        contest.queue(visit, &self.plane.depths, self.visibility);
                     }
                 } else {
-                    // The z-buffer algorithm: where a triangle is nearer than what is there, store its depth and number.
-                    let depths = &mut self.plane.depths[..BLOCKS * N];
-                    let shown = &mut self.visibility.layers[0].ids[..BLOCKS * N];
-                    for visit in visits {
-                        let id = u32x16::splat(simd, ids[visit.triangle()]);
-                        setup.cover(visit, rules.ragged, inline!(|at, inside, depth| {
-                            let visible = tally.test(rules, inside, depth, &depths[at]);
-                            if rules.depth_write {
-                                overwrite(&mut depths[at].0, visible, depth);
-                            }
-                            visible.select(id, u32x16::load_array(simd, shown[at].0)).store_array(&mut shown[at].0);
-                        }));
-                    }
+                    contest.replace(visits, &mut self.plane.depths, self.visibility);
                 }
-                self.stats.samples_covered += tally.covered.reduce_sum() as u64;
-                self.stats.samples_passed += tally.passed.reduce_sum() as u64;
+                self.stats.samples_covered += contest.covered.reduce_sum() as u64;
+                self.stats.samples_passed += contest.passed.reduce_sum() as u64;
                 self.occlusion.note(setup.blocks, live);
             }
         });
-    }
-}
-
-/// The depth test, with a count in each lane of the samples that took it and that passed.
-struct Tally<S: Simd> {
-    covered: i32x16<S>,
-    passed: i32x16<S>,
-}
-
-impl<S: Simd> Tally<S> {
-    #[inline(always)]
-    fn new(simd: S) -> Self {
-        Self { covered: i32x16::splat(simd, 0), passed: i32x16::splat(simd, 0) }
-    }
-
-    /// Which of the samples `inside` a triangle are visible.
-    #[inline(always)]
-    fn test(
-        &mut self,
-        rules: Rules,
-        inside: mask32x16<S>,
-        depth: f32x16<S>,
-        stored: &Block<f32>,
-    ) -> mask32x16<S> {
-        let visible = inside & rules.depth_test.passes(depth, f32x16::load_array(depth.simd, stored.0));
-        // As a number, a mask is −1 where it is set.
-        self.covered -= inside.to_vector();
-        self.passed -= visible.to_vector();
-        visible
     }
 }

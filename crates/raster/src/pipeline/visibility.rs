@@ -1,4 +1,4 @@
-//! Stage 5: remember which primitive each sample shows, so as to shade it later.
+//! Stage 5b: remember which primitive each sample shows, so as to shade it later.
 //!
 //! Rasterizing writes only depth and the primitive's number, into a *visibility buffer*. When the tile is
 //! finished each sample is shaded once, for the primitive that won it, however many were drawn there.

@@ -83,3 +83,21 @@ fn models_of_any_scale_look_the_same() {
         assert!(render(size).psnr(&render(1.0)).unwrap() > 60.0, "{size}");
     }
 }
+
+#[test]
+fn many_primitives_in_one_block_take_nothing_from_an_earlier_pass() {
+    let numbers: Vec<usize> = (0..16).collect();
+    let mut frame = Frame::filled(4, 4, -1.0).unwrap();
+    // Each point lights one pixel, and the second pass shows five of them in other places.
+    for (shown, offset) in [(0..16, 0.0), (5..10, 100.0)] {
+        let place = |&number: &usize| {
+            let pixel = if shown.contains(&number) { number - shown.start } else { 99 };
+            let center = vec2((pixel % 4) as f32 + 0.5, (pixel / 4) as f32 + 0.5);
+            (at_pixel((4, 4), center, 0.0), number as f32 + offset)
+        };
+        frame.clear();
+        frame.draw(Geometry::points(&numbers, 1.0), place, |f| **f);
+        let expected: Vec<_> = shown.clone().map(|number| number as f32 + offset).collect();
+        assert_eq!(frame.samples(0).pixels()[..shown.len()], expected);
+    }
+}

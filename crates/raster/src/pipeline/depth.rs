@@ -1,0 +1,118 @@
+//! Stage 5a: the z-buffer algorithm. A sample is visible if it is nearer than what has been drawn there.
+
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
+
+use super::{
+    area::Area,
+    draw::Prepared,
+    group::GROUP,
+    reach::Visit,
+    setup::Setup,
+    tile::{BLOCK, BLOCKS, Block},
+    visibility::Visibility,
+};
+use crate::{DepthTest, DrawState, inline, simd::overwrite};
+
+/// What a draw's samples must pass, and what they leave behind.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Rules {
+    pub depth_test: DepthTest,
+    depth_write: bool,
+    pub in_order: bool,
+    /// Whether the scissor, or the frame's edge, cuts through a block.
+    ragged: bool,
+}
+
+impl Rules {
+    pub const USUAL: Self =
+        Self { depth_test: DepthTest::Less, depth_write: true, in_order: false, ragged: false };
+
+    #[inline(always)]
+    pub fn of(prepared: &Prepared, tile: Area) -> Self {
+        let DrawState { depth_test, depth_write, .. } = prepared.draw.state;
+        let Area { left, top, right, bottom } = prepared.scissor.intersect(tile);
+        let ragged = (left | top | right | bottom) % BLOCK as i32 != 0;
+        Self { depth_test, depth_write, in_order: prepared.in_order(), ragged }
+    }
+}
+
+/// A group of triangles on its way through the depth test.
+pub struct Contest<'a, S: Simd, const N: usize> {
+    setup: &'a Setup<S, N>,
+    ids: &'a [u32; GROUP],
+    rules: Rules,
+    /// In each lane, how many samples were inside a triangle, and how many of those were visible.
+    pub covered: i32x16<S>,
+    pub passed: i32x16<S>,
+}
+
+impl<'a, S: Simd, const N: usize> Contest<'a, S, N> {
+    #[inline(always)]
+    pub fn new(simd: S, setup: &'a Setup<S, N>, ids: &'a [u32; GROUP], rules: Rules) -> Self {
+        Self { setup, ids, rules, covered: i32x16::splat(simd, 0), passed: i32x16::splat(simd, 0) }
+    }
+
+    /// Where an opaque triangle is visible, its depth and its number replace what was there.
+    #[inline(always)]
+    pub fn replace(
+        &mut self,
+        visits: impl Iterator<Item = Visit>,
+        depths: &mut [Block<f32>],
+        visibility: &mut Visibility,
+    ) {
+        let (depths, shown) = (&mut depths[..BLOCKS * N], &mut visibility.layers[0].ids[..BLOCKS * N]);
+        for visit in visits {
+            let id = u32x16::splat(self.covered.simd, self.ids[visit.triangle()]);
+            self.setup.cover(
+                visit,
+                self.rules.ragged,
+                inline!(|at, inside, depth| {
+                    let visible = self.test(inside, depth, &depths[at]);
+                    if self.rules.depth_write {
+                        overwrite(&mut depths[at].0, visible, depth);
+                    }
+                    visible
+                        .select(id, u32x16::load_array(id.simd, shown[at].0))
+                        .store_array(&mut shown[at].0);
+                }),
+            );
+        }
+    }
+
+    /// Where one that blends or discards is visible, it waits its turn behind what is there.
+    #[inline(always)]
+    pub fn queue(&mut self, visit: Visit, depths: &[Block<f32>], visibility: &mut Visibility) {
+        let id = u32x16::splat(self.covered.simd, self.ids[visit.triangle()]);
+        self.setup.cover(
+            visit,
+            self.rules.ragged,
+            inline!(|at, inside, depth| {
+                let visible = self.test(inside, depth, &depths[at]);
+                visibility.queue(at, visible, id, self.rules.depth_write.then_some(depth));
+            }),
+        );
+    }
+
+    #[inline(always)]
+    fn test(&mut self, inside: mask32x16<S>, depth: f32x16<S>, stored: &Block<f32>) -> mask32x16<S> {
+        let visible = inside & self.rules.depth_test.passes(depth, f32x16::load_array(depth.simd, stored.0));
+        // As a number, a mask is −1 where it is set.
+        self.covered -= inside.to_vector();
+        self.passed -= visible.to_vector();
+        visible
+    }
+}
+
+impl DepthTest {
+    #[inline(always)]
+    pub(crate) fn passes<S: Simd>(self, new: f32x16<S>, stored: f32x16<S>) -> mask32x16<S> {
+        match self {
+            Self::Less => new.simd_lt(stored),
+            Self::LessEqual => new.simd_le(stored),
+            Self::Equal => new.simd_eq(stored),
+            Self::GreaterEqual => new.simd_ge(stored),
+            Self::Greater => new.simd_gt(stored),
+            Self::Always => mask32x16::splat(new.simd, true),
+        }
+    }
+}
