@@ -35,34 +35,30 @@ impl<L: List> NonEmpty<L> {
     where
         L::Element: Copy,
     {
-        // Keeping to 31 bits lets one instruction gather 16 lanes rather than 8.
         let last = (self.0.len() - 1).min(i32::MAX as usize) as i32;
         // Without a quick gather instruction, the compiler works out an address one lane at a time, and so too
         // everything that went into it, back to the last branch. This is that branch.
         let index =
             if branches::unlikely(index as u32 > last as u32) { index.min(last).max(0) } else { index };
+        // This changes nothing, but shows the compiler that 31 bits do, so that one gather reads 16 lanes, not 8.
+        let index = index & (i32::MAX >> ((last | 1).leading_zeros() - 1));
         // SAFETY: `new` saw that the list is not empty and nothing shortens it, so 0 <= index <= last < len.
-        unsafe { *self.0.as_ptr().offset(index as isize) }
+        unsafe { *self.0.get_unchecked(index as usize) }
     }
 
-    /// For each of `indices`, the elements there and after it, or the last two if those are out of range.
+    /// The elements at `index` and after it, or the last two if those are out of range.
     ///
     /// # Panics
-    /// If there is only one.
+    /// If there is only one. That does not depend on `index`, so a loop checks it once.
     #[inline(always)]
     #[allow(unsafe_code)]
-    pub fn clamped_pairs<const N: usize>(&self, mut indices: [i32; N]) -> [[L::Element; 2]; N]
+    pub fn clamped_pair(&self, index: i32) -> [L::Element; 2]
     where
         L::Element: Copy,
     {
-        let last = self.0.len().checked_sub(2).expect("the list holds a pair").min(i32::MAX as usize) as u32;
-        // In a loop of its own, the clamping is vectorised.
-        for index in &mut indices {
-            *index = (*index as u32).min(last) as i32;
-        }
-        let first = self.0.as_ptr();
-        // SAFETY: the two elements end at `last + 2 <= len` at the latest.
-        std::array::from_fn(|i| unsafe { *first.add(indices[i] as u32 as usize).cast() })
+        let last = self.0.len().checked_sub(2).expect("the list holds a pair");
+        // SAFETY: the two elements end at `last + 2 = len` at the latest.
+        unsafe { *self.0.as_ptr().add((index as u32 as usize).min(last)).cast() }
     }
 }
 

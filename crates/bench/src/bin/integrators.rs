@@ -41,8 +41,7 @@ fn row(ball: Mesh, side: usize) -> Result<()> {
     time(pixels, || ray_cast(&scene, &camera, side, side))?;
     time(pixels, || Whitted::default().render(&scene, &camera, side, side))?;
     time(4 * pixels, || PathTracer::new(camera, side, side).map(|mut tracer| tracer.refine(&scene, 4)))?;
-    let mapper = || PhotonMapper::new(camera, side, side).map(|mapper| mapper.photons(pixels as u32));
-    time(2 * pixels, || mapper().map(|mut mapper| mapper.refine(&scene, 2)))?;
+    time(2 * pixels, || PhotonMapper::new(camera, side, side).map(|mut mapper| mapper.refine(&scene, 2)))?;
     println!();
     Ok(())
 }

@@ -73,7 +73,10 @@ impl<T: Texel> Texture<T> {
             Cell { rows: [upper[i], lower[i]], s: s[i], t: t[i] } =
                 self.cell(self.fold(uv), self.level(level));
         }
-        let (above, below) = (self.texels.clamped_pairs(upper), self.texels.clamped_pairs(lower));
+        let [mut above, mut below] = [[self.texels.clamped_pair(0); N]; 2];
+        for i in 0..N {
+            (above[i], below[i]) = (self.texels.clamped_pair(upper[i]), self.texels.clamped_pair(lower[i]));
+        }
         for i in 0..N {
             put(i, blend(&above[i], &below[i], s[i], t[i]));
         }
