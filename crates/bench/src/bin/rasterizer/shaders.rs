@@ -37,14 +37,14 @@ pub fn table(yardstick: &Yardstick) -> Result<()> {
         }
         color
     });
-    let (naive, _) = settings.time(|pass, frame| {
-        pass.draw(&spot.meshes[0], settings.vertex_stage(frame)?, naive);
-        Ok(())
-    })?;
-    println!(
-        "\nThe naive closure takes {naive:.2} ms, and llvmpipe {:.2}",
-        yardstick.run("spot", settings)?.0
-    );
+    let ours = || {
+        settings.time(|pass, frame| {
+            pass.draw(&spot.meshes[0], settings.vertex_stage(frame)?, naive);
+            Ok(())
+        })
+    };
+    let [(naive, _), (peer, _)] = crate::best_in_turn([&ours, &|| yardstick.run("spot", settings)])?;
+    println!("\nThe naive closure takes {naive:.2} ms, and llvmpipe {peer:.2}");
     Ok(())
 }
 
