@@ -3,16 +3,15 @@
 //! The three edge functions (see `setup.rs`) and the depth are all linear in a sample's position, and are worked
 //! out for the block's 16 pixels at once.
 
-use fearless_simd::{f32x16, i32x4, i32x16, mask32x16, prelude::*};
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
 
 use super::{
     area::Area,
     group::float,
     reach::Visit,
     setup::Setup,
-    tile::{BLOCK, BLOCKS, LANE_Y, block_origin},
+    tile::{BLOCK, BLOCKS, LANE_X, LANE_Y, block_origin},
 };
-use crate::inline;
 
 impl<S: Simd, const N: usize> Setup<S, N> {
     /// Calls `take(index, inside, depth)` for each sample of one block, where `index` is `block · N + sample`.
@@ -22,7 +21,7 @@ impl<S: Simd, const N: usize> Setup<S, N> {
         let (simd, i, (left, top)) = (self.first_block.simd, visit.triangle(), block_origin(visit.offset()));
         let block = (self.first_block[i] as usize + visit.offset()) % BLOCKS;
         // Pixels from the corner of the triangle's first block.
-        let x = i32x16::block_splat(i32x4::from_fn(simd, inline!(|x| x as i32)) + left as i32);
+        let x = i32x16::load_array(simd, LANE_X) + left as i32;
         let y = i32x16::load_array(simd, LANE_Y) + top as i32;
 
         let ([ab, bc, ca], plane) = (&self.edges, &self.depth);

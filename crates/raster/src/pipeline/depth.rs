@@ -61,19 +61,17 @@ impl<'a, S: Simd, const N: usize> Contest<'a, S, N> {
         visibility: &mut Visibility,
     ) {
         let (depths, shown) = (&mut depths[..BLOCKS * N], &mut visibility.layers[0].ids[..BLOCKS * N]);
+        let depth_write = self.rules.depth_write;
         for visit in visits {
-            let id = u32x16::splat(self.covered.simd, self.ids[visit.triangle()]);
-            self.setup.cover(
+            self.test(
                 visit,
-                self.rules.ragged,
-                inline!(|at, inside, depth| {
-                    let visible = self.test(inside, depth, &depths[at]);
-                    if self.rules.depth_write {
-                        overwrite(&mut depths[at].0, visible, depth);
+                depths,
+                inline!(|at, visible, id, depth, stored| {
+                    if depth_write {
+                        overwrite(&mut stored.0, visible, depth);
                     }
-                    visible
-                        .select(id, u32x16::load_array(id.simd, shown[at].0))
-                        .store_array(&mut shown[at].0);
+                    let ids = &mut shown[at].0;
+                    visible.select(id, u32x16::load_array(id.simd, *ids)).store_array(ids);
                 }),
             );
         }
@@ -81,25 +79,38 @@ impl<'a, S: Simd, const N: usize> Contest<'a, S, N> {
 
     /// Where one that blends or discards is visible, it waits its turn behind what is there.
     #[inline(always)]
-    pub fn queue(&mut self, visit: Visit, depths: &[Block<f32>], visibility: &mut Visibility) {
-        let id = u32x16::splat(self.covered.simd, self.ids[visit.triangle()]);
-        self.setup.cover(
+    pub fn queue(&mut self, visit: Visit, depths: &mut [Block<f32>], visibility: &mut Visibility) {
+        let depth_write = self.rules.depth_write;
+        self.test(
             visit,
-            self.rules.ragged,
-            inline!(|at, inside, depth| {
-                let visible = self.test(inside, depth, &depths[at]);
-                visibility.queue(at, visible, id, self.rules.depth_write.then_some(depth));
+            depths,
+            inline!(|at, visible, id, depth, _| {
+                visibility.queue(at, visible, id, depth_write.then_some(depth));
             }),
         );
     }
 
+    /// Calls `take(index, visible, id, depth, stored depth)` for each sample of one block.
     #[inline(always)]
-    fn test(&mut self, inside: mask32x16<S>, depth: f32x16<S>, stored: &Block<f32>) -> mask32x16<S> {
-        let visible = inside & self.rules.depth_test.passes(depth, f32x16::load_array(depth.simd, stored.0));
-        // As a number, a mask is −1 where it is set.
-        self.covered -= inside.to_vector();
-        self.passed -= visible.to_vector();
-        visible
+    fn test(
+        &mut self,
+        visit: Visit,
+        depths: &mut [Block<f32>],
+        mut take: impl FnMut(usize, mask32x16<S>, u32x16<S>, f32x16<S>, &mut Block<f32>),
+    ) {
+        let (rules, id) = (self.rules, u32x16::splat(self.covered.simd, self.ids[visit.triangle()]));
+        self.setup.cover(
+            visit,
+            rules.ragged,
+            inline!(|at, inside, depth| {
+                let stored = &mut depths[at];
+                let visible = inside & rules.depth_test.passes(depth, f32x16::load_array(id.simd, stored.0));
+                // As a number, a mask is −1 where it is set.
+                self.covered -= inside.to_vector();
+                self.passed -= visible.to_vector();
+                take(at, visible, id, depth, stored);
+            }),
+        );
     }
 }
 

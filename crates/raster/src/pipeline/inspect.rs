@@ -30,7 +30,7 @@ impl Pipeline {
                 bins.iter().flat_map(|bins| bins.tiles[index].iter().map(move |entry| (bins, entry)))
             {
                 for sample in 0..site.samples.len() {
-                    let Some(hit) = painter.foresee(bins, entry, (x, y), sample) else { continue };
+                    let Some(hit) = painter.foresee(reach, bins, entry, (x, y), sample) else { continue };
                     let key = |hit: &Hit| (hit.draw, hit.primitive, hit.outcome);
                     match hits.last_mut() {
                         Some(last) if sample > 0 && key(last) == key(&hit) => last.samples.push(sample),
@@ -51,7 +51,14 @@ impl Pipeline {
 
 impl Painter<'_> {
     /// What drawing `entry` would do to one sample, if it covers it. Nothing is stored.
-    fn foresee(&mut self, bins: &Bins, entry: u32, (x, y): (usize, usize), sample: usize) -> Option<Hit> {
+    fn foresee(
+        &mut self,
+        reach: &mut Reach,
+        bins: &Bins,
+        entry: u32,
+        (x, y): (usize, usize),
+        sample: usize,
+    ) -> Option<Hit> {
         let (id, (block, lane)) = (bins.id(entry), locate(x, y));
         let number = Prepared::owner(self.draws, id);
         let (prepared, interpolants) = (&self.draws[number], &mut *self.interpolants);
@@ -70,7 +77,7 @@ impl Painter<'_> {
             if setup.pixels.get(0).intersect(pixel).is_empty() {
                 return;
             }
-            for visit in Reach::default().list(&setup, setup.live & mask32x16::from_bitmask(simd, 1)) {
+            for visit in reach.list(&setup, setup.live & mask32x16::from_bitmask(simd, 1)) {
                 setup.cover(visit, true, |at, inside, depth| if at == block && inside.test(lane) {
                     found = Some((depth[lane], state.depth_test.passes(depth, f32x16::load_array(simd, before)).test(lane)));
                 });

@@ -135,7 +135,7 @@ impl Painter<'_> {
                             self.shade_waiting();
                             self.visibility.wait(index, touched);
                         }
-                        contest.queue(visit, &self.plane.depths, self.visibility);
+                        contest.queue(visit, &mut self.plane.depths, self.visibility);
                     }
                 } else {
                     contest.replace(visits, &mut self.plane.depths, self.visibility);

@@ -104,15 +104,12 @@ struct Limit<S: Simd> {
 
 impl<S: Simd> Limit<S> {
     #[inline(always)]
-    fn of<const N: usize>(&Linear { start, per_column, per_row }: &Linear<i32x16<S>, N>) -> Self {
-        let (step, zero) = (BLOCK as i32, f32x16::splat(per_row.simd, 0.0));
-        let mut best = start[0];
-        for start in start {
-            best = best.max(start);
-        }
+    fn of<const N: usize>(edge: &Linear<i32x16<S>, N>) -> Self {
+        let (simd, per_column) = (edge.per_column.simd, edge.per_column);
+        let (step, zero) = (i32x16::splat(simd, BLOCK as i32), f32x16::splat(simd, 0.0));
         Self {
-            best: best + (per_column.max(0) + per_row.max(0)) * (step - 1),
-            per_row: per_row * step,
+            best: edge.highest(step, step),
+            per_row: edge.per_row * step,
             blocks_per_unit: per_column.simd_eq(0).select(zero, (zero - 1.0) / float(per_column * step)),
             // The hundredths allow for rounding.
             to_start: per_column.simd_gt(0).select(zero + 0.99, zero - f32::INFINITY),

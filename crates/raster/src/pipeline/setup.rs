@@ -28,6 +28,18 @@ pub struct Linear<T, const N: usize> {
     pub per_row: T,
 }
 
+impl<S: Simd, const N: usize> Linear<i32x16<S>, N> {
+    /// Its greatest value in any sample of the first `columns` by `rows` pixels.
+    #[inline(always)]
+    pub fn highest(&self, columns: i32x16<S>, rows: i32x16<S>) -> i32x16<S> {
+        let mut highest = self.start[0];
+        for start in self.start {
+            highest = highest.max(start);
+        }
+        highest + self.per_column.max(0) * (columns - 1) + self.per_row.max(0) * (rows - 1)
+    }
+}
+
 /// A group of triangles, made ready to be tested against part of one tile.
 pub struct Setup<S: Simd, const N: usize> {
     /// A sample is inside if none of these is negative.
@@ -59,13 +71,7 @@ impl<S: Simd, const N: usize> Setup<S, N> {
         let mut live = !area.simd_eq(0.0) & pixels.hold_any();
         for edge in &edges {
             // Many of the tiles in a large triangle's box lie wholly outside one of its edges.
-            let rise = edge.per_column.max(0) * (pixels.right - origin[0] - 1)
-                + edge.per_row.max(0) * (pixels.bottom - origin[1] - 1);
-            let mut highest = edge.start[0];
-            for start in edge.start {
-                highest = highest.max(start);
-            }
-            live &= (highest + rise).simd_gt(-1);
+            live &= edge.highest(pixels.right - origin[0], pixels.bottom - origin[1]).simd_gt(-1);
         }
         let (blocks, within_tile) = (pixels.coarsen(BLOCK), BLOCKS_ACROSS as i32 - 1);
         let first_block = (blocks.top & within_tile) * BLOCKS_ACROSS as i32 + (blocks.left & within_tile);

@@ -82,7 +82,6 @@ impl Visibility {
     pub fn wait(&mut self, draw: usize, blocks: Area) {
         match self.waiting.last_mut() {
             Some((last, area)) if *last == draw => *area = area.union(blocks),
-            _ if blocks.is_empty() => {}
             _ => self.waiting.push((draw, blocks)),
         }
     }
