@@ -26,7 +26,7 @@ use crate::{
 pub struct Fragment<'a, V> {
     varyings: V,
     batch: &'a Interpolants,
-    /// The varyings at the primitive's three corners, a channel at a time.
+    /// For each varying, its value at the primitive's first corner and the steps to the other two.
     corners: &'a [[Row; 3]],
     lane: usize,
 }
@@ -45,8 +45,7 @@ impl<'a, V: Channels> Fragment<'a, V> {
     #[inline(always)]
     pub(crate) fn new(batch: &'a Interpolants, first: usize, lane: usize) -> Self {
         let corners = batch.corners(first, V::COUNT);
-        let rows = &batch.varyings[first..first + V::COUNT];
-        let varyings = assemble(inline!(|i| rows[i].0[lane]));
+        let varyings = assemble(inline!(|i| batch.varying(&corners[i], lane)));
         Self { varyings, batch, corners, lane }
     }
 
@@ -75,10 +74,14 @@ impl<'a, V: Channels> Fragment<'a, V> {
         self.batch.is_front(self.lane)
     }
 
-    /// The varyings at corner 0, 1 or 2 of the triangle, for flat shading.
+    /// The varyings at corner 0, 1 or 2 of the triangle, for flat shading. Corner 0's are exact, and the others'
+    /// may be rounded in the last digit.
     #[inline(always)]
     pub fn corner(&self, corner: usize) -> V {
-        assemble(inline!(|i| self.corners[i][corner].0[self.lane]))
+        assemble(inline!(|i| {
+            let (first, step) = (self.corners[i][0].0[self.lane], self.corners[i][corner].0[self.lane]);
+            if corner == 0 { first } else { first + step }
+        }))
     }
 
     /// How fast each varying changes towards the right, per pixel. It is the exact derivative, so it needs no
@@ -117,19 +120,12 @@ impl<'a, V: Channels> Fragment<'a, V> {
 
     #[inline(always)]
     fn at(&self, weights: Vec3) -> V {
-        assemble(inline!(|i| self.across(i)[0] + offset(self.across(i), weights.y, weights.z)))
+        assemble(inline!(|i| self.corners[i][0].0[self.lane] + offset(&self.corners[i], self.lane, weights)))
     }
 
     #[inline(always)]
     fn change(&self, weights: Vec3) -> V {
-        assemble(inline!(|i| offset(self.across(i), weights.y, weights.z)))
-    }
-
-    /// One channel at the three corners.
-    #[inline(always)]
-    fn across(&self, channel: usize) -> [f32; 3] {
-        let [a, b, c] = &self.corners[channel];
-        [a.0[self.lane], b.0[self.lane], c.0[self.lane]]
+        assemble(inline!(|i| offset(&self.corners[i], self.lane, weights)))
     }
 }
 

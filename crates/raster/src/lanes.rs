@@ -6,12 +6,14 @@
 //!                             b b b b … b      over the lanes in one instruction.
 //! ```
 
+use std::{convert::identity, mem::MaybeUninit};
+
 use fearless_simd::{f32x16, prelude::*};
 
 use crate::{
     channels::{Channels, assemble, scatter},
     inline,
-    simd::vectorized,
+    simd::{only_caller, vectorized},
 };
 
 /// How many fragments are shaded together.
@@ -53,11 +55,18 @@ impl Row {
 pub trait Rows: AsRef<[Row]> + AsMut<[Row]> + Copy + Send + Sync {
     const LEN: usize;
     const ZERO: Self;
+
+    /// As many rows, a quarter as long.
+    type Quarter: AsMut<[[f32; 16]]>;
+    const ZERO_QUARTER: Self::Quarter;
 }
 
 impl<const N: usize> Rows for [Row; N] {
     const LEN: usize = N;
     const ZERO: Self = [Row::ZERO; N];
+
+    type Quarter = [[f32; 16]; N];
+    const ZERO_QUARTER: Self::Quarter = [[0.0; 16]; N];
 }
 
 /// What a fragment shader may return: any [`Channels`], or an `Option` of it, where `None` discards
@@ -104,6 +113,7 @@ impl<T: Channels> Output for Option<T> {
 /// assert_eq!(numbers.map(|x| x * x).get(7), 49.0);
 /// ```
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Lanes<T: Output> {
     pub(crate) rows: <T::Value as Channels>::Rows,
     pub(crate) kept: T::Kept,
@@ -113,16 +123,39 @@ impl<T: Output> Lanes<T> {
     pub(crate) const ZERO: Self = Self { rows: Rows::ZERO, kept: Rows::ZERO };
 
     /// Computes `value(lane)` for each lane, in the loop that the compiler vectorises.
-    #[inline]
+    #[inline(always)]
+    #[allow(unsafe_code)]
     pub fn from_fn(value: impl Fn(usize) -> T) -> Self {
+        // Zeroing the lanes first and copying them out afterwards would add a tenth to a short shader's time.
+        let mut lanes = MaybeUninit::uninit();
+        Self::fill(&mut lanes, &value);
+        // SAFETY: `fill` has written every lane of every row.
+        unsafe { lanes.assume_init() }
+    }
+
+    /// The loop is vectorised only if `lanes` cannot overlap what `value` reads. The compiler knows that of a `&mut`
+    /// argument, and the loop's closure passes its captures as arguments as long as there are just these two.
+    #[inline(never)]
+    #[allow(unsafe_code)]
+    fn fill(lanes: &mut MaybeUninit<Self>, value: &impl Fn(usize) -> T) {
         vectorized!(_ => {
-            // Being local, the result cannot overlap anything that the closure reads.
-            let (mut lanes, call) = (Self::ZERO, only_caller());
+            let (count, call) = (size_of::<Self>() / size_of::<Row>(), only_caller());
+            // SAFETY: `Self` is nothing but rows, and each of those nothing but floats.
+            let rows: &mut [[MaybeUninit<f32>; LANES]] =
+                unsafe { std::slice::from_raw_parts_mut(lanes.as_mut_ptr().cast(), count) };
             for lane in 0..LANES {
-                lanes.put(lane, call(&value, lane));
+                let (kept, mut written) = (call(value, lane).kept(), 0);
+                let put = &mut identity(inline!(|channel| {
+                    rows[written][lane].write(channel);
+                    written += 1;
+                }));
+                kept.unwrap_or(assemble(inline!(|_| 0.0))).to_channels(put);
+                if T::Kept::LEN > 0 {
+                    put(f32::from(u8::from(kept.is_some())));
+                }
+                assert!(written == count, "`to_channels` gives one float for each channel");
             }
-            lanes
-        })
+        });
     }
 
     /// The value in `lane`. A discarded lane holds zeros.
@@ -135,16 +168,6 @@ impl<T: Output> Lanes<T> {
     #[inline]
     pub fn map<U: Output>(&self, f: impl Fn(T::Value) -> U) -> Lanes<U> {
         Lanes::from_fn(inline!(|lane| f(self.get(lane))))
-    }
-
-    #[inline(always)]
-    pub(crate) fn put(&mut self, lane: usize, output: T) {
-        let kept = output.kept();
-        if let [row] = self.kept.as_mut() {
-            row.0[lane] = f32::from(u8::from(kept.is_some()));
-        }
-        let value = kept.unwrap_or(assemble(inline!(|_| 0.0)));
-        scatter(value, inline!(|i, channel| self.rows.as_mut()[i].0[lane] = channel));
     }
 }
 
@@ -185,22 +208,4 @@ impl<T: Channels> std::fmt::Debug for Lanes<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_list().entries(self.iter()).finish()
     }
-}
-
-/// A function that calls a closure, by way of which a shader of any size is compiled into its loop.
-///
-/// The compiler inlines a large function only if that has a single caller, and the loop exists once for each
-/// instruction set. So all of them call `call`, which is the one caller. It would itself be inlined first, and so
-/// spoil that, if the compiler could see at once where the pointer leads; the loop hides that for long enough.
-#[inline(always)]
-fn only_caller<T, F: Fn(usize) -> T>() -> fn(&F, usize) -> T {
-    #[inline(always)]
-    fn call<T, F: Fn(usize) -> T>(closure: &F, lane: usize) -> T {
-        closure(lane)
-    }
-    let mut pointer: fn(&F, usize) -> T = |_, _| unreachable!();
-    for _ in 0..2 {
-        pointer = call;
-    }
-    pointer
 }

@@ -88,7 +88,7 @@ impl<'a, P: Channels> Pass<'a, P> {
             shade: Box::new(move |interpolants, target| {
                 let shaded = shader(&Batch::new(interpolants));
                 target.receive(shaded.rows.as_ref(), shaded.kept.as_ref());
-                target.write(0..target.samples(), shaded.rows.as_ref());
+                target.write(&shaded.rows);
             }),
         };
         self.push(geometry.into(), vertex, shading)
@@ -108,12 +108,7 @@ impl<'a, P: Channels> Pass<'a, P> {
             shade: Box::new(move |interpolants, target| {
                 let shaded = shader(&Batch::new(interpolants));
                 target.receive(shaded.rows.as_ref(), shaded.kept.as_ref());
-                let mut behind = Lanes::<P>::ZERO;
-                for sample in 0..target.samples() {
-                    target.read(sample, behind.rows.as_mut());
-                    let mixed = Lanes::from_fn(inline!(|i| blend(shaded.get(i), behind.get(i))));
-                    target.write(sample..sample + 1, mixed.rows.as_ref());
-                }
+                target.blend(inline!(|(i, behind)| blend(shaded.get(i), behind)));
             }),
         };
         self.push(geometry.into(), vertex, shading).depth_write(false)

@@ -1,12 +1,14 @@
 //! Texture lookups for a whole batch at once, with the choice of filter made outside the loops.
 
+use std::mem::MaybeUninit;
+
 use raster_scene::{
     Texture,
     math::*,
-    texture::{Filter, Footprint, Texel},
+    texture::{Cell, Filter, Footprint, Texel},
 };
 
-use crate::{Batch, Channels, LANES, Lanes, inline, simd::vectorized};
+use crate::{Batch, Channels, LANES, Lanes, inline};
 
 impl<V: Channels> Batch<'_, V> {
     /// Looks up `texture` for each fragment. With any filter but the nearest texel, this is quicker than
@@ -18,7 +20,7 @@ impl<V: Channels> Batch<'_, V> {
     {
         match filter {
             Filter::Nearest => self.map(inline!(|f| texture.nearest(uv(f)))),
-            Filter::Bilinear => bilinear(texture, inline!(|i| (uv(&self.fragment(i)), 0)), |_, value| value),
+            Filter::Bilinear => bilinear(texture, &locate(texture, inline!(|i| (uv(&self.fragment(i)), 0)))),
             Filter::Trilinear => trilinear(texture, &self.map(inline!(|f| place(texture, f.footprint(&uv))))),
             Filter::Anisotropic => anisotropic(texture, &self.map(inline!(|f| f.footprint(&uv)))),
         }
@@ -43,43 +45,87 @@ fn place<T: Texel>(texture: &Texture<T>, at: Footprint) -> Vec3 {
     vec3(at.uv.x, at.uv.y, texture.mip_level(at))
 }
 
-/// `finish(lane, value)` of the lookup at the uv and the level that `ask(lane)` gives.
-#[inline]
-fn bilinear<T: Texel<Value: Channels>>(
+/// A [`Cell`] in each lane. Its rows are kept as their bits.
+struct Cells(Lanes<[f32; 4]>);
+
+impl Cells {
+    #[inline(always)]
+    fn new(cell: impl Fn(usize) -> Cell) -> Self {
+        Self(Lanes::from_fn(inline!(|i| {
+            let Cell { rows: [upper, lower], s, t } = cell(i);
+            [f32::from_bits(upper as u32), f32::from_bits(lower as u32), s, t]
+        })))
+    }
+
+    #[inline(always)]
+    fn get(&self, lane: usize) -> Cell {
+        let [upper, lower, s, t] = self.0.get(lane);
+        Cell { rows: [upper.to_bits() as i32, lower.to_bits() as i32], s, t }
+    }
+}
+
+/// The cells at the uv and the level that `ask(lane)` gives.
+#[inline(always)]
+fn locate<T: Texel>(texture: &Texture<T>, ask: impl Fn(usize) -> (Vec2, i32)) -> Cells {
+    if texture.repeats() {
+        Cells::new(inline!(|i| {
+            let (uv, level) = ask(i);
+            texture.locate_repeating(uv, level)
+        }))
+    } else {
+        Cells::new(inline!(|i| {
+            let (uv, level) = ask(i);
+            texture.locate(uv, level)
+        }))
+    }
+}
+
+fn bilinear<T: Texel<Value: Channels>>(texture: &Texture<T>, cells: &Cells) -> Lanes<T::Value> {
+    blend(texture, cells, |_, value| value)
+}
+
+/// `finish(lane, value)` of the blend in each cell.
+#[inline(always)]
+fn blend<T: Texel<Value: Channels>>(
     texture: &Texture<T>,
-    ask: impl Fn(usize) -> (Vec2, i32),
+    cells: &Cells,
     finish: impl Fn(usize, T::Value) -> T::Value,
 ) -> Lanes<T::Value> {
-    vectorized!(_ => {
-        let mut lanes = Lanes::ZERO;
-        texture.bilinear_each::<LANES>(ask, inline!(|lane, value| lanes.put(lane, finish(lane, value))));
-        lanes
-    })
+    let room = &mut MaybeUninit::uninit();
+    let [upper, lower] = texture.read::<LANES>(|i| cells.get(i), room);
+    let blended = std::convert::identity(inline!(|i: usize| {
+        let ([a, b], [c, d], Cell { s, t, .. }) = (upper[i], lower[i], cells.get(i));
+        finish(i, T::blend([a, b, c, d], s, t))
+    }));
+    if texture.is_opaque() {
+        Lanes::from_fn(inline!(|i| T::opaque(blended(i))))
+    } else {
+        Lanes::from_fn(blended)
+    }
 }
 
 fn trilinear<T: Texel<Value: Channels>>(texture: &Texture<T>, places: &Lanes<Vec3>) -> Lanes<T::Value> {
     let [u, v, level] = &places.rows;
     let (least, most) = level.range();
     let ((finest, _), (coarsest, fraction)) = (texture.between(least), texture.between(most));
-    let fine = if finest >= coarsest {
-        // Mostly the whole batch lies between the same two levels.
-        bilinear(texture, inline!(|i| (vec2(u.0[i], v.0[i]), coarsest)), |_, value| value)
-    } else {
-        bilinear(texture, inline!(|i| (vec2(u.0[i], v.0[i]), texture.between(level.0[i]).0)), |_, value| {
-            value
-        })
+    let cells = |step: i32| {
+        if finest >= coarsest {
+            // Mostly the whole batch lies between the same two levels.
+            locate(texture, inline!(|i| (vec2(u.0[i], v.0[i]), coarsest + step)))
+        } else {
+            locate(texture, inline!(|i| (vec2(u.0[i], v.0[i]), texture.between(level.0[i]).0 + step)))
+        }
     };
-    let towards = std::convert::identity(inline!(
-        |i: usize, coarse: T::Value| fine.get(i) + (coarse - fine.get(i)) * texture.between(level.0[i]).1
-    ));
-    if finest < coarsest {
-        bilinear(texture, inline!(|i| (vec2(u.0[i], v.0[i]), texture.between(level.0[i]).0 + 1)), towards)
-    } else if fraction > 0.0 {
-        bilinear(texture, inline!(|i| (vec2(u.0[i], v.0[i]), coarsest + 1)), towards)
-    } else {
+    if finest >= coarsest && fraction == 0.0 {
         // The texture is magnified, so the second level has no weight.
-        fine
+        return bilinear(texture, &cells(0));
     }
+    let fine = bilinear(texture, &cells(0));
+    blend(
+        texture,
+        &cells(1),
+        inline!(|i, coarse| fine.get(i) + (coarse - fine.get(i)) * texture.between(level.0[i]).1),
+    )
 }
 
 fn anisotropic<T>(texture: &Texture<T>, footprints: &Lanes<Footprint>) -> Lanes<T::Value>

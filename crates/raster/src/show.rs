@@ -3,7 +3,7 @@
 use raster_scene::{Canvas, Image, Rgb, fast, math::*};
 
 use crate::{
-    Channels, DepthTest, Fragment, Frame, Inspection, Lanes, Pass, Stats,
+    Channels, DepthTest, Fragment, Frame, Inspection, Pass, Stats,
     pipeline::{Draw, Shading},
 };
 
@@ -76,38 +76,32 @@ impl Show {
             in_order: in_order || self == Self::Overdraw,
             layout,
             shade: Box::new(move |batch, target| {
-                let mut colors = Lanes::<Rgb>::ZERO;
-                target.read(0, &mut colors.rows);
                 // The real shader still decides what is discarded.
-                shade(batch, target);
-                for lane in 0..crate::LANES {
-                    let color = match (self, normal, uv) {
-                        (Self::Overdraw, ..) => colors.get(lane) + 1.0,
-                        (Self::Normals, Some(first), _) => {
-                            (Rgb::from(unit(*Fragment::new(batch, first, lane))) + 1.0) * 0.5
-                        }
-                        (Self::Uv, _, Some(first)) => {
-                            let uv = Fragment::<Vec2>::new(batch, first, lane).map(fast::fract);
-                            Rgb::new(uv.x, uv.y, 0.0)
-                        }
-                        (Self::Mip(width, height), _, Some(first)) => {
-                            let (uv, size) = (
-                                Fragment::<Vec2>::new(batch, first, lane),
-                                vec2(width as f32, height as f32),
-                            );
-                            heat(
-                                uv.ddx()
-                                    .component_mul(&size)
-                                    .norm()
-                                    .max(uv.ddy().component_mul(&size).norm())
-                                    .log2(),
-                            )
-                        }
-                        _ => Rgb::gray(0.5),
-                    };
-                    colors.put(lane, color);
-                }
-                target.write(0..1, &colors.rows);
+                target.rehearse(|target| shade(batch, target));
+                let color = |(lane, behind): (usize, Rgb)| match (self, normal, uv) {
+                    (Self::Overdraw, ..) => behind + 1.0,
+                    (Self::Normals, Some(first), _) => {
+                        (Rgb::from(unit(*Fragment::new(batch, first, lane))) + 1.0) * 0.5
+                    }
+                    (Self::Uv, _, Some(first)) => {
+                        let uv = Fragment::<Vec2>::new(batch, first, lane).map(fast::fract);
+                        Rgb::new(uv.x, uv.y, 0.0)
+                    }
+                    (Self::Mip(width, height), _, Some(first)) => {
+                        let (uv, size) =
+                            (Fragment::<Vec2>::new(batch, first, lane), vec2(width as f32, height as f32));
+                        heat(
+                            uv.ddx()
+                                .component_mul(&size)
+                                .norm()
+                                .max(uv.ddy().component_mul(&size).norm())
+                                .log2(),
+                        )
+                    }
+                    _ => Rgb::gray(0.5),
+                };
+                // Speed does not matter here, and a pointer spares compiling all that for each instruction set.
+                target.blend(&color as &dyn Fn((usize, Rgb)) -> Rgb);
             }),
         };
         Some(draw)

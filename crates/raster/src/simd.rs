@@ -57,6 +57,24 @@ pub(crate) fn overwrite<S: Simd>(stored: &mut [f32; 16], chosen: mask32x16<S>, n
     chosen.select(new.bitcast::<u32x16<S>>(), old).bitcast::<f32x16<S>>().store_array(stored);
 }
 
+/// A function that calls a closure, by way of which a shader of any size is compiled into its loop.
+///
+/// The compiler inlines a large function only if that has a single caller, and the loop exists once for each
+/// instruction set. So all of them call `call`, which is the one caller. It would itself be inlined first, and so
+/// spoil that, if the compiler could see at once where the pointer leads; the loop hides that for long enough.
+#[inline(always)]
+pub(crate) fn only_caller<A, T, F: Fn(A) -> T>() -> fn(&F, A) -> T {
+    #[inline(always)]
+    fn call<A, T, F: Fn(A) -> T>(closure: &F, argument: A) -> T {
+        closure(argument)
+    }
+    let mut pointer: fn(&F, A) -> T = |_, _| unreachable!();
+    for _ in 0..2 {
+        pointer = call;
+    }
+    pointer
+}
+
 /// Marks a closure `#[inline(always)]`, where it is passed to a function.
 ///
 /// A shader runs in SIMD lanes only if all that it calls is compiled into it. The compiler does that by itself

@@ -1,6 +1,6 @@
 //! The unchecked reads of the library, and the type that makes them safe.
 
-use std::{ops::Deref, sync::Arc};
+use std::{mem::MaybeUninit, ops::Deref, sync::Arc};
 
 /// A list with at least one element, so that any index can be clamped into it.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,19 +46,31 @@ impl<L: List> NonEmpty<L> {
         unsafe { *self.0.get_unchecked(index as usize) }
     }
 
-    /// The elements at `index` and after it, or the last two if those are out of range.
+    /// For each of `N` times two indices, the element there and the one after it, or the last two if those are out of
+    /// range. They go into `room`, which nothing need have filled first.
     ///
     /// # Panics
-    /// If there is only one. That does not depend on `index`, so a loop checks it once.
+    /// If there is only one. That does not depend on the indices, so it is checked once.
     #[inline(always)]
     #[allow(unsafe_code)]
-    pub fn clamped_pair(&self, index: i32) -> [L::Element; 2]
+    pub fn clamped_pairs<'a, const N: usize>(
+        &self,
+        indices: impl Fn(usize) -> [i32; 2],
+        room: &'a mut MaybeUninit<[[[L::Element; 2]; N]; 2]>,
+    ) -> &'a [[[L::Element; 2]; N]; 2]
     where
         L::Element: Copy,
     {
-        let last = self.0.len().checked_sub(2).expect("the list holds a pair");
-        // SAFETY: the two elements end at `last + 2 = len` at the latest.
-        unsafe { *self.0.as_ptr().add((index as u32 as usize).min(last)).cast() }
+        let (list, last) = (self.0.as_ptr(), self.0.len().checked_sub(2).expect("the list holds a pair"));
+        let pairs = room.as_mut_ptr().cast::<[L::Element; 2]>();
+        for i in 0..N {
+            for (row, index) in indices(i).into_iter().enumerate() {
+                // SAFETY: the two elements end at `last + 2 = len` at the latest, and `room` holds 2 N pairs.
+                unsafe { pairs.add(row * N + i).write(*list.add((index as u32 as usize).min(last)).cast()) }
+            }
+        }
+        // SAFETY: the loops have written each of those pairs.
+        unsafe { room.assume_init_ref() }
     }
 }
 

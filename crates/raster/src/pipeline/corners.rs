@@ -1,4 +1,4 @@
-//! Stage 6a: give each lane of a batch the three corners of the primitive that it shows.
+//! Stage 6b: give each lane of a batch the three corners of the primitive that it shows.
 //!
 //! A block seldom shows more than a few primitives. So each is read once, and copied to all its lanes at once.
 
@@ -18,7 +18,8 @@ const AT_ONCE: usize = 4;
 
 /// The corners behind four blocks' worth of lanes.
 pub struct Corners {
-    /// For each channel of a vertex's record, its value at the three corners.
+    /// For each channel of the position, its value at the three corners. Then for each varying, its value at the first
+    /// and the steps from there to the other two.
     pub rows: Vec<[Row; 3]>,
     /// For each quarter of the lanes, the primitives that it shows.
     shown: [Block<u32>; 4],
@@ -43,14 +44,14 @@ impl Corners {
         self.shown = [Block([NOBODY; 16]); 4];
     }
 
-    /// Notes that the `live` lanes of one quarter show the primitives `shown`.
+    /// Notes that the lanes of one quarter show the primitives `shown`, or nobody.
     #[inline(always)]
-    pub fn show<S: Simd>(&mut self, quarter: usize, live: mask32x16<S>, shown: u32x16<S>) {
+    pub fn show<S: Simd>(&mut self, quarter: usize, shown: u32x16<S>) {
         let (simd, before) = (shown.simd, &mut self.shown[quarter].0);
+        let nobody = u32x16::splat(simd, NOBODY);
+        let live = !shown.simd_eq(nobody);
         // Inside a large triangle, the corners are already there from the batch before.
         if (live & !shown.simd_eq(u32x16::load_array(simd, *before))).any_true() {
-            let nobody = u32x16::splat(simd, NOBODY);
-            let shown = live.select(shown, nobody);
             shown.store_array(before);
             // A lane leads unless it is like the one to its left, above it or above and to the right.
             // That finds nearly every primitive just once, and finding one twice does no harm.
@@ -72,7 +73,7 @@ impl Corners {
             self.fetched.resize(stride, [[[0.0; 4]; _]; 3]);
             self.rows.resize(4 * stride, [Row::ZERO; 3]);
         }
-        self.fetch(prepared, leaders);
+        self.fetch(simd, prepared, leaders);
         let mut first = 0;
         for quarter in 0..4 {
             let count = ((leaders >> (16 * quarter)) as u16).count_ones() as usize;
@@ -100,7 +101,7 @@ impl Corners {
 
     /// Reads the leaders' corners. Doing nothing else here lets many slow reads be under way at once.
     #[inline(always)]
-    fn fetch(&mut self, prepared: &Prepared, mut leaders: u64) {
+    fn fetch<S: Simd>(&mut self, simd: S, prepared: &Prepared, mut leaders: u64) {
         let (records, stride) = (&prepared.vertices.records[..], prepared.vertices.stride);
         let (fetched, count) = (&mut self.fetched[..stride], leaders.count_ones() as usize);
         // The last four are read together with whatever follows them.
@@ -113,9 +114,15 @@ impl Corners {
             let [a, b, c] = prepared.corners(*id);
             let (a, b, c) = (record(a), record(b), record(c));
             for (quad, fetched) in fetched.iter_mut().enumerate() {
-                fetched[0][i] = a[quad];
-                fetched[1][i] = b[quad];
-                fetched[2][i] = c[quad];
+                let (a, b, c) = (
+                    f32x4::load_array(simd, a[quad]),
+                    f32x4::load_array(simd, b[quad]),
+                    f32x4::load_array(simd, c[quad]),
+                );
+                let origin = if quad == 0 { f32x4::splat(simd, 0.0) } else { a };
+                a.store_array(&mut fetched[0][i]);
+                (b - origin).store_array(&mut fetched[1][i]);
+                (c - origin).store_array(&mut fetched[2][i]);
             }
         }
     }

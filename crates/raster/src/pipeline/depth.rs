@@ -9,7 +9,7 @@ use super::{
     reach::Visit,
     setup::Setup,
     tile::{BLOCK, BLOCKS, Block},
-    visibility::Visibility,
+    visibility::{Visibility, enqueue},
 };
 use crate::{DepthTest, DrawState, inline, simd::overwrite};
 
@@ -78,16 +78,28 @@ impl<'a, S: Simd, const N: usize> Contest<'a, S, N> {
     }
 
     /// Where one that blends or discards is visible, it waits its turn behind what is there.
+    /// Returns false if it had to stop because the last layer came into use.
     #[inline(always)]
-    pub fn queue(&mut self, visit: Visit, depths: &mut [Block<f32>], visibility: &mut Visibility) {
-        let depth_write = self.rules.depth_write;
-        self.test(
-            visit,
-            depths,
-            inline!(|at, visible, id, depth, _| {
-                visibility.queue(at, visible, id, depth_write.then_some(depth));
-            }),
-        );
+    pub fn queue(
+        &mut self,
+        visits: &mut impl Iterator<Item = Visit>,
+        depths: &mut [Block<f32>],
+        visibility: &mut Visibility,
+    ) -> bool {
+        let (depths, depth_write) = (&mut depths[..BLOCKS * N], self.rules.depth_write);
+        let (layers, mut deepest) = (&mut visibility.layers[..], visibility.deepest);
+        while deepest + 1 < layers.len() {
+            let Some(visit) = visits.next() else { break };
+            self.test(
+                visit,
+                depths,
+                inline!(|at, visible, id, depth, _| {
+                    deepest = deepest.max(enqueue(layers, at, visible, id, depth_write.then_some(depth)));
+                }),
+            );
+        }
+        visibility.deepest = deepest;
+        deepest + 1 < layers.len()
     }
 
     /// Calls `take(index, visible, id, depth, stored depth)` for each sample of one block.

@@ -1,6 +1,6 @@
 //! Replaying one tile a triangle at a time, to see what happens in one pixel.
 
-use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, mask32x16, prelude::*};
 
 use super::{
     Binned, Pipeline, Shading,
@@ -12,8 +12,9 @@ use super::{
     prepare,
     reach::Reach,
     setup::Setup,
+    slots::Slot,
     target::Target,
-    tile::{TILE, Tile, locate},
+    tile::{Block, TILE, Tile, locate},
 };
 use crate::{Fields, Hit, Inspection, Outcome, channels::Layout, simd::vectorized};
 
@@ -83,14 +84,13 @@ impl Painter<'_> {
                 });
             }
 
-            interpolants.gather(0, block, mask32x16::splat(simd, true), u32x16::splat(simd, id));
-            interpolants.finish(simd, 1, prepared);
+            interpolants.load(simd, &[Slot { block, masks: 0 }], &[Block([id; 16])], prepared);
         });
         let (depth, passed) = found?;
 
         let (mut result, mut kept) = (Fields::default(), true);
         if let Shading::Fragments { shade, layout, .. } = &prepared.draw.shading {
-            let mut target = Target::new(self.plane, None);
+            let mut target = Target::new(self.plane, &mut [], None);
             target.witness = Some(Default::default());
 
             shade(interpolants, &mut target);
@@ -99,7 +99,10 @@ impl Painter<'_> {
             kept = kept_rows.iter().all(|row| row.0[lane] > 0.0);
         }
         let barycentric = interpolants.weights_at(lane);
-        let varyings = interpolants.varyings.iter().map(|row| row.0[lane]);
+        let varyings = interpolants
+            .corners(0, prepared.draw.varyings)
+            .iter()
+            .map(|corners| interpolants.varying(corners, lane));
         Some(Hit {
             draw: number,
             primitive: (id - prepared.ids.start) as usize,

@@ -1,4 +1,4 @@
-//! Stage 6b: find each fragment's barycentric weights, and blend its corners' varyings by them.
+//! Stage 6c: find each fragment's barycentric weights, by which its corners' varyings are blended.
 //!
 //! Move the origin to the sample, so that corner i has the homogeneous position `pᵢ = (xᵢ − x wᵢ, yᵢ − y wᵢ)`.
 //! The point that the sample shows is the blend of the corners that lands on the origin, `Σ bᵢ pᵢ = 0`, so
@@ -8,19 +8,11 @@
 //! These are the lecture's perspective-correct weights (screen areas over w, renormalised), but with no
 //! division by w. They hold even for a corner behind the eye, so clipping never has to touch the varyings.
 
-use std::ops::{Add, Mul, Sub};
-
-use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, prelude::*, u32x16};
 use raster_scene::math::*;
 
-use super::{
-    area::Area,
-    corners::Corners,
-    draw::Prepared,
-    tile::{LANE_X, LANE_Y, block_origin},
-    vertex::SUBPIXELS,
-};
-use crate::{Lanes, antialias::Offset, geometry::Topology, inline, lanes::Row, simd::vectorized};
+use super::{area::Area, corners::Corners, draw::Prepared, sites::Sites, slots::Slot, tile::Block};
+use crate::{antialias::Site, geometry::Topology, lanes::Row};
 
 /// How many channels come before the varyings: x, y, z and w.
 const POSITION: usize = 4;
@@ -28,56 +20,54 @@ const POSITION: usize = 4;
 /// What [`Fragment`](crate::Fragment)s are made from: four blocks' worth of lanes.
 pub struct Interpolants {
     corners: Corners,
-    /// The varyings, interpolated.
-    pub varyings: Vec<Row>,
-    weights: [Row; 3],
+    /// β and γ, the weights of the second and third corners.
+    weights: [Row; 2],
     /// One over the sum of the three cross products. It is negative on a front face.
     normalizer: Row,
     pixel: [Row; 2],
-    tile: Area,
-    site: Offset,
+    pub(super) sites: Sites,
+    multisampled: bool,
 }
 
 impl Default for Interpolants {
     fn default() -> Self {
         Self {
             corners: Corners::default(),
-            varyings: Vec::new(),
-            weights: [Row::ZERO; 3],
+            weights: [Row::ZERO; 2],
             normalizer: Row::ZERO,
             pixel: [Row::ZERO; 2],
-            tile: Area::NOTHING,
-            site: [0; 2],
+            sites: Sites::default(),
+            multisampled: false,
         }
     }
 }
 
 impl Interpolants {
     /// Gets ready for the fragments of one plane of a tile.
-    pub(super) fn begin(&mut self, tile: Area, site: Offset) {
+    pub(super) fn begin(&mut self, tile: Area, site: Site) {
         self.corners.forget();
-        (self.tile, self.site) = (tile, site);
+        (self.sites, self.multisampled) = (Sites::new(tile, site.at), site.samples.len() > 1);
     }
 
-    /// Fills one quarter of the lanes with `block`, whose `live` pixels show the primitives `shown`.
+    /// Fills the lanes with up to four blocks, whose pixels show the primitives `shown`. The shader must see only
+    /// real fragments, so spare quarters keep what an earlier batch of this draw left there, or else become copies
+    /// of the first.
     #[inline(always)]
-    pub(super) fn gather<S: Simd>(
+    pub(super) fn load<S: Simd>(
         &mut self,
-        quarter: usize,
-        block: usize,
-        live: mask32x16<S>,
-        shown: u32x16<S>,
+        simd: S,
+        slots: &[Slot],
+        shown: &[Block<u32>],
+        prepared: &Prepared,
     ) {
-        self.corners.show(quarter, live, shown);
-        let [x, y] = positions(shown.simd, self.tile, self.site, block);
-        x.store_array(self.pixel[0].quarter_mut(quarter));
-        y.store_array(self.pixel[1].quarter_mut(quarter));
-    }
-
-    /// Completes a batch of which `used` quarters were gathered. The shader must see only real fragments, so the
-    /// others keep what an earlier batch of this draw left there, or else become copies of the first.
-    #[inline(always)]
-    pub(super) fn finish<S: Simd>(&mut self, simd: S, used: usize, prepared: &Prepared) {
+        let used = slots.len();
+        let is_triangle = matches!(prepared.draw.topology, Topology::Triangles(_) | Topology::Wireframe(..));
+        for (quarter, (slot, shown)) in slots.iter().zip(shown).enumerate() {
+            self.corners.show(quarter, u32x16::load_array(simd, shown.0));
+            for (row, values) in self.pixel.iter_mut().zip(self.sites.of(simd, slot.block)) {
+                values.store_array(row.quarter_mut(quarter));
+            }
+        }
         self.corners.load(simd, prepared);
         for quarter in used..4 {
             if !self.corners.holds(quarter, prepared) {
@@ -88,24 +78,12 @@ impl Interpolants {
             }
         }
         for quarter in 0..4 {
-            self.weigh(simd, quarter, prepared.draw.topology);
-        }
-        self.varyings.resize(prepared.draw.varyings, Row::ZERO);
-        for quarter in 0..4 {
-            let load = std::convert::identity(inline!(|row: &Row| f32x16::load_array_ref(
-                simd,
-                row.quarter(quarter)
-            )));
-            let (beta, gamma) = (load(&self.weights[1]), load(&self.weights[2]));
-            for (row, [a, b, c]) in self.varyings.iter_mut().zip(&self.corners.rows[POSITION..]) {
-                (load(a) + offset([load(a), load(b), load(c)], beta, gamma))
-                    .store_array(row.quarter_mut(quarter));
-            }
+            self.weigh(simd, quarter, is_triangle);
         }
     }
 
     #[inline(always)]
-    fn weigh<S: Simd>(&mut self, simd: S, quarter: usize, topology: Topology) {
+    fn weigh<S: Simd>(&mut self, simd: S, quarter: usize, is_triangle: bool) {
         let x = f32x16::load_array_ref(simd, self.pixel[0].quarter(quarter));
         let y = f32x16::load_array_ref(simd, self.pixel[1].quarter(quarter));
         let zero = f32x16::splat(simd, 0.0);
@@ -116,7 +94,6 @@ impl Interpolants {
             px[i] = f32x16::load_array_ref(simd, position[0][i].quarter(quarter)) - x * w[i];
             py[i] = f32x16::load_array_ref(simd, position[1][i].quarter(quarter)) - y * w[i];
         }
-        let is_triangle = matches!(topology, Topology::Triangles(_) | Topology::Wireframe(..));
         let mut shares = if is_triangle {
             [px[1] * py[2] - py[1] * px[2], px[2] * py[0] - py[2] * px[0], px[0] * py[1] - py[0] * px[1]]
         } else {
@@ -124,26 +101,34 @@ impl Interpolants {
             let (dx, dy) = (px[1] * w[0] - px[0] * w[1], py[1] * w[0] - py[0] * w[1]);
             [px[1] * dx + py[1] * dy, -(px[0] * dx + py[0] * dy), zero]
         };
-        // Snapping, MSAA and unused lanes all put samples a little outside their triangle. Dropping the negative
-        // shares moves those onto its edge, so that a varying never leaves the range of its corners.
-        let sign = (shares[0] + shares[1] + shares[2]).bitcast::<u32x16<S>>() & (1 << 31);
-        let (least, most) = (f32x16::splat(simd, 1e-36), f32x16::splat(simd, 1e36));
-        for share in &mut shares {
-            let positive = flip(*share, sign);
-            *share = positive.simd_gt(least).select(positive, least).min(most);
+        if self.multisampled {
+            // A pixel's centre may be well outside a thin triangle. Dropping the negative shares finds a near
+            // point on its edge.
+            let sign = (shares[0] + shares[1] + shares[2]).bitcast::<u32x16<S>>() & (1 << 31);
+            for share in &mut shares {
+                *share = (share.bitcast::<u32x16<S>>() ^ sign).simd_lt(1 << 31).select(*share, zero);
+            }
         }
         let scale = f32x16::splat(simd, 1.0) / (shares[0] + shares[1] + shares[2]);
-        for (row, share) in self.weights.iter_mut().zip(shares) {
-            (share * scale).store_array(row.quarter_mut(quarter));
-        }
-        (if is_triangle { flip(scale, sign) } else { zero })
-            .store_array(self.normalizer.quarter_mut(quarter));
+        // Snapping puts samples a little outside too, and unused lanes are anywhere. With the weights held in
+        // range, a varying never leaves that of its corners.
+        let beta = hold(shares[1] * scale, zero + 1.0);
+        let gamma = hold(shares[2] * scale, zero + 1.0 - beta);
+        beta.store_array(self.weights[0].quarter_mut(quarter));
+        gamma.store_array(self.weights[1].quarter_mut(quarter));
+        (if is_triangle { scale } else { zero }).store_array(self.normalizer.quarter_mut(quarter));
     }
 
-    /// The corners' values of `count` varyings from the `first`.
+    /// For `count` varyings from the `first`, the value at the first corner and the steps from there to the others.
     #[inline(always)]
     pub fn corners(&self, first: usize, count: usize) -> &[[Row; 3]] {
         &self.corners.rows[POSITION + first..][..count]
+    }
+
+    /// One of [`Self::corners`], interpolated.
+    #[inline(always)]
+    pub fn varying(&self, corners: &[Row; 3], lane: usize) -> f32 {
+        corners[0].0[lane] + offset(corners, lane, self.weights_at(lane))
     }
 
     #[inline(always)]
@@ -153,7 +138,8 @@ impl Interpolants {
 
     #[inline(always)]
     pub fn weights_at(&self, lane: usize) -> Vec3 {
-        at(&self.weights, lane)
+        let (beta, gamma) = (self.weights[0].0[lane], self.weights[1].0[lane]);
+        vec3(1.0 - beta - gamma, beta, gamma)
     }
 
     #[inline(always)]
@@ -179,43 +165,20 @@ impl Interpolants {
     }
 }
 
-/// `α a + β b + γ c − a`. Working from the first corner keeps a constant varying exactly constant.
+/// `α a + β b + γ c − a`, for one of [`Interpolants::corners`]. Working from the first corner keeps a constant varying
+/// exactly constant.
 #[inline(always)]
-pub fn offset<T>([a, b, c]: [T; 3], beta: T, gamma: T) -> T
-where
-    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T>,
-{
-    beta * (b - a) + gamma * (c - a)
+pub fn offset([_, to_b, to_c]: &[Row; 3], lane: usize, weights: Vec3) -> f32 {
+    to_b.0[lane] * weights.y + to_c.0[lane] * weights.z
 }
 
-/// `values`, negated where `sign` has its top bit set.
+/// `values` within `0..=most`. NaN becomes 0.
 #[inline(always)]
-fn flip<S: Simd>(values: f32x16<S>, sign: u32x16<S>) -> f32x16<S> {
-    (values.bitcast::<u32x16<S>>() ^ sign).bitcast()
+fn hold<S: Simd>(values: f32x16<S>, most: f32x16<S>) -> f32x16<S> {
+    values.simd_gt(0.0).select(values, f32x16::splat(values.simd, 0.0)).min(most)
 }
 
 #[inline(always)]
 fn at([a, b, c]: &[Row; 3], lane: usize) -> Vec3 {
     vec3(a.0[lane], b.0[lane], c.0[lane])
-}
-
-/// Where the shader runs in each pixel of a block. Lanes past the frame's edge repeat the last pixel.
-#[inline(always)]
-fn positions<S: Simd>(simd: S, tile: Area, site: Offset, block: usize) -> [f32x16<S>; 2] {
-    let (left, top) = block_origin(block);
-    let x = (i32x16::load_array(simd, LANE_X) + (tile.left + left as i32)).min(tile.right - 1);
-    let y = (i32x16::load_array(simd, LANE_Y) + (tile.top + top as i32)).min(tile.bottom - 1);
-    let (x, y) = (x.to_float::<f32x16<S>>(), y.to_float::<f32x16<S>>());
-    [x + site[0] as f32 / SUBPIXELS as f32, y + site[1] as f32 / SUBPIXELS as f32]
-}
-
-/// [`positions`] for the four blocks of a strip.
-pub(super) fn strip_positions(tile: Area, site: Offset, strip: usize) -> Lanes<Vec2> {
-    let mut lanes = Lanes::<Vec2>::ZERO;
-    vectorized!(simd => for quarter in 0..4 {
-        for (row, values) in lanes.rows.iter_mut().zip(positions(simd, tile, site, 4 * strip + quarter)) {
-            values.store_array(row.quarter_mut(quarter));
-        }
-    });
-    lanes
 }

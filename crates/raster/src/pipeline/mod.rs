@@ -6,7 +6,7 @@
 //!                     3. bin          note it in each 64x64 tile that it may touch
 //! for each tile       4. coverage     find the blocks (setup.rs, reach.rs) and the samples inside each triangle
 //!                     5. visibility   test their depth (depth.rs); remember which primitive each sample shows
-//!                     6. shade        gather 64 visible fragments; load their corners, and interpolate
+//!                     6. shade        gather 64 visible fragments (slots.rs); load their corners, and weigh those
 //!                     7. (the fragment shader)
 //!                     8. target       discard, blend and store
 //!                     9. resolve      average the samples into pixels
@@ -32,6 +32,8 @@ mod resolve;
 mod setup;
 mod shade;
 mod share;
+mod sites;
+mod slots;
 mod target;
 mod tile;
 pub mod vertex;

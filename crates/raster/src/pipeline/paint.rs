@@ -13,6 +13,7 @@ use super::{
     occlusion::Occlusion,
     reach::Reach,
     setup::Setup,
+    slots::Slots,
     tile::{Plane, Tile},
     visibility::{NOBODY, Visibility},
 };
@@ -28,6 +29,7 @@ pub struct Brushes {
     visibility: Visibility,
     interpolants: Box<Interpolants>,
     reach: Box<Reach>,
+    slots: Box<Slots>,
 }
 
 impl Brushes {
@@ -53,11 +55,13 @@ impl Brushes {
         site: Site,
         plane: &'a mut Plane,
     ) -> (Painter<'a>, &'a mut Reach) {
-        let Self { visibility, interpolants, reach } = self;
-        visibility.make_room(site.samples.len());
-        interpolants.begin(area, site.at);
+        let Self { visibility, interpolants, reach, slots } = self;
+        if visibility.layers.is_empty() {
+            visibility.add_layer(site.samples.len());
+        }
+        interpolants.begin(area, site);
         let (occlusion, stats) = (Occlusion::UNKNOWN, Stats::default());
-        (Painter { draws, area, site, plane, visibility, interpolants, occlusion, stats }, reach)
+        (Painter { draws, area, site, plane, visibility, slots, interpolants, occlusion, stats }, reach)
     }
 }
 
@@ -68,6 +72,7 @@ pub(super) struct Painter<'a> {
     pub site: Site,
     pub plane: &'a mut Plane,
     pub visibility: &'a mut Visibility,
+    pub slots: &'a mut Slots,
     pub interpolants: &'a mut Interpolants,
     occlusion: Occlusion,
     pub stats: Stats,
@@ -128,14 +133,13 @@ impl Painter<'_> {
                 if shaded {
                     self.visibility.wait(index, touched);
                 }
-                let (visits, mut contest) = (reach.list(&setup, live), Contest::new(simd, &setup, &ids, rules));
+                let (mut visits, mut contest) = (reach.list(&setup, live), Contest::new(simd, &setup, &ids, rules));
                 if rules.in_order {
-                    for visit in visits {
-                        if !self.visibility.make_room(N) {
+                    while !contest.queue(&mut visits, &mut self.plane.depths, self.visibility) {
+                        if !self.visibility.add_layer(N) {
                             self.shade_waiting();
                             self.visibility.wait(index, touched);
                         }
-                        contest.queue(visit, &mut self.plane.depths, self.visibility);
                     }
                 } else {
                     contest.replace(visits, &mut self.plane.depths, self.visibility);

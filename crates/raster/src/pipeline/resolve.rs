@@ -167,18 +167,29 @@ impl<'a, Q: Copy + Default> Bands<'a, Q> {
         vectorized!(_ => for top in (0..height).step_by(BLOCK) {
             for x in (0..width).step_by(16) {
                 let pixels = strip(top + x / 16);
-                for y in 0..BLOCK.min(height - top) {
-                    let mut line = [Q::default(); 16];
-                    for (part, block) in line.as_chunks_mut::<BLOCK>().0.iter_mut().zip(pixels.as_chunks::<16>().0) {
-                        *part = block.as_chunks().0[y];
-                    }
-                    let row = &mut band[(top + y) * stride + left..][x..width];
-                    match row.first_chunk_mut() {
-                        Some(whole) => *whole = line,
-                        None => row.copy_from_slice(&line[..width - x]),
-                    }
+                let corner = &mut band[top * stride + left + x..];
+                if x + 16 <= width && top + BLOCK <= height {
+                    unpack(&pixels, corner, stride, (16, BLOCK));
+                } else {
+                    unpack_cut(&pixels, corner, stride, (16.min(width - x), BLOCK.min(height - top)));
                 }
             }
         });
     }
+}
+
+/// Copies the top left of a strip into an image's lines, which start `stride` apart.
+#[inline(always)]
+fn unpack<Q: Copy>(strip: &[Q; LANES], lines: &mut [Q], stride: usize, (width, height): (usize, usize)) {
+    for y in 0..height {
+        for (part, block) in lines[y * stride..][..width].chunks_mut(BLOCK).zip(strip.as_chunks::<16>().0) {
+            part.copy_from_slice(&block[y * BLOCK..][..part.len()]);
+        }
+    }
+}
+
+/// Out of line, or the compiler merges it with the usual case into slow copies of any length.
+#[inline(never)]
+fn unpack_cut<Q: Copy>(strip: &[Q; LANES], lines: &mut [Q], stride: usize, size: (usize, usize)) {
+    unpack(strip, lines, stride, size);
 }

@@ -6,11 +6,10 @@ use super::{
     Shading,
     area::Area,
     draw::{Prepared, StripShader},
-    interpolate::strip_positions,
     paint::Painter,
-    target::{Slot, Target},
-    tile::{BLOCK, BLOCKS, Block, STRIPS, block_at},
-    visibility::{Layer, NOBODY},
+    target::Target,
+    tile::{BLOCK, BLOCKS, STRIPS, block_at},
+    visibility::Layer,
 };
 use crate::{inline, lanes::Row, simd::vectorized};
 
@@ -39,30 +38,31 @@ impl Painter<'_> {
         let (Layer { ids, depths }, interpolants) =
             (&mut self.visibility.layers[layer], &mut *self.interpolants);
         let (ids, state) = (&mut ids[..BLOCKS * N], &prepared.draw.state);
-        let mut target = Target::new(self.plane, (*in_order && state.depth_write).then_some(depths));
-        let mut fragments = 0;
+        let tentative = (*in_order && state.depth_write).then_some(&depths[..]);
+        let (list, own, mut len, mut fragments) = (&mut *self.slots, prepared.ids.clone(), 0, 0);
         for row in blocks.rows() {
             for column in blocks.columns() {
                 let block = block_at(column, row);
-                let mut samples = Samples::<S, N>::take(simd, &mut ids[block * N..][..N], prepared);
-                for (sample, left) in samples.left.iter_mut().enumerate() {
-                    *left &= target.still_passes(simd, state.depth_test, block * N + sample);
-                }
-                while let Some((shown, live, masks)) = samples.next_primitives() {
-                    let slot = Slot { block, masks };
-                    fragments += live.to_bitmask().count_ones();
-                    interpolants.gather(target.len(), block, live, shown);
-                    if target.push(slot) {
-                        interpolants.finish(simd, 4, prepared);
-                        shade(interpolants, &mut target);
-                        target.empty();
+                // A fragment that was kept since these were rasterized may have hidden them.
+                let mut wanted = [mask32x16::splat(simd, true); N];
+                if let Some(depths) = tentative {
+                    for (at, wanted) in (block * N..).zip(&mut wanted) {
+                        let (new, stored) = (depths[at].0, self.plane.depths[at].0);
+                        *wanted = state
+                            .depth_test
+                            .passes(f32x16::load_array(simd, new), f32x16::load_array(simd, stored));
                     }
                 }
+                len = list.take(simd, len, block, &mut ids.as_chunks_mut().0[block], own.clone(), wanted);
             }
-        }
-        if target.len() > 0 {
-            interpolants.finish(simd, target.len(), prepared);
-            shade(interpolants, &mut target);
+            let ready = if row + 1 == blocks.bottom { len } else { len / 4 * 4 };
+            for (slots, shown) in list.slots[..ready].chunks_mut(4).zip(list.shown[..ready].chunks(4)) {
+                fragments += slots.iter().map(|slot| slot.fragments::<N>()).sum::<u32>();
+                interpolants.load(simd, slots, shown, prepared);
+                shade(interpolants, &mut Target::new(self.plane, slots, tentative));
+            }
+            list.keep(ready..len);
+            len -= ready;
         }
         self.stats.fragments_shaded += u64::from(fragments);
     }
@@ -72,7 +72,7 @@ impl Painter<'_> {
         let (width, height) = (self.area.columns().len(), self.area.rows().len());
         let (samples, channels) = (self.plane.samples, self.plane.channels);
         for strip in (0..STRIPS).filter(|strip| strip % 4 * 16 < width && strip / 4 * BLOCK < height) {
-            let positions = strip_positions(self.area, self.site.at, strip);
+            let positions = self.interpolants.sites.of_strip(strip);
             let alike: [bool; 4] = std::array::from_fn(|sample| {
                 (1..samples).contains(&sample)
                     && same_bits(self.plane.strip(strip, sample), self.plane.strip(strip, 0))
@@ -98,47 +98,4 @@ fn same_bits(a: &[Row], b: &[Row]) -> bool {
         }
         differences.simd_eq(0).all_true()
     })))
-}
-
-/// The samples of one block that show one draw and are not yet shaded.
-struct Samples<S: Simd, const N: usize> {
-    ids: [u32x16<S>; N],
-    left: [mask32x16<S>; N],
-}
-
-impl<S: Simd, const N: usize> Samples<S, N> {
-    /// Takes them out of the visibility buffer.
-    #[inline(always)]
-    fn take(simd: S, stored: &mut [Block<u32>], prepared: &Prepared) -> Self {
-        let nobody = u32x16::splat(simd, NOBODY);
-        let mut samples = Self { ids: [nobody; N], left: [mask32x16::splat(simd, false); N] };
-        for (s, stored) in stored.iter_mut().enumerate() {
-            let ids = u32x16::load_array(simd, stored.0);
-            let own = (ids - prepared.ids.start).simd_lt(prepared.ids.end - prepared.ids.start);
-            own.select(nobody, ids).store_array(&mut stored.0);
-            (samples.ids[s], samples.left[s]) = (ids, own);
-        }
-        samples
-    }
-
-    /// Picks one primitive in each pixel, and returns those, the pixels that have one, and the samples that show them. Under MSAA a
-    /// pixel may show up to four, and so appear as many times.
-    #[inline(always)]
-    fn next_primitives(&mut self) -> Option<(u32x16<S>, mask32x16<S>, u64)> {
-        let (mut shown, mut any) = (self.ids[0], self.left[0]);
-        for s in 1..N {
-            shown = any.select(shown, self.ids[s]);
-            any |= self.left[s];
-        }
-        if any.all_false() {
-            return None;
-        }
-        let mut masks = 0;
-        for s in 0..N {
-            let same = self.left[s] & self.ids[s].simd_eq(shown);
-            masks |= same.to_bitmask() << (16 * s);
-            self.left[s] &= !same;
-        }
-        Some((shown, any, masks))
-    }
 }

@@ -37,45 +37,16 @@ pub struct Visibility {
 }
 
 impl Visibility {
-    /// Makes sure that one more primitive can be queued in any of `samples` samples of a pixel, unless the
-    /// layers are all in use.
-    #[inline(always)]
-    pub fn make_room(&mut self, samples: usize) -> bool {
-        let wanted = (self.deepest + 2).min(LAYERS);
-        while self.layers.len() < wanted {
-            self.add_layer(BLOCKS * samples);
+    /// Adds a layer for pixels of so many `samples`. Returns false if no more are allowed.
+    pub fn add_layer(&mut self, samples: usize) -> bool {
+        let (blocks, allowed) = (BLOCKS * samples, self.layers.len() < LAYERS);
+        if allowed {
+            self.layers.push(Layer {
+                ids: vec![Block([NOBODY; 16]); blocks],
+                depths: vec![Block([0.0; 16]); blocks],
+            });
         }
-        self.deepest + 1 < LAYERS
-    }
-
-    #[cold]
-    fn add_layer(&mut self, blocks: usize) {
-        self.layers
-            .push(Layer { ids: vec![Block([NOBODY; 16]); blocks], depths: vec![Block([0.0; 16]); blocks] });
-    }
-
-    /// Puts `id` and `depth` behind whatever already waits in the samples `new` of block `at`.
-    #[inline(always)]
-    pub fn queue<S: Simd>(
-        &mut self,
-        at: usize,
-        mut new: mask32x16<S>,
-        id: u32x16<S>,
-        depth: Option<f32x16<S>>,
-    ) {
-        for (number, layer) in self.layers.iter_mut().enumerate() {
-            let ids = u32x16::load_array(id.simd, layer.ids[at].0);
-            let here = new & ids.simd_eq(NOBODY);
-            here.select(id, ids).store_array(&mut layer.ids[at].0);
-            if let Some(depth) = depth {
-                overwrite(&mut layer.depths[at].0, here, depth);
-            }
-            new &= !here;
-            if new.all_false() {
-                self.deepest = self.deepest.max(number);
-                return;
-            }
-        }
+        allowed
     }
 
     /// Notes that a draw may have samples waiting in `blocks`.
@@ -85,4 +56,30 @@ impl Visibility {
             _ => self.waiting.push((draw, blocks)),
         }
     }
+}
+
+/// Puts `id` and `depth` behind whatever already waits in the samples `new` of block `at`, and returns the deepest
+/// layer that this took. The last layer must be free.
+#[inline(always)]
+pub fn enqueue<S: Simd>(
+    layers: &mut [Layer],
+    at: usize,
+    mut new: mask32x16<S>,
+    id: u32x16<S>,
+    depth: Option<f32x16<S>>,
+) -> usize {
+    for (number, layer) in layers.iter_mut().enumerate() {
+        let stored = &mut layer.ids[at].0;
+        let ids = u32x16::load_array(id.simd, *stored);
+        let here = new & ids.simd_eq(NOBODY);
+        here.select(id, ids).store_array(stored);
+        if let Some(depth) = depth {
+            overwrite(&mut layer.depths[at].0, here, depth);
+        }
+        new &= !here;
+        if new.all_false() {
+            return number;
+        }
+    }
+    unreachable!("the last layer was free")
 }

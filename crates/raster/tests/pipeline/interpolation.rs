@@ -101,3 +101,29 @@ fn many_primitives_in_one_block_take_nothing_from_an_earlier_pass() {
         assert_eq!(frame.samples(0).pixels()[..shown.len()], expected);
     }
 }
+
+#[test]
+fn under_msaa_a_sliver_is_shaded_alike_whichever_corner_comes_first() {
+    // It covers samples of the second row of pixels, but none of their centres.
+    let (size, sliver) = ((64, 4), [vec2(0.0, 1.4), vec2(64.0, 1.05), vec2(64.0, 1.45)]);
+    let [first, second, third] = [0, 1, 2].map(|turn| {
+        let corners = [0, 1, 2].map(|i| sliver[(i + turn) % 3]);
+        let mut frame = Frame::filled(size.0, size.1, -1.0).unwrap().antialias(Antialias::Msaa4).unwrap();
+        frame.draw(&Mesh::from_triangles([corners]), |&p| (at_pixel(size, p, 0.0), p.x), |x| **x);
+        (0..4).flat_map(|sample| frame.samples(sample).into_pixels()).collect::<Vec<_>>()
+    });
+    assert!(first.iter().filter(|&&x| x >= 0.0).count() > 40);
+    for other in [second, third] {
+        assert!(first.iter().zip(other).all(|(a, b)| (a - b).abs() < 1e-2));
+    }
+}
+
+#[test]
+fn a_fragment_knows_its_triangles_corners() {
+    let corners = [vec3(-1.0, -1.0, 0.1), vec3(3.0, -1.0, -7.3), vec3(-1.0, 3.0, 2.9)];
+    let mut frame = Frame::filled(8, 8, Vec3::zeros()).unwrap();
+    let place = |p: &Vec3| (vec4(p.x, p.y, 0.0, 1.0), p.z);
+    frame.draw(&Mesh::from_triangles([corners]), place, |f| vec3(f.corner(0), f.corner(1), f.corner(2)));
+    let expected = vec3(0.1, -7.3, 2.9);
+    assert!(frame.samples(0).pixels().iter().all(|z| z.x == expected.x && (z - expected).amax() < 1e-6));
+}

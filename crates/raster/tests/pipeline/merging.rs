@@ -212,3 +212,20 @@ fn render_equals_clear_draw_and_resolve() {
         assert!(kept == direct && kept == frame.resolve().encode(Encoding::Srgb), "{mode:?}");
     }
 }
+
+#[test]
+fn any_number_of_layers_blend_in_order() {
+    // Each is a little wider than the one before, so that the pixels of a block lie at different depths of the pile.
+    let layer = |i: usize| {
+        [(-1.0, -1.0), (i as f32 / 15.0 - 1.0, -1.0), (-1.0, 99.0)].map(|(x, y)| vec3(x, y, i as f32))
+    };
+    let pile = Mesh::from_triangles((1..=30).map(layer));
+    let place = |p: &Vec3| (vec4(p.x, p.y, 0.0, 1.0), p.z);
+    for mode in [Antialias::None, Antialias::Msaa4] {
+        // A pixel holds the last layer's number, for as long as each has followed the one before.
+        let follow = |new: f32, behind: f32| if behind == 0.0 || new == behind + 1.0 { new } else { -9.0 };
+        let mut frame = Frame::filled(70, 6, 0.0).unwrap().antialias(mode).unwrap();
+        frame.pass(|pass| _ = pass.draw_blended(&pile, place, |f| **f, follow));
+        assert!(frame.samples(0).enumerate().all(|((x, _), &last)| last == 30.0 || (x > 66 && last == 0.0)));
+    }
+}

@@ -6,8 +6,16 @@
 //! │── s ──•    │      • = lerp(lerp(a, b, s), lerp(c, d, s), t)
 //! c ────────── d
 //! ```
+//!
+//! The steps are public so that a renderer can take each for many lookups before the next. That is twice as quick as a
+//! loop over [`Texture::bilinear`], because plain reads of two texels beat SIMD's gathers of one.
 
-use super::{Level, Texel, Texture};
+use std::{
+    mem::MaybeUninit,
+    ops::{Add, Mul, Sub},
+};
+
+use super::{Folding, Level, Texel, Texture};
 use crate::{
     fast,
     math::*,
@@ -15,27 +23,30 @@ use crate::{
 };
 
 /// The square between four texels' centres, and a point in it.
-#[derive(Clone, Copy)]
-pub(super) struct Cell {
+#[derive(Clone, Copy, Debug)]
+pub struct Cell {
     /// Where `a` and `c` are among the texels. `b` and `d` follow them.
     pub rows: [i32; 2],
+    /// How far the point is across, from 0 to 1.
     pub s: f32,
+    /// How far it is down.
     pub t: f32,
 }
 
 impl Cell {
     #[inline(always)]
-    pub fn look_up<T: Texel>(self, texels: &NonEmpty<impl List<Element = T>>) -> T::Value {
+    pub(super) fn look_up<T: Texel>(self, texels: &NonEmpty<impl List<Element = T>>) -> T::Value {
         let [a, c] = self.rows;
-        let (upper, lower) =
-            ([texels.clamped(a), texels.clamped(a + 1)], [texels.clamped(c), texels.clamped(c + 1)]);
-        blend(&upper, &lower, self.s, self.t)
+        let four = [texels.clamped(a), texels.clamped(a + 1), texels.clamped(c), texels.clamped(c + 1)];
+        T::blend(four, self.s, self.t)
     }
 }
 
 #[inline(always)]
-fn blend<T: Texel>([a, b]: &[T; 2], [c, d]: &[T; 2], s: f32, t: f32) -> T::Value {
-    let (a, b, c, d) = (a.value(), b.value(), c.value(), d.value());
+pub(super) fn lerp_twice<V>([a, b, c, d]: [V; 4], s: f32, t: f32) -> V
+where
+    V: Copy + Add<Output = V> + Sub<Output = V> + Mul<f32, Output = V>,
+{
     let (upper, lower) = (a + (b - a) * s, c + (d - c) * s);
     upper + (lower - upper) * t
 }
@@ -43,42 +54,49 @@ fn blend<T: Texel>([a, b]: &[T; 2], [c, d]: &[T; 2], s: f32, t: f32) -> T::Value
 /// Among `count` texels, the one whose centre comes before `place`, and how far `place` is towards the next.
 #[inline(always)]
 pub(super) fn before(place: f32, count: i32, margin: f32) -> (i32, f32) {
-    let shifted = fast::clamp(place * count as f32, margin, count as f32 - margin) - 1.0;
+    let texels = fast::clamp(place * count as f32, margin, count as f32 - margin);
     // Rounding a tie either way is fine: the fraction is then 0 or 1, and the blend the same.
-    (fast::round_to_int(shifted), shifted + 0.5 - fast::round(shifted))
+    (fast::round_to_int(texels) - 1, texels + 0.5 - fast::round(texels))
+}
+
+impl Level {
+    /// The cell round `place`, which is held `margins` texels inside the edges.
+    #[inline(always)]
+    fn cell(self, place: Vec2, margins: [f32; 2]) -> Cell {
+        let (column, s) = before(place.x, self.width, margins[0]);
+        let (row, t) = before(place.y, self.height, margins[1]);
+        let a = self.index(column, row);
+        Cell { rows: [a, a + (self.width + 2)], s, t }
+    }
 }
 
 impl<T: Texel> Texture<T> {
     #[inline(always)]
     pub(super) fn cell(&self, place: Vec2, level: Level) -> Cell {
-        let (column, s) = before(place.x, level.width, self.wrap[0].margin);
-        let (row, t) = before(place.y, level.height, self.wrap[1].margin);
-        let a = level.index(column, row);
-        Cell { rows: [a, a + (level.width + 2)], s, t }
+        level.cell(place, [self.wrap[0].margin, self.wrap[1].margin])
     }
 
-    /// `N` bilinear lookups: `ask(i)` gives a uv and a mipmap level, and `put(i, value)` gets the result.
-    ///
-    /// Taking each step for all of them before the next is twice as quick as a loop over [`Self::bilinear`].
-    /// The arithmetic is vectorised either way, but plain reads of two texels beat SIMD's gathers of one.
+    /// The first step of a bilinear lookup: finds the cell round `uv` in one mipmap level.
     #[inline(always)]
-    pub fn bilinear_each<const N: usize>(
+    pub fn locate(&self, uv: Vec2, level: i32) -> Cell {
+        self.cell(self.fold(uv), self.level(level))
+    }
+
+    /// The same, but quicker, for a texture that [`repeats`](Self::repeats).
+    #[inline(always)]
+    pub fn locate_repeating(&self, uv: Vec2, level: i32) -> Cell {
+        let place = vec2(Folding::REPEAT.reduce(uv.x), 1.0 - Folding::REPEAT.reduce(uv.y));
+        self.level(level).cell(place, [Folding::REPEAT.margin; 2])
+    }
+
+    /// The second step, for `N` cells: reads their upper pairs of texels, and then their lower ones, into `room`.
+    /// [`Texel::blend`] is the third.
+    #[inline(always)]
+    pub fn read<'a, const N: usize>(
         &self,
-        ask: impl Fn(usize) -> (Vec2, i32),
-        mut put: impl FnMut(usize, T::Value),
-    ) {
-        let (mut upper, mut lower, mut s, mut t) = ([0; N], [0; N], [0.0; N], [0.0; N]);
-        for i in 0..N {
-            let (uv, level) = ask(i);
-            Cell { rows: [upper[i], lower[i]], s: s[i], t: t[i] } =
-                self.cell(self.fold(uv), self.level(level));
-        }
-        let [mut above, mut below] = [[self.texels.clamped_pair(0); N]; 2];
-        for i in 0..N {
-            (above[i], below[i]) = (self.texels.clamped_pair(upper[i]), self.texels.clamped_pair(lower[i]));
-        }
-        for i in 0..N {
-            put(i, blend(&above[i], &below[i], s[i], t[i]));
-        }
+        cell: impl Fn(usize) -> Cell,
+        room: &'a mut MaybeUninit<[[[T; 2]; N]; 2]>,
+    ) -> &'a [[[T; 2]; N]; 2] {
+        self.texels.clamped_pairs(|i| cell(i).rows, room)
     }
 }

@@ -9,6 +9,7 @@ mod texel;
 use std::sync::Arc;
 
 pub use self::{
+    bilinear::Cell,
     cube::{CubeMap, CubeTexel},
     filter::{Filter, Footprint, Taps},
     texel::{Linear8, Srgb8, Texel},
@@ -28,7 +29,7 @@ pub enum Wrap {
 }
 
 /// A [`Wrap`] as numbers, since a `match` would keep a shading loop from being vectorised.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Folding {
     /// The length after which the pattern starts again, and its inverse; zero if it never does.
     period: f32,
@@ -40,18 +41,26 @@ struct Folding {
 }
 
 impl Folding {
+    const REPEAT: Self = Self { period: 1.0, frequency: 1.0, mirror: f32::INFINITY, margin: 0.0 };
+
     fn new(wrap: Wrap) -> Self {
         match wrap {
-            Wrap::Repeat => Self { period: 1.0, frequency: 1.0, mirror: f32::INFINITY, margin: 0.0 },
+            Wrap::Repeat => Self::REPEAT,
             Wrap::Clamp => Self { period: 0.0, frequency: 0.0, mirror: f32::INFINITY, margin: 0.5 },
             Wrap::Mirror => Self { period: 2.0, frequency: 0.5, mirror: 2.0, margin: 0.5 },
         }
     }
 
+    /// Brings a coordinate into the first period.
+    #[inline(always)]
+    fn reduce(self, t: f32) -> f32 {
+        t - fast::round(t * self.frequency - 0.5) * self.period
+    }
+
     /// Brings a coordinate into `0..=1` if the texture repeats. The caller clamps it.
     #[inline(always)]
     fn fold(self, t: f32) -> f32 {
-        let within = t - fast::round(t * self.frequency - 0.5) * self.period;
+        let within = self.reduce(t);
         fast::min(self.mirror - within, within)
     }
 }
@@ -79,6 +88,7 @@ pub struct Texture<T = Srgb8> {
     height: i32,
     coarsest: i32,
     wrap: [Folding; 2],
+    opaque: bool,
 }
 
 /// The place and size of one mipmap level.
@@ -101,6 +111,10 @@ impl<T: Texel> Texture<T> {
     /// A repeating texture of `image`, with mipmaps averaged in linear light.
     pub fn new(image: Image<T>) -> Self {
         let (width, height) = image.size();
+        let opaque = image
+            .pixels()
+            .chunks(width)
+            .all(|row| row.iter().fold(true, |all, texel| all & texel.is_opaque()));
         let coarsest = width.max(height).ilog2() as usize;
         let size = |level: usize| ((width >> level).max(1), (height >> level).max(1));
         let total = (0..=coarsest).map(size).map(|(width, height)| (width + 2) * (height + 2)).sum();
@@ -122,7 +136,8 @@ impl<T: Texel> Texture<T> {
             width,
             height,
             coarsest,
-            wrap: [Folding::new(Wrap::Repeat); 2],
+            wrap: [Folding::REPEAT; 2],
+            opaque,
         }
     }
 
@@ -139,6 +154,18 @@ impl<T: Texel> Texture<T> {
     /// The same texels, wrapped one way along u and another along v.
     pub fn wrapped_each(self, along_u: Wrap, along_v: Wrap) -> Self {
         Self { wrap: [along_u, along_v].map(Folding::new), ..self }
+    }
+
+    /// Whether it is wrapped by [`Wrap::Repeat`] in both directions.
+    #[inline]
+    pub fn repeats(&self) -> bool {
+        self.wrap == [Folding::REPEAT; 2]
+    }
+
+    /// Whether every texel [is opaque](Texel::is_opaque).
+    #[inline]
+    pub fn is_opaque(&self) -> bool {
+        self.opaque
     }
 
     /// Texels in a row of the full-size level.
