@@ -181,6 +181,14 @@ impl<'a, V: Channels> Batch<'a, V> {
         Lanes::from_fn(inline!(|lane| stage(&self.fragment(lane))))
     }
 
+    /// [`Self::map`] for a closure that may not have been written with SIMD in mind. The varyings are interpolated in
+    /// a loop of their own, which is vectorised even if the closure's is not.
+    #[inline(always)]
+    pub(crate) fn map_plain<O: Output>(&self, shader: impl Fn(&Fragment<V>) -> O) -> Lanes<O> {
+        let varyings = self.map(inline!(|f| f.varyings));
+        self.map(inline!(|f| shader(&Fragment { varyings: varyings.get(f.lane), ..*f })))
+    }
+
     #[inline(always)]
     pub(crate) fn fragment(&self, lane: usize) -> Fragment<'a, V> {
         Fragment::new(self.interpolants, 0, lane)

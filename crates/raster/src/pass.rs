@@ -60,7 +60,7 @@ impl<'a, P: Channels> Pass<'a, P> {
         vertex: impl Fn(&In) -> (Vec4, V) + Sync + 'a,
         fragment: impl Fn(&Fragment<V>) -> O + Sync + 'a,
     ) -> &mut DrawState {
-        self.draw_batches(geometry, vertex, move |batch| batch.map(inline!(|f| fragment(f))))
+        self.draw_batches(geometry, vertex, move |batch| batch.map_plain(inline!(|f| fragment(f))))
     }
 
     /// Draws with each fragment mixed into the pixel behind it by `blend(new, behind)`, in the order
@@ -72,7 +72,7 @@ impl<'a, P: Channels> Pass<'a, P> {
         fragment: impl Fn(&Fragment<V>) -> O + Sync + 'a,
         blend: impl Fn(O::Value, P) -> P + Sync + 'a,
     ) -> &mut DrawState {
-        self.draw_batches_blended(geometry, vertex, move |batch| batch.map(inline!(|f| fragment(f))), blend)
+        self.draw_batches_blended(geometry, vertex, move |batch| batch.map_plain(inline!(|f| fragment(f))), blend)
     }
 
     /// Like [`draw`](Self::draw), with a shader that takes a whole [`Batch`] of fragments.

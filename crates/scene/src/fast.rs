@@ -58,6 +58,14 @@ pub fn floor_to_int(x: f32) -> i32 {
     round_to_int(x).wrapping_sub(i32::from(round(x) > x))
 }
 
+/// [`floor_to_int`] of `x` held within `0..=last`, in half the instructions. NaN becomes 0.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn floor_within(x: f32, last: u16) -> i32 {
+    // SAFETY: whatever `x` is, the clamped value is a number from 0 to 65,535.
+    unsafe { clamp(x, 0.0, f32::from(last)).to_int_unchecked() }
+}
+
 /// `x − floor(x)`, for |x| < 2²².
 #[inline(always)]
 pub fn fract(x: f32) -> f32 {

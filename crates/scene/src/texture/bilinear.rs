@@ -85,7 +85,7 @@ impl<T: Texel> Texture<T> {
     /// The same, but quicker, for a texture that [`repeats`](Self::repeats).
     #[inline(always)]
     pub fn locate_repeating(&self, uv: Vec2, level: i32) -> Cell {
-        let place = vec2(Folding::REPEAT.reduce(uv.x), 1.0 - Folding::REPEAT.reduce(uv.y));
+        let place = vec2(Folding::REPEAT.fold(uv.x), 1.0 - Folding::REPEAT.fold(uv.y));
         self.level(level).cell(place, [Folding::REPEAT.margin; 2])
     }
 

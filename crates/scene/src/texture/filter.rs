@@ -80,9 +80,9 @@ impl<T: Texel> Texture<T> {
     /// The texel under `uv`.
     #[inline(always)]
     pub fn nearest(&self, uv: Vec2) -> T::Value {
-        let (place, last) = (self.fold(uv), vec2((self.width - 1) as f32, (self.height - 1) as f32));
-        let column = fast::floor_to_int(fast::clamp(place.x * self.width as f32, 0.0, last.x));
-        let row = fast::floor_to_int(fast::clamp(place.y * self.height as f32, 0.0, last.y));
+        let place = self.fold(uv);
+        let column = fast::floor_within(place.x * self.width as f32, (self.width - 1) as u16);
+        let row = fast::floor_within(place.y * self.height as f32, (self.height - 1) as u16);
         self.texels.clamped(self.full_size().index(column, row)).value()
     }
 

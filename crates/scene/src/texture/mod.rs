@@ -34,34 +34,30 @@ struct Folding {
     /// The length after which the pattern starts again, and its inverse; zero if it never does.
     period: f32,
     frequency: f32,
-    /// Twice the place of the mirror.
-    mirror: f32,
+    /// How many periods after 0 the middle of the first one lies.
+    middle: f32,
+    /// The bits of a coordinate that are kept. Dropping the sign mirrors it.
+    kept_bits: u32,
     /// How near an edge filtering may go, in texels. Past the last centre it blends in the opposite edge.
     margin: f32,
 }
 
 impl Folding {
-    const REPEAT: Self = Self { period: 1.0, frequency: 1.0, mirror: f32::INFINITY, margin: 0.0 };
+    const REPEAT: Self = Self { period: 1.0, frequency: 1.0, middle: 0.5, kept_bits: !0, margin: 0.0 };
 
     fn new(wrap: Wrap) -> Self {
         match wrap {
             Wrap::Repeat => Self::REPEAT,
-            Wrap::Clamp => Self { period: 0.0, frequency: 0.0, mirror: f32::INFINITY, margin: 0.5 },
-            Wrap::Mirror => Self { period: 2.0, frequency: 0.5, mirror: 2.0, margin: 0.5 },
+            Wrap::Clamp => Self { period: 0.0, frequency: 0.0, margin: 0.5, ..Self::REPEAT },
+            Wrap::Mirror => Self { period: 2.0, frequency: 0.5, middle: 0.0, kept_bits: !0 >> 1, margin: 0.5 },
         }
-    }
-
-    /// Brings a coordinate into the first period.
-    #[inline(always)]
-    fn reduce(self, t: f32) -> f32 {
-        t - fast::round(t * self.frequency - 0.5) * self.period
     }
 
     /// Brings a coordinate into `0..=1` if the texture repeats. The caller clamps it.
     #[inline(always)]
     fn fold(self, t: f32) -> f32 {
-        let within = self.reduce(t);
-        fast::min(self.mirror - within, within)
+        let within = t - fast::round(t * self.frequency - self.middle) * self.period;
+        f32::from_bits(within.to_bits() & self.kept_bits)
     }
 }
 
