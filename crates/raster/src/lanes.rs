@@ -27,16 +27,10 @@ pub struct Row(pub(crate) [f32; LANES]);
 impl Row {
     pub(crate) const ZERO: Self = Self([0.0; LANES]);
 
-    /// The smallest value and the largest. NaNs do not count.
+    /// The [`range`] of its values.
+    #[inline]
     pub(crate) fn range(&self) -> (f32, f32) {
-        vectorized!(simd => {
-            let (mut least, mut most) = (f32x16::splat(simd, f32::INFINITY), f32x16::splat(simd, f32::NEG_INFINITY));
-            for quarter in 0..4 {
-                let values = f32x16::load_array_ref(simd, self.quarter(quarter));
-                (least, most) = (values.simd_lt(least).select(values, least), values.simd_gt(most).select(values, most));
-            }
-            (least.reduce_min(), most.reduce_max())
-        })
+        range(self.0.as_chunks().0)
     }
 
     /// One of the row's four runs of 16 lanes.
@@ -49,6 +43,18 @@ impl Row {
     pub(crate) fn quarter_mut(&mut self, i: usize) -> &mut [f32; 16] {
         &mut self.0.as_chunks_mut().0[i % 4]
     }
+}
+
+/// The smallest of some values and the largest. NaNs do not count.
+pub(crate) fn range(values: &[[f32; 16]]) -> (f32, f32) {
+    vectorized!(simd => {
+        let (mut least, mut most) = (f32x16::splat(simd, f32::INFINITY), f32x16::splat(simd, f32::NEG_INFINITY));
+        for values in values {
+            let values = f32x16::load_array_ref(simd, values);
+            (least, most) = (values.simd_lt(least).select(values, least), values.simd_gt(most).select(values, most));
+        }
+        (least.reduce_min(), most.reduce_max())
+    })
 }
 
 /// An array of rows, whose length generic code cannot name.

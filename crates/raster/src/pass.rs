@@ -72,7 +72,12 @@ impl<'a, P: Channels> Pass<'a, P> {
         fragment: impl Fn(&Fragment<V>) -> O + Sync + 'a,
         blend: impl Fn(O::Value, P) -> P + Sync + 'a,
     ) -> &mut DrawState {
-        self.draw_batches_blended(geometry, vertex, move |batch| batch.map_plain(inline!(|f| fragment(f))), blend)
+        self.draw_batches_blended(
+            geometry,
+            vertex,
+            move |batch| batch.map_plain(inline!(|f| fragment(f))),
+            blend,
+        )
     }
 
     /// Like [`draw`](Self::draw), with a shader that takes a whole [`Batch`] of fragments.

@@ -12,7 +12,7 @@ pub struct Stats {
     pub clipped: u64,
     /// Samples that lay inside a primitive, not counting those of triangles dropped whole as plainly hidden.
     pub samples_covered: u64,
-    /// Those that also passed the depth test.
+    /// Those that also passed the depth test. The opaque triangles of a draw take it roughly from front to back.
     pub samples_passed: u64,
     /// Fragments whose shader's result was wanted.
     pub fragments_shaded: u64,

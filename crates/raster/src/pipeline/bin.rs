@@ -10,35 +10,22 @@ use super::{
     area::Area,
     assemble::{Assembled, assemble, pieces},
     draw::Prepared,
-    group::{Collector, GROUP, Triangle, lanes},
+    group::{Collector, GROUP, lanes},
+    lists::{Bins, Entry, PIECE, RUNS, Runs},
     tile::TILE,
     vertex::{SUBPIXELS, ScreenVertex},
 };
 use crate::{Stats, geometry::Topology, simd::vectorized};
 
-/// The most jobs that binning is cut into.
-const RUNS: u32 = 32;
 /// So many primitives are worth cutting into two jobs.
 const LONG_RUN: u32 = 2048;
-/// Marks an entry as an index into [`Bins::pieces`] rather than a primitive's number.
-const PIECE: u32 = 1 << 31;
-
-/// The tiles' lists for one run of consecutive primitives. Reading the runs in order gives a tile its
-/// triangles in the order of submission.
-#[derive(Default)]
-pub struct Bins {
-    /// For each tile, its entries.
-    pub tiles: Vec<Vec<u32>>,
-    /// Triangles made by clipping or widening, each with the number of the primitive that it came from.
-    pieces: Vec<(u32, Triangle)>,
-}
 
 /// Bins all the primitives of a pass, and returns the runs that it used.
 pub fn sort_into_tiles<'a>(
     format: &Format,
     draws: &[Prepared],
     runs: &'a mut Vec<Bins>,
-) -> (&'a [Bins], Stats) {
+) -> (Runs<'a>, Stats) {
     let total = draws.last().map_or(0, |draw| draw.ids.end);
     // A power of two of equal runs shares out evenly.
     let length = total.div_ceil(total.div_ceil(LONG_RUN).next_power_of_two().min(RUNS)).max(1);
@@ -46,40 +33,14 @@ pub fn sort_into_tiles<'a>(
     runs.resize_with(count.max(runs.len()), Bins::default);
     let stats = runs[..count].par_iter_mut().enumerate().with_max_len(1).map(|(run, bins)| {
         let first = run as u32 * length;
+        bins.run = run as u32;
         bins.fill(format, draws, first..total.min(first + length))
     });
     let stats = stats.reduce(Stats::default, std::ops::Add::add);
-    (&runs[..count], stats)
+    (Runs(&runs[..count]), stats)
 }
 
 impl Bins {
-    /// The number of the primitive that an entry belongs to.
-    #[inline(always)]
-    pub fn id(&self, entry: u32) -> u32 {
-        if entry & PIECE == 0 { entry } else { self.pieces[(entry - PIECE) as usize].0 }
-    }
-
-    /// Collects the triangles of up to [`GROUP`] entries of one draw, and returns their primitives' numbers.
-    /// A whole triangle is looked up again, which is cheaper than storing it.
-    #[inline(always)]
-    pub fn collect(&self, entries: &[u32], prepared: &Prepared, collector: &mut Collector) -> [u32; GROUP] {
-        let (screen, first) = (&prepared.vertices.screen[..], prepared.ids.start);
-        let triangles =
-            if let Topology::Triangles(triangles) = prepared.draw.topology { triangles } else { &[] };
-        let mut ids = [0; GROUP];
-        for (lane, (id, &entry)) in ids.iter_mut().zip(entries).enumerate() {
-            if let Some(&[a, b, c]) = triangles.get((entry - first) as usize) {
-                *id = entry;
-                collector.put(lane, &[&screen[a as usize], &screen[b as usize], &screen[c as usize]]);
-            } else {
-                let (source, piece) = &self.pieces[(entry - PIECE) as usize];
-                *id = *source;
-                collector.put(lane, &piece.each_ref());
-            }
-        }
-        ids
-    }
-
     fn fill(&mut self, format: &Format, draws: &[Prepared], ids: Range<u32>) -> Stats {
         self.tiles.resize_with(format.tile_count(), Vec::new);
         self.tiles.iter_mut().for_each(Vec::clear);
@@ -90,7 +51,7 @@ impl Bins {
         for prepared in owners {
             let ids = prepared.ids.start.max(ids.start)..prepared.ids.end.min(ids.end);
             if let Topology::Screen = prepared.draw.topology {
-                self.add(format, prepared.scissor.coarsen(TILE), ids.start);
+                self.add(format, prepared.scissor.coarsen(TILE), Entry { code: ids.start, nearest: 0.0 });
             } else {
                 stats = stats + vectorized!(simd => self.add_primitives(simd, format, prepared, ids));
             }
@@ -110,7 +71,7 @@ impl Bins {
             (prepared.draw.topology, &prepared.vertices.screen[..], prepared.ids.start);
         let mut stats = Stats { primitives: ids.len() as u64, culled: ids.len() as u64, ..Stats::default() };
         let (mut queue, mut len) =
-            (Queue { triangles: Collector::default(), entries: [0; GROUP], last_binned: u32::MAX }, 0);
+            (Queue { triangles: Collector::default(), codes: [0; GROUP], last_binned: u32::MAX }, 0);
         for id in ids {
             match assemble(topology, screen, (id - first) as usize) {
                 Assembled::Dropped => {}
@@ -124,7 +85,7 @@ impl Bins {
                             stats.culled -=
                                 self.add_group(simd, format, prepared, &mut queue, std::mem::take(&mut len));
                         }
-                        len = queue.put(len, PIECE | piece as u32, &self.pieces[piece].1.each_ref());
+                        len = queue.put(len, self.piece_code(piece), &self.pieces[piece].1.each_ref());
                     }
                 }
             }
@@ -150,7 +111,7 @@ impl Bins {
         let group = queue.triangles.group(simd);
         let pixels = group.pixels(format.antialias.offsets(), prepared.scissor);
         // Pieces were culled before they were cut.
-        let is_piece = u32x16::load_array(simd, queue.entries).simd_ge(PIECE);
+        let is_piece = u32x16::load_array(simd, queue.codes).simd_ge(PIECE);
         let faces_right =
             is_piece | (group.signed_area() * prepared.draw.state.cull.wanted_sign()).simd_ge(0.0);
         let kept = (pixels.hold_any() & faces_right).to_bitmask() & ((1 << len) - 1);
@@ -158,32 +119,35 @@ impl Bins {
         let in_one_tile = tiles.count().simd_eq(1).to_bitmask();
         // As in `Format::tile_at`.
         let first_tile = tiles.top * format.columns() as i32 + tiles.left;
+        let nearest = group.nearest();
         for lane in lanes(kept) {
+            let entry = Entry { code: queue.codes[lane], nearest: nearest[lane] };
             if in_one_tile >> lane & 1 == 1 {
-                self.tiles[first_tile[lane] as usize].push(queue.entries[lane]);
+                self.tiles[first_tile[lane] as usize].push(entry);
             } else {
-                self.add_wide(format, tiles.get(lane), queue, lane);
+                self.add_wide(format, tiles.get(lane), entry, &queue.triangles, lane);
             }
         }
         let mut binned = u64::from((kept & !is_piece.to_bitmask()).count_ones());
-        for id in lanes(kept & is_piece.to_bitmask()).map(|lane| self.id(queue.entries[lane])) {
+        for id in lanes(kept & is_piece.to_bitmask()).map(|lane| self.piece(queue.codes[lane]).0) {
             binned += u64::from(std::mem::replace(&mut queue.last_binned, id) != id);
         }
         binned
     }
 
     /// Lists a triangle whose bounding box spans several `tiles`.
-    fn add_wide(&mut self, format: &Format, tiles: Area, queue: &Queue, lane: usize) {
+    #[inline(always)]
+    fn add_wide(&mut self, format: &Format, tiles: Area, entry: Entry, triangles: &Collector, lane: usize) {
         if tiles.columns().len().min(tiles.rows().len()) <= 2 {
-            self.add(format, tiles, queue.entries[lane]);
+            self.add(format, tiles, entry);
         } else {
-            self.add_large(format, tiles, queue.entries[lane], queue.triangles.positions(lane));
+            self.add_large(format, tiles, entry, triangles.positions(lane));
         }
     }
 
     /// Lists `entry` in only those of `tiles` that its triangle crosses, column by column. A long, thin
     /// one misses nearly all of its bounding box.
-    fn add_large(&mut self, format: &Format, tiles: Area, entry: u32, corners: [[i32; 2]; 3]) {
+    fn add_large(&mut self, format: &Format, tiles: Area, entry: Entry, corners: [[i32; 2]; 3]) {
         let [a, b, c] =
             corners.map(|corner| corner.map(|c| f64::from(c) / f64::from(TILE as i32 * SUBPIXELS)));
         for column in tiles.columns() {
@@ -205,7 +169,7 @@ impl Bins {
 
     /// Lists `entry` in all of `tiles`.
     #[inline(always)]
-    fn add(&mut self, format: &Format, tiles: Area, entry: u32) {
+    fn add(&mut self, format: &Format, tiles: Area, entry: Entry) {
         for column in tiles.columns() {
             for row in tiles.rows() {
                 self.tiles[format.tile_at(column as usize, row as usize)].push(entry);
@@ -217,15 +181,15 @@ impl Bins {
 /// Triangles that wait to be binned together.
 struct Queue {
     triangles: Collector,
-    entries: [u32; GROUP],
+    codes: [u32; GROUP],
     last_binned: u32,
 }
 
 impl Queue {
     /// Adds a triangle after the first `len`, and returns the new length.
     #[inline(always)]
-    fn put(&mut self, len: usize, entry: u32, triangle: &[&ScreenVertex; 3]) -> usize {
-        self.entries[len % GROUP] = entry;
+    fn put(&mut self, len: usize, code: u32, triangle: &[&ScreenVertex; 3]) -> usize {
+        self.codes[len % GROUP] = code;
         self.triangles.put(len, triangle);
         len + 1
     }

@@ -11,7 +11,7 @@ use super::{
     tile::{BLOCK, BLOCKS, Block},
     visibility::{Visibility, enqueue},
 };
-use crate::{DepthTest, DrawState, inline, simd::overwrite};
+use crate::{DepthTest, DrawState, geometry::Topology, inline, simd::overwrite};
 
 /// What a draw's samples must pass, and what they leave behind.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,6 +34,14 @@ impl Rules {
         let ragged = (left | top | right | bottom) % BLOCK as i32 != 0;
         Self { depth_test, depth_write, in_order: prepared.in_order(), ragged }
     }
+
+    /// Whether a draw's triangles are best taken in the order of their corners' depths; see `order.rs`.
+    pub fn favor_front_to_back(prepared: &Prepared, tile: Area) -> bool {
+        let DrawState { bias, slope_bias, .. } = prepared.draw.state;
+        // Lines and points hide too little to repay it.
+        let filled = matches!(prepared.draw.topology, Topology::Triangles(_));
+        filled && Self::of(prepared, tile) == Self::USUAL && bias >= 0.0 && slope_bias >= 0.0
+    }
 }
 
 /// A group of triangles on its way through the depth test.
@@ -53,10 +61,12 @@ impl<'a, S: Simd, const N: usize> Contest<'a, S, N> {
     }
 
     /// Where an opaque triangle is visible, its depth and its number replace what was there.
+    /// If it was `overtaken` by one that was submitted later, it also wins where they are equally deep.
     #[inline(always)]
     pub fn replace(
         &mut self,
         visits: impl Iterator<Item = Visit>,
+        overtaken: bool,
         depths: &mut [Block<f32>],
         visibility: &mut Visibility,
     ) {
@@ -66,12 +76,17 @@ impl<'a, S: Simd, const N: usize> Contest<'a, S, N> {
             self.test(
                 visit,
                 depths,
-                inline!(|at, visible, id, depth, stored| {
+                inline!(|at, inside, mut visible, id, depth, stored| {
+                    let before = u32x16::load_array(id.simd, shown[at].0);
+                    if overtaken {
+                        // With a sign, NOBODY comes before every primitive.
+                        let is_earlier = id.bitcast::<i32x16<S>>().simd_lt(before.bitcast::<i32x16<S>>());
+                        visible |= inside & is_earlier & depth.simd_eq(f32x16::load_array(id.simd, stored.0));
+                    }
                     if depth_write {
                         overwrite(&mut stored.0, visible, depth);
                     }
-                    let ids = &mut shown[at].0;
-                    visible.select(id, u32x16::load_array(id.simd, *ids)).store_array(ids);
+                    visible.select(id, before).store_array(&mut shown[at].0);
                 }),
             );
         }
@@ -93,7 +108,7 @@ impl<'a, S: Simd, const N: usize> Contest<'a, S, N> {
             self.test(
                 visit,
                 depths,
-                inline!(|at, visible, id, depth, _| {
+                inline!(|at, _, visible, id, depth, _| {
                     deepest = deepest.max(enqueue(layers, at, visible, id, depth_write.then_some(depth)));
                 }),
             );
@@ -102,13 +117,13 @@ impl<'a, S: Simd, const N: usize> Contest<'a, S, N> {
         deepest + 1 < layers.len()
     }
 
-    /// Calls `take(index, visible, id, depth, stored depth)` for each sample of one block.
+    /// Calls `take(index, inside, visible, id, depth, stored depth)` for each sample of one block.
     #[inline(always)]
     fn test(
         &mut self,
         visit: Visit,
         depths: &mut [Block<f32>],
-        mut take: impl FnMut(usize, mask32x16<S>, u32x16<S>, f32x16<S>, &mut Block<f32>),
+        mut take: impl FnMut(usize, mask32x16<S>, mask32x16<S>, u32x16<S>, f32x16<S>, &mut Block<f32>),
     ) {
         let (rules, id) = (self.rules, u32x16::splat(self.covered.simd, self.ids[visit.triangle()]));
         self.setup.cover(
@@ -120,7 +135,7 @@ impl<'a, S: Simd, const N: usize> Contest<'a, S, N> {
                 // As a number, a mask is −1 where it is set.
                 self.covered -= inside.to_vector();
                 self.passed -= visible.to_vector();
-                take(at, visible, id, depth, stored);
+                take(at, inside, visible, id, depth, stored);
             }),
         );
     }

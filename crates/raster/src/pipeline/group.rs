@@ -81,6 +81,14 @@ impl<S: Simd> Group<S> {
         area.is_small().select(area.low_bits.to_float(), area.estimate)
     }
 
+    /// A depth that no sample of each triangle comes nearer than, with a wide margin for rounding.
+    #[inline(always)]
+    pub fn nearest(self) -> f32x16<S> {
+        let [a, b, c] = self.0;
+        let (least, most) = (a.depth.min(b.depth).min(c.depth), a.depth.max(b.depth).max(c.depth));
+        least - (most - least) - 1e-6
+    }
+
     /// The pixels of `scissor` that have one of `samples` in each triangle's bounding box.
     #[inline(always)]
     pub fn pixels(self, samples: &[Offset], scissor: Area) -> Areas<S> {

@@ -3,11 +3,11 @@
 use fearless_simd::{f32x16, mask32x16, prelude::*};
 
 use super::{
-    Binned, Pipeline, Shading,
+    Pipeline, Shading,
     area::Area,
-    bin::Bins,
     draw::{Draw, Prepared},
     group::Collector,
+    lists::List,
     paint::{Brushes, Painter},
     prepare,
     reach::Reach,
@@ -20,25 +20,24 @@ use crate::{Fields, Hit, Inspection, Outcome, channels::Layout, simd::vectorized
 
 impl Pipeline {
     pub fn inspect(&mut self, draws: &[Draw], (x, y): (usize, usize), pixel_layout: Layout) -> Inspection {
-        let (Binned { format, draws, bins }, _) =
-            prepare(&self.format, draws, &mut self.vertices, &mut self.bins);
+        let (pass, _) = prepare(&self.format, draws, &mut self.vertices, &mut self.bins);
+        let (format, runs, mut list) = (pass.format, pass.runs, List::default());
         let index = format.tile_at(x / TILE, y / TILE);
         let (mut tile, mut brushes, mut hits) = (Tile::default(), Brushes::default(), Vec::<Hit>::new());
         let planes = tile.open(format).iter_mut().zip(format.antialias.sites());
         for (number, (plane, site)) in planes.enumerate() {
-            let (mut painter, reach) = brushes.painter(&draws, format.tile_area(index), site, plane);
-            for (bins, &entry) in
-                bins.iter().flat_map(|bins| bins.tiles[index].iter().map(move |entry| (bins, entry)))
-            {
+            let (mut painter, room) = brushes.painter(&pass, format.tile_area(index), site, plane);
+            let mut entries = list.join(runs, index);
+            while let Some(&code) = entries.codes.first() {
                 for sample in 0..site.samples.len() {
-                    let Some(hit) = painter.foresee(reach, bins, entry, (x, y), sample) else { continue };
+                    let Some(hit) = painter.foresee(&mut room.reach, code, (x, y), sample) else { continue };
                     let key = |hit: &Hit| (hit.draw, hit.primitive, hit.outcome);
                     match hits.last_mut() {
                         Some(last) if sample > 0 && key(last) == key(&hit) => last.samples.push(sample),
                         _ => hits.push(Hit { samples: vec![number + sample], ..hit }),
                     }
                 }
-                painter.draw(reach, bins, &[entry]);
+                painter.draw(room, entries.take(1));
                 painter.shade_waiting();
             }
         }
@@ -51,16 +50,15 @@ impl Pipeline {
 }
 
 impl Painter<'_> {
-    /// What drawing `entry` would do to one sample, if it covers it. Nothing is stored.
+    /// What drawing the triangle `code` would do to one sample, if it covers it. Nothing is stored.
     fn foresee(
         &mut self,
         reach: &mut Reach,
-        bins: &Bins,
-        entry: u32,
+        code: u32,
         (x, y): (usize, usize),
         sample: usize,
     ) -> Option<Hit> {
-        let (id, (block, lane)) = (bins.id(entry), locate(x, y));
+        let (id, (block, lane)) = (self.runs.id(code), locate(x, y));
         let number = Prepared::owner(self.draws, id);
         let (prepared, interpolants) = (&self.draws[number], &mut *self.interpolants);
         if let Shading::Update(_) = prepared.draw.shading {
@@ -72,7 +70,7 @@ impl Painter<'_> {
         let mut found = None;
         vectorized!(simd => {
             let mut triangle = Collector::default();
-            bins.collect(&[entry], prepared, &mut triangle);
+            self.runs.collect(&[code], prepared, &mut triangle);
             // The same area as in drawing gives the very same depths.
             let setup = Setup::new(triangle.group(simd), prepared.scissor.intersect(self.area), &[self.site.samples[sample]], state);
             if setup.pixels.get(0).intersect(pixel).is_empty() {

@@ -3,8 +3,9 @@
 //! ```text
 //! for each vertex     1. vertex       run the vertex shader; project onto the screen
 //! for each primitive  2. assemble     cull; clip (clip.rs); widen lines and points into triangles
-//!                     3. bin          note it in each 64x64 tile that it may touch
-//! for each tile       4. coverage     find the blocks (setup.rs, reach.rs) and the samples inside each triangle
+//!                     3. bin          note it in each 64x64 tile that it may touch (lists.rs)
+//! for each tile                       take the nearest triangles first (order.rs); drop hidden ones (occlusion.rs)
+//!                     4. coverage     find the blocks (setup.rs, reach.rs) and the samples inside each triangle
 //!                     5. visibility   test their depth (depth.rs); remember which primitive each sample shows
 //!                     6. shade        gather 64 visible fragments (slots.rs); load their corners, and weigh those
 //!                     7. (the fragment shader)
@@ -25,7 +26,9 @@ mod draw;
 mod group;
 mod inspect;
 pub mod interpolate;
+mod lists;
 mod occlusion;
+mod order;
 mod paint;
 mod reach;
 mod resolve;
@@ -42,8 +45,8 @@ mod visibility;
 use rayon::prelude::*;
 
 use self::{
-    bin::Bins,
     draw::Prepared,
+    lists::{Bins, Runs},
     paint::Brushes,
     resolve::Resolver,
     share::share,
@@ -105,8 +108,8 @@ impl Pipeline {
             let (column, row, mut stats) = (job % (columns + 1), job / (columns + 1), Stats::default());
             let index = format.tile_at(column, row);
             if column == columns {
-                resolver.fill_background(row, |index| pass.misses(index));
-            } else if !pass.misses(index) {
+                resolver.fill_background(row, |index| pass.runs.miss(index));
+            } else if !pass.runs.miss(index) {
                 scratch.clear();
                 stats = brushes.draw_tile(&pass, index, scratch);
                 resolver.resolve(index, scratch);
@@ -137,14 +140,7 @@ impl Pipeline {
 struct Binned<'a> {
     format: &'a Format,
     draws: Vec<Prepared<'a>>,
-    bins: &'a [Bins],
-}
-
-impl Binned<'_> {
-    /// Whether nothing is drawn in a tile.
-    fn misses(&self, tile: usize) -> bool {
-        self.bins.iter().all(|bins| bins.tiles[tile].is_empty())
-    }
+    runs: Runs<'a>,
 }
 
 /// Stages 1 to 3.
@@ -157,6 +153,6 @@ fn prepare<'a>(
     vertices.resize_with(draws.len().max(vertices.len()), Vertices::default);
     vertices.par_iter_mut().zip(draws).for_each(|(vertices, draw)| vertices.shade(draw));
     let draws = Prepared::number(format, draws, vertices);
-    let (bins, stats) = bin::sort_into_tiles(format, &draws, bins);
-    (Binned { format, draws, bins }, stats)
+    let (runs, stats) = bin::sort_into_tiles(format, &draws, bins);
+    (Binned { format, draws, runs }, stats)
 }

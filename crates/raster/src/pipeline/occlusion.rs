@@ -1,7 +1,7 @@
 //! Dropping triangles that are plainly hidden, before any of their samples is tested.
 //!
-//! A tile is cut into regions, and each remembers the farthest depth in it. A triangle that comes no nearer than
-//! that, in any region that it touches, fails the depth test everywhere. Depths only ever get nearer, so a
+//! A tile is cut into regions, and each remembers the farthest depth in it. A triangle that is farther than
+//! that, in each region that it touches, fails the depth test everywhere. Depths only ever get nearer, so a
 //! value that is out of date is still safe, and is renewed only now and then.
 
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
@@ -10,10 +10,9 @@ use super::{
     area::Area,
     group::Areas,
     setup::Setup,
-    tile::{BLOCK, BLOCKS, BLOCKS_ACROSS, Block, TILE},
+    tile::{BLOCK, BLOCKS, BLOCKS_ACROSS, Block, Plane, TILE},
 };
-
-use crate::DepthTest;
+use crate::{DepthTest, lanes::range, simd::vectorized};
 
 /// Pixels along a region's side.
 const REGION: usize = 8;
@@ -24,7 +23,7 @@ type Regions = [[f32; ACROSS]; ACROSS];
 /// The farthest depth in each region of one tile.
 pub struct Occlusion {
     farthest: Option<Regions>,
-    /// Blocks drawn since `farthest` was renewed. Renewing reads every block, so it waits for twice as many.
+    /// Blocks drawn since `farthest` was renewed. Renewing reads every block, so it waits until that is worth while.
     work: usize,
 }
 
@@ -47,12 +46,29 @@ impl Occlusion {
             // Such a draw may move depths away.
             *self = Self::UNKNOWN;
         } else if self.work >= 2 * BLOCKS {
-            *self = Self { farthest: Some(farthest::<S, N>(simd, depths)), work: 0 };
+            self.renew::<S, N>(simd, depths);
         }
         match &self.farthest {
-            Some(farthest) => setup.nearest().simd_ge(farthest_under(farthest, touched, setup.blocks)),
+            Some(farthest) => setup.nearest().simd_gt(farthest_under(farthest, touched, setup.blocks)),
             None => mask32x16::splat(simd, false),
         }
+    }
+
+    /// The least depth that is hidden everywhere in the tile. Asking between two slabs is the best time to renew.
+    pub fn hides_all_from(&mut self, plane: &Plane) -> f32 {
+        if self.work >= BLOCKS / 2 {
+            vectorized!(simd => match plane.samples {
+                4 => self.renew::<_, 4>(simd, &plane.depths),
+                _ => self.renew::<_, 1>(simd, &plane.depths),
+            });
+        }
+        let farthest = self.farthest.as_ref().map(|regions| range(regions.as_flattened().as_chunks().0).1);
+        farthest.map_or(f32::INFINITY, f32::next_up)
+    }
+
+    #[inline(always)]
+    fn renew<S: Simd, const N: usize>(&mut self, simd: S, depths: &[Block<f32>]) {
+        *self = Self { farthest: Some(farthest::<S, N>(simd, depths)), work: 0 };
     }
 
     /// Counts the `blocks` of the triangles that were `drawn`.

@@ -5,12 +5,13 @@ use fearless_simd::{mask32x16, prelude::*};
 use super::{
     Binned, Shading,
     area::Area,
-    bin::Bins,
     depth::{Contest, Rules},
     draw::Prepared,
     group::{Collector, GROUP},
     interpolate::Interpolants,
+    lists::{Entries, List, Runs},
     occlusion::Occlusion,
+    order::{WORTH_ORDERING, pick, slabs},
     reach::Reach,
     setup::Setup,
     slots::Slots,
@@ -27,47 +28,58 @@ use crate::{
 #[derive(Default)]
 pub struct Brushes {
     visibility: Visibility,
-    interpolants: Box<Interpolants>,
-    reach: Box<Reach>,
     slots: Box<Slots>,
+    interpolants: Box<Interpolants>,
+    room: Box<Room>,
+    list: List,
+}
+
+/// Lists that are read while a [`Painter`] draws, and so cannot be part of it.
+#[derive(Default)]
+pub(super) struct Room {
+    pub reach: Reach,
+    slab: Vec<u32>,
 }
 
 impl Brushes {
     pub(super) fn draw_tile(&mut self, pass: &Binned, index: usize, tile: &mut Tile) -> Stats {
         let mut stats = Stats::default();
-        if pass.misses(index) {
+        if pass.runs.miss(index) {
             return stats;
         }
-        let area = pass.format.tile_area(index);
+        let (area, mut list) = (pass.format.tile_area(index), std::mem::take(&mut self.list));
+        let entries = list.join(pass.runs, index);
         for (plane, site) in tile.open(pass.format).iter_mut().zip(pass.format.antialias.sites()) {
-            let (mut painter, reach) = self.painter(&pass.draws, area, site, plane);
-            pass.bins.iter().for_each(|bins| painter.draw(reach, bins, &bins.tiles[index]));
+            let (mut painter, room) = self.painter(pass, area, site, plane);
+            painter.draw(room, entries);
             painter.shade_waiting();
             stats = stats + painter.stats;
         }
+        self.list = list;
         stats
     }
 
     pub(super) fn painter<'a>(
         &'a mut self,
-        draws: &'a [Prepared],
+        &Binned { ref draws, runs, .. }: &'a Binned,
         area: Area,
         site: Site,
         plane: &'a mut Plane,
-    ) -> (Painter<'a>, &'a mut Reach) {
-        let Self { visibility, interpolants, reach, slots } = self;
+    ) -> (Painter<'a>, &'a mut Room) {
+        let Self { visibility, slots, interpolants, room, .. } = self;
         if visibility.layers.is_empty() {
             visibility.add_layer(site.samples.len());
         }
         interpolants.begin(area, site);
         let (occlusion, stats) = (Occlusion::UNKNOWN, Stats::default());
-        (Painter { draws, area, site, plane, visibility, slots, interpolants, occlusion, stats }, reach)
+        (Painter { draws, runs, area, site, plane, visibility, slots, interpolants, occlusion, stats }, room)
     }
 }
 
 /// One plane of one tile, being drawn.
 pub(super) struct Painter<'a> {
     pub draws: &'a [Prepared<'a>],
+    pub runs: Runs<'a>,
     pub area: Area,
     pub site: Site,
     pub plane: &'a mut Plane,
@@ -78,14 +90,22 @@ pub(super) struct Painter<'a> {
     pub stats: Stats,
 }
 
+/// Some triangles of one draw, in their order of submission.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    draw: usize,
+    codes: &'a [u32],
+    /// Whether triangles that were submitted after them may have been drawn already.
+    overtaken: bool,
+}
+
 impl Painter<'_> {
-    pub fn draw(&mut self, reach: &mut Reach, bins: &Bins, mut entries: &[u32]) {
-        while let Some(&first) = entries.first() {
-            let index = Prepared::owner(self.draws, bins.id(first));
+    pub fn draw(&mut self, room: &mut Room, mut entries: Entries) {
+        while let Some(&first) = entries.codes.first() {
+            let index = Prepared::owner(self.draws, self.runs.id(first));
             let prepared = &self.draws[index];
-            let own;
-            (own, entries) =
-                entries.split_at(entries.partition_point(|&entry| bins.id(entry) < prepared.ids.end));
+            let own =
+                entries.take(entries.codes.partition_point(|&code| self.runs.id(code) < prepared.ids.end));
 
             let earlier = self.visibility.waiting.last().map(|&(earlier, _)| earlier);
             if earlier.is_some_and(|earlier| {
@@ -95,24 +115,41 @@ impl Painter<'_> {
             }
             if let Shading::Update(update) = &prepared.draw.shading {
                 self.update(update);
-                continue;
-            }
-            match (self.site.samples, Rules::of(prepared, self.area) == Rules::USUAL) {
-                (&[a, b, c, d], true) => self.rasterize::<4, true>(reach, index, bins, own, &[a, b, c, d]),
-                (&[a, b, c, d], false) => self.rasterize::<4, false>(reach, index, bins, own, &[a, b, c, d]),
-                (_, true) => self.rasterize::<1, true>(reach, index, bins, own, &[self.site.at]),
-                (_, false) => self.rasterize::<1, false>(reach, index, bins, own, &[self.site.at]),
+            } else if own.codes.len() >= WORTH_ORDERING && Rules::favor_front_to_back(prepared, self.area) {
+                self.draw_front_to_back(room, index, own);
+            } else {
+                self.run(&mut room.reach, Job { draw: index, codes: own.codes, overtaken: false });
             }
         }
     }
 
-    /// Rasterizes some triangles of one draw. `USUAL` lets the compiler drop the tests for unusual rules.
+    fn draw_front_to_back(&mut self, room: &mut Room, draw: usize, entries: Entries) {
+        for (number, slab) in slabs(entries).enumerate() {
+            let hidden_from = self.occlusion.hides_all_from(self.plane);
+            if slab.start >= hidden_from {
+                break;
+            }
+            let codes = pick(entries, slab.start..slab.end.min(hidden_from), &mut room.slab);
+            if !codes.is_empty() {
+                self.run(&mut room.reach, Job { draw, codes, overtaken: number > 0 });
+            }
+        }
+    }
+
+    fn run(&mut self, reach: &mut Reach, job: Job) {
+        match (self.site.samples, Rules::of(&self.draws[job.draw], self.area) == Rules::USUAL) {
+            (&[a, b, c, d], true) => self.rasterize::<4, true>(reach, job, &[a, b, c, d]),
+            (&[a, b, c, d], false) => self.rasterize::<4, false>(reach, job, &[a, b, c, d]),
+            (_, true) => self.rasterize::<1, true>(reach, job, &[self.site.at]),
+            (_, false) => self.rasterize::<1, false>(reach, job, &[self.site.at]),
+        }
+    }
+
+    /// `USUAL` lets the compiler drop the tests for unusual rules.
     fn rasterize<const N: usize, const USUAL: bool>(
         &mut self,
         reach: &mut Reach,
-        index: usize,
-        bins: &Bins,
-        entries: &[u32],
+        Job { draw: index, codes, overtaken }: Job,
         samples: &[Offset; N],
     ) {
         vectorized!(simd => {
@@ -120,11 +157,11 @@ impl Painter<'_> {
             let rules = if USUAL { Rules::USUAL } else { Rules::of(prepared, self.area) };
             let shaded = !matches!(prepared.draw.shading, Shading::DepthOnly);
             let (scissor, mut triangles) = (prepared.scissor.intersect(self.area), Collector::default());
-            for entries in entries.chunks(GROUP) {
-                let ids = bins.collect(entries, prepared, &mut triangles);
+            for codes in codes.chunks(GROUP) {
+                let ids = self.runs.collect(codes, prepared, &mut triangles);
                 let ids = if shaded { ids } else { [NOBODY; GROUP] };
                 let setup = Setup::new(triangles.group(simd), scissor, samples, &prepared.draw.state);
-                let mut live = setup.live & mask32x16::from_bitmask(simd, (1 << entries.len()) - 1);
+                let mut live = setup.live & mask32x16::from_bitmask(simd, (1 << codes.len()) - 1);
                 let touched = setup.blocks.union(live);
                 live &= !self.occlusion.hides(rules.depth_test, touched, &setup, &self.plane.depths);
                 if live.all_false() {
@@ -142,7 +179,7 @@ impl Painter<'_> {
                         }
                     }
                 } else {
-                    contest.replace(visits, &mut self.plane.depths, self.visibility);
+                    contest.replace(visits, USUAL && overtaken, &mut self.plane.depths, self.visibility);
                 }
                 self.stats.samples_covered += contest.covered.reduce_sum() as u64;
                 self.stats.samples_passed += contest.passed.reduce_sum() as u64;

@@ -119,6 +119,48 @@ fn dropping_hidden_triangles_early_changes_no_sample() {
 }
 
 #[test]
+fn the_first_of_equally_deep_triangles_wins_though_nearer_ones_are_drawn_sooner() {
+    // All lie in one slanted plane, and their sizes are powers of two, so that their depths are exactly equal.
+    let corners = |i: usize| {
+        let (corner, side) = (vec2((i * 7 % 12) as f32, (i * 5 % 13) as f32) * 4.0, (8 << (i % 4)) as f32);
+        [Vec2::zeros(), Vec2::x(), Vec2::y()].map(|step| corner + step * side)
+    };
+    let place = |point: Vec2| at_pixel((64, 64), point, point.x / 128.0);
+    let mesh = Mesh::from_triangles((0..200).map(|i| corners(i).map(|point| (place(point), i as f32))));
+    for mode in [Antialias::None, Antialias::Msaa4] {
+        let mut frame = Frame::filled(64, 64, -1.0).unwrap().antialias(mode).unwrap();
+        frame.draw(&mesh, |&v| v, |number| **number);
+        let covers: Vec<_> = (0..200)
+            .map(|i| overdraw((64, 64), mode, &Mesh::from_triangles([corners(i).map(place)])))
+            .collect();
+        for sample in 0..mode.samples() {
+            for (pixel, &shown) in frame.samples(sample).enumerate() {
+                let first = covers.iter().position(|cover| cover[sample][pixel] > 0.0);
+                assert_eq!(shown, first.map_or(-1.0, |i| i as f32), "{pixel:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn far_layers_are_skipped_unless_a_bias_brings_them_forward() {
+    // Squares that fill the frame, from the back to the front.
+    let mut pile = Mesh::default();
+    (0..50)
+        .for_each(|i| pile.append(screen().transformed(&translation(Vec3::z() * (0.9 - i as f32 * 0.01)))));
+    let (mut frame, place) = (Frame::filled(64, 64, 0.0).unwrap(), |v: &Vertex| (v.position.push(1.0), ()));
+    let stats = frame.draw(&pile, place, |_| 1.0);
+    assert!(stats.samples_covered < 20 * 64 * 64 && (frame.depth()[(9, 9)] - 0.41).abs() < 1e-6);
+
+    frame.clear();
+    frame.pass(|pass| {
+        pass.draw(&pile, place, |_| 1.0).depth_bias(-0.5, 0.0);
+        pass.draw(&pile, place, |_| 2.0).depth_bias(-0.6, 0.0);
+    });
+    assert!(frame.samples(0).pixels().iter().all(|&draw| draw == 2.0));
+}
+
+#[test]
 fn the_blend_presets_follow_their_formulas() {
     let (new, behind) = (Rgb::gray(0.5), Rgb::gray(0.25));
     assert_eq!(blend::alpha(new.with_alpha(0.5), behind), Rgb::gray(0.375));

@@ -49,7 +49,9 @@ impl Folding {
         match wrap {
             Wrap::Repeat => Self::REPEAT,
             Wrap::Clamp => Self { period: 0.0, frequency: 0.0, margin: 0.5, ..Self::REPEAT },
-            Wrap::Mirror => Self { period: 2.0, frequency: 0.5, middle: 0.0, kept_bits: !0 >> 1, margin: 0.5 },
+            Wrap::Mirror => {
+                Self { period: 2.0, frequency: 0.5, middle: 0.0, kept_bits: !0 >> 1, margin: 0.5 }
+            }
         }
     }
 
