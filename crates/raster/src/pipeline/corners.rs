@@ -73,7 +73,12 @@ impl Corners {
             self.fetched.resize(stride, [[[0.0; 4]; _]; 3]);
             self.rows.resize(4 * stride, [Row::ZERO; 3]);
         }
-        self.fetch(simd, prepared, leaders);
+        // Naming the usual lengths of a record lets the compiler unroll the copying.
+        match stride {
+            3 => self.fetch(simd, prepared, 3, leaders),
+            4 => self.fetch(simd, prepared, 4, leaders),
+            _ => self.fetch(simd, prepared, stride, leaders),
+        }
         let mut first = 0;
         for quarter in 0..4 {
             let count = ((leaders >> (16 * quarter)) as u16).count_ones() as usize;
@@ -101,8 +106,8 @@ impl Corners {
 
     /// Reads the leaders' corners. Doing nothing else here lets many slow reads be under way at once.
     #[inline(always)]
-    fn fetch<S: Simd>(&mut self, simd: S, prepared: &Prepared, mut leaders: u64) {
-        let (records, stride) = (&prepared.vertices.records[..], prepared.vertices.stride);
+    fn fetch<S: Simd>(&mut self, simd: S, prepared: &Prepared, stride: usize, mut leaders: u64) {
+        let records = &prepared.vertices.records[..];
         let (fetched, count) = (&mut self.fetched[..stride], leaders.count_ones() as usize);
         // The last four are read together with whatever follows them.
         self.fetched_ids[count..count + AT_ONCE].fill(NOBODY);
