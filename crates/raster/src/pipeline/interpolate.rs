@@ -157,8 +157,8 @@ impl Interpolants {
     /// The derivatives of the weights along x and y, by the quotient rule.
     #[inline(always)]
     pub fn weight_slopes(&self, lane: usize) -> [Vec3; 2] {
-        let ([x, y, _, w], pixel) = (self.positions(lane), self.pixel(lane));
-        let (along_x, along_y) = ((y - w * pixel.y).cross(&w), w.cross(&(x - w * pixel.x)));
+        let [x, y, _, w] = self.positions(lane);
+        let (along_x, along_y) = (y.cross(&w), w.cross(&x));
         let (weights, normalizer) = (self.weights_at(lane), self.normalizer.0[lane]);
         let total = |v: Vec3| v.x + v.y + v.z;
         [(along_x - weights * total(along_x)) * normalizer, (along_y - weights * total(along_y)) * normalizer]
