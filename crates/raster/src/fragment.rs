@@ -175,7 +175,7 @@ impl<'a, V: Channels> Batch<'a, V> {
         Self { interpolants, varyings: PhantomData }
     }
 
-    /// Runs `stage` on each fragment.
+    /// Runs `stage` on each fragment. Only the varyings that it reads are interpolated.
     #[inline]
     pub fn map<O: Output>(&self, stage: impl Fn(&Fragment<V>) -> O) -> Lanes<O> {
         Lanes::from_fn(inline!(|lane| stage(&self.fragment(lane))))

@@ -1,7 +1,7 @@
 //! The choice of instruction set, made at run time.
 //!
-//! The widest set that the processor has is used. Set the environment variable `RASTER_SIMD` to `avx2`
-//! or `baseline`, or call [`limit`], to see how a program runs on a lesser one. The picture is the same.
+//! The widest set that the processor has is used. Set the environment variable `RASTER_SIMD` to `avx2`,
+//! `sse4` or `baseline`, or call [`limit`], to see how a program runs on a lesser one. The picture is the same.
 
 use std::sync::{
     LazyLock,
@@ -15,6 +15,8 @@ use fearless_simd::{Level, f32x16, mask32x16, prelude::*, u32x16};
 pub enum Limit {
     /// What every processor of this architecture has: SSE2 or NEON.
     Baseline,
+    /// 128-bit vectors at most.
+    Sse4,
     /// 256-bit vectors at most.
     Avx2,
     /// No ceiling.
@@ -24,6 +26,7 @@ pub enum Limit {
 static LIMIT: LazyLock<AtomicU8> = LazyLock::new(|| {
     AtomicU8::new(match std::env::var("RASTER_SIMD").as_deref() {
         Ok("baseline") => Limit::Baseline,
+        Ok("sse4") => Limit::Sse4,
         Ok("avx2") => Limit::Avx2,
         _ => Limit::Widest,
     } as u8)
@@ -43,6 +46,8 @@ pub fn name() -> String {
 pub(crate) fn level() -> Level {
     match LIMIT.load(Relaxed) {
         limit if limit == Limit::Baseline as u8 => Level::baseline(),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        limit if limit == Limit::Sse4 as u8 => Level::new().as_sse4_2().map_or(Level::new(), Level::Sse4_2),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         limit if limit == Limit::Avx2 as u8 => Level::new().as_avx2().map_or(Level::new(), Level::Avx2),
         _ => Level::new(),

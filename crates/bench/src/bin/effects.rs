@@ -60,19 +60,19 @@ fn main() -> Result<()> {
     many_lights(&on_floor, 256)
 }
 
-/// Each model beside its run on the narrowest vectors. A shader that is no longer vectorised shows as a low ratio.
+/// Each model beside its run on 128-bit vectors. A shader that is no longer vectorised shows as a low ratio.
 fn shading_models(scene: &Scene) -> Result<()> {
     use Shading::*;
     for shading in
         [Lambert, Gouraud, Phong, BlinnPhong, CookTorrance(Facets::Beckmann, Masking::Smith), Ward, Pbr]
     {
         let settings = Settings { shading, ..Settings::default() };
-        simd::limit(simd::Limit::Baseline);
+        simd::limit(simd::Limit::Sse4);
         let (narrow, _) = measure(scene, settings)?;
         simd::limit(simd::Limit::Widest);
         let (wide, _) = measure(scene, settings)?;
         println!(
-            "{:<52}{wide:8.1} ms, {:.1}x the baseline instruction set",
+            "{:<52}{wide:8.1} ms, {:.1}x as fast as on 128 bits",
             format!("cow on a floor, {shading:?}"),
             narrow / wide
         );

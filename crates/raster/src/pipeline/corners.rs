@@ -124,6 +124,7 @@ impl Corners {
                     f32x4::load_array(simd, b[quad]),
                     f32x4::load_array(simd, c[quad]),
                 );
+                // The first four channels are the position.
                 let origin = if quad == 0 { f32x4::splat(simd, 0.0) } else { a };
                 a.store_array(&mut fetched[0][i]);
                 (b - origin).store_array(&mut fetched[1][i]);

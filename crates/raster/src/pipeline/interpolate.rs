@@ -26,6 +26,7 @@ pub struct Interpolants {
     normalizer: Row,
     pixel: [Row; 2],
     pub(super) sites: Sites,
+    /// Whether a fragment stands for several samples, so that its site may be far from those that it covers.
     multisampled: bool,
 }
 

@@ -104,7 +104,7 @@ fn the_picture_is_the_same_for_any_thread_count_and_instruction_set() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         assert!(pool.install(busy_scene) == expected, "{threads} threads");
     }
-    for limit in [Limit::Baseline, Limit::Avx2, Limit::Widest] {
+    for limit in [Limit::Baseline, Limit::Sse4, Limit::Avx2, Limit::Widest] {
         simd::limit(limit);
         assert!(busy_scene() == expected, "{limit:?}");
     }
