@@ -47,8 +47,8 @@ impl<const N: usize> Lighting<N> {
     pub fn shade(&self, diffuse: Rgb, position: Vec3, normal: Vec3) -> Rgb {
         let to_eye = self.eye - position;
         let eye_distance = to_eye.dot(&to_eye).sqrt();
-        // Sums that start at −0 lose their first addition; at +0 the compiler must keep it.
-        let (mut scattered, mut mirrored) = (Rgb::gray(-0.0), Rgb::gray(-0.0));
+        // A sum that starts at −0 loses its first addition; at +0 the compiler must keep it.
+        let (mut scattered, mut mirrored) = (Rgb::gray(-0.0), self.ambient);
         for &(place, intensity) in &self.lights {
             let lit = Illumination::from_point(place, intensity, position);
             // Scaling each vector by the other's length gives the direction of l + v without a division,
@@ -58,9 +58,9 @@ impl<const N: usize> Lighting<N> {
             let squared = facing * facing.abs() / half.dot(&half);
             scattered += lit.irradiance * fast::max(normal.dot(&lit.to_light), 0.0);
             let odd = if self.shininess % 2 == 1 { fast::max(squared, 0.0).sqrt() } else { 1.0 };
-            mirrored += lit.irradiance * odd * fast::powi(squared, self.shininess / 2);
+            mirrored += self.specular * lit.irradiance * odd * fast::powi(squared, self.shininess / 2);
         }
-        diffuse * scattered + (self.ambient + self.specular * mirrored)
+        diffuse * scattered + mirrored
     }
 }
 

@@ -6,7 +6,11 @@ use std::ops::Range;
 
 use fearless_simd::{f32x4, f32x16, mask32x16, prelude::*, u32x16};
 
-use super::{draw::Prepared, tile::Block, visibility::NOBODY};
+use super::{
+    draw::Prepared,
+    tile::Block,
+    visibility::{NOBODY, is_somebody},
+};
 use crate::{
     inline,
     lanes::{LANES, Row},
@@ -49,7 +53,7 @@ impl Corners {
     pub fn show<S: Simd>(&mut self, quarter: usize, shown: u32x16<S>) {
         let (simd, before) = (shown.simd, &mut self.shown[quarter].0);
         let nobody = u32x16::splat(simd, NOBODY);
-        let live = !shown.simd_eq(nobody);
+        let live = is_somebody(shown);
         // Inside a large triangle, the corners are already there from the batch before.
         if (live & !shown.simd_eq(u32x16::load_array(simd, *before))).any_true() {
             shown.store_array(before);

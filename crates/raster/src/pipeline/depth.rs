@@ -9,7 +9,7 @@ use super::{
     reach::Visit,
     setup::Setup,
     tile::{BLOCK, BLOCKS, Block},
-    visibility::{Visibility, enqueue},
+    visibility::{Visibility, enqueue, signed},
 };
 use crate::{DepthTest, DrawState, geometry::Topology, inline, simd::overwrite};
 
@@ -79,8 +79,7 @@ impl<'a, S: Simd, const N: usize> Contest<'a, S, N> {
                 inline!(|at, inside, mut visible, id, depth, stored| {
                     let before = u32x16::load_array(id.simd, shown[at].0);
                     if overtaken {
-                        // With a sign, NOBODY comes before every primitive.
-                        let is_earlier = id.bitcast::<i32x16<S>>().simd_lt(before.bitcast::<i32x16<S>>());
+                        let is_earlier = signed(id).simd_lt(signed(before));
                         visible |= inside & is_earlier & depth.simd_eq(f32x16::load_array(id.simd, stored.0));
                     }
                     if depth_write {

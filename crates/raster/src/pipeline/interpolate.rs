@@ -8,7 +8,7 @@
 //! These are the lecture's perspective-correct weights (screen areas over w, renormalised), but with no
 //! division by w. They hold even for a corner behind the eye, so clipping never has to touch the varyings.
 
-use fearless_simd::{f32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 use raster_scene::math::*;
 
 use super::{area::Area, corners::Corners, draw::Prepared, sites::Sites, slots::Slot, tile::Block};
@@ -173,10 +173,11 @@ pub fn offset([_, to_b, to_c]: &[Row; 3], lane: usize, weights: Vec3) -> f32 {
     to_b.0[lane] * weights.y + to_c.0[lane] * weights.z
 }
 
-/// `values` within `0..=most`. NaN becomes 0.
+/// `values` within `0..=most`. NaN becomes one of the two.
 #[inline(always)]
 fn hold<S: Simd>(values: f32x16<S>, most: f32x16<S>) -> f32x16<S> {
-    values.simd_gt(0.0).select(values, f32x16::splat(values.simd, 0.0)).min(most)
+    // Positive floats are in the same order as their bits, and negative ones have negative bits.
+    values.bitcast::<i32x16<S>>().max(0).min(most.bitcast::<i32x16<S>>()).bitcast()
 }
 
 #[inline(always)]

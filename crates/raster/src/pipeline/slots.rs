@@ -8,7 +8,7 @@ use fearless_simd::{mask32x16, prelude::*, u32x16};
 
 use super::{
     tile::{BLOCKS_ACROSS, Block},
-    visibility::NOBODY,
+    visibility::{NOBODY, is_somebody, signed},
 };
 
 /// A row of blocks, each up to four times, after three left from the row before, and one spare.
@@ -68,7 +68,7 @@ impl Slots {
         let mut left = [nobody; N];
         for s in 0..N {
             let ids = u32x16::load_array(simd, stored[s].0);
-            let is_own = (ids - own.start).simd_lt(own.end - own.start);
+            let is_own = signed(ids).simd_gt(own.start as i32 - 1) & signed(ids).simd_lt(own.end as i32);
             is_own.select(nobody, ids).store_array(&mut stored[s].0);
             left[s] = (is_own & wanted[s]).select(ids, nobody);
         }
@@ -81,7 +81,7 @@ impl Slots {
             let mut later = nobody;
             for (s, ids) in left.iter_mut().enumerate() {
                 let same = ids.simd_eq(shown);
-                masks |= (same & !ids.simd_eq(nobody)).to_bitmask() << (16 * s);
+                masks |= (same & is_somebody(*ids)).to_bitmask() << (16 * s);
                 *ids = same.select(nobody, *ids);
                 later &= *ids;
             }

@@ -6,7 +6,7 @@
 //! Blending and discarding need what lies behind, so there a later primitive cannot replace an earlier one.
 //! It goes in the sample's next free *layer* instead, and the layers are shaded in turn.
 
-use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
 use super::{
     area::Area,
@@ -18,6 +18,17 @@ use crate::simd::overwrite;
 pub const NOBODY: u32 = u32::MAX;
 /// How many primitives may wait in one sample.
 const LAYERS: usize = 8;
+
+/// Primitives' numbers with a sign, so that [`NOBODY`] is −1. SIMD compares those in fewer steps.
+#[inline(always)]
+pub fn signed<S: Simd>(ids: u32x16<S>) -> i32x16<S> {
+    ids.bitcast()
+}
+
+#[inline(always)]
+pub fn is_somebody<S: Simd>(ids: u32x16<S>) -> mask32x16<S> {
+    signed(ids).simd_gt(-1)
+}
 
 /// One primitive for each sample of a tile's plane, by block and then sample.
 pub struct Layer {
