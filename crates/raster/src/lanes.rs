@@ -149,6 +149,7 @@ impl<T: Output> Lanes<T> {
             // SAFETY: `Self` is nothing but rows, and each of those nothing but floats.
             let rows: &mut [[MaybeUninit<f32>; LANES]] =
                 unsafe { std::slice::from_raw_parts_mut(lanes.as_mut_ptr().cast(), count) };
+            #[allow(clippy::needless_range_loop, reason = "`lane` counts along each row, not over the rows")]
             for lane in 0..LANES {
                 let (kept, mut written) = (call(value, lane).kept(), 0);
                 let put = &mut identity(inline!(|channel| {
