@@ -13,7 +13,7 @@ use crate::{
     channels::assemble,
     inline,
     lanes::Row,
-    pipeline::interpolate::{Interpolants, offset},
+    pipeline::interpolate::{Interpolants, offset, varying},
 };
 
 /// One point of a primitive, about to be given its colour.
@@ -44,8 +44,8 @@ impl<'a, V: Channels> Fragment<'a, V> {
     /// The fragment in `lane`, with the varyings that start at channel `first`.
     #[inline(always)]
     pub(crate) fn new(batch: &'a Interpolants, first: usize, lane: usize) -> Self {
-        let corners = batch.corners(first, V::COUNT);
-        let varyings = assemble(inline!(|i| batch.varying(&corners[i], lane)));
+        let (corners, weights) = (batch.corners(first, V::COUNT), batch.weights_at(lane));
+        let varyings = assemble(inline!(|i| varying(&corners[i], lane, weights)));
         Self { varyings, batch, corners, lane }
     }
 
@@ -120,7 +120,7 @@ impl<'a, V: Channels> Fragment<'a, V> {
 
     #[inline(always)]
     fn at(&self, weights: Vec3) -> V {
-        assemble(inline!(|i| self.corners[i][0].0[self.lane] + offset(&self.corners[i], self.lane, weights)))
+        assemble(inline!(|i| varying(&self.corners[i], self.lane, weights)))
     }
 
     #[inline(always)]

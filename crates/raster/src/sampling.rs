@@ -117,7 +117,7 @@ fn trilinear<T: Texel<Value: Channels>>(texture: &Texture<T>, places: &Lanes<Vec
         }
     };
     if finest >= coarsest && fraction == 0.0 {
-        // The texture is magnified, so the second level has no weight.
+        // The texture is magnified, so the second level has no weight. Returning `fine` instead would copy it.
         return bilinear(texture, &cells(0));
     }
     let fine = bilinear(texture, &cells(0));

@@ -7,6 +7,7 @@ use super::{
     area::Area,
     draw::{Draw, Prepared},
     group::Collector,
+    interpolate::varying,
     lists::List,
     paint::{Brushes, Painter},
     prepare,
@@ -100,7 +101,7 @@ impl Painter<'_> {
         let varyings = interpolants
             .corners(0, prepared.draw.varyings)
             .iter()
-            .map(|corners| interpolants.varying(corners, lane));
+            .map(|corners| varying(corners, lane, barycentric));
         Some(Hit {
             draw: number,
             primitive: (id - prepared.ids.start) as usize,

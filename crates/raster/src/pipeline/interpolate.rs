@@ -126,12 +126,6 @@ impl Interpolants {
         &self.corners.rows[POSITION + first..][..count]
     }
 
-    /// One of [`Self::corners`], interpolated.
-    #[inline(always)]
-    pub fn varying(&self, corners: &[Row; 3], lane: usize) -> f32 {
-        corners[0].0[lane] + offset(corners, lane, self.weights_at(lane))
-    }
-
     #[inline(always)]
     pub fn pixel(&self, lane: usize) -> Vec2 {
         vec2(self.pixel[0].0[lane], self.pixel[1].0[lane])
@@ -166,8 +160,14 @@ impl Interpolants {
     }
 }
 
-/// `α a + β b + γ c − a`, for one of [`Interpolants::corners`]. Working from the first corner keeps a constant varying
+/// `α a + β b + γ c`, for one of [`Interpolants::corners`]. Working from the first corner keeps a constant varying
 /// exactly constant.
+#[inline(always)]
+pub fn varying(corners: &[Row; 3], lane: usize, weights: Vec3) -> f32 {
+    corners[0].0[lane] + offset(corners, lane, weights)
+}
+
+/// How far that is from the first corner's value.
 #[inline(always)]
 pub fn offset([_, to_b, to_c]: &[Row; 3], lane: usize, weights: Vec3) -> f32 {
     to_b.0[lane] * weights.y + to_c.0[lane] * weights.z

@@ -50,16 +50,21 @@ impl Bins {
 #[derive(Clone, Copy)]
 pub struct Runs<'a>(pub &'a [Bins]);
 
-impl Runs<'_> {
+impl<'a> Runs<'a> {
     /// Whether nothing is drawn in a tile.
     pub fn miss(self, tile: usize) -> bool {
         self.0.iter().all(|bins| bins.tiles[tile].is_empty())
     }
 
+    #[inline(always)]
+    fn piece(self, code: u32) -> &'a (u32, Triangle) {
+        self.0[(code % RUNS) as usize].piece(code)
+    }
+
     /// The number of the primitive that a code belongs to.
     #[inline(always)]
     pub fn id(self, code: u32) -> u32 {
-        if code & PIECE == 0 { code } else { self.0[(code % RUNS) as usize].piece(code).0 }
+        if code & PIECE == 0 { code } else { self.piece(code).0 }
     }
 
     /// Collects the triangles of up to [`GROUP`] codes of one draw, and returns their primitives' numbers.
@@ -75,7 +80,7 @@ impl Runs<'_> {
                 *id = code;
                 collector.put(lane, &[&screen[a as usize], &screen[b as usize], &screen[c as usize]]);
             } else {
-                let (source, piece) = self.0[(code % RUNS) as usize].piece(code);
+                let (source, piece) = self.piece(code);
                 *id = *source;
                 collector.put(lane, &piece.each_ref());
             }
