@@ -1,5 +1,9 @@
 //! Where in a pixel coverage is tested, and where the shader runs.
 
+use raster_scene::math::Vec2;
+
+use crate::pipeline::vertex::SUBPIXELS;
+
 /// How edges are smoothed. Every sample has its own colour and depth, so no seam shows between triangles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Antialias {
@@ -22,6 +26,13 @@ pub(crate) type Offset = [i32; 2];
 pub(crate) struct Site {
     pub at: Offset,
     pub samples: &'static [Offset],
+}
+
+impl Site {
+    /// How far it is from its pixel's top left corner, in pixels.
+    pub fn in_pixel(self) -> Vec2 {
+        Vec2::from(self.at.map(|offset| offset as f32 / SUBPIXELS as f32))
+    }
 }
 
 const CENTER: Offset = [128, 128];

@@ -139,6 +139,14 @@ impl<T: Output> Lanes<T> {
         unsafe { lanes.assume_init() }
     }
 
+    /// [`from_fn`](Self::from_fn), in place.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(crate) fn set(&mut self, value: impl Fn(usize) -> T) {
+        // SAFETY: `fill` only ever writes floats.
+        Self::fill(unsafe { &mut *std::ptr::from_mut(self).cast() }, &value);
+    }
+
     /// The loop is vectorised only if `lanes` cannot overlap what `value` reads. The compiler knows that of a `&mut`
     /// argument, and the loop's closure passes its captures as arguments as long as there are just these two.
     #[inline(never)]

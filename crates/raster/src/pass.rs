@@ -113,7 +113,7 @@ impl<'a, P: Channels> Pass<'a, P> {
             shade: Box::new(move |interpolants, target| {
                 let shaded = shader(&Batch::new(interpolants));
                 target.receive(shaded.rows.as_ref(), shaded.kept.as_ref());
-                target.blend(inline!(|(i, behind)| blend(shaded.get(i), behind)));
+                target.blend(&shaded.rows, inline!(|(new, behind)| blend(new, behind)));
             }),
         };
         self.push(geometry.into(), vertex, shading).depth_write(false)

@@ -3,7 +3,7 @@
 use raster_scene::{Canvas, Image, Rgb, fast, math::*};
 
 use crate::{
-    Channels, DepthTest, Fragment, Frame, Inspection, Pass, Stats,
+    Channels, DepthTest, Fragment, Frame, Inspection, Lanes, Pass, Stats,
     pipeline::{Draw, Shading},
 };
 
@@ -78,8 +78,8 @@ impl Show {
             shade: Box::new(move |batch, target| {
                 // The real shader still decides what is discarded.
                 target.rehearse(|target| shade(batch, target));
-                let color = |(lane, behind): (usize, Rgb)| match (self, normal, uv) {
-                    (Self::Overdraw, ..) => behind + 1.0,
+                let color = |lane: usize| match (self, normal, uv) {
+                    (Self::Overdraw, ..) => Rgb::WHITE,
                     (Self::Normals, Some(first), _) => {
                         (Rgb::from(unit(*Fragment::new(batch, first, lane))) + 1.0) * 0.5
                     }
@@ -101,7 +101,11 @@ impl Show {
                     _ => Rgb::gray(0.5),
                 };
                 // Speed does not matter here, and a pointer spares compiling all that for each instruction set.
-                target.blend(&color as &dyn Fn((usize, Rgb)) -> Rgb);
+                let colors = Lanes::from_fn(&color as &dyn Fn(usize) -> Rgb);
+                target.blend(
+                    &colors.rows,
+                    |(new, behind): (Rgb, Rgb)| if self == Self::Overdraw { new + behind } else { new },
+                );
             }),
         };
         Some(draw)

@@ -6,11 +6,7 @@ use std::ops::Range;
 
 use fearless_simd::{f32x4, f32x16, mask32x16, prelude::*, u32x16};
 
-use super::{
-    draw::Prepared,
-    tile::Block,
-    visibility::{NOBODY, is_somebody},
-};
+use super::{draw::Prepared, tile::Block, visibility::NOBODY};
 use crate::{
     inline,
     lanes::{LANES, Row},
@@ -20,7 +16,7 @@ use crate::{
 /// How many primitives one shuffle can choose between: the floats in 128 bits.
 const AT_ONCE: usize = 4;
 
-/// The corners behind four blocks' worth of lanes.
+/// The corners behind a batch's lanes.
 pub struct Corners {
     /// For each channel of the position, its value at the three corners. Then for each varying, its value at the first
     /// and the steps from there to the other two.
@@ -48,21 +44,20 @@ impl Corners {
         self.shown = [Block([NOBODY; 16]); 4];
     }
 
-    /// Notes that the lanes of one quarter show the primitives `shown`, or nobody.
+    /// Notes that the lanes of one quarter show the primitives `shown`.
     #[inline(always)]
     pub fn show<S: Simd>(&mut self, quarter: usize, shown: u32x16<S>) {
         let (simd, before) = (shown.simd, &mut self.shown[quarter].0);
         let nobody = u32x16::splat(simd, NOBODY);
-        let live = is_somebody(shown);
         // Inside a large triangle, the corners are already there from the batch before.
-        if (live & !shown.simd_eq(u32x16::load_array(simd, *before))).any_true() {
+        if shown.simd_eq(u32x16::load_array(simd, *before)).any_false() {
             shown.store_array(before);
             // A lane leads unless it is like the one to its left, above it or above and to the right.
             // That finds nearly every primitive just once, and finding one twice does no harm.
             let follows = shown.simd_eq(nobody.slide::<15>(shown))
                 | shown.simd_eq(nobody.slide::<12>(shown))
                 | shown.simd_eq(nobody.slide::<13>(shown));
-            self.leaders |= (live & !follows).to_bitmask() << (16 * quarter);
+            self.leaders |= (!follows).to_bitmask() << (16 * quarter);
         }
     }
 
@@ -90,21 +85,6 @@ impl Corners {
                 self.spread(simd, quarter, stride, first..first + count);
             }
             first += count;
-        }
-    }
-
-    /// Whether a quarter holds primitives of this draw.
-    #[inline(always)]
-    pub fn holds(&self, quarter: usize, prepared: &Prepared) -> bool {
-        prepared.ids.contains(&self.shown[quarter].0[0])
-    }
-
-    /// Makes a quarter a copy of the first.
-    #[inline(always)]
-    pub fn repeat_first(&mut self, quarter: usize, prepared: &Prepared) {
-        self.shown[quarter] = self.shown[0];
-        for row in self.rows[..4 * prepared.vertices.stride].as_flattened_mut() {
-            *row.quarter_mut(quarter) = *row.quarter(0);
         }
     }
 
@@ -137,13 +117,10 @@ impl Corners {
         }
     }
 
-    /// Copies the corners of some fetched primitives to the lanes that show them. Unused lanes get the first's.
+    /// Copies the corners of some fetched primitives to the lanes that show them.
     #[inline(always)]
     fn spread<S: Simd>(&mut self, simd: S, quarter: usize, stride: usize, which: Range<usize>) {
-        let stored = &mut self.shown[quarter].0;
-        let shown = u32x16::load_array(simd, *stored);
-        let shown = shown.simd_eq(NOBODY).select(u32x16::splat(simd, self.fetched_ids[which.start]), shown);
-        shown.store_array(stored);
+        let shown = u32x16::load_array(simd, self.shown[quarter].0);
         self.spread_four(
             quarter,
             stride,

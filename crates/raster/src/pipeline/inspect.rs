@@ -1,6 +1,6 @@
 //! Replaying one tile a triangle at a time, to see what happens in one pixel.
 
-use fearless_simd::{f32x16, mask32x16, prelude::*};
+use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 
 use super::{
     Pipeline, Shading,
@@ -11,11 +11,11 @@ use super::{
     lists::List,
     paint::{Brushes, Painter},
     prepare,
+    queue::{Patch, Queue},
     reach::Reach,
     setup::Setup,
-    slots::Slot,
     target::Target,
-    tile::{Block, TILE, Tile, locate},
+    tile::{BLOCK, TILE, Tile, locate},
 };
 use crate::{Fields, Hit, Inspection, Outcome, channels::Layout, simd::vectorized};
 
@@ -68,24 +68,26 @@ impl Painter<'_> {
         let pixel = Area { left: x as i32, top: y as i32, right: x as i32 + 1, bottom: y as i32 + 1 };
         let (state, before) =
             (&prepared.draw.state, self.plane.depths[block * self.plane.samples + sample].0);
-        let mut found = None;
+        let (mut found, mut queue) = (None, Queue::default());
         vectorized!(simd => {
-            let mut triangle = Collector::default();
-            self.runs.collect(&[code], prepared, &mut triangle);
-            // The same area as in drawing gives the very same depths.
-            let setup = Setup::new(triangle.group(simd), prepared.scissor.intersect(self.area), &[self.site.samples[sample]], state);
-            if setup.pixels.get(0).intersect(pixel).is_empty() {
-                return;
-            }
-            for visit in reach.list(&setup, setup.live & mask32x16::from_bitmask(simd, 1)) {
-                setup.cover(visit, true, |at, inside, depth| if at == block && inside.test(lane) {
-                    found = Some((depth[lane], state.depth_test.passes(depth, f32x16::load_array(simd, before)).test(lane)));
-                });
-            }
+                   let mut triangle = Collector::default();
+                   self.runs.collect(&[code], prepared, &mut triangle);
+                   // The same area as in drawing gives the very same depths.
+                   let setup = Setup::new(triangle.group(simd), prepared.scissor.intersect(self.area), &[self.site.samples[sample]], state);
+                   if setup.pixels.get(0).intersect(pixel).is_empty() {
+                       return;
+                   }
+                   for visit in reach.list(&setup, setup.live & mask32x16::from_bitmask(simd, 1)) {
+                       setup.cover(visit, true, |at, inside, depth| if at == block && inside.test(lane) {
+                           found = Some((depth[lane], state.depth_test.passes(depth, f32x16::load_array(simd, before)).test(lane)));
+                       });
+                   }
 
-            interpolants.load(simd, &[Slot { block, masks: 0 }], &[Block([id; 16])], prepared);
-        });
+                   let patch = Patch { ids: u32x16::splat(simd, id), pixels: 1 << lane, masks: 0 };
+        queue.push(patch, ((x / BLOCK) as i32, (y / BLOCK) as i32), self.site.in_pixel());
+               });
         let (depth, passed) = found?;
+        interpolants.load(&mut queue, prepared);
 
         let (mut result, mut kept) = (Fields::default(), true);
         if let Shading::Fragments { shade, layout, .. } = &prepared.draw.shading {
@@ -94,14 +96,14 @@ impl Painter<'_> {
 
             shade(interpolants, &mut target);
             let (rows, kept_rows) = target.witness?;
-            result = Fields::new(*layout, rows.iter().map(|row| row.0[lane]));
-            kept = kept_rows.iter().all(|row| row.0[lane] > 0.0);
+            result = Fields::new(*layout, rows.iter().map(|row| row.0[0]));
+            kept = kept_rows.iter().all(|row| row.0[0] > 0.0);
         }
-        let barycentric = interpolants.weights_at(lane);
+        let barycentric = interpolants.weights_at(0);
         let varyings = interpolants
             .corners(0, prepared.draw.varyings)
             .iter()
-            .map(|corners| varying(corners, lane, barycentric));
+            .map(|corners| varying(corners, 0, barycentric));
         Some(Hit {
             draw: number,
             primitive: (id - prepared.ids.start) as usize,

@@ -8,116 +8,84 @@
 //! These are the lecture's perspective-correct weights (screen areas over w, renormalised), but with no
 //! division by w. They hold even for a corner behind the eye, so clipping never has to touch the varyings.
 
-use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 use raster_scene::math::*;
 
-use super::{area::Area, corners::Corners, draw::Prepared, sites::Sites, slots::Slot, tile::Block};
-use crate::{antialias::Site, geometry::Topology, lanes::Row};
+use super::{corners::Corners, draw::Prepared, queue::Queue};
+use crate::{Lanes, antialias::Site, channels, geometry::Topology, inline, lanes::Row, simd::vectorized};
 
 /// How many channels come before the varyings: x, y, z and w.
 const POSITION: usize = 4;
 
-/// What [`Fragment`](crate::Fragment)s are made from: four blocks' worth of lanes.
+channels! {
+    /// Where a fragment is, on the screen and on its primitive.
+    struct Place {
+        pixel: Vec2,
+        /// The weights of the second and third corners.
+        beta: f32,
+        gamma: f32,
+        /// One over the sum of the three cross products. It is negative on a front face, and zero on a line.
+        normalizer: f32,
+    }
+}
+
+/// What [`Fragment`](crate::Fragment)s are made from, for each lane of a batch.
 pub struct Interpolants {
+    places: Lanes<Place>,
     corners: Corners,
-    /// β and γ, the weights of the second and third corners.
-    weights: [Row; 2],
-    /// One over the sum of the three cross products. It is negative on a front face.
-    normalizer: Row,
-    pixel: [Row; 2],
-    pub(super) sites: Sites,
     /// Whether a fragment stands for several samples, so that its site may be far from those that it covers.
     multisampled: bool,
 }
 
 impl Default for Interpolants {
     fn default() -> Self {
-        Self {
-            corners: Corners::default(),
-            weights: [Row::ZERO; 2],
-            normalizer: Row::ZERO,
-            pixel: [Row::ZERO; 2],
-            sites: Sites::default(),
-            multisampled: false,
-        }
+        Self { places: Lanes::ZERO, corners: Corners::default(), multisampled: false }
     }
 }
 
 impl Interpolants {
     /// Gets ready for the fragments of one plane of a tile.
-    pub(super) fn begin(&mut self, tile: Area, site: Site) {
+    pub(super) fn begin(&mut self, site: Site) {
         self.corners.forget();
-        (self.sites, self.multisampled) = (Sites::new(tile, site.at), site.samples.len() > 1);
+        self.multisampled = site.samples.len() > 1;
     }
 
-    /// Fills the lanes with up to four blocks, whose pixels show the primitives `shown`. The shader must see only
-    /// real fragments, so spare quarters keep what an earlier batch of this draw left there, or else become copies
-    /// of the first.
-    #[inline(always)]
-    pub(super) fn load<S: Simd>(
-        &mut self,
-        simd: S,
-        slots: &[Slot],
-        shown: &[Block<u32>],
-        prepared: &Prepared,
-    ) {
-        let used = slots.len();
+    /// Fills the lanes with the fragments in `queue`.
+    #[inline]
+    pub(super) fn load(&mut self, queue: &mut Queue, prepared: &Prepared) {
+        vectorized!(simd => {
+            queue.pad(simd);
+            for quarter in 0..4 {
+                self.corners.show(quarter, queue.ids(simd, quarter));
+            }
+            self.corners.load(simd, prepared);
+        });
         let is_triangle = matches!(prepared.draw.topology, Topology::Triangles(_) | Topology::Wireframe(..));
-        for (quarter, (slot, shown)) in slots.iter().zip(shown).enumerate() {
-            self.corners.show(quarter, u32x16::load_array(simd, shown.0));
-            for (row, values) in self.pixel.iter_mut().zip(self.sites.of(simd, slot.block)) {
-                values.store_array(row.quarter_mut(quarter));
-            }
-        }
-        self.corners.load(simd, prepared);
-        for quarter in used..4 {
-            if !self.corners.holds(quarter, prepared) {
-                self.corners.repeat_first(quarter, prepared);
-                for row in &mut self.pixel {
-                    *row.quarter_mut(quarter) = *row.quarter(0);
-                }
-            }
-        }
-        for quarter in 0..4 {
-            self.weigh(simd, quarter, is_triangle);
+        match (is_triangle, self.multisampled) {
+            (true, false) => self.weigh::<true, false>(queue),
+            (true, true) => self.weigh::<true, true>(queue),
+            (false, false) => self.weigh::<false, false>(queue),
+            (false, true) => self.weigh::<false, true>(queue),
         }
     }
 
     #[inline(always)]
-    fn weigh<S: Simd>(&mut self, simd: S, quarter: usize, is_triangle: bool) {
-        let x = f32x16::load_array_ref(simd, self.pixel[0].quarter(quarter));
-        let y = f32x16::load_array_ref(simd, self.pixel[1].quarter(quarter));
-        let zero = f32x16::splat(simd, 0.0);
-        let (mut px, mut py, mut w) = ([zero; 3], [zero; 3], [zero; 3]);
-        let position = &self.corners.rows[..POSITION];
-        for i in 0..3 {
-            w[i] = f32x16::load_array_ref(simd, position[3][i].quarter(quarter));
-            px[i] = f32x16::load_array_ref(simd, position[0][i].quarter(quarter)) - x * w[i];
-            py[i] = f32x16::load_array_ref(simd, position[1][i].quarter(quarter)) - y * w[i];
-        }
-        let mut shares = if is_triangle {
-            [px[1] * py[2] - py[1] * px[2], px[2] * py[0] - py[2] * px[0], px[0] * py[1] - py[0] * px[1]]
-        } else {
-            // On a line, the same holds for distances along it.
-            let (dx, dy) = (px[1] * w[0] - px[0] * w[1], py[1] * w[0] - py[0] * w[1]);
-            [px[1] * dx + py[1] * dy, -(px[0] * dx + py[0] * dy), zero]
-        };
-        if self.multisampled {
-            // A pixel's centre may be well outside a thin triangle. Dropping the negative shares finds a near
-            // point on its edge.
-            let sign = (shares[0] + shares[1] + shares[2]).bitcast::<u32x16<S>>() & (1 << 31);
-            for share in &mut shares {
-                *share = (share.bitcast::<u32x16<S>>() ^ sign).simd_lt(1 << 31).select(*share, zero);
+    fn weigh<const TRIANGLE: bool, const MULTISAMPLED: bool>(&mut self, queue: &Queue) {
+        let position = self.corners.rows.first_chunk().expect("the corners are loaded");
+        self.places.set(inline!(move |lane| {
+            let (pixel, [x, y, _, w]) = (queue.site(lane), positions(position, lane));
+            // Turning all three round the origin changes none of their products.
+            let (px, py) = (w * pixel.x - x, w * pixel.y - y);
+            let mut shares = if TRIANGLE { px.cross(&py) } else { along_line(px, py, w) };
+            if MULTISAMPLED {
+                shares = onto_edge(shares);
             }
-        }
-        let scale = f32x16::splat(simd, 1.0) / (shares[0] + shares[1] + shares[2]);
-        // Snapping puts samples a little outside too, and unused lanes are anywhere. With the weights held in
-        // range, a varying never leaves that of its corners.
-        let beta = hold(shares[1] * scale, zero + 1.0);
-        let gamma = hold(shares[2] * scale, zero + 1.0 - beta);
-        beta.store_array(self.weights[0].quarter_mut(quarter));
-        gamma.store_array(self.weights[1].quarter_mut(quarter));
-        (if is_triangle { scale } else { zero }).store_array(self.normalizer.quarter_mut(quarter));
+            let scale = 1.0 / (shares.x + shares.y + shares.z);
+            // Snapping puts samples a little outside too. With the weights held in range, a varying never leaves
+            // that of its corners.
+            let beta = hold(shares.y * scale, 1.0);
+            let gamma = hold(shares.z * scale, 1.0 - beta);
+            Place { pixel, beta, gamma, normalizer: if TRIANGLE { scale } else { 0.0 } }
+        }));
     }
 
     /// For `count` varyings from the `first`, the value at the first corner and the steps from there to the others.
@@ -128,25 +96,24 @@ impl Interpolants {
 
     #[inline(always)]
     pub fn pixel(&self, lane: usize) -> Vec2 {
-        vec2(self.pixel[0].0[lane], self.pixel[1].0[lane])
+        self.places.get(lane).pixel
     }
 
     #[inline(always)]
     pub fn weights_at(&self, lane: usize) -> Vec3 {
-        let (beta, gamma) = (self.weights[0].0[lane], self.weights[1].0[lane]);
+        let Place { beta, gamma, .. } = self.places.get(lane);
         vec3(1.0 - beta - gamma, beta, gamma)
     }
 
     #[inline(always)]
     pub fn is_front(&self, lane: usize) -> bool {
-        self.normalizer.0[lane] <= 0.0
+        self.places.get(lane).normalizer <= 0.0
     }
 
     /// The corners' x, y, z and w, each as a vector over the three corners.
     #[inline(always)]
-    pub fn positions(&self, lane: usize) -> [Vec3; 4] {
-        let rows = &self.corners.rows[..POSITION];
-        [at(&rows[0], lane), at(&rows[1], lane), at(&rows[2], lane), at(&rows[3], lane)]
+    pub fn positions(&self, lane: usize) -> [Vec3; POSITION] {
+        positions(self.corners.rows.first_chunk().expect("the corners are loaded"), lane)
     }
 
     /// The derivatives of the weights along x and y, by the quotient rule.
@@ -154,7 +121,7 @@ impl Interpolants {
     pub fn weight_slopes(&self, lane: usize) -> [Vec3; 2] {
         let [x, y, _, w] = self.positions(lane);
         let (along_x, along_y) = (y.cross(&w), w.cross(&x));
-        let (weights, normalizer) = (self.weights_at(lane), self.normalizer.0[lane]);
+        let (weights, normalizer) = (self.weights_at(lane), self.places.get(lane).normalizer);
         let total = |v: Vec3| v.x + v.y + v.z;
         [(along_x - weights * total(along_x)) * normalizer, (along_y - weights * total(along_y)) * normalizer]
     }
@@ -173,14 +140,31 @@ pub fn offset([_, to_b, to_c]: &[Row; 3], lane: usize, weights: Vec3) -> f32 {
     to_b.0[lane] * weights.y + to_c.0[lane] * weights.z
 }
 
-/// `values` within `0..=most`. NaN becomes one of the two.
+/// The shares of a line's two ends. Distances along it take the place of areas.
 #[inline(always)]
-fn hold<S: Simd>(values: f32x16<S>, most: f32x16<S>) -> f32x16<S> {
+fn along_line(px: Vec3, py: Vec3, w: Vec3) -> Vec3 {
+    let (dx, dy) = (px[1] * w[0] - px[0] * w[1], py[1] * w[0] - py[0] * w[1]);
+    vec3(px[1] * dx + py[1] * dy, -(px[0] * dx + py[0] * dy), 0.0)
+}
+
+/// A pixel's centre may be well outside a thin triangle. Dropping the shares whose sign is not their sum's finds a near
+/// point on its edge.
+#[inline(always)]
+fn onto_edge(shares: Vec3) -> Vec3 {
+    let is_negative = (shares.x + shares.y + shares.z).is_sign_negative();
+    let kept = |share: f32| if share.is_sign_negative() == is_negative { share } else { 0.0 };
+    vec3(kept(shares.x), kept(shares.y), kept(shares.z))
+}
+
+/// `value` within `0..=most`. NaN becomes one of the two.
+#[inline(always)]
+fn hold(value: f32, most: f32) -> f32 {
     // Positive floats are in the same order as their bits, and negative ones have negative bits.
-    values.bitcast::<i32x16<S>>().max(0).min(most.bitcast::<i32x16<S>>()).bitcast()
+    f32::from_bits((value.to_bits() as i32).max(0).min(most.to_bits() as i32) as u32)
 }
 
 #[inline(always)]
-fn at([a, b, c]: &[Row; 3], lane: usize) -> Vec3 {
-    vec3(a.0[lane], b.0[lane], c.0[lane])
+fn positions([x, y, z, w]: &[[Row; 3]; POSITION], lane: usize) -> [Vec3; POSITION] {
+    let at = |[a, b, c]: &[Row; 3]| vec3(a.0[lane], b.0[lane], c.0[lane]);
+    [at(x), at(y), at(z), at(w)]
 }

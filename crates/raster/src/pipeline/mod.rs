@@ -7,7 +7,7 @@
 //! for each tile                       take the nearest triangles first (order.rs); drop hidden ones (occlusion.rs)
 //!                     4. coverage     find the blocks (setup.rs, reach.rs) and the samples inside each triangle
 //!                     5. visibility   test their depth (depth.rs); remember which primitive each sample shows
-//!                     6. shade        gather 64 visible fragments (slots.rs); load their corners, and weigh those
+//!                     6. shade        gather 64 visible fragments (queue.rs); load their corners, and weigh those
 //!                     7. (the fragment shader)
 //!                     8. target       discard, blend and store
 //!                     9. resolve      average the samples into pixels
@@ -30,15 +30,15 @@ mod lists;
 mod occlusion;
 mod order;
 mod paint;
+mod queue;
 mod reach;
 mod resolve;
 mod setup;
 mod shade;
 mod share;
-mod sites;
-mod slots;
 mod target;
 mod tile;
+mod update;
 pub mod vertex;
 mod visibility;
 

@@ -14,7 +14,7 @@ use super::{
     order::{WORTH_ORDERING, pick, slabs},
     reach::Reach,
     setup::Setup,
-    slots::Slots,
+    shade::Queues,
     tile::{Plane, Tile},
     visibility::{NOBODY, Visibility},
 };
@@ -28,7 +28,7 @@ use crate::{
 #[derive(Default)]
 pub struct Brushes {
     visibility: Visibility,
-    slots: Box<Slots>,
+    queues: Box<Queues>,
     interpolants: Box<Interpolants>,
     room: Box<Room>,
     list: List,
@@ -66,13 +66,13 @@ impl Brushes {
         site: Site,
         plane: &'a mut Plane,
     ) -> (Painter<'a>, &'a mut Room) {
-        let Self { visibility, slots, interpolants, room, .. } = self;
+        let Self { visibility, queues, interpolants, room, .. } = self;
         if visibility.layers.is_empty() {
             visibility.add_layer(site.samples.len());
         }
-        interpolants.begin(area, site);
+        interpolants.begin(site);
         let (occlusion, stats) = (Occlusion::UNKNOWN, Stats::default());
-        (Painter { draws, runs, area, site, plane, visibility, slots, interpolants, occlusion, stats }, room)
+        (Painter { draws, runs, area, site, plane, visibility, queues, interpolants, occlusion, stats }, room)
     }
 }
 
@@ -84,7 +84,7 @@ pub(super) struct Painter<'a> {
     pub site: Site,
     pub plane: &'a mut Plane,
     pub visibility: &'a mut Visibility,
-    pub slots: &'a mut Slots,
+    pub queues: &'a mut Queues,
     pub interpolants: &'a mut Interpolants,
     occlusion: Occlusion,
     pub stats: Stats,

@@ -1,101 +1,133 @@
 //! Stage 6: turn the visibility buffer into batches of fragments, and run the draws' shaders on them.
 
-use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, prelude::*};
+use raster_scene::math::Vec2;
 
 use super::{
     Shading,
     area::Area,
-    draw::{Prepared, StripShader},
+    draw::{BatchShader, Prepared},
+    interpolate::Interpolants,
     paint::Painter,
+    queue::{Patch, Queue, WHOLE},
     target::Target,
-    tile::{BLOCK, BLOCKS, STRIPS, block_at},
-    visibility::Layer,
+    tile::{BLOCKS, Block, Plane, block_at},
+    visibility::{Claim, Layer},
 };
-use crate::{inline, lanes::Row, simd::vectorized};
+use crate::{Stats, simd::vectorized};
+
+/// Whole blocks wait by themselves, so that they need neither packing nor unpacking.
+#[derive(Default)]
+pub struct Queues {
+    whole: Queue,
+    ragged: Queue,
+}
 
 impl Painter<'_> {
     /// Shades every waiting sample, draw by draw.
     #[inline(never)]
     pub fn shade_waiting(&mut self) {
-        for i in 0..self.visibility.waiting.len() {
-            let (index, blocks) = self.visibility.waiting[i];
-            let prepared = &self.draws[index];
-            for layer in 0..=self.visibility.deepest {
-                match self.site.samples.len() {
-                    4 => vectorized!(simd => self.shade::<_, 4>(simd, prepared, layer, blocks)),
-                    _ => vectorized!(simd => self.shade::<_, 1>(simd, prepared, layer, blocks)),
+        let Self { draws, site, plane, visibility, queues, interpolants, stats, .. } = self;
+        for (index, blocks) in visibility.waiting.drain(..) {
+            let prepared = &draws[index];
+            let Shading::Fragments { shade, .. } = &prepared.draw.shading else { continue };
+            for Layer { ids, depths } in &mut visibility.layers[..=visibility.deepest] {
+                let tentative =
+                    (prepared.in_order() && prepared.draw.state.depth_write).then_some(&depths[..]);
+                let coat = &mut Coat {
+                    prepared,
+                    shade,
+                    site: site.in_pixel(),
+                    tentative,
+                    plane,
+                    interpolants,
+                    stats,
+                };
+                match site.samples.len() {
+                    4 => vectorized!(simd => coat.gather::<_, 4>(simd, ids, blocks, queues)),
+                    _ => vectorized!(simd => coat.gather::<_, 1>(simd, ids, blocks, queues)),
                 }
+                coat.finish(queues);
             }
         }
-        self.visibility.waiting.clear();
-        self.visibility.deepest = 0;
-    }
-
-    /// Finds one draw's samples in `blocks` of one layer, and shades them four blocks at a time.
-    #[inline(always)]
-    fn shade<S: Simd, const N: usize>(&mut self, simd: S, prepared: &Prepared, layer: usize, blocks: Area) {
-        let Shading::Fragments { shade, in_order, .. } = &prepared.draw.shading else { return };
-        let (Layer { ids, depths }, interpolants) =
-            (&mut self.visibility.layers[layer], &mut *self.interpolants);
-        let (ids, state) = (&mut ids[..BLOCKS * N], &prepared.draw.state);
-        let tentative = (*in_order && state.depth_write).then_some(&depths[..]);
-        let (list, own, mut len, mut fragments) = (&mut *self.slots, prepared.ids.clone(), 0, 0);
-        for row in blocks.rows() {
-            for column in blocks.columns() {
-                let block = block_at(column, row);
-                // A fragment that was kept since these were rasterized may have hidden them.
-                let mut wanted = [mask32x16::splat(simd, true); N];
-                if let Some(depths) = tentative {
-                    for (at, wanted) in (block * N..).zip(&mut wanted) {
-                        let (new, stored) = (depths[at].0, self.plane.depths[at].0);
-                        *wanted = state
-                            .depth_test
-                            .passes(f32x16::load_array(simd, new), f32x16::load_array(simd, stored));
-                    }
-                }
-                len = list.take(simd, len, block, &mut ids.as_chunks_mut().0[block], own.clone(), wanted);
-            }
-            let ready = if row + 1 == blocks.bottom { len } else { len / 4 * 4 };
-            for (slots, shown) in list.slots[..ready].chunks_mut(4).zip(list.shown[..ready].chunks(4)) {
-                fragments += slots.iter().map(|slot| slot.fragments::<N>()).sum::<u32>();
-                interpolants.load(simd, slots, shown, prepared);
-                shade(interpolants, &mut Target::new(self.plane, slots, tentative));
-            }
-            list.keep(ready..len);
-            len -= ready;
-        }
-        self.stats.fragments_shaded += u64::from(fragments);
-    }
-
-    /// Runs a [`Pass::update`](crate::Pass::update) over the plane.
-    pub fn update(&mut self, update: &StripShader) {
-        let (width, height) = (self.area.columns().len(), self.area.rows().len());
-        let (samples, channels) = (self.plane.samples, self.plane.channels);
-        for strip in (0..STRIPS).filter(|strip| strip % 4 * 16 < width && strip / 4 * BLOCK < height) {
-            let positions = self.interpolants.sites.of_strip(strip);
-            let alike: [bool; 4] = std::array::from_fn(|sample| {
-                (1..samples).contains(&sample)
-                    && same_bits(self.plane.strip(strip, sample), self.plane.strip(strip, 0))
-            });
-            for (sample, &like_first) in alike[..samples].iter().enumerate() {
-                if like_first {
-                    let first = strip * samples * channels;
-                    self.plane.colors.copy_within(first..first + channels, first + sample * channels);
-                } else {
-                    update(self.plane.strip_mut(strip, sample), &positions);
-                }
-            }
-        }
+        visibility.deepest = 0;
     }
 }
 
-fn same_bits(a: &[Row], b: &[Row]) -> bool {
-    vectorized!(simd => a.iter().zip(b).all(inline!(|(a, b)| {
-        let mut differences = u32x16::splat(simd, 0);
-        for quarter in 0..4 {
-            let (a, b) = (f32x16::load_array_ref(simd, a.quarter(quarter)), f32x16::load_array_ref(simd, b.quarter(quarter)));
-            differences |= a.bitcast::<u32x16<_>>() ^ b.bitcast::<u32x16<_>>();
+/// One layer of one draw, being shaded. No two of its fragments share a sample, so they may go in any order.
+struct Coat<'a> {
+    prepared: &'a Prepared<'a>,
+    shade: &'a BatchShader<'a>,
+    site: Vec2,
+    /// The layer's depths, if the draw stores those once it knows which fragments are kept.
+    tentative: Option<&'a [Block<f32>]>,
+    plane: &'a mut Plane,
+    interpolants: &'a mut Interpolants,
+    stats: &'a mut Stats,
+}
+
+impl Coat<'_> {
+    /// Queues the draw's fragments in `blocks` of the layer `ids`, whose pixels have `N` samples.
+    #[inline(always)]
+    fn gather<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        ids: &mut [Block<u32>],
+        blocks: Area,
+        queues: &mut Queues,
+    ) {
+        let ids = ids[..BLOCKS * N].as_chunks_mut::<N>().0;
+        let (own, tentative) = (self.prepared.ids.clone(), self.tentative);
+        for row in blocks.rows() {
+            for column in blocks.columns() {
+                // Going to and fro stays longer inside a triangle, whose corners then need not be loaded again.
+                let column = if row % 2 == 0 { column } else { blocks.left + blocks.right - 1 - column };
+                let block = block_at(column, row);
+                let mut claim = Claim::new(simd, &mut ids[block], &own);
+                if let Some(depths) = tentative {
+                    // A fragment that was kept since these were rasterized may have hidden them.
+                    for (sample, at) in (block * N..).take(N).enumerate() {
+                        let new = f32x16::load_array(simd, depths[at].0);
+                        let stored = f32x16::load_array(simd, self.plane.depths[at].0);
+                        claim.keep(sample, self.prepared.draw.state.depth_test.passes(new, stored));
+                    }
+                }
+                for _ in 0..N {
+                    let patch = claim.next_patch();
+                    match patch.pixels {
+                        0 => break,
+                        WHOLE => self.add(&mut queues.whole, patch, (column, row)),
+                        _ => self.add(&mut queues.ragged, patch, (column, row)),
+                    }
+                }
+            }
         }
-        differences.simd_eq(0).all_true()
-    })))
+    }
+
+    #[inline(always)]
+    fn add<S: Simd>(&mut self, queue: &mut Queue, patch: Patch<S>, block: (i32, i32)) {
+        if !queue.fits(patch.pixels.count_ones() as usize) {
+            self.shade(queue);
+        }
+        queue.push(patch, block, self.site);
+    }
+
+    /// Empties both queues, in one batch if that holds them.
+    fn finish(&mut self, Queues { whole, ragged }: &mut Queues) {
+        if whole.fits(ragged.fragments()) {
+            whole.append(ragged);
+        }
+        for queue in [whole, ragged].into_iter().filter(|queue| queue.fragments() > 0) {
+            self.shade(queue);
+        }
+    }
+
+    /// Runs the draw's shader on what is in `queue`.
+    #[inline(never)]
+    fn shade(&mut self, queue: &mut Queue) {
+        self.stats.fragments_shaded += queue.fragments() as u64;
+        self.interpolants.load(queue, self.prepared);
+        (self.shade)(self.interpolants, &mut Target::new(self.plane, queue.slots(), self.tentative));
+        queue.clear();
+    }
 }

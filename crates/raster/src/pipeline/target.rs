@@ -3,7 +3,7 @@
 use fearless_simd::{f32x16, mask32x16, prelude::*};
 
 use super::{
-    slots::Slot,
+    queue::Slot,
     tile::{Block, Plane},
 };
 use crate::{
@@ -49,8 +49,8 @@ impl<'a> Target<'a> {
     }
 
     fn discard(&mut self, kept: &Row) {
-        vectorized!(simd => for (quarter, slot) in self.slots.iter_mut().enumerate() {
-            let kept = f32x16::load_array_ref(simd, kept.quarter(quarter)).simd_gt(0.0).to_bitmask();
+        vectorized!(simd => for slot in &mut *self.slots {
+            let kept = slot.unpack(simd, kept).simd_gt(0.0).to_bitmask();
             slot.masks &= kept | kept << 16 | kept << 32 | kept << 48;
         });
     }
@@ -64,23 +64,23 @@ impl<'a> Target<'a> {
 
     /// Stores `rows` in the samples that the fragments cover.
     pub fn write<R: Rows>(&mut self, rows: &R) {
-        vectorized!(simd => self.each_block::<_, R>(simd, inline!(|quarter, block, covered, strip| {
-            for (stored, row) in strip.iter_mut().zip(rows.as_ref()) {
-                overwrite(stored.quarter_mut(block), covered, f32x16::load_array_ref(simd, row.quarter(quarter)));
+        vectorized!(simd => self.each_block::<_, R, R>(simd, rows, inline!(|new, block, covered, strip| {
+            for (stored, new) in strip.iter_mut().zip(new) {
+                overwrite(stored.quarter_mut(block), covered, f32x16::load_array_ref(simd, new));
             }
         })));
         self.write_depths();
     }
 
-    /// Stores `mix((lane, behind))` in the samples that the fragments cover.
-    pub fn blend<P: Channels>(&mut self, mix: impl Fn((usize, P)) -> P) {
+    /// Stores `mix((new, behind))` in the samples that the fragments cover.
+    pub fn blend<T: Channels, P: Channels>(&mut self, rows: &T::Rows, mix: impl Fn((T, P)) -> P) {
         vectorized!(simd => {
             let call = only_caller();
-            self.each_block::<_, P::Rows>(simd, inline!(|quarter, block, covered, strip| {
+            self.each_block::<_, _, P::Rows>(simd, rows, inline!(|new, block, covered, strip| {
                 let mut mixed = P::Rows::ZERO_QUARTER;
                 for i in 0..16 {
                     let behind = assemble(inline!(|channel| strip[channel].quarter(block)[i]));
-                    let pixel = call(&mix, (quarter % 4 * 16 + i, behind));
+                    let pixel = call(&mix, (assemble(inline!(|channel| new[channel][i])), behind));
                     scatter(pixel, inline!(|channel, value| mixed.as_mut()[channel][i] = value));
                 }
                 for (stored, mixed) in strip.iter_mut().zip(mixed.as_mut()) {
@@ -91,19 +91,24 @@ impl<'a> Target<'a> {
         self.write_depths();
     }
 
-    /// Calls `visit(quarter, block, covered, the strip that holds the block)` for each slot and sample.
-    /// Knowing the pixel's rows `R` lets the loops over them be unrolled.
+    /// Calls `visit(the block's part of rows, block, covered, the strip that holds it)` for each slot and sample.
+    /// Knowing the pixel's rows `P` lets the loops over them be unrolled.
     #[inline(always)]
-    fn each_block<S: Simd, R: Rows>(
+    fn each_block<S: Simd, R: Rows, P: Rows>(
         &mut self,
         simd: S,
-        mut visit: impl FnMut(usize, usize, mask32x16<S>, &mut [Row]),
+        rows: &R,
+        mut visit: impl FnMut(&[[f32; 16]], usize, mask32x16<S>, &mut [Row]),
     ) {
-        let (plane, slots) = (&mut *self.plane, &*self.slots);
-        for sample in 0..self.samples {
-            for (quarter, slot) in slots.iter().enumerate() {
-                let strip = &mut plane.strip_mut(slot.block / 4, sample)[..R::LEN];
-                visit(quarter, slot.block, slot.covered(simd, sample), strip);
+        let plane = &mut *self.plane;
+        for slot in &*self.slots {
+            let mut new = R::ZERO_QUARTER;
+            for (new, row) in new.as_mut().iter_mut().zip(rows.as_ref()) {
+                slot.unpack(simd, row).store_array(new);
+            }
+            for sample in 0..self.samples {
+                let strip = &mut plane.strip_mut(slot.block / 4, sample)[..P::LEN];
+                visit(new.as_mut(), slot.block, slot.covered(simd, sample), strip);
             }
         }
     }

@@ -6,10 +6,13 @@
 //! Blending and discarding need what lies behind, so there a later primitive cannot replace an earlier one.
 //! It goes in the sample's next free *layer* instead, and the layers are shaded in turn.
 
+use std::ops::Range;
+
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
 use super::{
     area::Area,
+    queue::Patch,
     tile::{BLOCKS, Block},
 };
 use crate::simd::overwrite;
@@ -93,4 +96,46 @@ pub fn enqueue<S: Simd>(
         }
     }
     unreachable!("the last layer was free")
+}
+
+/// One draw's primitives, taken out of the `N` samples of a block.
+pub struct Claim<S: Simd, const N: usize>([u32x16<S>; N]);
+
+impl<S: Simd, const N: usize> Claim<S, N> {
+    #[inline(always)]
+    pub fn new(simd: S, stored: &mut [Block<u32>; N], own: &Range<u32>) -> Self {
+        let nobody = u32x16::splat(simd, NOBODY);
+        let mut taken = [nobody; N];
+        for (taken, stored) in taken.iter_mut().zip(stored) {
+            let ids = u32x16::load_array(simd, stored.0);
+            let is_own = signed(ids).simd_gt(own.start as i32 - 1) & signed(ids).simd_lt(own.end as i32);
+            is_own.select(nobody, ids).store_array(&mut stored.0);
+            *taken = is_own.select(ids, nobody);
+        }
+        Self(taken)
+    }
+
+    /// Drops one sample in all but some pixels.
+    #[inline(always)]
+    pub fn keep(&mut self, sample: usize, pixels: mask32x16<S>) {
+        self.0[sample] = pixels.select(self.0[sample], u32x16::splat(self.0[0].simd, NOBODY));
+    }
+
+    /// Takes one primitive from each pixel that has any left. Under MSAA a pixel may show up to four.
+    #[inline(always)]
+    pub fn next_patch(&mut self) -> Patch<S> {
+        let mut patch = Patch { ids: self.0[0], pixels: 0, masks: 0 };
+        // NOBODY is the largest number.
+        for ids in self.0 {
+            patch.ids = patch.ids.min(ids);
+        }
+        for (sample, ids) in self.0.iter_mut().enumerate() {
+            let same = ids.simd_eq(patch.ids);
+            let pixels = (same & is_somebody(*ids)).to_bitmask();
+            (patch.pixels, patch.masks) =
+                (patch.pixels | pixels as u16, patch.masks | pixels << (16 * sample));
+            *ids = same.select(u32x16::splat(ids.simd, NOBODY), *ids);
+        }
+        patch
+    }
 }

@@ -1,0 +1,171 @@
+//! Stage 6a: pack the fragments of several blocks into the lanes of one batch.
+//!
+//! ```text
+//! blocks   . . a a   b . . .   . . . .
+//!          . . . a   b b . .   c c c c       lanes   a a a b b b b b b b b b c c c c …
+//!          . . . .   b b b .   . . . .
+//!          . . . .   b b b .   . . . .
+//! ```
+//! So an outline or a thin triangle costs the shader no more than the pixels that it covers.
+
+use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
+use raster_scene::math::*;
+
+use super::tile::{BLOCK, LANE_X, LANE_Y, block_at};
+use crate::lanes::{LANES, Row};
+
+/// The bits for all of a block's pixels.
+pub const WHOLE: u16 = u16::MAX;
+/// 16 lanes are stored at a time, even where only the first is within the batch.
+const ROOM: usize = LANES + 16;
+
+/// At most one fragment in each pixel of a block.
+#[derive(Clone, Copy)]
+pub struct Patch<S: Simd> {
+    /// The primitive that each shows.
+    pub ids: u32x16<S>,
+    /// One bit for each pixel that has a fragment.
+    pub pixels: u16,
+    /// For each sample, such bits for the pixels in which that sample takes the fragment's colour.
+    pub masks: u64,
+}
+
+/// Where some neighbouring lanes of a batch go: a [`Patch`], once it is packed.
+#[derive(Clone, Copy, Default)]
+pub struct Slot {
+    pub masks: u64,
+    pub block: usize,
+    pixels: u16,
+    first_lane: u8,
+}
+
+impl Slot {
+    /// The pixels in which `sample` is to be written.
+    #[inline(always)]
+    pub fn covered<S: Simd>(self, simd: S, sample: usize) -> mask32x16<S> {
+        mask32x16::from_bitmask(simd, self.masks >> (16 * sample))
+    }
+
+    /// Moves this slot's lanes of `row` back to their places in the block.
+    #[inline(always)]
+    pub fn unpack<S: Simd>(self, simd: S, row: &Row) -> f32x16<S> {
+        let first = usize::from(self.first_lane);
+        let start = first.min(LANES - 16);
+        let values = f32x16::from_slice(simd, &row.0[start..start + 16]);
+        if self.pixels == WHOLE {
+            return values;
+        }
+        let from_first = values.compress(mask32x16::from_bitmask(simd, u64::from(WHOLE) << (first - start)));
+        from_first.expand(mask32x16::from_bitmask(simd, self.pixels.into()))
+    }
+}
+
+/// Fragments that wait for their batch to fill.
+#[repr(C, align(64))]
+pub struct Queue {
+    ids: [u32; ROOM],
+    /// The x and y of their sites.
+    sites: [[f32; ROOM]; 2],
+    fragments: usize,
+    slots: [Slot; LANES],
+    slots_used: usize,
+}
+
+impl Default for Queue {
+    fn default() -> Self {
+        Self { ids: [0; _], sites: [[0.0; _]; 2], fragments: 0, slots: [Slot::default(); _], slots_used: 0 }
+    }
+}
+
+impl Queue {
+    /// How many there are.
+    #[inline(always)]
+    pub fn fragments(&self) -> usize {
+        self.fragments
+    }
+
+    /// Whether there is room for so many more.
+    #[inline(always)]
+    pub fn fits(&self, fragments: usize) -> bool {
+        self.fragments + fragments <= LANES
+    }
+
+    /// Adds a patch that [fits](Self::fits), at a column and row of the frame's blocks. Each fragment is shaded at
+    /// `site` within its pixel.
+    #[inline(always)]
+    pub fn push<S: Simd>(
+        &mut self,
+        Patch { mut ids, pixels, masks }: Patch<S>,
+        (column, row): (i32, i32),
+        site: Vec2,
+    ) {
+        let (simd, first) = (ids.simd, self.fragments.min(LANES));
+        let corner = vec2(column as f32, row as f32) * BLOCK as f32 + site;
+        let mut x = f32x16::from_fn(simd, crate::inline!(|lane| LANE_X[lane] as f32)) + corner.x;
+        let mut y = f32x16::from_fn(simd, crate::inline!(|lane| LANE_Y[lane] as f32)) + corner.y;
+        if pixels != WHOLE {
+            let chosen = mask32x16::from_bitmask(simd, pixels.into());
+            (ids, x, y) = (ids.compress(chosen), x.compress(chosen), y.compress(chosen));
+        }
+        self.store(first, ids, x, y);
+        self.slots[self.slots_used % LANES] =
+            Slot { masks, block: block_at(column, row), pixels, first_lane: first as u8 };
+        self.slots_used += 1;
+        self.fragments += pixels.count_ones() as usize;
+    }
+
+    /// Moves all of `other`'s fragments, which must fit, behind these.
+    pub fn append(&mut self, other: &mut Self) {
+        let (first, count) = (self.fragments, other.fragments);
+        self.ids[first..][..count].copy_from_slice(&other.ids[..count]);
+        for (sites, others) in self.sites.iter_mut().zip(&other.sites) {
+            sites[first..][..count].copy_from_slice(&others[..count]);
+        }
+        for &mut slot in other.slots() {
+            self.slots[self.slots_used] = Slot { first_lane: slot.first_lane + first as u8, ..slot };
+            self.slots_used += 1;
+        }
+        self.fragments += count;
+        other.clear();
+    }
+
+    /// Fills the spare lanes with copies of the first fragment, since a shader must see only real ones.
+    #[inline(always)]
+    pub fn pad<S: Simd>(&mut self, simd: S) {
+        let mut first = self.fragments;
+        while first < LANES {
+            let (id, site) = (u32x16::splat(simd, self.ids[0]), self.site(0));
+            self.store(first, id, f32x16::splat(simd, site.x), f32x16::splat(simd, site.y));
+            first += 16;
+        }
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, first: usize, ids: u32x16<S>, x: f32x16<S>, y: f32x16<S>) {
+        ids.store_slice(&mut self.ids[first..first + 16]);
+        x.store_slice(&mut self.sites[0][first..first + 16]);
+        y.store_slice(&mut self.sites[1][first..first + 16]);
+    }
+
+    /// The primitives that a quarter of the lanes show.
+    #[inline(always)]
+    pub fn ids<S: Simd>(&self, simd: S, quarter: usize) -> u32x16<S> {
+        u32x16::load_array(simd, self.ids.as_chunks().0[quarter])
+    }
+
+    /// Where on the screen a lane is shaded.
+    #[inline(always)]
+    pub fn site(&self, lane: usize) -> Vec2 {
+        vec2(self.sites[0][lane], self.sites[1][lane])
+    }
+
+    #[inline(always)]
+    pub fn slots(&mut self) -> &mut [Slot] {
+        &mut self.slots[..self.slots_used]
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        (self.fragments, self.slots_used) = (0, 0);
+    }
+}
