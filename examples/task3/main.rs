@@ -88,7 +88,7 @@ fn draw<'a>(
 /// Blinn-Phong on a surface of this `color`. Being a constant, the lighting is compiled into the shader.
 #[inline(always)]
 fn lit(f: &Fragment<Vertex>, color: Rgb) -> Rgb {
-    LIGHTING.shade(color, f.position, unit(f.normal))
+    LIGHTING.shade(color, f.position, f.normal)
 }
 
 /// The hand-out's height: `kₙ` times the length of the texel's RGB, in bytes.

@@ -13,7 +13,7 @@
 //! # Ok::<(), raster::Error>(())
 //! ```
 
-use raster_scene::{Illumination, Rgb, Vertex, fast, math::*};
+use raster_scene::{Rgb, Vertex, fast, math::*};
 
 use crate::{Fragment, inline, shader};
 
@@ -38,29 +38,34 @@ impl<const N: usize> Lighting<N> {
         Self { eye, lights, ambient: Rgb::gray(0.05), specular: Rgb::gray(0.7937), shininess: 150 }
     }
 
-    /// The Blinn-Phong reflection model, for a unit `normal`. With `h` half way between the directions
-    /// `l` to a light and `v` to the eye:
+    /// The Blinn-Phong reflection model, for a `normal` of any length. With `n` its direction, and `h` half way between
+    /// the directions `l` to a light and `v` to the eye:
     /// ```text
     /// colour = kₐ Iₐ + Σ (I / r²) · (k_d max(0, n·l) + kₛ max(0, n·h)ᵖ)
     /// ```
     #[inline(always)]
     pub fn shade(&self, diffuse: Rgb, position: Vec3, normal: Vec3) -> Rgb {
+        // Square roots and divisions are slow, and what waits for them idles. So no vector is made a unit one: the dot
+        // products are divided by the lengths afterwards.
         let to_eye = self.eye - position;
-        let eye_distance = to_eye.dot(&to_eye).sqrt();
+        let (eye_distance, normal_squared) =
+            (to_eye.dot(&to_eye).sqrt(), normal.dot(&normal) + f32::MIN_POSITIVE);
         // A sum that starts at −0 loses its first addition; at +0 the compiler must keep it.
-        let (mut scattered, mut mirrored) = (Rgb::gray(-0.0), self.ambient);
+        let (mut scattered, mut mirrored) = (Rgb::gray(-0.0), Rgb::gray(-0.0));
         for &(place, intensity) in &self.lights {
-            let lit = Illumination::from_point(place, intensity, position);
-            // Scaling each vector by the other's length gives the direction of l + v without a division,
-            // and the square of n·h needs no square root.
-            let half = (place - position) * eye_distance + to_eye * lit.distance;
+            let to_light = place - position;
+            let distance_squared = to_light.dot(&to_light) + 1e-30;
+            let distance = distance_squared.sqrt();
+            // Scaling each vector by the other's length gives the direction of l + v, and (n·h)² needs no root.
+            let half = to_light * eye_distance + to_eye * distance;
             let facing = normal.dot(&half);
-            let squared = facing * facing.abs() / half.dot(&half);
-            scattered += lit.irradiance * fast::max(normal.dot(&lit.to_light), 0.0);
+            let squared = facing * facing.abs() / (half.dot(&half) * normal_squared);
             let odd = if self.shininess % 2 == 1 { fast::max(squared, 0.0).sqrt() } else { 1.0 };
-            mirrored += self.specular * lit.irradiance * odd * fast::powi(squared, self.shininess / 2);
+            let irradiance = intensity * (1.0 / distance_squared);
+            mirrored += self.specular * irradiance * odd * fast::powi(squared, self.shininess / 2);
+            scattered += irradiance * (fast::max(normal.dot(&to_light), 0.0) / distance);
         }
-        diffuse * scattered + mirrored
+        mirrored + (diffuse * (scattered * (1.0 / normal_squared.sqrt())) + self.ambient)
     }
 }
 
@@ -72,7 +77,7 @@ pub fn normal(f: &Fragment<Vertex>) -> Rgb {
 
 /// A surface of one colour under `lighting`.
 pub fn blinn_phong<const N: usize>(diffuse: Rgb, lighting: Lighting<N>) -> impl Fn(&Fragment<Vertex>) -> Rgb {
-    shader(inline!(move |f: &Fragment<Vertex>| lighting.shade(diffuse, f.position, unit(f.normal))))
+    shader(inline!(move |f: &Fragment<Vertex>| lighting.shade(diffuse, f.position, f.normal)))
 }
 
 /// A surface whose colour is `albedo` of each fragment, such as `|f| f.sample(&texture, |v| v.uv).rgb`.
@@ -80,7 +85,7 @@ pub fn textured<const N: usize>(
     albedo: impl Fn(&Fragment<Vertex>) -> Rgb,
     lighting: Lighting<N>,
 ) -> impl Fn(&Fragment<Vertex>) -> Rgb {
-    shader(inline!(move |f: &Fragment<Vertex>| lighting.shade(albedo(f), f.position, unit(f.normal))))
+    shader(inline!(move |f: &Fragment<Vertex>| lighting.shade(albedo(f), f.position, f.normal)))
 }
 
 /// Fine shape that a height map gives to a surface.

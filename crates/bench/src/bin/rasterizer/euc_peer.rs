@@ -40,7 +40,7 @@ impl<Place: Fn(&Vertex) -> (Vec4, Vertex)> Pipeline for Shaders<'_, Place> {
         } else {
             self.1.albedo.bilinear(v.uv)
         };
-        Encoding::Linear.pack(LIGHTING.shade(albedo.rgb, v.position, unit(v.normal)))
+        Encoding::Linear.pack(LIGHTING.shade(albedo.rgb, v.position, v.normal))
     }
 }
 

@@ -159,5 +159,5 @@ impl Scene {
 
 #[inline(always)]
 fn lit(f: &Fragment<Vertex>, color: Rgb) -> Rgb {
-    LIGHTING.shade(color, f.position, unit(f.normal))
+    LIGHTING.shade(color, f.position, f.normal)
 }
