@@ -93,7 +93,13 @@ impl Pipeline {
         let Self { format, tiles, vertices, bins, workers } = self;
         tiles.resize_with(format.tile_count(), Tile::default);
         let (pass, stats) = prepare(format, draws, vertices, bins);
-        stats + share(workers, tiles, |worker, index, tile| worker.brushes.draw_tile(&pass, index, tile))
+        stats
+            + share(
+                workers,
+                tiles,
+                |index| pass.empty_around(index),
+                |worker, index, tile| worker.brushes.draw_tile(&pass, index, tile),
+            )
     }
 
     /// Draws each tile afresh, and resolves it at once.
@@ -104,7 +110,10 @@ impl Pipeline {
         // Each row has one more job than it has tiles: filling in its background.
         let columns = format.columns();
         let jobs = &mut vec![(); (columns + 1) * format.rows()];
-        let drawn = share(workers, jobs, |Worker { brushes, scratch }, job, ()| {
+        let lightness = |job| {
+            if job % (columns + 1) == columns { 9 } else { pass.empty_around(job - job / (columns + 1)) }
+        };
+        let drawn = share(workers, jobs, lightness, |Worker { brushes, scratch }, job, ()| {
             let (column, row, mut stats) = (job % (columns + 1), job / (columns + 1), Stats::default());
             let index = format.tile_at(column, row);
             if column == columns {
@@ -141,6 +150,15 @@ struct Binned<'a> {
     format: &'a Format,
     draws: Vec<Prepared<'a>>,
     runs: Runs<'a>,
+}
+
+impl Binned<'_> {
+    /// How many of the tiles left of, right of, above and below one are empty. The more, the less of it is likely to be covered.
+    fn empty_around(&self, index: usize) -> usize {
+        let (columns, count) = (self.format.columns(), self.format.tile_count());
+        let around = [index.wrapping_sub(1), index + 1, index.wrapping_sub(columns), index + columns];
+        around.into_iter().filter(|&tile| tile >= count || self.runs.miss(tile)).count()
+    }
 }
 
 /// Stages 1 to 3.
