@@ -73,20 +73,19 @@ impl Level {
 impl<T: Texel> Texture<T> {
     #[inline(always)]
     pub(super) fn cell(&self, place: Vec2, level: Level) -> Cell {
-        level.cell(place, [self.wrap[0].margin, self.wrap[1].margin])
+        level.cell(place, self.wrap.margin)
     }
 
     /// The first step of a bilinear lookup: finds the cell round `uv` in one mipmap level.
     #[inline(always)]
     pub fn locate(&self, uv: Vec2, level: i32) -> Cell {
-        self.cell(self.fold(uv), self.level(level))
+        self.cell(self.wrap.fold(uv), self.level(level))
     }
 
     /// The same, but quicker, for a texture that [`repeats`](Self::repeats).
     #[inline(always)]
     pub fn locate_repeating(&self, uv: Vec2, level: i32) -> Cell {
-        let place = vec2(Folding::REPEAT.fold(uv.x), 1.0 - Folding::REPEAT.fold(uv.y));
-        self.level(level).cell(place, [Folding::REPEAT.margin; 2])
+        self.level(level).cell(Folding::REPEAT.fold(uv), Folding::REPEAT.margin)
     }
 
     /// The second step, for `N` cells: reads their upper pairs of texels, and then their lower ones, into `room`.

@@ -28,38 +28,51 @@ pub enum Wrap {
     Mirror,
 }
 
-/// A [`Wrap`] as numbers, since a `match` would keep a shading loop from being vectorised.
+/// A [`Wrap`] for u and one for v as numbers, since a `match` would keep a shading loop from being vectorised.
+/// With the two side by side, even a loop that is not handles both at once.
 #[derive(Clone, Copy, PartialEq)]
 struct Folding {
     /// The length after which the pattern starts again, and its inverse; zero if it never does.
-    period: f32,
-    frequency: f32,
+    period: [f32; 2],
+    frequency: [f32; 2],
     /// How many periods after 0 the middle of the first one lies.
-    middle: f32,
+    middle: [f32; 2],
     /// The bits of a coordinate that are kept. Dropping the sign mirrors it.
-    kept_bits: u32,
+    kept_bits: [u32; 2],
     /// How near an edge filtering may go, in texels. Past the last centre it blends in the opposite edge.
-    margin: f32,
+    margin: [f32; 2],
 }
 
 impl Folding {
-    const REPEAT: Self = Self { period: 1.0, frequency: 1.0, middle: 0.5, kept_bits: !0, margin: 0.0 };
+    const REPEAT: Self = Self {
+        period: [1.0; 2],
+        frequency: [1.0; 2],
+        middle: [0.5; 2],
+        kept_bits: [!0; 2],
+        margin: [0.0; 2],
+    };
 
-    fn new(wrap: Wrap) -> Self {
-        match wrap {
-            Wrap::Repeat => Self::REPEAT,
-            Wrap::Clamp => Self { period: 0.0, frequency: 0.0, margin: 0.5, ..Self::REPEAT },
-            Wrap::Mirror => {
-                Self { period: 2.0, frequency: 0.5, middle: 0.0, kept_bits: !0 >> 1, margin: 0.5 }
-            }
+    fn new(wraps: [Wrap; 2]) -> Self {
+        let mut folding = Self::REPEAT;
+        for (axis, wrap) in wraps.into_iter().enumerate() {
+            let Self { period, frequency, middle, kept_bits, margin } = &mut folding;
+            (period[axis], frequency[axis], middle[axis], kept_bits[axis], margin[axis]) = match wrap {
+                Wrap::Repeat => continue,
+                Wrap::Clamp => (0.0, 0.0, 0.0, !0, 0.5),
+                Wrap::Mirror => (2.0, 0.5, 0.0, !0 >> 1, 0.5),
+            };
         }
+        folding
     }
 
-    /// Brings a coordinate into `0..=1` if the texture repeats. The caller clamps it.
+    /// How far across and down the image `uv` lies, each from 0 to 1 unless it is to be clamped.
     #[inline(always)]
-    fn fold(self, t: f32) -> f32 {
-        let within = t - fast::round(t * self.frequency - self.middle) * self.period;
-        f32::from_bits(within.to_bits() & self.kept_bits)
+    fn fold(&self, uv: Vec2) -> Vec2 {
+        let fold = |t: f32, axis: usize| {
+            let periods = fast::round(t * self.frequency[axis] - self.middle[axis]);
+            f32::from_bits((t - periods * self.period[axis]).to_bits() & self.kept_bits[axis])
+        };
+        vec2(fold(uv.x, 0), fold(1.0 - uv.y, 1))
     }
 }
 
@@ -85,7 +98,7 @@ pub struct Texture<T = Srgb8> {
     width: i32,
     height: i32,
     coarsest: i32,
-    wrap: [Folding; 2],
+    wrap: Folding,
     opaque: bool,
 }
 
@@ -134,7 +147,7 @@ impl<T: Texel> Texture<T> {
             width,
             height,
             coarsest,
-            wrap: [Folding::REPEAT; 2],
+            wrap: Folding::REPEAT,
             opaque,
         }
     }
@@ -151,13 +164,13 @@ impl<T: Texel> Texture<T> {
 
     /// The same texels, wrapped one way along u and another along v.
     pub fn wrapped_each(self, along_u: Wrap, along_v: Wrap) -> Self {
-        Self { wrap: [along_u, along_v].map(Folding::new), ..self }
+        Self { wrap: Folding::new([along_u, along_v]), ..self }
     }
 
     /// Whether it is wrapped by [`Wrap::Repeat`] in both directions.
     #[inline]
     pub fn repeats(&self) -> bool {
-        self.wrap == [Folding::REPEAT; 2]
+        self.wrap == Folding::REPEAT
     }
 
     /// Whether every texel [is opaque](Texel::is_opaque).
@@ -203,12 +216,6 @@ impl<T: Texel> Texture<T> {
     #[inline(always)]
     fn full_size(&self) -> Level {
         Level { start: self.starts[0], width: self.width, height: self.height }
-    }
-
-    /// How far across and down the image `uv` lies, each from 0 to 1 unless it is to be clamped.
-    #[inline(always)]
-    fn fold(&self, uv: Vec2) -> Vec2 {
-        vec2(self.wrap[0].fold(uv.x), 1.0 - self.wrap[1].fold(uv.y))
     }
 }
 
