@@ -7,7 +7,7 @@
 use std::f32::consts::{FRAC_PI_2, LN_2, LOG2_E, PI, TAU};
 
 /// Adding 1.5 · 2²³ pushes a float's fraction off the end, and leaves its integer part in the low bits.
-const ROUNDER: f32 = 12_582_912.0;
+pub(crate) const ROUNDER: f32 = 12_582_912.0;
 
 /// The larger of the two, in one instruction. If either is NaN the result is `limit`.
 #[inline(always)]

@@ -32,11 +32,11 @@ pub enum Wrap {
 /// With the two side by side, even a loop that is not handles both at once.
 #[derive(Clone, Copy, PartialEq)]
 struct Folding {
-    /// The length after which the pattern starts again, and its inverse; zero if it never does.
-    period: [f32; 2],
-    frequency: [f32; 2],
-    /// How many periods after 0 the middle of the first one lies.
+    /// The middle of the stretch that a coordinate is brought into.
     middle: [f32; 2],
+    /// Adding this and taking it away again rounds to whole periods of the pattern, as in [`fast::round`]. A vast one
+    /// rounds everything to 0.
+    rounder: [f32; 2],
     /// The bits of a coordinate that are kept. Dropping the sign mirrors it.
     kept_bits: [u32; 2],
     /// How near an edge filtering may go, in texels. Past the last centre it blends in the opposite edge.
@@ -44,22 +44,17 @@ struct Folding {
 }
 
 impl Folding {
-    const REPEAT: Self = Self {
-        period: [1.0; 2],
-        frequency: [1.0; 2],
-        middle: [0.5; 2],
-        kept_bits: [!0; 2],
-        margin: [0.0; 2],
-    };
+    const REPEAT: Self =
+        Self { middle: [0.5; 2], rounder: [fast::ROUNDER; 2], kept_bits: [!0; 2], margin: [0.0; 2] };
 
     fn new(wraps: [Wrap; 2]) -> Self {
         let mut folding = Self::REPEAT;
         for (axis, wrap) in wraps.into_iter().enumerate() {
-            let Self { period, frequency, middle, kept_bits, margin } = &mut folding;
-            (period[axis], frequency[axis], middle[axis], kept_bits[axis], margin[axis]) = match wrap {
+            let Self { middle, rounder, kept_bits, margin } = &mut folding;
+            (middle[axis], rounder[axis], kept_bits[axis], margin[axis]) = match wrap {
                 Wrap::Repeat => continue,
-                Wrap::Clamp => (0.0, 0.0, 0.0, !0, 0.5),
-                Wrap::Mirror => (2.0, 0.5, 0.0, !0 >> 1, 0.5),
+                Wrap::Clamp => (0.5, 1e38, !0, 0.5),
+                Wrap::Mirror => (0.0, 2.0 * fast::ROUNDER, !0 >> 1, 0.5),
             };
         }
         folding
@@ -69,8 +64,8 @@ impl Folding {
     #[inline(always)]
     fn fold(&self, uv: Vec2) -> Vec2 {
         let fold = |t: f32, axis: usize| {
-            let periods = fast::round(t * self.frequency[axis] - self.middle[axis]);
-            f32::from_bits((t - periods * self.period[axis]).to_bits() & self.kept_bits[axis])
+            let periods = t - self.middle[axis] + self.rounder[axis] - self.rounder[axis];
+            f32::from_bits((t - periods).to_bits() & self.kept_bits[axis])
         };
         vec2(fold(uv.x, 0), fold(1.0 - uv.y, 1))
     }
