@@ -56,6 +56,11 @@ impl<'a> Runs<'a> {
         self.0.iter().all(|bins| bins.tiles[tile].is_empty())
     }
 
+    /// How many triangles a tile has.
+    pub fn count(self, tile: usize) -> usize {
+        self.0.iter().map(|bins| bins.tiles[tile].len()).sum()
+    }
+
     #[inline(always)]
     fn piece(self, code: u32) -> &'a (u32, Triangle) {
         self.0[(code % RUNS) as usize].piece(code)

@@ -79,6 +79,15 @@ struct Worker {
     scratch: Tile,
 }
 
+/// A share of the work of [`Pipeline::render`].
+enum Job {
+    Tile(usize),
+    /// Filling in the empty tiles of one row.
+    Background {
+        row: usize,
+    },
+}
+
 impl Pipeline {
     pub fn new(format: Format) -> Self {
         Self { format, tiles: Vec::new(), vertices: Vec::new(), bins: Vec::new(), workers: Vec::new() }
@@ -93,13 +102,12 @@ impl Pipeline {
         let Self { format, tiles, vertices, bins, workers } = self;
         tiles.resize_with(format.tile_count(), Tile::default);
         let (pass, stats) = prepare(format, draws, vertices, bins);
+        let jobs =
+            tiles.iter_mut().enumerate().filter_map(|(index, tile)| Some((pass.cost(index)?, (index, tile))));
         stats
-            + share(
-                workers,
-                tiles,
-                |index| pass.empty_around(index),
-                |worker, index, tile| worker.brushes.draw_tile(&pass, index, tile),
-            )
+            + share(workers, jobs.collect(), |worker, (index, tile)| {
+                worker.brushes.draw_tile(&pass, *index, tile)
+            })
     }
 
     /// Draws each tile afresh, and resolves it at once.
@@ -107,23 +115,23 @@ impl Pipeline {
         let Self { format, vertices, bins, workers, .. } = self;
         let resolver = Resolver::new(format, destination);
         let (pass, binned) = prepare(format, draws, vertices, bins);
-        // Each row has one more job than it has tiles: filling in its background.
-        let columns = format.columns();
-        let jobs = &mut vec![(); (columns + 1) * format.rows()];
-        let lightness = |job| {
-            if job % (columns + 1) == columns { 9 } else { pass.empty_around(job - job / (columns + 1)) }
-        };
-        let drawn = share(workers, jobs, lightness, |Worker { brushes, scratch }, job, ()| {
-            let (column, row, mut stats) = (job % (columns + 1), job / (columns + 1), Stats::default());
-            let index = format.tile_at(column, row);
-            if column == columns {
-                resolver.fill_background(row, |index| pass.runs.miss(index));
-            } else if !pass.runs.miss(index) {
+        let mut jobs = Vec::with_capacity(format.tile_count() + format.rows());
+        for row in 0..format.rows() {
+            let tiles = (0..format.columns()).map(|column| format.tile_at(column, row));
+            jobs.extend(tiles.filter_map(|index| Some((pass.cost(index)?, Job::Tile(index)))));
+            jobs.push((0, Job::Background { row }));
+        }
+        let drawn = share(workers, jobs, |Worker { brushes, scratch }, job| match *job {
+            Job::Tile(index) => {
                 scratch.clear();
-                stats = brushes.draw_tile(&pass, index, scratch);
+                let stats = brushes.draw_tile(&pass, index, scratch);
                 resolver.resolve(index, scratch);
+                stats
             }
-            stats
+            Job::Background { row } => {
+                resolver.fill_background(row, |index| pass.runs.miss(index));
+                Stats::default()
+            }
         });
         binned + drawn
     }
@@ -153,11 +161,14 @@ struct Binned<'a> {
 }
 
 impl Binned<'_> {
-    /// How many of the tiles left of, right of, above and below one are empty. The more, the less of it is likely to be covered.
-    fn empty_around(&self, index: usize) -> usize {
-        let (columns, count) = (self.format.columns(), self.format.tile_count());
+    /// A guess at the cost of drawing a tile, unless it is empty. One beside an empty tile is on an outline, and is
+    /// covered about as far as it has triangles. Any other is likely to be covered all over.
+    fn cost(&self, index: usize) -> Option<usize> {
+        let triangles = Some(self.runs.count(index)).filter(|&count| count > 0)?;
+        let (columns, tiles) = (self.format.columns(), self.format.tile_count());
         let around = [index.wrapping_sub(1), index + 1, index.wrapping_sub(columns), index + columns];
-        around.into_iter().filter(|&tile| tile >= count || self.runs.miss(tile)).count()
+        let on_outline = around.into_iter().any(|tile| tile < tiles && self.runs.miss(tile));
+        Some(if on_outline { triangles } else { usize::MAX })
     }
 }
 

@@ -44,9 +44,6 @@ pub(super) struct Room {
 impl Brushes {
     pub(super) fn draw_tile(&mut self, pass: &Binned, index: usize, tile: &mut Tile) -> Stats {
         let mut stats = Stats::default();
-        if pass.runs.miss(index) {
-            return stats;
-        }
         let (area, mut list) = (pass.format.tile_area(index), std::mem::take(&mut self.list));
         let entries = list.join(pass.runs, index);
         for (plane, site) in tile.open(pass.format).iter_mut().zip(pass.format.antialias.sites()) {
