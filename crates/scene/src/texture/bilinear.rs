@@ -54,15 +54,16 @@ where
 /// Among `count` texels, the one whose centre comes before `place`, and how far `place` is towards the next.
 #[inline(always)]
 pub(super) fn before(place: f32, count: i32, margin: f32) -> (i32, f32) {
-    let texels = fast::clamp(place * count as f32, margin, count as f32 - margin);
+    let texels = fast::clamp(place, margin, count as f32 - margin);
     // Rounding a tie either way is fine: the fraction is then 0 or 1, and the blend the same.
     (fast::round_to_int(texels) - 1, texels + 0.5 - fast::round(texels))
 }
 
 impl Level {
-    /// The cell round `place`, which is held `margins` texels inside the edges.
+    /// The cell round a folded `uv`, which is held `margins` texels inside the edges.
     #[inline(always)]
-    fn cell(self, place: Vec2, margins: [f32; 2]) -> Cell {
+    fn cell(self, uv: Vec2, margins: [f32; 2]) -> Cell {
+        let place = self.place(uv);
         let (column, s) = before(place.x, self.width, margins[0]);
         let (row, t) = before(place.y, self.height, margins[1]);
         let a = self.index(column, row);
@@ -72,8 +73,8 @@ impl Level {
 
 impl<T: Texel> Texture<T> {
     #[inline(always)]
-    pub(super) fn cell(&self, place: Vec2, level: Level) -> Cell {
-        level.cell(place, self.wrap.margin)
+    pub(super) fn cell(&self, uv: Vec2, level: Level) -> Cell {
+        level.cell(uv, self.wrap.margin)
     }
 
     /// The first step of a bilinear lookup: finds the cell round `uv` in one mipmap level.

@@ -80,9 +80,9 @@ impl<T: Texel> Texture<T> {
     /// The texel under `uv`.
     #[inline(always)]
     pub fn nearest(&self, uv: Vec2) -> T::Value {
-        let place = self.wrap.fold(uv);
-        let column = fast::floor_within(place.x * self.width as f32, (self.width - 1) as u16);
-        let row = fast::floor_within(place.y * self.height as f32, (self.height - 1) as u16);
+        let place = self.full_size().place(self.wrap.fold(uv));
+        let column = fast::floor_within(place.x, (self.width - 1) as u16);
+        let row = fast::floor_within(place.y, (self.height - 1) as u16);
         self.texels.clamped(self.full_size().index(column, row)).value()
     }
 
@@ -95,9 +95,9 @@ impl<T: Texel> Texture<T> {
     /// Bilinear lookups in the two mipmap levels round `level`, blended. Level 0 is the full size.
     #[inline(always)]
     pub fn trilinear(&self, uv: Vec2, level: f32) -> T::Value {
-        let (place, (finer, fraction)) = (self.wrap.fold(uv), self.between(level));
-        let fine = self.cell(place, self.level(finer)).look_up(&self.texels);
-        let coarse = self.cell(place, self.level(finer + 1)).look_up(&self.texels);
+        let (uv, (finer, fraction)) = (self.wrap.fold(uv), self.between(level));
+        let fine = self.cell(uv, self.level(finer)).look_up(&self.texels);
+        let coarse = self.cell(uv, self.level(finer + 1)).look_up(&self.texels);
         fine + (coarse - fine) * fraction
     }
 

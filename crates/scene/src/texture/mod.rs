@@ -60,14 +60,14 @@ impl Folding {
         folding
     }
 
-    /// How far across and down the image `uv` lies, each from 0 to 1 unless it is to be clamped.
+    /// Brings u and v into `0..=1`, unless they are to be clamped.
     #[inline(always)]
     fn fold(&self, uv: Vec2) -> Vec2 {
         let fold = |t: f32, axis: usize| {
             let periods = t - self.middle[axis] + self.rounder[axis] - self.rounder[axis];
             f32::from_bits((t - periods).to_bits() & self.kept_bits[axis])
         };
-        vec2(fold(uv.x, 0), fold(1.0 - uv.y, 1))
+        vec2(fold(uv.x, 0), fold(uv.y, 1))
     }
 }
 
@@ -106,6 +106,13 @@ struct Level {
 }
 
 impl Level {
+    /// How many texels `uv` is from the left and from the top.
+    #[inline(always)]
+    fn place(self, uv: Vec2) -> Vec2 {
+        let (width, height) = (self.width as f32, self.height as f32);
+        uv.component_mul(&vec2(width, -height)) + vec2(0.0, height)
+    }
+
     /// Where a texel is, for a column and row from −1 to the level's size.
     #[inline(always)]
     fn index(self, column: i32, row: i32) -> i32 {
