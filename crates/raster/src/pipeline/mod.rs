@@ -72,7 +72,9 @@ pub struct Pipeline {
     workers: Vec<Worker>,
 }
 
+/// Aligned so that no two threads write to the same line of the cache.
 #[derive(Default)]
+#[repr(align(128))]
 struct Worker {
     brushes: Brushes,
     /// Takes the place of the frame's own tile when the samples need not be kept.
