@@ -108,7 +108,12 @@ impl<'a> Target<'a> {
             }
             for sample in 0..self.samples {
                 let strip = &mut plane.strip_mut(slot.block / 4, sample)[..P::LEN];
-                visit(new.as_mut(), slot.block, slot.covered(simd, sample), strip);
+                if slot.covers_all(sample) {
+                    // With a constant mask the compiler leaves out the choosing.
+                    visit(new.as_mut(), slot.block, mask32x16::splat(simd, true), strip);
+                } else {
+                    visit(new.as_mut(), slot.block, slot.covered(simd, sample), strip);
+                }
             }
         }
     }
