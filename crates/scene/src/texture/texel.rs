@@ -92,16 +92,18 @@ byte_texel!(
     /// Blends the bytes themselves, and so decodes one value instead of four.
     #[inline(always)]
     fn blend([a, b, c, d]: [Self; 4], s: f32, t: f32) -> Rgba {
-        let (unit, both) = (Encoding::Linear.decode(1), s * t);
-        let (wb, wc, wd) = ((s - both) * unit, (t - both) * unit, both * unit);
-        let channel = |shift: u32| {
-            let byte = |texel: Self| (texel.0 >> shift & 255) as i32;
-            let step = |texel: Self| (byte(texel) - byte(a)) as f32;
-            (byte(a) as f32 * unit + step(b) * wb) + (step(c) * wc + step(d) * wd)
-        };
-        Rgb::new(channel(16), channel(8), channel(0)).with_alpha(channel(24))
+        lerp_twice([a.bytes(), b.bytes(), c.bytes(), d.bytes()], s, t) * Encoding::Linear.decode(1)
     }
 );
+
+impl Linear8 {
+    /// Each channel, from 0 to 255.
+    #[inline(always)]
+    fn bytes(self) -> Rgba {
+        let byte = |shift: u32| f32::from((self.0 >> shift) as u8);
+        Rgb::new(byte(16), byte(8), byte(0)).with_alpha(byte(24))
+    }
+}
 
 macro_rules! float_texels {
     ($($Texel:ty),*) => {$(

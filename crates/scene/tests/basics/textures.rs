@@ -1,6 +1,6 @@
 use raster_scene::{
     prelude::*,
-    texture::{Footprint, Srgb8},
+    texture::{Footprint, Linear8, Srgb8},
 };
 
 const WRAPS: [Wrap; 3] = [Wrap::Repeat, Wrap::Clamp, Wrap::Mirror];
@@ -57,6 +57,19 @@ fn any_uv_gives_a_value_from_the_texture() {
                 assert!((0.0..10.001).contains(&value), "{filter:?} at {a}, {b}: {value}");
             }
         }
+    }
+}
+
+#[test]
+fn a_blend_of_bytes_stays_within_their_range() {
+    // A hair below zero would be NaN after a shader's `sqrt` or `powf`.
+    let dots = Image::from_fn(9, 7, |x, y| Linear8(if (x * y + x) % 3 == 0 { 0xff00ff } else { 0x00ff00 }));
+    let texture = Texture::new(dots.unwrap());
+    for i in 0..20_000 {
+        let off_center = vec2((i % 13) as f32 - 6.0, (i % 11) as f32 - 5.0) * 3e-6;
+        let uv = vec2(((i % 9) as f32 + 0.5) / 9.0, ((i % 7) as f32 + 0.5) / 7.0) + off_center;
+        let Rgb { r, g, .. } = texture.bilinear(uv).rgb;
+        assert!((0.0..=1.0).contains(&r) && (0.0..=1.0).contains(&g), "{r} and {g} at {uv}");
     }
 }
 
