@@ -49,7 +49,7 @@ use self::{
     lists::{Bins, Runs},
     paint::Brushes,
     resolve::Resolver,
-    share::share,
+    share::{Job, share},
     tile::{TILE, Tile},
     vertex::Vertices,
 };
@@ -68,6 +68,7 @@ pub struct Pipeline {
     vertices: Vec<Vertices>,
     /// One for each run of primitives.
     bins: Vec<Bins>,
+    jobs: Vec<Job<Part>>,
     /// One for each thread.
     workers: Vec<Worker>,
 }
@@ -82,7 +83,7 @@ struct Worker {
 }
 
 /// A share of the work of [`Pipeline::render`].
-enum Job {
+enum Part {
     Tile(usize),
     /// Filling in the empty tiles of one row.
     Background {
@@ -92,7 +93,14 @@ enum Job {
 
 impl Pipeline {
     pub fn new(format: Format) -> Self {
-        Self { format, tiles: Vec::new(), vertices: Vec::new(), bins: Vec::new(), workers: Vec::new() }
+        Self {
+            format,
+            tiles: Vec::new(),
+            vertices: Vec::new(),
+            bins: Vec::new(),
+            jobs: Vec::new(),
+            workers: Vec::new(),
+        }
     }
 
     pub fn clear(&mut self) {
@@ -101,36 +109,35 @@ impl Pipeline {
 
     /// Draws into the frame's own tiles.
     pub fn draw(&mut self, draws: &[Draw]) -> Stats {
-        let Self { format, tiles, vertices, bins, workers } = self;
+        let Self { format, tiles, vertices, bins, workers, .. } = self;
         tiles.resize_with(format.tile_count(), Tile::default);
         let (pass, stats) = prepare(format, draws, vertices, bins);
-        let jobs =
-            tiles.iter_mut().enumerate().filter_map(|(index, tile)| Some((pass.cost(index)?, (index, tile))));
-        stats
-            + share(workers, jobs.collect(), |worker, (index, tile)| {
-                worker.brushes.draw_tile(&pass, *index, tile)
-            })
+        let jobs = tiles.iter_mut().enumerate().filter_map(|(index, tile)| pass.job(index, (index, tile)));
+        let draw = |worker: &mut Worker, (index, tile): &mut (usize, &mut Tile)| {
+            worker.brushes.draw_tile(&pass, *index, tile)
+        };
+        stats + share(workers, &mut jobs.collect::<Vec<_>>(), draw)
     }
 
     /// Draws each tile afresh, and resolves it at once.
     pub fn render(&mut self, draws: &[Draw], destination: Destination) -> Stats {
-        let Self { format, vertices, bins, workers, .. } = self;
+        let Self { format, vertices, bins, jobs, workers, .. } = self;
         let resolver = Resolver::new(format, destination);
         let (pass, binned) = prepare(format, draws, vertices, bins);
-        let mut jobs = Vec::with_capacity(format.tile_count() + format.rows());
+        jobs.clear();
         for row in 0..format.rows() {
             let tiles = (0..format.columns()).map(|column| format.tile_at(column, row));
-            jobs.extend(tiles.filter_map(|index| Some((pass.cost(index)?, Job::Tile(index)))));
-            jobs.push((0, Job::Background { row }));
+            jobs.extend(tiles.filter_map(|index| pass.job(index, Part::Tile(index))));
+            jobs.push(Job { cost: 0, place: row, part: Part::Background { row } });
         }
-        let drawn = share(workers, jobs, |Worker { brushes, scratch }, job| match *job {
-            Job::Tile(index) => {
+        let drawn = share(workers, jobs, |Worker { brushes, scratch }, part| match *part {
+            Part::Tile(index) => {
                 scratch.clear();
                 let stats = brushes.draw_tile(&pass, index, scratch);
                 resolver.resolve(index, scratch);
                 stats
             }
-            Job::Background { row } => {
+            Part::Background { row } => {
                 resolver.fill_background(row, |index| pass.runs.miss(index));
                 Stats::default()
             }
@@ -163,14 +170,14 @@ struct Binned<'a> {
 }
 
 impl Binned<'_> {
-    /// A guess at the cost of drawing a tile, unless it is empty. One beside an empty tile is on an outline, and is
-    /// covered about as far as it has triangles. Any other is likely to be covered all over.
-    fn cost(&self, index: usize) -> Option<usize> {
+    /// The job of drawing a tile, unless that is empty. One beside an empty tile is on an outline, and costs about as
+    /// much as it has triangles. Any other is likely to be covered all over.
+    fn job<P>(&self, index: usize, part: P) -> Option<Job<P>> {
         let triangles = Some(self.runs.count(index)).filter(|&count| count > 0)?;
         let (columns, tiles) = (self.format.columns(), self.format.tile_count());
         let around = [index.wrapping_sub(1), index + 1, index.wrapping_sub(columns), index + columns];
         let on_outline = around.into_iter().any(|tile| tile < tiles && self.runs.miss(tile));
-        Some(if on_outline { triangles } else { usize::MAX })
+        Some(Job { cost: if on_outline { triangles } else { usize::MAX }, place: index, part })
     }
 }
 
