@@ -21,8 +21,8 @@ use crate::{
 /// It dereferences to the varyings `V`, interpolated with perspective correction, so `f.normal` just works.
 /// Anything else is computed only if the shader asks for it.
 ///
-/// Like a GPU, the pipeline also runs shaders on some nearby pixels and drops the results. Their varyings
-/// are still those of a point on a primitive, but a shader should have no side effects.
+/// To fill a batch, the pipeline runs a shader on some fragments more than once and drops the spare results. So a
+/// shader should have no side effects.
 pub struct Fragment<'a, V> {
     varyings: V,
     batch: &'a Interpolants,

@@ -5,6 +5,7 @@ mod inspecting;
 mod interpolation;
 mod lines;
 mod merging;
+mod packing;
 mod robustness;
 mod shading;
 

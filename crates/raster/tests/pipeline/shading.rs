@@ -37,6 +37,17 @@ fn blinn_phong_follows_the_textbook_with_ambient_once() {
 }
 
 #[test]
+fn blinn_phong_takes_a_normal_of_any_length() {
+    let lighting = Lighting::new(vec3(1.0, 0.0, 3.0), [(vec3(-1.0, 0.3, 2.0), Rgb::gray(4.0))]);
+    let shade =
+        |length: f32| lighting.shade(Rgb::WHITE, Vec3::zeros(), vec3(0.0, 0.1, 1.0).normalize() * length).r;
+    for length in [1e-6, 0.3, 7.0, 1e6] {
+        assert!((shade(length) - shade(1.0)).abs() < 1e-4, "{length}");
+    }
+    assert!((shade(0.0) - lighting.ambient.r).abs() < 1e-6);
+}
+
+#[test]
 fn bump_gives_the_normal_of_the_raised_surface_however_the_texture_lies() {
     for turn in [0.0, 30.0, 200.0] {
         // The square is 2 wide, so these are slopes of 0.3 and 0.1.
