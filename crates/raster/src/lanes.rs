@@ -157,11 +157,13 @@ impl<T: Output> Lanes<T> {
             // SAFETY: `Self` is nothing but rows, and each of those nothing but floats.
             let rows: &mut [[MaybeUninit<f32>; LANES]] =
                 unsafe { std::slice::from_raw_parts_mut(lanes.as_mut_ptr().cast(), count) };
+            let mut last = [0.0; 3];
             #[allow(clippy::needless_range_loop, reason = "`lane` counts along each row, not over the rows")]
             for lane in 0..LANES {
                 let (kept, mut written) = (call(value, lane).kept(), 0);
                 let put = &mut identity(inline!(|channel| {
                     rows[written][lane].write(channel);
+                    last[written % 3] = channel;
                     written += 1;
                 }));
                 kept.unwrap_or(assemble(inline!(|_| 0.0))).to_channels(put);
@@ -169,6 +171,12 @@ impl<T: Output> Lanes<T> {
                     put(f32::from(u8::from(kept.is_some())));
                 }
                 assert!(written == count, "`to_channels` gives one float for each channel");
+            }
+            if count == 3 {
+                // If the loop could not be vectorised, wanting one colour as a vector of four leads the compiler to work
+                // on the three channels at once instead. If it could, this costs next to nothing.
+                let [r, g, b] = last;
+                std::hint::black_box(&[r, g, b, r]);
             }
         });
     }

@@ -109,8 +109,7 @@ impl Level {
     /// How many texels `uv` is from the left and from the top.
     #[inline(always)]
     fn place(self, uv: Vec2) -> Vec2 {
-        let (width, height) = (self.width as f32, self.height as f32);
-        uv.component_mul(&vec2(width, -height)) + vec2(0.0, height)
+        (uv + vec2(0.0, -1.0)).component_mul(&vec2(self.width as f32, (-self.height) as f32))
     }
 
     /// Where a texel is, for a column and row from −1 to the level's size.
