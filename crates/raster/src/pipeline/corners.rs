@@ -52,11 +52,12 @@ impl Corners {
         // Inside a large triangle, the corners are already there from the batch before.
         if shown.simd_eq(u32x16::load_array(simd, *before)).any_false() {
             shown.store_array(before);
-            // A lane leads unless it is like the one to its left, above it or above and to the right.
+            // A lane leads unless it is like the one to its left, or one of the three above it.
             // That finds nearly every primitive just once, and finding one twice does no harm.
             let follows = shown.simd_eq(nobody.slide::<15>(shown))
+                | shown.simd_eq(nobody.slide::<13>(shown))
                 | shown.simd_eq(nobody.slide::<12>(shown))
-                | shown.simd_eq(nobody.slide::<13>(shown));
+                | shown.simd_eq(nobody.slide::<11>(shown));
             self.leaders |= (!follows).to_bitmask() << (16 * quarter);
         }
     }
