@@ -38,8 +38,7 @@ impl<L: List> NonEmpty<L> {
         let last = (self.0.len() - 1).min(i32::MAX as usize) as i32;
         // Without a quick gather instruction, the compiler works out an address one lane at a time, and so too
         // everything that went into it, back to the last branch. This is that branch.
-        let index =
-            if branches::unlikely(index as u32 > last as u32) { index.min(last).max(0) } else { index };
+        let index = if index as u32 > last as u32 { index.min(last).max(0) } else { index };
         // This changes nothing, but shows the compiler that 31 bits do, so that one gather reads 16 lanes, not 8.
         let index = index & (i32::MAX >> ((last | 1).leading_zeros() - 1));
         // SAFETY: `new` saw that the list is not empty and nothing shortens it, so 0 <= index <= last < len.

@@ -54,7 +54,7 @@ where
 /// Among `count` texels, the one whose centre comes before `place`, and how far `place` is towards the next.
 #[inline(always)]
 pub(super) fn before(place: f32, count: i32, margin: f32) -> (i32, f32) {
-    let texels = fast::clamp(place, margin, count as f32 - margin);
+    let texels = fast::clamp(place * count as f32, margin, count as f32 - margin);
     // Rounding a tie either way is fine: the fraction is then 0 or 1, and the blend the same.
     (fast::round_to_int(texels) - 1, texels + 0.5 - fast::round(texels))
 }
@@ -63,9 +63,8 @@ impl Level {
     /// The cell round a folded `uv`, which is held `margins` texels inside the edges.
     #[inline(always)]
     fn cell(self, uv: Vec2, margins: [f32; 2]) -> Cell {
-        let place = self.place(uv);
-        let (column, s) = before(place.x, self.width, margins[0]);
-        let (row, t) = before(place.y, self.height, margins[1]);
+        let (column, s) = before(uv.x, self.width, margins[0]);
+        let (row, t) = before(1.0 - uv.y, self.height, margins[1]);
         let a = self.index(column, row);
         Cell { rows: [a, a + (self.width + 2)], s, t }
     }

@@ -139,7 +139,6 @@ impl<T: Texel> CubeMap<T> {
     #[inline(always)]
     fn blend_four(&self, (face, place): (i32, Vec2), level: i32) -> T::Value {
         let (side, start) = (self.side >> (level & 15), self.starts[(level & 15) as usize]);
-        let place = place * side as f32;
         let ((left, s), (top, t), wide) = (before(place.x, side, 0.0), before(place.y, side, 0.0), side + 2);
         let first = start + (face * wide + top + 1) * wide + left + 1;
         Cell { rows: [first, first + wide], s, t }.look_up(&self.texels)

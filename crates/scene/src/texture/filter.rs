@@ -80,10 +80,10 @@ impl<T: Texel> Texture<T> {
     /// The texel under `uv`.
     #[inline(always)]
     pub fn nearest(&self, uv: Vec2) -> T::Value {
-        let place = self.full_size().place(self.wrap.fold(uv));
-        let column = fast::floor_within(place.x, (self.width - 1) as u16);
-        let row = fast::floor_within(place.y, (self.height - 1) as u16);
-        self.texels.clamped(self.full_size().index(column, row)).value()
+        let uv = self.wrap.fold(uv);
+        let column = fast::floor_within(uv.x * self.width as f32, (self.width - 1) as u16);
+        let from_bottom = fast::floor_within(uv.y * self.height as f32, (self.height - 1) as u16);
+        self.texels.clamped(self.full_size().index(column, self.height - 1 - from_bottom)).value()
     }
 
     /// The four texels round `uv`, each weighted by how near its centre is.

@@ -106,12 +106,6 @@ struct Level {
 }
 
 impl Level {
-    /// How many texels `uv` is from the left and from the top.
-    #[inline(always)]
-    fn place(self, uv: Vec2) -> Vec2 {
-        (uv + vec2(0.0, -1.0)).component_mul(&vec2(self.width as f32, (-self.height) as f32))
-    }
-
     /// Where a texel is, for a column and row from −1 to the level's size.
     #[inline(always)]
     fn index(self, column: i32, row: i32) -> i32 {
