@@ -78,6 +78,7 @@ impl<'a> Target<'a> {
             let call = only_caller();
             self.each_block::<_, _, P::Rows>(simd, rows, inline!(|new, block, covered, strip| {
                 let mut mixed = P::Rows::ZERO_QUARTER;
+                #[allow(clippy::needless_range_loop, reason = "`i` counts along each channel, not over the channels")]
                 for i in 0..16 {
                     let behind = assemble(inline!(|channel| strip[channel].quarter(block)[i]));
                     let pixel = call(&mix, (assemble(inline!(|channel| new[channel][i])), behind));
