@@ -18,7 +18,7 @@ use crate::{lanes::range, simd::vectorized};
 /// Fewer triangles than this are drawn as they come.
 pub const WORTH_ORDERING: usize = 2 * GROUP;
 /// So many more are worth another slab.
-const PER_SLAB: usize = 12 * GROUP;
+const PER_SLAB: usize = 6 * GROUP;
 const MOST_SLABS: usize = 8;
 
 /// Cuts all depths into slabs, nearest first, that divide the range of `entries` evenly.
