@@ -70,22 +70,22 @@ impl Painter<'_> {
             (&prepared.draw.state, self.plane.depths[block * self.plane.samples + sample].0);
         let (mut found, mut queue) = (None, Queue::default());
         vectorized!(simd => {
-                   let mut triangle = Collector::default();
-                   self.runs.collect(&[code], prepared, &mut triangle);
-                   // The same area as in drawing gives the very same depths.
-                   let setup = Setup::new(triangle.group(simd), prepared.scissor.intersect(self.area), &[self.site.samples[sample]], state);
-                   if setup.pixels.get(0).intersect(pixel).is_empty() {
-                       return;
-                   }
-                   for visit in reach.list(&setup, setup.live & mask32x16::from_bitmask(simd, 1)) {
-                       setup.cover(visit, true, |at, inside, depth| if at == block && inside.test(lane) {
-                           found = Some((depth[lane], state.depth_test.passes(depth, f32x16::load_array(simd, before)).test(lane)));
-                       });
-                   }
+            let mut triangle = Collector::default();
+            self.runs.collect(&[code], prepared, &mut triangle);
+            // The same area as in drawing gives the very same depths.
+            let setup = Setup::new(triangle.group(simd), prepared.scissor.intersect(self.area), &[self.site.samples[sample]], state);
+            if setup.pixels.get(0).intersect(pixel).is_empty() {
+                return;
+            }
+            for visit in reach.list(&setup, setup.live & mask32x16::from_bitmask(simd, 1)) {
+                setup.cover(visit, true, |at, inside, depth| if at == block && inside.test(lane) {
+                    found = Some((depth[lane], state.depth_test.passes(depth, f32x16::load_array(simd, before)).test(lane)));
+                });
+            }
 
-                   let patch = Patch { ids: u32x16::splat(simd, id), pixels: 1 << lane, masks: 0 };
-        queue.push(patch, ((x / BLOCK) as i32, (y / BLOCK) as i32), self.site.in_pixel());
-               });
+            let patch = Patch { ids: u32x16::splat(simd, id), pixels: 1 << lane, masks: 0 };
+            queue.push(patch, ((x / BLOCK) as i32, (y / BLOCK) as i32), self.site.in_pixel());
+        });
         let (depth, passed) = found?;
         interpolants.load(&mut queue, prepared);
 
