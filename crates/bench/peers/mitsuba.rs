@@ -5,7 +5,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use raster_scene::{Error, Result, prelude::*};
+use raster::{Error, Result, prelude::*};
 
 /// A picture, and the CPU seconds that it took.
 pub type Shot = (Image<Rgb>, f64);

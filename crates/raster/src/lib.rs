@@ -32,6 +32,7 @@ pub mod simd;
 mod state;
 mod stats;
 
+pub use raster_io::{self as io, Open, Save, load, load_around};
 pub use raster_scene::*;
 
 #[doc(hidden)]
@@ -52,6 +53,7 @@ pub use self::{
 
 /// The names that most programs need.
 pub mod prelude {
+    pub use raster_io::{Open, Save};
     pub use raster_scene::prelude::*;
 
     pub use crate::{

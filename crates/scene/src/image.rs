@@ -8,7 +8,7 @@ use crate::{Error, Result, Rgb, limits, non_empty::NonEmpty};
 
 /// Pixels in rows, with row 0 on top. Index it with `(x, y)`.
 ///
-/// An `Image<Rgb>` holds linear light, and is what [`Image::open`] reads and [`Image::save`] writes.
+/// An `Image<Rgb>` holds linear light, and is what `Image::open` reads and `save` writes.
 ///
 /// ```
 /// # use raster_scene::prelude::*;

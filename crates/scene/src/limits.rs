@@ -25,7 +25,8 @@ pub fn check_size(width: usize, height: usize) -> Result<()> {
 
 /// Refuses work that the system has no memory for. A small file or a flag can ask for gigabytes and still be
 /// within the limits, and an ordinary failed allocation would abort the program.
-pub(crate) fn check_memory(bytes: u64) -> Result<(), String> {
+#[doc(hidden)]
+pub fn check_memory(bytes: u64) -> Result<(), String> {
     let mut probe = Vec::<u8>::new();
     let reserved = probe.try_reserve_exact(usize::try_from(bytes).unwrap_or(usize::MAX));
     std::hint::black_box(&probe);

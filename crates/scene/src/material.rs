@@ -156,7 +156,7 @@ impl Material {
     }
 
     /// The highlight colour that `metallic` implies: 4% white for a dielectric, the base colour for a metal.
-    pub(crate) fn reflectance(&self) -> Rgb {
+    pub fn reflectance(&self) -> Rgb {
         // A metalness map is mostly dielectric, under a factor of 1.
         Pbr::f0(self.color, if self.metallic_map.is_some() { 0.0 } else { self.metallic })
     }

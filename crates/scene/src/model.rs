@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::{Error, Material, Mesh, Rgba, TangentVertex, math::*};
+use crate::{Error, Material, Mesh, Rgba, TangentVertex, math::*, mesh::split_vertices};
 
-/// What [`load`](crate::load()) reads from a file.
+/// Triangles in several materials, as `raster::load` reads them from a file.
 #[derive(Debug, Default)]
 pub struct Model {
     /// The triangles, with every transform in the file applied. A loaded model has no empty part.
@@ -72,8 +72,16 @@ impl Part {
         }
     }
 
+    /// Sets the normal at each corner of each triangle, and copies vertices where their corners differ.
+    pub fn set_corner_normals(&mut self, normals: Vec<Vec3>) {
+        let mut triangles = std::mem::take(&mut self.mesh.triangles);
+        let (origins, normals) = split_vertices(&mut triangles, self.mesh.vertices.len(), normals, Vec3::z());
+        *self = self.gather(&origins, triangles);
+        self.mesh.vertices.iter_mut().zip(normals).for_each(|(vertex, normal)| vertex.normal = normal);
+    }
+
     /// A part of `triangles`, whose vertices are copies of this part's at `origins`.
-    pub(crate) fn gather(&self, origins: &[u32], triangles: Vec<[u32; 3]>) -> Self {
+    pub fn gather(&self, origins: &[u32], triangles: Vec<[u32; 3]>) -> Self {
         fn pick<T: Copy>(values: &[T], origins: &[u32]) -> Vec<T> {
             origins.iter().map(|&i| values[i as usize]).collect()
         }

@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use raster_io::Open;
 use raster_scene::Picture;
 
 /// A command for one of the examples, which `cargo test` builds beside the tests.

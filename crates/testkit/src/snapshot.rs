@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use raster_io::{Open, Save};
 use raster_scene::Picture;
 
 /// Platforms round `sin` and `tan` differently, which can move a few edge pixels.

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use raster::{Canvas, Encoding, Image, Picture, Probe, Result, Rgb};
+use raster::{Canvas, Encoding, Image, Picture, Probe, Result, Rgb, Save};
 
 use crate::{Event, Flags, MouseButton, interrupt::catch_interrupt, say, window::Window};
 
@@ -46,7 +46,7 @@ pub fn run(
     let path = flags.path(name);
     let mut picture = Picture::new(1, 1, encoding)?;
     draw_timed(app, &mut picture)?;
-    let holds_light = raster::check_format(&path)?;
+    let holds_light = raster::io::check_format(&path)?;
     if holds_light {
         let mut light = Image::new(1, 1, Rgb::BLACK)?;
         app.draw((&mut light).into())?;

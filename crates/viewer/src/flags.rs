@@ -23,7 +23,7 @@ pub struct Flags {
 impl Flags {
     /// Starts the threads, and checks the output before any work is spent. Call it first, and once.
     pub fn start(&self) -> Result<()> {
-        self.output.as_deref().map(raster::check_destination).transpose()?;
+        self.output.as_deref().map(raster::io::check_destination).transpose()?;
         // With the calling thread as one of the workers, a short frame never waits for it to wake.
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads.map_or(0, usize::from))
@@ -40,7 +40,7 @@ impl Flags {
 
 /// Refuses an `output` that cannot be written, or that is one of the `inputs`.
 pub fn check_output<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-    raster::check_destination(output)?;
+    raster::io::check_destination(output)?;
     let Ok(existing) = output.canonicalize() else { return Ok(()) };
     if inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == existing)) {
         return Err(Error::file(output, "this is one of the inputs; choose another name for --output"));

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use raster::{Encoding, Image, Picture, Result, Rgb};
+use raster::{Encoding, Image, Picture, Result, Rgb, Save};
 
 use crate::{Flags, interrupt::catch_interrupt, remark, say, window::Window};
 
@@ -31,7 +31,7 @@ pub trait Progressive {
 /// Meanwhile it shows a progress bar, and a window if there is a display and no `--output`. Ctrl-C or
 /// closing the window saves the picture so far; a second Ctrl-C quits at once. Call it once in a program.
 pub fn refine(name: &str, flags: &Flags, steps: u32, renderer: &mut impl Progressive) -> Result<()> {
-    raster::check_destination(&flags.path(name))?;
+    raster::io::check_destination(&flags.path(name))?;
     let is_interrupted = catch_interrupt()?;
     let mut window = flags.output.is_none().then(|| Window::open(name, renderer.image().size())).flatten();
     // Longer rounds are a little more efficient, but a window must stay lively.
@@ -59,7 +59,7 @@ pub fn refine(name: &str, flags: &Flags, steps: u32, renderer: &mut impl Progres
 
     let (path, light) = (flags.path(name), renderer.image());
     let picture = renderer.develop(&light);
-    let holds_light = raster::check_format(&path)?;
+    let holds_light = raster::io::check_format(&path)?;
     if holds_light { light.save(&path) } else { picture.save(&path) }?;
     say!("wrote {}", path.display());
     while let Some(window) = window.as_mut().filter(|window| window.is_open() && !is_interrupted()) {

@@ -14,7 +14,7 @@ use std::{
 };
 
 use clap::Parser;
-use raster_scene::{Error, Result, prelude::*, write_file};
+use raster::{Error, Result, io::write_file, prelude::*};
 use raster_trace::{Environment, Material, PathTracer, Scene};
 
 use self::mitsuba::Shot;

@@ -43,7 +43,7 @@ fn compare(file: &Path, rounds: usize) -> Result<(), Box<dyn Error>> {
     let (mut ours, mut theirs, mut count) = (f64::INFINITY, f64::INFINITY, 0);
     for _ in 0..rounds {
         let start = Instant::now();
-        count = raster_scene::load(file)?.triangle_count();
+        count = raster::load(file)?.triangle_count();
         ours = ours.min(start.elapsed().as_secs_f64());
 
         let start = Instant::now();

@@ -15,7 +15,7 @@ use std::{
 };
 
 use clap::Parser;
-use raster_scene::{Error, Result, prelude::*};
+use raster::{Error, Result, prelude::*};
 use raster_trace::{PathTracer, Scene, cornell};
 
 use self::mitsuba::Shot;

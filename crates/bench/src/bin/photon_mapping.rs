@@ -7,7 +7,7 @@
 use std::{path::PathBuf, time::Instant};
 
 use clap::Parser;
-use raster_scene::{Result, curve::BSpline, prelude::*};
+use raster::{Result, curve::BSpline, prelude::*};
 use raster_trace::{Material, PathTracer, PhotonMapper, Plane, Revolution, Scene, Sphere, cornell};
 
 const SIDE: usize = 128;

@@ -30,7 +30,7 @@ pub fn run(args: Args) -> Result<()> {
     let method = Method::new(&args, optics, width, height)?;
     let mut job = Job { scene: file.scene, method, exposure: args.exposure };
     refine(&name, &args.flags, args.steps(), &mut job)?;
-    if job.exposes_itself() && !raster::check_format(&args.flags.path(&name))? {
+    if job.exposes_itself() && !raster::io::check_format(&args.flags.path(&name))? {
         exposure::advice(&job.image()).inspect(|advice| eprintln!("warning: {advice}"));
     }
     Ok(())

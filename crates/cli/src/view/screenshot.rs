@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use raster::{Error, Picture, Result};
+use raster::{Error, Picture, Result, Save};
 
 /// Saves `picture` as the first `output/screenshot-N.png` that does not exist yet.
 pub fn save(picture: &Picture) -> Result<PathBuf> {

@@ -19,5 +19,5 @@ fn raster(words: &str) -> Command {
 
 /// One of the loader's test files.
 fn case(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../scene/tests/loading/obj-cases").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../io/tests/files/obj-cases").join(name)
 }

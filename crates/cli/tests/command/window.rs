@@ -1,6 +1,6 @@
 //! The window, driven by real keys and mouse moves. Each key must give the picture that its flag gives.
 
-use raster::Picture;
+use raster::{Open, Picture};
 use raster_testkit::{Display, picture};
 
 use crate::{case, raster};

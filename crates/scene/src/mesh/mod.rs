@@ -2,13 +2,14 @@
 
 mod shapes;
 mod split;
-pub(crate) mod tangents;
+mod tangents;
 
 use std::collections::HashMap;
 
 use nalgebra::Vector3;
 
 pub(crate) use self::split::split_vertices;
+pub use self::tangents::orthonormal_tangent;
 use crate::{math::*, transform::*};
 
 /// The usual corner of a triangle.
@@ -39,7 +40,7 @@ impl Vertex {
     }
 }
 
-/// Triangles that share vertices of any type. [`Mesh::open`] reads one from a file.
+/// Triangles that share vertices of any type. `Mesh::open` reads one from a file.
 ///
 /// ```
 /// # use raster_scene::prelude::*;
@@ -126,13 +127,13 @@ impl Mesh {
     }
 
     /// Twice a triangle's area, along its normal. In doubles, since areas outgrow a float long before lengths.
-    pub(crate) fn area_vector(&self, triangle: [u32; 3]) -> Vector3<f64> {
+    pub fn area_vector(&self, triangle: [u32; 3]) -> Vector3<f64> {
         let [a, b, c] = triangle.map(|i| self.vertices[i as usize].position.cast::<f64>());
         (b - a).cross(&(c - a))
     }
 
     /// For each vertex, the area-weighted mean normal of the triangles at all vertices with its entry in `places`.
-    pub(crate) fn surface_normals(&self, places: &[usize]) -> Vec<Vec3> {
+    pub fn surface_normals(&self, places: &[usize]) -> Vec<Vec3> {
         let mut sums = vec![Vector3::zeros(); places.len()];
         for &triangle in &self.triangles {
             let area = self.area_vector(triangle);

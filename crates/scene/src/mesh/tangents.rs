@@ -31,7 +31,7 @@ impl Mesh {
             split_vertices(&mut triangles, self.vertices.len(), self.corner_tangents(), Vec4::zeros());
         let vertices = origins.iter().zip(tangents).map(|(&origin, tangent)| {
             let vertex = self.vertices[origin as usize];
-            TangentVertex { vertex, tangent: upright(tangent, vertex.normal) }
+            TangentVertex { vertex, tangent: orthonormal_tangent(tangent, vertex.normal) }
         });
         (Mesh { vertices: vertices.collect(), triangles }, origins)
     }
@@ -66,7 +66,7 @@ fn face_tangent([a, b, c]: [&Vertex; 3]) -> Option<Vec4> {
 }
 
 /// `tangent` made a unit vector perpendicular to `normal`, or any such vector if it cannot be.
-pub(crate) fn upright(tangent: Vec4, normal: Vec3) -> Vec4 {
+pub fn orthonormal_tangent(tangent: Vec4, normal: Vec3) -> Vec4 {
     let normal = direction(normal).map_or(Vec3::z(), UnitVec3::into_inner);
     let along = tangent.xyz() - normal * normal.dot(&tangent.xyz());
     let along = if along.norm() > 1e-6 { direction(along).ok() } else { None };

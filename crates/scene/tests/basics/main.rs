@@ -1,8 +1,8 @@
-//! Transforms, colours, textures, meshes and files, against mathematics.
+//! Transforms, colours, textures and meshes, against mathematics.
 
 mod curves;
-mod files;
 mod meshes;
 mod numbers;
+mod tangents;
 mod textures;
 mod transforms;

@@ -6,10 +6,10 @@ use std::{
     rc::Rc,
 };
 
+use raster_io::{Finder, Open, load_faceted, quote};
 use raster_scene::{
-    Error, Finder, Image, Mesh, Model, Result, Rgb, Texture, load_faceted,
+    Error, Image, Mesh, Model, Result, Rgb, Texture,
     math::*,
-    quote,
     texture::{Linear8, Srgb8},
 };
 

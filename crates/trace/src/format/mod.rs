@@ -25,7 +25,8 @@ mod tokens;
 
 use std::path::{Path, PathBuf};
 
-use raster_scene::{Camera, Error, Result, Rgb, limits, math::*, read_text};
+use raster_io::read_text;
+use raster_scene::{Camera, Error, Result, Rgb, limits, math::*};
 
 use self::{
     files::Files,

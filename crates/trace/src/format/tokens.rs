@@ -2,7 +2,8 @@
 
 use std::{fmt::Display, path::Path};
 
-use raster_scene::{Error, Result, math::*, quote};
+use raster_io::quote;
+use raster_scene::{Error, Result, math::*};
 
 /// A spot in a file.
 #[derive(Clone, Copy)]

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use raster_io::Save;
 use raster_scene::prelude::*;
 use raster_testkit::tempdir;
 use raster_trace::{format::*, *};
@@ -167,9 +168,8 @@ fn errors_give_the_file_line_and_column_and_what_was_expected() {
 #[test]
 fn meshes_are_found_from_the_folder_above_and_are_flat_unless_smoothed() {
     let folder = tempdir().unwrap();
-    let write = |name: &str, text: &str| {
-        raster_scene::write_file(&folder.path().join(name), text.as_bytes()).unwrap()
-    };
+    let write =
+        |name: &str, text: &str| raster::io::write_file(&folder.path().join(name), text.as_bytes()).unwrap();
     write("mesh/roof.mtl", "newmtl red\nKd 1 0 0\nKs 0 0 0\n");
     write(
         "mesh/roof.obj",

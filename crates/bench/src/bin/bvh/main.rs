@@ -13,7 +13,7 @@ mod obvhs_peer;
 use std::{path::PathBuf, time::Instant};
 
 use clap::Parser;
-use raster_scene::{Result, brdf::*, prelude::*};
+use raster::{Result, brdf::*, prelude::*};
 use raster_trace::{
     Ray, SamplePoint, Shape, Triangle,
     bvh::{Split, TriangleBvh},

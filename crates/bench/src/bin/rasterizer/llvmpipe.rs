@@ -31,7 +31,7 @@ impl Yardstick {
             let script = shared.join("yardstick/workloads.py");
             output(Command::new(python).arg(script).arg(&workloads).arg(format!("--seed={seed}")))?;
         }
-        raster::write_file(&workloads.join("straw.obj"), straw::obj(seed).as_bytes())?;
+        raster::io::write_file(&workloads.join("straw.obj"), straw::obj(seed).as_bytes())?;
         Ok(Self { python: python.into(), shared: shared.into(), workloads })
     }
 

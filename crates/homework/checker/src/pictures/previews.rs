@@ -21,7 +21,7 @@ pub(crate) fn compare(name: &str, answers: &Answers, assets: &Path) -> Option<Co
     let (yours, expected) = (draw(Answers::key().borrowing(name, answers))?, draw(Answers::key())?);
     let brighter = |&[r, g, b]: &[u8; 3]| u32::from_be_bytes([0, r, g, b].map(|byte| byte.saturating_mul(4)));
     let difference = Picture { packed: yours.difference(&expected).ok()?.map(brighter), ..yours };
-    let png = |picture: &Picture| Some(BASE64_STANDARD.encode(picture.to_png().ok()?));
+    let png = |picture: &Picture| Some(BASE64_STANDARD.encode(raster::io::to_png(picture).ok()?));
     Some(Comparison { yours: png(&yours)?, expected: png(&expected)?, difference: png(&difference)? })
 }
 

@@ -1,0 +1,91 @@
+//! Telling from its content what kind of model a file is.
+
+use std::path::Path;
+
+use raster_scene::{Error, Result};
+
+use crate::file::decode_text;
+
+/// A file's content, sorted by who should read it.
+pub(crate) enum Format {
+    Obj(String),
+    #[cfg(feature = "json")]
+    Json(String),
+    /// GLB, or glTF in UTF-8.
+    #[cfg(feature = "gltf")]
+    Gltf(Vec<u8>),
+}
+
+const EXPORT: &str = "export it as OBJ or glTF";
+
+/// How files that people mistake for a readable model begin, what they are, and what to do.
+const IMPOSTORS: [(&[&[u8]], &str, &str); 6] = [
+    (&[b"<!doctype html", b"<html"], "a web page", "download the raw file instead"),
+    (&[b"version https://git-lfs"], "a Git LFS pointer", "fetch the real file with `git lfs pull`"),
+    (&[b"PK\x03\x04", b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b"], "an archive", "unpack it first"),
+    (&[b"\x89PNG", b"\xff\xd8\xff"], "a picture", "name the model that uses it"),
+    (
+        &[b"Kaydara FBX", b"; FBX", b"BLENDER", b"ply\n", b"ply\r", b"solid "],
+        "in another model format",
+        EXPORT,
+    ),
+    (&[b"<"], "XML or HTML", EXPORT),
+];
+
+impl Format {
+    pub(crate) fn of(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+        if bytes.starts_with(b"glTF") {
+            return Self::gltf(path, bytes);
+        }
+        refuse_impostor(path, &bytes)?;
+        let text = decode_text(bytes);
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_json = text.trim_start().starts_with('{');
+        let is_binary = text.trim_end_matches('\0').bytes().take(1024).any(|byte| byte == 0);
+        match extension.as_str() {
+            _ if text.trim_start().is_empty() => {
+                Err(Error::file(path, "it is empty; export or download it again"))
+            }
+            _ if is_binary => Err(Error::file(path, format!("it is neither UTF-8 text nor GLB; {EXPORT}"))),
+            "gltf" => Self::gltf(path, text.into_bytes()),
+            _ if is_json && text.contains("\"asset\"") => Self::gltf(path, text.into_bytes()),
+            _ if is_json || extension == "json" => Self::json(path, text),
+            "mtl" => Err(Error::file(path, "it holds only materials; name the .obj file that uses it")),
+            "glb" | "stl" | "ply" | "off" | "fbx" | "x" | "wrl" | "usda" if !text.contains("\nf ") => {
+                Err(Error::file(path, format!("it is not in a format that can be read; {EXPORT}")))
+            }
+            _ => Ok(Self::Obj(text)),
+        }
+    }
+
+    #[allow(unused_variables)]
+    fn gltf(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+        #[cfg(feature = "gltf")]
+        return Ok(Self::Gltf(bytes));
+        #[cfg(not(feature = "gltf"))]
+        Err(Error::file(path, needs_feature("gltf")))
+    }
+
+    #[allow(unused_variables)]
+    fn json(path: &Path, text: String) -> Result<Self> {
+        #[cfg(feature = "json")]
+        return Ok(Self::Json(text));
+        #[cfg(not(feature = "json"))]
+        Err(Error::file(path, needs_feature("json")))
+    }
+}
+
+fn refuse_impostor(path: &Path, bytes: &[u8]) -> Result<()> {
+    let bytes = bytes.trim_ascii_start();
+    let begins =
+        |start: &&[u8]| bytes.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start));
+    match IMPOSTORS.iter().find(|(starts, ..)| starts.iter().any(begins)) {
+        Some((_, what, remedy)) => Err(Error::file(path, format!("this is {what}; {remedy}"))),
+        None => Ok(()),
+    }
+}
+
+/// The message for a format that this build leaves out.
+pub(crate) fn needs_feature(feature: &str) -> String {
+    format!("this build cannot read its format; turn on the `{feature}` cargo feature of raster")
+}

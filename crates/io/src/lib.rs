@@ -1,0 +1,34 @@
+//! Reading models and pictures from files, and saving pictures. `docs/formats.md` lists what is understood.
+//!
+//! ```text
+//! path ──file──▶ bytes ──format──▶ obj, gltf or json ──▶ Model
+//! ```
+//! Start at [`load()`], [`Open`] and [`Save`]. The three readers share `polygon`, `normals`, `colors` and
+//! `renumber` for the mesh, and `find`, `picture` and `textures` for its materials.
+
+mod colors;
+mod file;
+mod find;
+mod format;
+#[cfg(feature = "gltf")]
+mod gltf;
+#[cfg(feature = "json")]
+mod json;
+mod load;
+mod loader;
+mod normals;
+mod obj;
+mod picture;
+mod polygon;
+mod renumber;
+mod save;
+mod textures;
+mod warnings;
+
+pub use self::{
+    file::{Open, read_text},
+    find::Finder,
+    load::{load, load_around, load_faceted},
+    save::{Save, check_destination, check_format, to_png, write_file},
+    warnings::quote,
+};

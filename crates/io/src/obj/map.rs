@@ -1,0 +1,142 @@
+//! An MTL texture statement, such as `map_Kd -s 2 2 -clamp on "old bricks.png"`.
+
+use std::path::{Path, PathBuf};
+
+use raster_scene::{Error, Map, math::*, texture::Wrap};
+
+use super::statement::{first_word, number, without_comment};
+use crate::{
+    loader::Loader,
+    textures::{Bytes, Channel, Coverage, Recipe, Remap},
+    warnings::{quote, remedy},
+};
+
+/// A picture's name and its options.
+pub(super) struct MapStatement {
+    line: usize,
+    name: String,
+    scale: Vec2,
+    offset: Vec2,
+    wrap: Wrap,
+    /// `-imfchan`
+    channel: Option<Channel>,
+    /// `-mm`
+    remap: Option<Remap>,
+    /// `-bm`
+    pub strength: f32,
+}
+
+/// A map, and what its texels showed.
+pub(super) struct Loaded<T> {
+    pub map: Map<T>,
+    pub coverage: Coverage,
+    pub is_normal_map: bool,
+}
+
+impl MapStatement {
+    /// Reads what follows the keyword. `None` if that names no picture.
+    pub(super) fn parse(line: usize, mut rest: &str) -> Result<Option<Self>, String> {
+        let (scale, offset) = (vec2(1.0, 1.0), Vec2::zeros());
+        let mut map = Self {
+            line,
+            name: String::new(),
+            scale,
+            offset,
+            wrap: Wrap::Repeat,
+            channel: None,
+            remap: None,
+            strength: 1.0,
+        };
+        loop {
+            let (option, mut after) = first_word(rest);
+            let mut word = || {
+                let word;
+                (word, after) = first_word(after);
+                word.to_ascii_lowercase()
+            };
+            match option.to_ascii_lowercase().as_str() {
+                "-clamp" => {
+                    map.wrap = if matches!(&*word(), "on" | "1") { Wrap::Clamp } else { Wrap::Repeat }
+                }
+                "-imfchan" => map.channel = channel(&word()),
+                "-blendu" | "-blendv" | "-cc" | "-type" | "-texres" | "-boost" | "-colorspace" => _ = word(),
+                "-s" => map.scale = Vec3::from(numbers(&mut after, [1.0; 3])?).xy(),
+                "-o" => map.offset = Vec3::from(numbers(&mut after, [0.0; 3])?).xy(),
+                "-t" => _ = numbers(&mut after, [0.0; 3])?,
+                "-bm" => [map.strength] = numbers(&mut after, [1.0])?,
+                "-mm" => map.remap = Some(Remap::Line(numbers(&mut after, [0.0, 1.0])?.map(f32::to_bits))),
+                // A few programs put `-bm` after the name.
+                _ if map.name.is_empty() && rest.contains(" -bm ") => {
+                    let (name, options) = rest.split_at(rest.rfind(" -bm ").unwrap_or(0));
+                    (map.name, after) = (name.into(), options.trim_start());
+                }
+                _ => break,
+            }
+            rest = after;
+        }
+        if map.name.is_empty() {
+            map.name = rest.into();
+        }
+        Ok((!matches!(without_comment(&map.name), "" | ".")).then_some(map))
+    }
+
+    /// The picture's file, beside the `library` or the model.
+    pub(super) fn find(&self, library: &Path, loader: &mut Loader) -> Option<PathBuf> {
+        let name = without_comment(&self.name);
+        let found =
+            [&self.name, name].iter().find_map(|name| loader.finder.find(name, &[library, loader.path]));
+        if found.is_none() {
+            let message = format!(
+                "cannot find the texture {}; {}",
+                quote(name),
+                remedy(name, "put it beside this file")
+            );
+            loader.warnings.add(Error::at_line(library, self.line, message));
+        }
+        found
+    }
+
+    /// The map, made by the `usual` recipe except where the options say otherwise.
+    pub(super) fn load<T: Bytes>(
+        &self,
+        library: &Path,
+        usual: Recipe,
+        loader: &mut Loader,
+    ) -> Option<Loaded<T>> {
+        // `-imfchan` is for maps of one value; programs write a default one on colour and normal maps too.
+        let channel = match (usual.channel, self.channel) {
+            (Channel::All, _) | (Channel::Bump, Some(Channel::Luminance)) | (_, None) => usual.channel,
+            (_, Some(chosen)) => chosen,
+        };
+        let remap = if usual.remap == Remap::Same { self.remap.unwrap_or_default() } else { usual.remap };
+        let file = self.find(library, loader)?;
+        let made = loader
+            .textures
+            .open(&file, Recipe { channel, remap })
+            .map_err(|error| loader.warnings.add(error))
+            .ok()?;
+        let transform = Mat3::new_nonuniform_scaling(&self.scale).append_translation(&self.offset);
+        let map = Map { texture: made.texture.wrapped(self.wrap), transform };
+        Some(Loaded { map, coverage: made.coverage, is_normal_map: made.is_normal_map })
+    }
+}
+
+/// Takes from one to `N` numbers off the front of `rest`.
+fn numbers<const N: usize>(rest: &mut &str, mut values: [f32; N]) -> Result<[f32; N], String> {
+    for (i, value) in values.iter_mut().enumerate() {
+        let (word, after) = first_word(rest);
+        match number(word) {
+            Ok(number) => (*value, *rest) = (number, after),
+            Err(why) if i == 0 => return Err(why),
+            Err(_) => break,
+        }
+    }
+    Ok(values)
+}
+
+fn channel(letter: &str) -> Option<Channel> {
+    match letter {
+        "l" => Some(Channel::Luminance),
+        _ => ["r", "g", "b", "m"].iter().position(|known| *known == letter).map(Channel::Number),
+    }
+}

@@ -1,0 +1,235 @@
+//! MTL files: reading their statements, and what those mean as a [`Material`].
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
+
+use raster_scene::{AlphaMode, Error, Map, Material, Rgb, Workflow};
+
+use super::{
+    map::{Loaded, MapStatement},
+    statement::{first_word, number, statements, without_comment, words},
+};
+use crate::{
+    loader::Loader,
+    textures::{Bytes, Channel, Coverage, Recipe, Remap},
+    warnings::{Warnings, quote},
+};
+
+/// How high white stands above black in a height map, as a share of the map's width.
+const RELIEF: f32 = 0.01;
+
+/// One `newmtl` as written. Its pictures are read only if a face uses it.
+#[derive(Default)]
+pub(super) struct Definition {
+    pub name: String,
+    pub file: PathBuf,
+    pub line: usize,
+    /// Blender gives `map_Ns` and `map_refl` meanings of its own: roughness and metalness.
+    is_from_blender: bool,
+    /// By lower-case keyword, as are the others.
+    colors: HashMap<String, Rgb>,
+    numbers: HashMap<String, f32>,
+    maps: HashMap<String, MapStatement>,
+}
+
+/// The materials in an MTL file. A line that cannot be read costs only a warning.
+pub(super) fn parse(text: &str, file: &Path, warnings: &mut Warnings) -> Vec<Definition> {
+    let is_from_blender = text.trim_start().starts_with("# Blender");
+    let mut definitions = Vec::<Definition>::new();
+    for (line, statement) in statements(text) {
+        let (keyword, rest) = first_word(&statement);
+        let result = match (keyword.to_ascii_lowercase(), definitions.last_mut()) {
+            (keyword, _) if keyword == "newmtl" => {
+                let (name, file) = (rest.into(), file.into());
+                definitions.push(Definition { name, file, line, is_from_blender, ..Definition::default() });
+                Ok(())
+            }
+            (keyword, Some(definition)) => definition.set(keyword, rest, line),
+            (_, None) => Err("it comes before any `newmtl`".into()),
+        };
+        if let Err(why) = result {
+            warnings.add(Error::at_line(file, line, format!("{} is skipped: {why}", quote(keyword))));
+        }
+    }
+    definitions
+}
+
+impl Definition {
+    fn set(&mut self, keyword: String, rest: &str, line: usize) -> Result<(), String> {
+        match keyword.as_str() {
+            "ka" | "kd" | "ks" | "ke" => {
+                let color = match words(rest).take(3).map(number).collect::<Result<Vec<_>, _>>()?[..] {
+                    [gray] => Rgb::gray(gray),
+                    [r, g, b] => Rgb::new(r, g, b),
+                    _ => return Err("a colour is one number or three".into()),
+                };
+                // No surface reflects ten times the light that it gets: these are bytes.
+                let is_bytes = keyword != "ke" && (10.0..=255.0).contains(&color.max_channel());
+                let color = if is_bytes { color / 255.0 } else { color };
+                self.colors.insert(keyword, color.map(|channel| channel.max(0.0)));
+            }
+            "ns" | "ni" | "d" | "tr" | "pr" | "pm" | "illum" => {
+                let word = words(rest).find(|word| *word != "-halo").ok_or("it needs a number")?;
+                self.numbers.insert(keyword, number(word)?);
+            }
+            "map_kd" | "map_ks" | "map_ke" | "map_ns" | "map_d" | "map_opacity" | "map_pr" | "map_pm"
+            | "map_refl" | "bump" | "map_bump" | "disp" | "map_disp" | "norm" | "map_kn" | "map_normal"
+            | "map_ao" => {
+                self.maps.extend(MapStatement::parse(line, rest)?.map(|map| (keyword, map)));
+            }
+            // These are well known, and have no counterpart in a `Material`.
+            "tf" | "kt" | "km" | "sharpness" | "ps" | "pc" | "pcr" | "aniso" | "anisor" | "map_ka"
+            | "map_ps" | "map_aat" | "map_tr" | "refl" | "decal" => {}
+            _ => return Err("it is not an MTL keyword".into()),
+        }
+        Ok(())
+    }
+
+    /// The material, with its pictures read.
+    pub(super) fn material(&self, loader: &mut Loader) -> Material {
+        let mut material = Material { name: without_comment(&self.name).into(), ..Material::default() };
+        let color_map = self.map(&["map_kd"], Channel::All, loader);
+        let coverage = color_map.as_ref().map_or(Coverage::Opaque, |loaded| loaded.coverage);
+        material.color_map = color_map.map(|loaded| loaded.map);
+        material.specular_map = self.plain_map(&["map_ks"], Channel::All, loader);
+        material.emission_map = self.plain_map(&["map_ke"], Channel::All, loader);
+        material.occlusion_map = self.plain_map(&["map_ao"], Channel::Number(0), loader);
+        material.color = self.tint("kd", &material.color_map, material.color);
+        material.specular = self.tint("ks", &material.specular_map, Rgb::BLACK);
+        material.emission = self.tint("ke", &material.emission_map, Rgb::BLACK);
+        material.ior = self.number("ni").filter(|&ior| ior >= 1.0).unwrap_or(material.ior);
+        self.set_gloss(&mut material, loader);
+        self.set_opacity(&mut material, coverage, loader);
+        self.set_relief(&mut material, loader);
+        material
+    }
+
+    fn number(&self, keyword: &str) -> Option<f32> {
+        self.numbers.get(keyword).copied()
+    }
+
+    fn share(&self, keyword: &str) -> Option<f32> {
+        self.number(keyword).map(|share| share.clamp(0.0, 1.0))
+    }
+
+    fn statement(&self, keywords: &[&str]) -> Option<&MapStatement> {
+        keywords.iter().find_map(|&keyword| self.maps.get(keyword))
+    }
+
+    fn map<T: Bytes>(&self, keywords: &[&str], channel: Channel, loader: &mut Loader) -> Option<Loaded<T>> {
+        self.statement(keywords)?.load(&self.file, Recipe { channel, remap: Remap::Same }, loader)
+    }
+
+    fn plain_map<T: Bytes>(
+        &self,
+        keywords: &[&str],
+        channel: Channel,
+        loader: &mut Loader,
+    ) -> Option<Map<T>> {
+        Some(self.map(keywords, channel, loader)?.map)
+    }
+
+    /// The colour that multiplies `map`. Programs write black, or nothing, to mean "just the map".
+    fn tint(&self, keyword: &str, map: &Option<Map>, default: Rgb) -> Rgb {
+        let names_a_map = self.maps.contains_key(&format!("map_{keyword}"));
+        let given = self.colors.get(keyword).copied().filter(|&color| !names_a_map || color != Rgb::BLACK);
+        given.unwrap_or(if map.is_some() { Rgb::WHITE } else { default })
+    }
+
+    /// Shininess, roughness and metalness, each estimated from the others if it is not given.
+    fn set_gloss(&self, material: &mut Material, loader: &mut Loader) {
+        let keywords = if self.is_from_blender { 2 } else { 1 };
+        // Green and blue serve both for grey pictures and for glTF's packed ones.
+        material.roughness_map =
+            self.plain_map(&["map_pr", "map_ns"][..keywords], Channel::Number(1), loader);
+        material.metallic_map =
+            self.plain_map(&["map_pm", "map_refl"][..keywords], Channel::Number(2), loader);
+        let with_map = |keyword, map: &Option<_>| match (self.share(keyword), map) {
+            (None | Some(0.0), Some(_)) => Some(1.0),
+            (given, _) => given,
+        };
+        let (roughness, metallic) =
+            (with_map("pr", &material.roughness_map), with_map("pm", &material.metallic_map));
+        let shininess = self.number("ns").map(|exponent| exponent.clamp(1.0, 10_000.0));
+        material.shininess =
+            shininess.or(roughness.map(Material::shininess_of)).unwrap_or(material.shininess);
+        material.roughness = roughness.unwrap_or(Material::roughness_of(material.shininess));
+        material.metallic = metallic.unwrap_or(0.0);
+        if roughness.or(metallic).is_some() {
+            material.workflow = Workflow::MetallicRoughness;
+            if !self.colors.contains_key("ks") && material.specular_map.is_none() {
+                material.specular = material.reflectance();
+            }
+        } else if self.number("illum").is_some_and(|model| model < 2.0) {
+            (material.specular, material.specular_map) = (Rgb::BLACK, None);
+        }
+        if self.is_from_blender && self.colors.contains_key("ks") {
+            // Its `Ks` is a slider on which 1 means a reflectance of 8%, however wide the highlight.
+            material.specular *= (0.08 / Material::highlight_share(material.shininess)).min(1.0);
+        }
+        if let (None, Some(statement)) = (roughness, self.maps.get("map_ns")) {
+            let recipe = Recipe {
+                channel: Channel::Luminance,
+                remap: Remap::RoughnessOf(material.shininess.to_bits()),
+            };
+            if let Some(loaded) = statement.load(&self.file, recipe, loader) {
+                (material.roughness, material.roughness_map) = (1.0, Some(loaded.map));
+            }
+        }
+    }
+
+    fn set_opacity(&self, material: &mut Material, color_coverage: Coverage, loader: &mut Loader) {
+        const KEYWORDS: &[&str] = &["map_d", "map_opacity"];
+        material.opacity = self.share("d").or(self.share("tr").map(|clear| 1.0 - clear)).unwrap_or(1.0);
+        let [mask_file, color_file] =
+            [KEYWORDS, &["map_kd"]].map(|k| self.statement(k)?.find(&self.file, loader));
+        let coverage = if mask_file.is_some() && mask_file == color_file {
+            color_coverage
+        } else if let Some(mask) = self.map(KEYWORDS, Channel::Mask, loader) {
+            material.alpha_map = Some(mask.map);
+            mask.coverage
+        } else if color_coverage == Coverage::Stencil {
+            Coverage::Stencil
+        } else {
+            // Unless `map_d` vouches for it, a graded alpha is as likely to be gloss or height.
+            Coverage::Opaque
+        };
+        material.alpha_mode = match coverage {
+            _ if material.opacity < 1.0 => AlphaMode::Blend,
+            Coverage::Opaque => AlphaMode::Opaque,
+            Coverage::Stencil => AlphaMode::CutOut(0.5),
+            Coverage::Graded => AlphaMode::Blend,
+        };
+    }
+
+    /// MTL has only `bump`, meant for heights, so programs put normal maps there too.
+    fn set_relief(&self, material: &mut Material, loader: &mut Loader) {
+        let kinds: [(&[&str], _); 3] = [
+            (&["disp", "map_disp"], Channel::Bump),
+            (&["bump", "map_bump"], Channel::Bump),
+            (&["norm", "map_kn", "map_normal"], Channel::All),
+        ];
+        for (keywords, channel) in kinds {
+            let Some((statement, loaded)) = self.statement(keywords).zip(self.map(keywords, channel, loader))
+            else {
+                continue;
+            };
+            if loaded.is_normal_map || channel == Channel::All {
+                (material.normal_map, material.normal_scale) = (Some(loaded.map), statement.strength);
+            } else {
+                material.height_scale = statement.strength * RELIEF * loaded.map.texture.width() as f32;
+                material.height_map = Some(loaded.map);
+            }
+        }
+    }
+}
+
+/// Undoes an opacity of 0.
+pub(super) fn make_solid(material: &mut Material) {
+    material.opacity = 1.0;
+    if material.alpha_map.is_none() {
+        material.alpha_mode = AlphaMode::Opaque;
+    }
+}

@@ -1,0 +1,58 @@
+//! The syntax that OBJ and MTL share: lines, comments and numbers.
+
+use std::borrow::Cow;
+
+use crate::warnings::quote;
+
+/// Each statement of `text` with its line number: trimmed, and joined where a line ends in `\`.
+pub(super) fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
+    // Files joined end to end keep their byte-order marks; DOS ended text with Ctrl-Z.
+    let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\0' | '\x1a');
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    let lines = ends.scan(0, move |start, end| {
+        Some(text[std::mem::replace(start, end + 1)..end].trim_matches(is_padding))
+    });
+    let mut lines = (1..).zip(lines);
+    std::iter::from_fn(move || {
+        let (number, mut last) = lines.find(|(_, line)| !line.is_empty() && !line.starts_with('#'))?;
+        let mut statement = Cow::Borrowed(last);
+        while last.ends_with('\\') && !last.contains('#') {
+            last = lines.next().map_or("", |(_, line)| line);
+            let joined = statement.to_mut();
+            joined.pop();
+            joined.extend([" ", last]);
+        }
+        // No-break and ideographic spaces come with text that was copied or typed by hand.
+        if !statement.is_ascii() {
+            statement = statement.replace(char::is_whitespace, " ").into();
+        }
+        Some((number, statement))
+    })
+}
+
+/// The first word, and the rest.
+pub(super) fn first_word(text: &str) -> (&str, &str) {
+    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    (word, rest.trim_start())
+}
+
+/// The words before any comment.
+pub(super) fn words(text: &str) -> std::str::SplitAsciiWhitespace<'_> {
+    text[..memchr::memchr(b'#', text.as_bytes()).unwrap_or(text.len())].split_ascii_whitespace()
+}
+
+/// A name without its trailing comment. The `#` of `Material #25` or `a#b` starts none.
+pub(super) fn without_comment(name: &str) -> &str {
+    let starts_comment = |&i: &usize| {
+        let (before, after) = (&name[..i], &name[i + 1..]);
+        (i == 0 || before.ends_with(char::is_whitespace)) && !after.starts_with(|c: char| c.is_ascii_digit())
+    };
+    name[..name.match_indices('#').map(|(i, _)| i).find(starts_comment).unwrap_or(name.len())].trim_end()
+}
+
+/// A finite number, whose decimal point may be a comma.
+pub(super) fn number(word: &str) -> Result<f32, String> {
+    let plain = || word.trim_end_matches(',').replace(',', ".").replace('\u{2212}', "-").parse();
+    let value: Option<f32> = word.parse().or_else(|_| plain()).ok();
+    value.filter(|value| value.is_finite()).ok_or_else(|| format!("{} is not a finite number", quote(word)))
+}

@@ -1,0 +1,120 @@
+//! Writing pictures, in such a way that a failure never damages an earlier file.
+
+use std::{
+    fs,
+    io::{Cursor, Write},
+    path::Path,
+};
+
+use image::{DynamicImage, ImageEncoder, ImageFormat, codecs::pnm};
+use raster_scene::{Encoding, Error, Image, Picture, Result, Rgb};
+
+/// What can be saved as a picture file: an `Image<Rgb>` or a `Picture`.
+pub trait Save {
+    /// Writes the picture in the format that the extension names, creating folders as needed.
+    ///
+    /// `.hdr` and `.exr` hold the linear light itself; the others hold 8-bit sRGB.
+    ///
+    /// # Errors
+    /// If the format is unknown or the file cannot be written. An earlier file then stays whole.
+    fn save(&self, path: impl AsRef<Path>) -> Result<()>;
+}
+
+impl Save for Image<Rgb> {
+    fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        if check_format(path.as_ref())? {
+            write_picture(path.as_ref(), DynamicImage::ImageRgb32F(self.into()))
+        } else {
+            self.encode(Encoding::Srgb).save(path)
+        }
+    }
+}
+
+impl Save for Picture {
+    /// Writes the bytes as they are.
+    fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        if check_format(path.as_ref())? {
+            self.decode().save(path)
+        } else {
+            write_picture(path.as_ref(), DynamicImage::ImageRgb8(self.into()))
+        }
+    }
+}
+
+/// The contents of a PNG file, as for a web page.
+pub fn to_png(picture: &Picture) -> Result<Vec<u8>> {
+    encode(Path::new("picture.png"), DynamicImage::ImageRgb8(picture.into()))
+}
+
+/// Checks, ahead of a long render, that `path` names a format that can be written.
+/// Returns whether that format holds linear light rather than bytes.
+pub fn check_format(path: &Path) -> Result<bool> {
+    Ok(matches!(format(path)?, ImageFormat::Hdr | ImageFormat::OpenExr))
+}
+
+/// Checks, ahead of a long render, that a picture could be saved as `path`. Nothing is left behind.
+pub fn check_destination(path: &Path) -> Result<()> {
+    check_format(path)?;
+    let folder = path.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(Path::new("."));
+    let fault = if path.is_dir() {
+        "it is a folder".into()
+    } else if !folder.is_dir() {
+        format!("{} is not a folder", folder.display())
+    } else if let Err(error) = tempfile::tempfile_in(folder) {
+        error.kind().to_string()
+    } else {
+        return Ok(());
+    };
+    Err(Error::file(path, format!("cannot write it ({fault}); choose another path")))
+}
+
+fn format(path: &Path) -> Result<ImageFormat> {
+    // Of the Netpbm family, only PPM is written.
+    let is_ppm = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ppm"));
+    let is_written =
+        |format: &ImageFormat| format.writing_enabled() && (*format != ImageFormat::Pnm || is_ppm);
+    ImageFormat::from_path(path).ok().filter(is_written).ok_or_else(|| {
+        let known = ImageFormat::all().filter(ImageFormat::writing_enabled).map(|format| match format {
+            ImageFormat::Pnm => "ppm",
+            _ => format.extensions_str()[0],
+        });
+        let known = known.collect::<Vec<_>>().join(", .");
+        Error::file(path, format!("cannot write this kind of picture; end the name with one of .{known}"))
+    })
+}
+
+fn write_picture(path: &Path, picture: DynamicImage) -> Result<()> {
+    write_file(path, &encode(path, picture)?)
+}
+
+fn encode(path: &Path, picture: DynamicImage) -> Result<Vec<u8>> {
+    let mut bytes = Cursor::new(Vec::new());
+    match format(path)? {
+        // The encoder's default is PAM, which programs that expect the course's PPM cannot read.
+        ImageFormat::Pnm => pnm::PnmEncoder::new(&mut bytes)
+            .with_subtype(pnm::PnmSubtype::Pixmap(pnm::SampleEncoding::Binary))
+            .write_image(picture.as_bytes(), picture.width(), picture.height(), picture.color().into()),
+        format => picture.write_to(&mut bytes, format),
+    }
+    .map_err(|error| Error::file(path, error))?;
+    Ok(bytes.into_inner())
+}
+
+/// Writes `bytes` beside `path` and then renames them into place, creating folders as needed.
+///
+/// # Errors
+/// If the file cannot be written. An earlier file then stays whole.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || -> std::io::Result<()> {
+        // Renaming onto a link would replace the link, and not the file that it names.
+        let path = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        // `File::create_new` gives the usual permissions; a plain temporary file would be private.
+        let mut draft = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
+        draft.write_all(bytes)?;
+        draft.persist(path)?;
+        Ok(())
+    };
+    write().map_err(|error| Error::file(path, format!("cannot write it ({error}); choose another path")))
+}

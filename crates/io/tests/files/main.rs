@@ -1,0 +1,14 @@
+//! Reading and saving files. Run with `--all-features` to cover every format.
+
+mod cases;
+#[cfg(feature = "gltf")]
+mod gltf;
+#[cfg(feature = "json")]
+mod json;
+mod limits;
+mod mtl;
+mod mutation;
+mod obj;
+mod pictures;
+mod saving;
+mod support;
