@@ -4,10 +4,7 @@
 
 use std::path::PathBuf;
 
-use course::{
-    Showcase,
-    viewer::{self, RasterFlags},
-};
+use course::{Showcase, viewer::RasterFlags};
 use raster::{Material, Workflow, prelude::*};
 use raster_effects::{Environment, Object, Scene, Settings, Shadows, Source, ToneMap};
 
@@ -24,7 +21,6 @@ struct Args {
 fn main() -> std::process::ExitCode {
     course::main(|Args { environment, flags }| {
         flags.common.start()?;
-        viewer::check_output(&flags.common.path("ibl"), &environment)?;
         let to_sun = direction(vec3(-0.8, 0.7, 0.5))?;
         let sun = Source::new(Light::directional(-to_sun, Rgb::new(2.4, 2.1, 1.7))).with_shadow(0.02);
         let (environment, sources) = match environment {

@@ -75,10 +75,6 @@ impl Args {
         let model = path(&self.model, "cow.obj", "spot/spot_triangulated_good.obj");
         let albedo = path(&self.texture, "cow.png", "spot/spot_texture.png");
         let height_map = path(&self.height_map, "cow_height.png", "spot/hmap.jpg");
-        viewer::check_output(
-            &self.flags.raster.common.path(&self.flags.mine.name("task3")),
-            [&albedo, &height_map],
-        )?;
         let (albedo, height_map) = (|| Texture::open(albedo), || Texture::open(height_map));
         let (mesh, (albedo, height_map)) =
             rayon::join(|| Mesh::open(&model), || rayon::join(albedo, height_map));

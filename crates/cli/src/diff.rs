@@ -22,20 +22,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let inputs = [&args.picture, &args.reference];
-    if let Some(output) = &args.output {
-        raster_viewer::check_output(output, inputs)?;
-    }
     let (picture, reference) = (Picture::open(&args.picture)?, Picture::open(&args.reference)?);
-    let named =
-        |error| Error::Invalid(format!("{} and {}: {error}", inputs[0].display(), inputs[1].display()));
+    args.output.as_deref().map(raster::io::check_destination).transpose()?;
+    let named = |error| {
+        Error::Invalid(format!("{} and {}: {error}", args.picture.display(), args.reference.display()))
+    };
     let errors = picture.difference(&reference).map_err(named)?.map(|&[r, g, b]| r.max(g).max(b));
     let psnr = picture.psnr(&reference)?;
     say!("PSNR: {psnr:.2} dB");
     describe(&errors, &picture, &reference);
     if let Some(output) = &args.output {
-        errors.map(|&error| heat(error)).encode(Encoding::Linear).save(output)?;
-        say!("wrote {}", output.display());
+        raster_viewer::save(&errors.map(|&error| heat(error)).encode(Encoding::Linear), output)?;
     }
     match args.min_psnr {
         Some(least) if psnr < f64::from(least) => {

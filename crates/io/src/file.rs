@@ -4,6 +4,8 @@ use std::{borrow::Cow, fs, io, path::Path};
 
 use raster_scene::{Error, Result, limits};
 
+use crate::inputs;
+
 /// What can be read from a file: a `Mesh`, a `Texture`, a `Picture` or an `Image<Rgb>`.
 pub trait Open: Sized {
     /// Reads the file at `path`. Its content, not its name, says what format it is in.
@@ -40,12 +42,13 @@ pub(crate) fn decode_text(bytes: Vec<u8>) -> String {
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     check(path)?;
-    fs::read(path).map_err(|error| unreadable(path, &error))
+    inputs::record(path);
+    fs::read(path).map_err(|error| unreadable(path, error))
 }
 
 /// Refuses what is too large, and pipes and devices, which may never end.
-pub(crate) fn check(path: &Path) -> Result<()> {
-    let about = fs::metadata(path).map_err(|error| unreadable(path, &error))?;
+fn check(path: &Path) -> Result<()> {
+    let about = fs::metadata(path).map_err(|error| unreadable(path, error))?;
     if !about.is_file() {
         let what = if about.is_dir() { "a folder" } else { "a pipe or device" };
         return Err(Error::file(path, format!("this is {what}; name an ordinary file")));
@@ -60,9 +63,10 @@ pub(crate) fn check(path: &Path) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
+fn unreadable(path: &Path, error: io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::NotFound => Error::file(path, "there is no such file; check the path"),
         _ => Error::file(path, format!("cannot read it ({error})")),
     }
+    .caused_by(error)
 }

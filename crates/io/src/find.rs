@@ -1,11 +1,13 @@
 //! Finding a file that a model names, though the name was written on someone else's computer.
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::HashMap,
     ffi::OsString,
     fs,
     path::{Path, PathBuf},
 };
+
+use crate::inputs;
 
 /// How many of a path's last folders are tried on their own.
 const DEPTH: usize = 8;
@@ -14,8 +16,6 @@ const DEPTH: usize = 8;
 #[derive(Default)]
 pub struct Finder {
     listings: HashMap<PathBuf, HashMap<String, OsString>>,
-    /// Every file that has been found.
-    pub found: BTreeSet<PathBuf>,
 }
 
 impl Finder {
@@ -24,7 +24,7 @@ impl Finder {
     /// Either slash and any letter case will do. After the whole path, ever shorter tails of it are
     /// tried, and last the bare name in a `textures` folder.
     pub fn find(&mut self, name: &str, beside: &[&Path]) -> Option<PathBuf> {
-        self.search(name, beside).inspect(|file| _ = self.found.insert(file.clone()))
+        self.search(name, beside).inspect(|file| inputs::record(file))
     }
 
     fn search(&mut self, name: &str, beside: &[&Path]) -> Option<PathBuf> {

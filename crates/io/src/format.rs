@@ -87,5 +87,5 @@ fn refuse_impostor(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// The message for a format that this build leaves out.
 pub(crate) fn needs_feature(feature: &str) -> String {
-    format!("this build cannot read its format; turn on the `{feature}` cargo feature of raster")
+    format!("this build leaves its format out; turn on the `{feature}` cargo feature of raster")
 }

@@ -12,6 +12,7 @@ mod find;
 mod format;
 #[cfg(feature = "gltf")]
 mod gltf;
+mod inputs;
 #[cfg(feature = "json")]
 mod json;
 mod load;
@@ -24,11 +25,14 @@ mod renumber;
 mod save;
 mod textures;
 mod warnings;
+mod write;
 
 pub use self::{
     file::{Open, read_text},
     find::Finder,
+    inputs::protect_inputs,
     load::{load, load_around, load_faceted},
-    save::{Save, check_destination, check_format, to_png, write_file},
+    save::{Save, check_destination, check_format, to_png},
     warnings::quote,
+    write::write_file,
 };

@@ -75,6 +75,5 @@ fn read(mut loader: Loader) -> Result<Model> {
         ));
     }
     model.warnings = loader.warnings.finish(loader.path);
-    model.files = loader.finder.found.into_iter().collect();
     Ok(model)
 }

@@ -1,13 +1,14 @@
-//! Writing pictures, in such a way that a failure never damages an earlier file.
+//! Saving pictures, in the format that the file's extension names.
 
-use std::{
-    fs,
-    io::{Cursor, Write},
-    path::Path,
-};
+use std::{io::Cursor, path::Path};
 
 use image::{DynamicImage, ImageEncoder, ImageFormat, codecs::pnm};
 use raster_scene::{Encoding, Error, Image, Picture, Result, Rgb};
+
+use crate::{
+    format::needs_feature,
+    write::{check_writable, write_file},
+};
 
 /// What can be saved as a picture file: an `Image<Rgb>` or a `Picture`.
 pub trait Save {
@@ -55,17 +56,7 @@ pub fn check_format(path: &Path) -> Result<bool> {
 /// Checks, ahead of a long render, that a picture could be saved as `path`. Nothing is left behind.
 pub fn check_destination(path: &Path) -> Result<()> {
     check_format(path)?;
-    let folder = path.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(Path::new("."));
-    let fault = if path.is_dir() {
-        "it is a folder".into()
-    } else if !folder.is_dir() {
-        format!("{} is not a folder", folder.display())
-    } else if let Err(error) = tempfile::tempfile_in(folder) {
-        error.kind().to_string()
-    } else {
-        return Ok(());
-    };
-    Err(Error::file(path, format!("cannot write it ({fault}); choose another path")))
+    check_writable(path)
 }
 
 fn format(path: &Path) -> Result<ImageFormat> {
@@ -73,14 +64,20 @@ fn format(path: &Path) -> Result<ImageFormat> {
     let is_ppm = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ppm"));
     let is_written =
         |format: &ImageFormat| format.writing_enabled() && (*format != ImageFormat::Pnm || is_ppm);
-    ImageFormat::from_path(path).ok().filter(is_written).ok_or_else(|| {
-        let known = ImageFormat::all().filter(ImageFormat::writing_enabled).map(|format| match format {
-            ImageFormat::Pnm => "ppm",
-            _ => format.extensions_str()[0],
-        });
-        let known = known.collect::<Vec<_>>().join(", .");
-        Error::file(path, format!("cannot write this kind of picture; end the name with one of .{known}"))
-    })
+    let message = match ImageFormat::from_path(path) {
+        Ok(format) if is_written(&format) => return Ok(format),
+        Ok(ImageFormat::OpenExr) => needs_feature("exr"),
+        Ok(ImageFormat::Tiff) => needs_feature("tiff"),
+        _ => {
+            let known = ImageFormat::all().filter(ImageFormat::writing_enabled).map(|format| match format {
+                ImageFormat::Pnm => "ppm",
+                _ => format.extensions_str()[0],
+            });
+            let known = known.collect::<Vec<_>>().join(", .");
+            format!("cannot write this kind of picture; end the name with one of .{known}")
+        }
+    };
+    Err(Error::file(path, message))
 }
 
 fn write_picture(path: &Path, picture: DynamicImage) -> Result<()> {
@@ -96,25 +93,6 @@ fn encode(path: &Path, picture: DynamicImage) -> Result<Vec<u8>> {
             .write_image(picture.as_bytes(), picture.width(), picture.height(), picture.color().into()),
         format => picture.write_to(&mut bytes, format),
     }
-    .map_err(|error| Error::file(path, error))?;
+    .map_err(|error| Error::file(path, &error).caused_by(error))?;
     Ok(bytes.into_inner())
-}
-
-/// Writes `bytes` beside `path` and then renames them into place, creating folders as needed.
-///
-/// # Errors
-/// If the file cannot be written. An earlier file then stays whole.
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> std::io::Result<()> {
-        // Renaming onto a link would replace the link, and not the file that it names.
-        let path = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        // `File::create_new` gives the usual permissions; a plain temporary file would be private.
-        let mut draft = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
-        draft.write_all(bytes)?;
-        draft.persist(path)?;
-        Ok(())
-    };
-    write().map_err(|error| Error::file(path, format!("cannot write it ({error}); choose another path")))
 }

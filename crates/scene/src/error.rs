@@ -7,6 +7,9 @@ use crate::limits;
 /// A result whose error is [`Error`] unless stated.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// What [`std::error::Error::source`] returns.
+type Source = Box<dyn std::error::Error + Send + Sync>;
+
 /// Bad input. The message names the thing and what to do about it.
 #[derive(thiserror::Error)]
 #[non_exhaustive]
@@ -26,18 +29,37 @@ pub enum Error {
     Invalid(String),
     /// A file could not be read, understood or written.
     #[error("{}{}: {message}", path.display(), line.map_or(String::new(), |line| format!(":{line}")))]
-    File { path: PathBuf, line: Option<usize>, message: String },
+    File { path: PathBuf, line: Option<usize>, message: String, source: Option<Source> },
+    /// Something else failed, for the reason in `source`.
+    #[error("{message}")]
+    Failed { message: String, source: Source },
 }
 
 impl Error {
     /// An error about the file at `path` as a whole.
     pub fn file(path: impl AsRef<Path>, message: impl ToString) -> Self {
-        Self::File { path: path.as_ref().into(), line: None, message: message.to_string() }
+        Self::File { path: path.as_ref().into(), line: None, message: message.to_string(), source: None }
     }
 
     /// An error about one line, counted from 1, of the file at `path`.
     pub fn at_line(path: impl AsRef<Path>, line: usize, message: impl ToString) -> Self {
-        Self::File { path: path.as_ref().into(), line: Some(line), message: message.to_string() }
+        Self::File {
+            path: path.as_ref().into(),
+            line: Some(line),
+            message: message.to_string(),
+            source: None,
+        }
+    }
+
+    /// This error, with `cause` as its [`source`](std::error::Error::source).
+    #[must_use]
+    pub fn caused_by(self, cause: impl Into<Source>) -> Self {
+        match self {
+            Self::File { path, line, message, .. } => {
+                Self::File { path, line, message, source: Some(cause.into()) }
+            }
+            other => Self::Failed { message: other.to_string(), source: cause.into() },
+        }
     }
 }
 

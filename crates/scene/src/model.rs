@@ -1,7 +1,5 @@
 //! Meshes together with their materials.
 
-use std::path::PathBuf;
-
 use crate::{Error, Material, Mesh, Rgba, TangentVertex, math::*, mesh::split_vertices};
 
 /// Triangles in several materials, as `raster::load` reads them from a file.
@@ -13,8 +11,6 @@ pub struct Model {
     pub materials: Vec<Material>,
     /// What was missing or left out, for the user to read. Each names its file.
     pub warnings: Vec<Error>,
-    /// The other files that it was read from: materials, buffers and textures.
-    pub files: Vec<PathBuf>,
 }
 
 /// Triangles of one material.
@@ -42,14 +38,13 @@ impl Model {
         self.parts.iter().map(|part| part.mesh.triangles.len()).sum()
     }
 
-    /// Adds the parts, materials, warnings and files of `other`.
+    /// Adds the parts, materials and warnings of `other`.
     pub fn append(&mut self, other: Self) {
         let base = self.materials.len();
         self.parts
             .extend(other.parts.into_iter().map(|part| Part { material: base + part.material, ..part }));
         self.materials.extend(other.materials);
         self.warnings.extend(other.warnings);
-        self.files.extend(other.files);
     }
 }
 

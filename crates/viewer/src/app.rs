@@ -2,9 +2,15 @@
 
 use std::time::Instant;
 
-use raster::{Canvas, Encoding, Image, Picture, Probe, Result, Rgb, Save};
+use minifb::MouseButton;
+use raster::{Canvas, Encoding, Image, Picture, Probe, Result, Rgb};
 
-use crate::{Event, Flags, MouseButton, interrupt::catch_interrupt, say, window::Window};
+use crate::{
+    flags::Flags,
+    output::{Blank, destination, save},
+    remark, say, signals,
+    window::{Event, Window, has_display},
+};
 
 /// A program that can redraw its picture at any time.
 pub trait App {
@@ -30,6 +36,11 @@ pub trait App {
         None
     }
 
+    /// A warning if the first `picture` shows nothing, with the likely cause.
+    fn diagnose(&self, picture: &Picture) -> Option<String> {
+        Blank::of(picture).map(Blank::usual_causes)
+    }
+
     /// Adds what belongs in the window but not in a saved file.
     fn decorate(&self, _picture: &mut Picture) {}
 }
@@ -43,26 +54,26 @@ pub fn run(
     encoding: Encoding,
     app: &mut impl App,
 ) -> Result<()> {
-    let path = flags.path(name);
+    let path = destination(name, flags)?;
     let mut picture = Picture::new(1, 1, encoding)?;
     draw_timed(app, &mut picture)?;
-    let holds_light = raster::io::check_format(&path)?;
-    if holds_light {
-        let mut light = Image::new(1, 1, Rgb::BLACK)?;
-        app.draw((&mut light).into())?;
-        light.save(&path)?;
-    } else {
-        picture.save(&path)?;
-    }
-    say!("wrote {}", path.display());
-    match frames {
-        Some(frames) => time(app, frames, &mut picture),
-        None if flags.output.is_none() && !interact(app, &mut picture)? => {
-            say!("there is no display, so no window was opened");
-            Ok(())
+    app.diagnose(&picture).inspect(|cause| remark!("warning: {cause}"));
+    match path {
+        Some(path) if raster::io::check_format(&path)? => {
+            let mut light = Image::new(1, 1, Rgb::BLACK)?;
+            app.draw((&mut light).into())?;
+            save(&light, &path)?;
         }
-        None => Ok(()),
+        Some(path) => save(&picture, &path)?,
+        None => {}
     }
+    match frames {
+        Some(frames) => time(app, frames, &mut picture)?,
+        None if flags.output.is_some() => {}
+        None if has_display() => _ = interact(app, &mut picture)?,
+        None => say!("there is no display, so no window was opened"),
+    }
+    Ok(())
 }
 
 /// Draws once, and returns the milliseconds that it took.
@@ -78,7 +89,7 @@ fn draw_timed(app: &mut impl App, picture: &mut Picture) -> Result<f64> {
 
 fn time(app: &mut impl App, frames: u32, picture: &mut Picture) -> Result<()> {
     let mut times = Vec::new();
-    for _ in 0..frames {
+    while times.len() < frames as usize && (times.is_empty() || !signals::is_interrupted()) {
         times.push(draw_timed(app, picture)?);
         app.advance();
     }
@@ -87,14 +98,15 @@ fn time(app: &mut impl App, frames: u32, picture: &mut Picture) -> Result<()> {
     Ok(())
 }
 
-/// Shows `app` in a window of `picture`'s size until that is closed, or Ctrl-C is pressed.
-/// Returns false if there is no display.
+/// Shows `app` in a window of `picture`'s size until that is closed, or a signal such as Ctrl-C comes.
+/// Returns false if no window could be opened.
 pub fn interact(app: &mut impl App, picture: &mut Picture) -> Result<bool> {
     let Some(mut window) = Window::open(&app.title(), picture.packed.size()) else {
         return Ok(false);
     };
-    let (is_interrupted, mut changed) = (catch_interrupt()?, true);
-    while window.is_open() && !is_interrupted() {
+    signals::catch()?;
+    let mut changed = true;
+    while window.is_open() && !signals::is_interrupted() {
         if changed {
             let milliseconds = draw_timed(app, picture)?;
             app.decorate(picture);

@@ -28,24 +28,15 @@ impl Flags {
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads.map_or(0, usize::from))
             .use_current_thread();
-        pool.build_global()
-            .map_err(|error| Error::Invalid(format!("cannot start threads ({error}); try --threads 1")))
+        pool.build_global().map_err(|error| {
+            Error::Invalid(format!("cannot start threads ({error}); try --threads 1")).caused_by(error)
+        })
     }
 
     /// The file to write: `--output`, or else `output/NAME.png`.
     pub fn path(&self, name: &str) -> PathBuf {
         self.output.clone().unwrap_or_else(|| Path::new("output").join(format!("{name}.png")))
     }
-}
-
-/// Refuses an `output` that cannot be written, or that is one of the `inputs`.
-pub fn check_output<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-    raster::io::check_destination(output)?;
-    let Ok(existing) = output.canonicalize() else { return Ok(()) };
-    if inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == existing)) {
-        return Err(Error::file(output, "this is one of the inputs; choose another name for --output"));
-    }
-    Ok(())
 }
 
 /// [`Flags`], and those that only the rasterizing programs take.

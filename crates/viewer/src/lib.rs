@@ -5,9 +5,10 @@
 
 mod app;
 mod flags;
-mod interrupt;
 mod orbit;
+mod output;
 mod progressive;
+mod signals;
 mod values;
 mod window;
 
@@ -17,9 +18,11 @@ pub use minifb::{Key, MouseButton};
 
 pub use self::{
     app::{App, interact, run},
-    flags::{Flags, RasterFlags, check_output},
+    flags::{Flags, RasterFlags},
     orbit::Orbit,
+    output::{Blank, destination, save},
     progressive::{Progressive, refine},
+    signals::{is_interrupted, uninterrupted},
     values::{FILTERS, filter, finite, named, vector, within},
     window::{Event, choice},
 };
@@ -42,14 +45,13 @@ macro_rules! remark {
     }};
 }
 
-/// Parses the command line, runs `program`, and reports its error. Call it before starting any thread.
+/// Parses the command line, runs `program`, and reports its error. No file that `program` reads can be saved over.
+///
+/// Call it before doing anything else: on X11 it may start the process again.
 pub fn main<Args: clap::Parser>(program: impl FnOnce(Args) -> raster::Result<()>) -> ExitCode {
-    // minifb crashes on X11 if this names an input method that is not running.
-    // SAFETY: the program has only this thread so far, so nothing else is reading the environment.
-    #[allow(unsafe_code)]
-    unsafe {
-        std::env::set_var("XMODIFIERS", "@im=none");
-    }
+    #[cfg(all(unix, not(target_os = "macos")))]
+    window::restart_without_input_method();
+    raster::io::protect_inputs();
     match program(Args::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -1,8 +1,9 @@
 //! A camera position that the mouse moves round a target.
 
+use minifb::MouseButton;
 use raster::prelude::*;
 
-use crate::{Event, MouseButton};
+use crate::window::Event;
 
 /// Where the camera stands. Dragging orbits, dragging with Shift or another button pans, and the wheel zooms.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,7 +38,7 @@ impl Orbit {
         match event {
             Event::Drag { button: MouseButton::Left, by, shift: false, .. } => {
                 self.yaw -= 0.4 * by.x;
-                self.pitch = (self.pitch + 0.4 * by.y).clamp(-89.0, 89.0);
+                self.pitch = (self.pitch + 0.4 * by.y).clamp(-90.0, 90.0);
             }
             Event::Drag { by, .. } => {
                 self.target += self.turned(vec3(-by.x, by.y, 0.0)) * self.distance * 0.001
@@ -57,7 +58,8 @@ impl Orbit {
 
     /// `lens`, moved here.
     pub fn aim(&self, lens: Camera) -> raster::Result<Camera> {
-        lens.look_at(self.eye(), self.target, Vec3::y())
+        // The world's y would leave the roll open when looking straight down.
+        lens.look_at(self.eye(), self.target, self.turned(Vec3::y()))
     }
 
     /// A view-space direction in world space.

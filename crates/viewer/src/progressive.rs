@@ -3,9 +3,15 @@
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use raster::{Encoding, Image, Picture, Result, Rgb, Save};
+use raster::{Encoding, Image, Picture, Result, Rgb};
 
-use crate::{Flags, interrupt::catch_interrupt, remark, say, window::Window};
+use crate::{
+    flags::Flags,
+    output::{Blank, destination, save},
+    remark, say,
+    signals::{self, is_interrupted},
+    window::Window,
+};
 
 /// A renderer whose picture gets better step by step.
 pub trait Progressive {
@@ -24,16 +30,25 @@ pub trait Progressive {
     fn develop(&self, light: &Image<Rgb>) -> Picture {
         light.encode(Encoding::Srgb)
     }
+
+    /// A warning if the finished `picture` shows nothing, with the likely cause.
+    fn diagnose(&self, picture: &Picture) -> Option<String> {
+        Blank::of(picture).map(Blank::usual_causes)
+    }
 }
 
 /// Takes `renderer` through `steps` steps, prints how long they took, and saves the picture as `flags` ask.
 ///
-/// Meanwhile it shows a progress bar, and a window if there is a display and no `--output`. Ctrl-C or
-/// closing the window saves the picture so far; a second Ctrl-C quits at once. Call it once in a program.
+/// Meanwhile it shows a progress bar, and a window if there is a display and no `--output`. Ctrl-C, SIGTERM,
+/// SIGHUP or closing the window saves the picture so far; a second Ctrl-C quits without it.
 pub fn refine(name: &str, flags: &Flags, steps: u32, renderer: &mut impl Progressive) -> Result<()> {
-    raster::io::check_destination(&flags.path(name))?;
-    let is_interrupted = catch_interrupt()?;
+    let path = destination(name, flags)?;
     let mut window = flags.output.is_none().then(|| Window::open(name, renderer.image().size())).flatten();
+    if window.is_none() {
+        // With no window after all, the file is the only result.
+        raster::io::check_destination(&flags.path(name))?;
+    }
+    signals::catch()?;
     // Longer rounds are a little more efficient, but a window must stay lively.
     let round = Duration::from_millis(if window.is_some() { 100 } else { 400 });
     let (bar, unit) = (progress_bar(steps), renderer.unit());
@@ -48,7 +63,8 @@ pub fn refine(name: &str, flags: &Flags, steps: u32, renderer: &mut impl Progres
         bar.set_position(done.into());
         if let Some(window) = &mut window {
             window.set_title(&format!("{name} | {done} of {steps} {unit}"));
-            window.show(&renderer.develop(&renderer.image()))?;
+            // A failing window must not cost the picture.
+            _ = window.show(&renderer.develop(&renderer.image()));
         }
     }
     bar.finish_and_clear();
@@ -57,11 +73,14 @@ pub fn refine(name: &str, flags: &Flags, steps: u32, renderer: &mut impl Progres
     }
     say!("render: {:.3} s", busy.as_secs_f64());
 
-    let (path, light) = (flags.path(name), renderer.image());
+    let light = renderer.image();
     let picture = renderer.develop(&light);
-    let holds_light = raster::io::check_format(&path)?;
-    if holds_light { light.save(&path) } else { picture.save(&path) }?;
-    say!("wrote {}", path.display());
+    match path {
+        Some(path) if raster::io::check_format(&path)? => save(&light, &path)?,
+        Some(path) => save(&picture, &path)?,
+        None => {}
+    }
+    renderer.diagnose(&picture).inspect(|cause| remark!("warning: {cause}"));
     while let Some(window) = window.as_mut().filter(|window| window.is_open() && !is_interrupted()) {
         window.show(&picture)?;
     }

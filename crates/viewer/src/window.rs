@@ -5,6 +5,8 @@ use std::sync::mpsc;
 use minifb::{Key, MouseButton, MouseMode};
 use raster::{Error, Picture, Result, math::*};
 
+use crate::remark;
+
 /// Something that the user did. Positions are in the shown picture's pixels, from its top left corner.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
@@ -44,6 +46,39 @@ pub fn choice(key: Key, count: usize) -> Option<usize> {
 
 const BUTTONS: [MouseButton; 3] = [MouseButton::Left, MouseButton::Middle, MouseButton::Right];
 
+/// Whether there is a screen to open a window on. Only under X11 may there be none.
+pub(crate) fn has_display() -> bool {
+    cfg!(any(not(unix), target_os = "macos"))
+        || std::env::var_os("DISPLAY").is_some_and(|name| !name.is_empty())
+}
+
+/// minifb crashes if `XMODIFIERS` names an input method that is not running. A process cannot soundly change
+/// its own environment while it may have threads, so this replaces the process by one that names none.
+#[cfg(all(unix, not(target_os = "macos")))]
+pub(crate) fn restart_without_input_method() {
+    use std::{env, os::unix::process::CommandExt, process::Command};
+    const NONE: &str = "@im=none";
+    if has_display() && env::var_os("XMODIFIERS").is_some_and(|modifiers| modifiers != NONE) {
+        let restart =
+            |program| Command::new(program).args(env::args_os().skip(1)).env("XMODIFIERS", NONE).exec();
+        let error = env::current_exe().map_or_else(|error| error, restart);
+        remark!("warning: cannot restart with XMODIFIERS={NONE} ({error}); set that if the window crashes");
+    }
+}
+
+/// Why a window did not open, with the remedy. minifb tells only in words.
+fn explain(error: &minifb::Error) -> String {
+    let missing = |library, package| {
+        format!("{library} cannot be loaded; install it (on Debian and Ubuntu, the package {package})")
+    };
+    match error.to_string() {
+        text if text.contains("load Xlib") => missing("libX11.so.6", "libx11-6"),
+        text if text.contains("load XCursor") => missing("libXcursor.so.1", "libxcursor1"),
+        text if text.contains("XOpenDisplay") => "the X server that DISPLAY names does not answer".into(),
+        text => text,
+    }
+}
+
 /// An open window. Esc closes it.
 pub(crate) struct Window {
     window: minifb::Window,
@@ -68,9 +103,11 @@ impl minifb::InputCallback for KeyListener {
 }
 
 impl Window {
-    /// Opens a window, unless there is no display.
+    /// Opens a window, unless there is no display. Any other failure gets a warning.
     pub fn open(title: &str, (width, height): (usize, usize)) -> Option<Self> {
-        let mut window = minifb::Window::new(title, width, height, minifb::WindowOptions::default()).ok()?;
+        let opened = has_display().then(|| minifb::Window::new(title, width, height, Default::default()))?;
+        let mut window =
+            opened.inspect_err(|error| remark!("warning: no window was opened: {}", explain(error))).ok()?;
         let (sender, keys) = mpsc::channel();
         window.set_input_callback(Box::new(KeyListener(sender)));
         window.set_target_fps(120);
@@ -93,6 +130,7 @@ impl Window {
         let (width, height) = picture.packed.size();
         self.window.update_with_buffer(picture.packed.pixels(), width, height).map_err(|error| {
             Error::Invalid(format!("cannot draw in the window ({error}); use --output FILE instead"))
+                .caused_by(error)
         })?;
         let mut events = self.key_events();
         self.add_mouse_events(&mut events);

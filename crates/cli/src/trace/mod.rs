@@ -19,7 +19,6 @@ pub fn run(args: Args) -> Result<()> {
     let for_ray_casting = args.integrator() == Integrator::Raycast;
     let file = SceneFile::open(&args.input, Reading { for_ray_casting, smooth: args.smooth == Some(true) })?;
     let name = args.input.file_stem().unwrap_or_default().to_string_lossy();
-    raster_viewer::check_output(&args.flags.path(&name), file.files.iter().chain([&args.input]))?;
     let lens = args.lens(file.view.lens);
     file.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     args.warnings(lens.is_some()).for_each(|warning| eprintln!("warning: {warning}"));

@@ -142,7 +142,7 @@ pub struct Pose {
     #[arg(long, value_name = "DEG", default_value = "35", value_parser = finite)]
     pub yaw: f32,
     /// How high the camera stands
-    #[arg(long, value_name = "DEG", default_value = "20", value_parser = within(-89.0..=89.0))]
+    #[arg(long, value_name = "DEG", default_value = "20", value_parser = within(-90.0..=90.0))]
     pub pitch: f32,
     /// Move this many times closer
     #[arg(long, value_name = "X", default_value = "1", value_parser = within(0.25..=100.0))]

@@ -9,7 +9,7 @@ mod traced;
 mod viewer;
 
 use raster::{Error, Model, Result, limits, prelude::*};
-use raster_viewer::{remark, say};
+use raster_viewer::{Flags, remark, say};
 
 pub use self::args::Args;
 use self::viewer::Viewer;
@@ -19,7 +19,6 @@ const NAME: &str = "view";
 pub fn run(args: Args) -> Result<()> {
     let flags = args.flags.common.clone();
     flags.start()?;
-    raster_viewer::check_output(&flags.path(NAME), args.models.iter().chain(&args.lighting.environment))?;
     if args.effects.trace && !controls::is_lit(args.settings().shading) {
         let shading = controls::shading_name(&args);
         return Err(Error::Invalid(format!(
@@ -36,13 +35,14 @@ pub fn run(args: Args) -> Result<()> {
         return raster_viewer::run(NAME, &flags, args.flags.frames, Encoding::Srgb, &mut viewer);
     }
     let (width, height) = args.size();
-    viewer.save_trace_to(flags.path(NAME));
-    if flags.output.is_none()
-        && raster_viewer::interact(&mut viewer, &mut Picture::new(width, height, Encoding::Srgb)?)?
-    {
-        return viewer.save_trace();
+    if flags.output.is_none() {
+        viewer.save_trace_to(raster_viewer::destination(NAME, &flags)?);
+        if raster_viewer::interact(&mut viewer, &mut Picture::new(width, height, Encoding::Srgb)?)? {
+            return viewer.save_trace();
+        }
     }
-    raster_viewer::refine(NAME, &flags, args.effects.spp, &mut viewer.start_tracing()?)
+    let without_window = Flags { output: Some(flags.path(NAME)), ..flags };
+    raster_viewer::refine(NAME, &without_window, args.effects.spp, &mut viewer.start_tracing()?)
 }
 
 /// Reads all the files as one model, and reports on it.
@@ -54,7 +54,6 @@ fn load(args: &Args) -> Result<Model> {
         drop(model);
         model = load_around(args, bounds.center())?;
     }
-    raster_viewer::check_output(&args.flags.common.path(NAME), &model.files)?;
     model.warnings.iter().for_each(|warning| remark!("warning: {warning}"));
     say!("{} triangles", model.triangle_count());
     Ok(model)

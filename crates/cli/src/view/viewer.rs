@@ -10,7 +10,8 @@ use raster_effects::Renderer;
 use raster_viewer::{App, Event, Key, Orbit, Progressive, remark, say};
 
 use super::{
-    Args, controls, panel, screenshot,
+    args::Args,
+    controls, panel, screenshot,
     studio::{self, Studio},
     traced::Traced,
 };
@@ -65,16 +66,14 @@ impl Viewer {
     }
 
     /// Has the traced picture saved as soon as it is finished.
-    pub fn save_trace_to(&mut self, path: PathBuf) {
-        self.trace_path = Some(path);
+    pub fn save_trace_to(&mut self, path: Option<PathBuf>) {
+        self.trace_path = path;
     }
 
     /// Saves the picture as it is now, unless that has been done.
     pub fn save_trace(&mut self) -> Result<()> {
         let Some(path) = self.trace_path.take() else { return Ok(()) };
-        self.picture()?.save(&path)?;
-        say!("wrote {}", path.display());
-        Ok(())
+        raster_viewer::save(&self.picture()?, &path)
     }
 
     fn camera(&self) -> Result<Camera> {
@@ -123,7 +122,7 @@ impl Viewer {
 
     /// A failure is reported, but the window stays open with the view that the user set up.
     fn screenshot(&mut self) {
-        match self.picture().and_then(|picture| screenshot::save(&picture)) {
+        match self.picture().and_then(|picture| raster_viewer::uninterrupted(|| screenshot::save(&picture))) {
             Ok(path) => {
                 self.status = format!("wrote {}", path.display());
                 say!("{}", self.status);

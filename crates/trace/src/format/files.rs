@@ -19,7 +19,7 @@ use super::record::Record;
 pub(super) struct Files {
     /// The folders to look in, each with a file name after it.
     beside: [PathBuf; 3],
-    pub finder: Finder,
+    finder: Finder,
     models: HashMap<PathBuf, Rc<Model>>,
     colors: HashMap<PathBuf, Texture<Srgb8>>,
     data: HashMap<PathBuf, Texture<Linear8>>,
@@ -49,7 +49,6 @@ impl Files {
         let path = self.find(record, key)?;
         cached(&mut self.models, path, record, key, |path| {
             let mut model = load_faceted(path)?;
-            self.finder.found.extend(std::mem::take(&mut model.files));
             self.warnings.append(&mut model.warnings);
             if smooth {
                 fill_normals(&mut model);

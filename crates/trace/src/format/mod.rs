@@ -23,7 +23,7 @@ mod record;
 mod room;
 mod tokens;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use raster_io::read_text;
 use raster_scene::{Camera, Error, Result, Rgb, limits, math::*};
@@ -52,8 +52,6 @@ pub struct SceneFile {
     pub scene: Scene,
     /// The camera.
     pub view: View,
-    /// The meshes and pictures that it names.
-    pub files: Vec<PathBuf>,
     /// What was ignored or missing, for the user to read.
     pub warnings: Vec<Error>,
 }
@@ -139,7 +137,7 @@ impl<'a> Reader<'a> {
         let own = self.warnings.iter().map(|(message, place)| place.error(message));
         let warnings = own.chain(self.files.warnings).collect();
         let scene = self.contents.build(view.eye, self.reading);
-        Ok(SceneFile { scene, view, files: self.files.finder.found.into_iter().collect(), warnings })
+        Ok(SceneFile { scene, view, warnings })
     }
 
     fn camera(&mut self) -> Result<View> {

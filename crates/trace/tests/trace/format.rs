@@ -213,7 +213,6 @@ fn maps_and_the_environment_come_from_pictures() {
     assert_near(phong.specular.specular(), green, 1e-3);
     assert_near(file.scene.environment().radiance(Vec3::x()), green * 3.0, 1e-3);
     assert!((at.shading_normal - unit(vec3(1.0, 0.0, 1.0))).norm() < 0.01);
-    assert_eq!(file.files.len(), 2);
 }
 
 #[test]
