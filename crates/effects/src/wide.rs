@@ -36,7 +36,7 @@ pub(crate) fn narrow<T: Channels>(wide: Wide) -> T {
 /// Rewrites what the pixel inspector found in wide pixels, whose floats have no names, for a reader.
 pub(crate) fn explain(found: &mut raster::Inspection, deferred: bool) {
     let wide = |(_, values): &&mut (&str, Vec<f32>)| values.len() == WIDTH;
-    for (name, values) in found.hits.iter_mut().flat_map(|hit| &mut hit.result.0).filter(wide) {
+    for (name, values) in found.fragments.iter_mut().flat_map(|hit| &mut hit.result.0).filter(wide) {
         *name = if deferred { "not yet lit, with emission" } else { "color" };
         values.truncate(3);
     }

@@ -2,7 +2,10 @@
 
 use raster_scene::math::Vec2;
 
-use crate::pipeline::vertex::SUBPIXELS;
+/// Positions are snapped to 256ths of a pixel, so that coverage can be decided exactly, in integers.
+pub(crate) const SUBPIXEL_BITS: u32 = 8;
+/// Steps in one pixel.
+pub(crate) const SUBPIXELS: i32 = 1 << SUBPIXEL_BITS;
 
 /// How edges are smoothed. Every sample has its own colour and depth, so no seam shows between triangles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,17 +21,17 @@ pub enum Antialias {
     Msaa4,
 }
 
-/// A place in a pixel, in 256ths from its top left corner.
+/// A place in a pixel, in subpixels from its top left corner.
 pub(crate) type Offset = [i32; 2];
 
 /// A point at which the shader runs, and the samples that receive its result.
 #[derive(Clone, Copy)]
-pub(crate) struct Site {
+pub(crate) struct ShadingPoint {
     pub at: Offset,
     pub samples: &'static [Offset],
 }
 
-impl Site {
+impl ShadingPoint {
     /// How far it is from its pixel's top left corner, in pixels.
     pub fn in_pixel(self) -> Vec2 {
         Vec2::from(self.at.map(|offset| offset as f32 / SUBPIXELS as f32))
@@ -64,15 +67,15 @@ impl Antialias {
         }
     }
 
-    pub(crate) fn samples_per_site(self) -> usize {
+    pub(crate) fn samples_per_point(self) -> usize {
         if self == Self::Msaa4 { 4 } else { 1 }
     }
 
-    pub(crate) fn sites(self) -> impl ExactSizeIterator<Item = Site> {
-        let site = |samples: &'static [Offset]| Site {
+    pub(crate) fn shading_points(self) -> impl ExactSizeIterator<Item = ShadingPoint> {
+        let point = |samples: &'static [Offset]| ShadingPoint {
             at: if let [only] = samples { *only } else { CENTER },
             samples,
         };
-        self.offsets().chunks(self.samples_per_site()).map(site)
+        self.offsets().chunks(self.samples_per_point()).map(point)
     }
 }

@@ -13,7 +13,7 @@ use crate::{
     channels::assemble,
     inline,
     lanes::Row,
-    pipeline::interpolate::{Interpolants, offset, varying},
+    pipeline::shading::interpolate::{Interpolants, offset, varying},
 };
 
 /// One point of a primitive, about to be given its colour.
@@ -44,8 +44,8 @@ impl<'a, V: Channels> Fragment<'a, V> {
     /// The fragment in `lane`, with the varyings that start at channel `first`.
     #[inline(always)]
     pub(crate) fn new(batch: &'a Interpolants, first: usize, lane: usize) -> Self {
-        let (corners, weights) = (batch.corners(first, V::COUNT), batch.weights_at(lane));
-        let varyings = assemble(inline!(|i| varying(&corners[i], lane, weights)));
+        let (corners, barycentric) = (batch.corners(first, V::COUNT), batch.barycentric(lane));
+        let varyings = assemble(inline!(|i| varying(&corners[i], lane, barycentric)));
         Self { varyings, batch, corners, lane }
     }
 
@@ -58,14 +58,14 @@ impl<'a, V: Channels> Fragment<'a, V> {
     /// The depth in normalised device coordinates: −1 on the near plane and 1 on the far one.
     #[inline(always)]
     pub fn depth(&self) -> f32 {
-        let (weights, [_, _, z, w]) = (self.barycentric(), self.batch.positions(self.lane));
-        weights.dot(&z) / weights.dot(&w)
+        let (barycentric, [_, _, z, w]) = (self.barycentric(), self.batch.positions(self.lane));
+        barycentric.dot(&z) / barycentric.dot(&w)
     }
 
-    /// The perspective-correct weights of the triangle's three corners. They sum to 1, and none is negative.
+    /// The perspective-correct barycentric coordinates (α, β, γ). They sum to 1, and none is negative.
     #[inline(always)]
     pub fn barycentric(&self) -> Vec3 {
-        self.batch.weights_at(self.lane)
+        self.batch.barycentric(self.lane)
     }
 
     /// Whether the triangle's corners run counter-clockwise on the screen. True for lines and points.
@@ -88,20 +88,22 @@ impl<'a, V: Channels> Fragment<'a, V> {
     /// neighbours and works inside an `if`. Zero on lines and points.
     #[inline(always)]
     pub fn ddx(&self) -> V {
-        self.change(self.batch.weight_slopes(self.lane)[0])
+        self.change(self.batch.barycentric_derivatives(self.lane)[0])
     }
 
     /// Like [`ddx`](Self::ddx), downwards.
     #[inline(always)]
     pub fn ddy(&self) -> V {
-        self.change(self.batch.weight_slopes(self.lane)[1])
+        self.change(self.batch.barycentric_derivatives(self.lane)[1])
     }
 
     /// The patch of texture that this pixel covers, if `uv` gives the texture coordinates of any varyings.
     #[inline(always)]
     pub fn footprint(&self, uv: impl Fn(&V) -> Vec2) -> Footprint {
-        let (weights, [right, down]) = (self.barycentric(), self.batch.weight_slopes(self.lane));
-        let (here, right, down) = (uv(self), uv(&self.at(weights + right)), uv(&self.at(weights + down)));
+        let (barycentric, [right, down]) =
+            (self.barycentric(), self.batch.barycentric_derivatives(self.lane));
+        let (here, right, down) =
+            (uv(self), uv(&self.at(barycentric + right)), uv(&self.at(barycentric + down)));
         Footprint { uv: here, ddx: right - here, ddy: down - here }
     }
 
@@ -119,13 +121,13 @@ impl<'a, V: Channels> Fragment<'a, V> {
     }
 
     #[inline(always)]
-    fn at(&self, weights: Vec3) -> V {
-        assemble(inline!(|i| varying(&self.corners[i], self.lane, weights)))
+    fn at(&self, barycentric: Vec3) -> V {
+        assemble(inline!(|i| varying(&self.corners[i], self.lane, barycentric)))
     }
 
     #[inline(always)]
-    fn change(&self, weights: Vec3) -> V {
-        assemble(inline!(|i| offset(&self.corners[i], self.lane, weights)))
+    fn change(&self, barycentric: Vec3) -> V {
+        assemble(inline!(|i| offset(&self.corners[i], self.lane, barycentric)))
     }
 }
 

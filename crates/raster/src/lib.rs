@@ -18,37 +18,42 @@
 mod antialias;
 pub mod blend;
 mod channels;
+mod debug;
 mod fragment;
 mod frame;
 mod geometry;
-mod inspection;
 mod lanes;
 mod pass;
 mod pipeline;
 mod sampling;
 pub mod shaders;
-mod show;
 pub mod simd;
 mod state;
-mod stats;
 
 pub use raster_io::{self as io, Open, Save, load, load_around};
-pub use raster_scene::*;
+pub use raster_scene::{
+    AlphaMode, Camera, Canvas, Encoding, Error, Illumination, Image, Lamp, Light, Map, Material,
+    MaterialPoint, Mesh, Model, Part, Picture, Projection, Result, Rgb, Rgba, TangentVertex, Texture, Vertex,
+    Workflow, brdf, curve, fast, limits, math, nalgebra, orthonormal_tangent, texture, transform,
+};
 
 #[doc(hidden)]
 pub use self::lanes::Row;
 pub use self::{
     antialias::Antialias,
     channels::Channels,
+    debug::{
+        Probe,
+        report::{Fields, FragmentRecord, Inspection, Outcome},
+        views::Show,
+    },
     fragment::{Batch, Fragment, shader},
     frame::Frame,
     geometry::Geometry,
-    inspection::{Fields, Hit, Inspection, Outcome},
     lanes::{LANES, Lanes, Output},
     pass::Pass,
-    show::{Probe, Show},
+    pipeline::stats::Stats,
     state::{Cull, DepthTest, DrawState, Rect},
-    stats::Stats,
 };
 
 /// The names that most programs need.

@@ -5,12 +5,15 @@ use std::marker::PhantomData;
 use raster_scene::math::*;
 
 use crate::{
-    Batch, Channels, DrawState, Fragment, Geometry, Lanes, Output,
+    Batch, Channels, DrawState, Fragment, Geometry, LANES, Lanes, Output,
     channels::scatter,
     geometry::Topology,
     inline,
     lanes::Rows,
-    pipeline::{Draw, Shading, vertex::quads_per_vertex},
+    pipeline::{
+        draw::{Draw, FragmentStage},
+        geometry::vertex::{DrawInput, record_length},
+    },
 };
 
 /// A list of draws into a frame with pixels of type `P`, run together when the closure that was given
@@ -87,16 +90,16 @@ impl<'a, P: Channels> Pass<'a, P> {
         vertex: impl Fn(&In) -> (Vec4, V) + Sync + 'a,
         shader: impl Fn(&Batch<V>) -> Lanes<O> + Sync + 'a,
     ) -> &mut DrawState {
-        let shading = Shading::Fragments {
+        let stage = FragmentStage::Shaded {
             in_order: O::Kept::LEN > 0,
             layout: || O::Value::fields(""),
-            shade: Box::new(move |interpolants, target| {
+            shader: Box::new(move |interpolants, target| {
                 let shaded = shader(&Batch::new(interpolants));
                 target.receive(shaded.rows.as_ref(), shaded.kept.as_ref());
                 target.write(&shaded.rows);
             }),
         };
-        self.push(geometry.into(), vertex, shading)
+        self.push(geometry.into(), vertex, stage)
     }
 
     /// Like [`draw_blended`](Self::draw_blended), with a shader that takes a whole [`Batch`] of fragments.
@@ -107,16 +110,16 @@ impl<'a, P: Channels> Pass<'a, P> {
         shader: impl Fn(&Batch<V>) -> Lanes<O> + Sync + 'a,
         blend: impl Fn(O::Value, P) -> P + Sync + 'a,
     ) -> &mut DrawState {
-        let shading = Shading::Fragments {
+        let stage = FragmentStage::Shaded {
             in_order: true,
             layout: || O::Value::fields(""),
-            shade: Box::new(move |interpolants, target| {
+            shader: Box::new(move |interpolants, target| {
                 let shaded = shader(&Batch::new(interpolants));
                 target.receive(shaded.rows.as_ref(), shaded.kept.as_ref());
                 target.blend(&shaded.rows, inline!(|(new, behind)| blend(new, behind)));
             }),
         };
-        self.push(geometry.into(), vertex, shading).depth_write(false)
+        self.push(geometry.into(), vertex, stage).depth_write(false)
     }
 
     /// Draws depth alone, as for a shadow map. `position` returns a vertex's clip-space position.
@@ -125,35 +128,44 @@ impl<'a, P: Channels> Pass<'a, P> {
         geometry: impl Into<Geometry<'a, In>>,
         position: impl Fn(&In) -> Vec4 + Sync + 'a,
     ) -> &mut DrawState {
-        self.push(geometry.into(), move |vertex| (position(vertex), ()), Shading::DepthOnly)
+        self.push(geometry.into(), move |vertex| (position(vertex), ()), FragmentStage::DepthOnly)
     }
 
     /// Rewrites every sample drawn so far, and the background, while its tile is still in the cache:
     /// the lighting step of deferred shading, or tone mapping.
     ///
     /// `update` gets a patch of 16x4 pixels and their [positions](Fragment::pixel). Under MSAA, a patch whose
-    /// samples all agree is updated only once.
-    pub fn update(&mut self, update: impl Fn(&Lanes<P>, &Lanes<Vec2>) -> Lanes<P> + Sync + 'a) {
-        let shading = Shading::Update(Box::new(move |rows, positions| {
+    /// samples all agree is updated only once. Of the draw's state only the scissor applies.
+    pub fn update(
+        &mut self,
+        update: impl Fn(&Lanes<P>, &Lanes<Vec2>) -> Lanes<P> + Sync + 'a,
+    ) -> &mut DrawState {
+        let stage = FragmentStage::Update(Box::new(move |rows, positions, written| {
             let mut pixels = Lanes::<P>::ZERO;
             pixels.rows.as_mut().copy_from_slice(rows);
-            rows.copy_from_slice(update(&pixels, positions).rows.as_ref());
+            let updated = update(&pixels, positions);
+            if written == u64::MAX {
+                return rows.copy_from_slice(updated.rows.as_ref());
+            }
+            for (row, new) in rows.iter_mut().zip(updated.rows.as_ref()) {
+                (0..LANES).filter(|lane| written >> lane & 1 == 1).for_each(|lane| row.0[lane] = new.0[lane]);
+            }
         }));
         self.push(
             Geometry { vertices: &[], topology: Topology::Screen },
             |(): &()| (Vec4::zeros(), ()),
-            shading,
-        );
+            stage,
+        )
     }
 
     fn push<In: Sync, V: Channels>(
         &mut self,
         Geometry { vertices, topology }: Geometry<'a, In>,
         vertex: impl Fn(&In) -> (Vec4, V) + Sync + 'a,
-        shading: Shading<'a>,
+        stage: FragmentStage<'a>,
     ) -> &mut DrawState {
-        let shade_vertices = Box::new(move |first: usize, records: &mut [[f32; 4]]| {
-            let records = records.chunks_exact_mut(quads_per_vertex(V::COUNT));
+        let vertex_shader = Box::new(move |first: usize, records: &mut [[f32; 4]]| {
+            let records = records.chunks_exact_mut(record_length(V::COUNT));
             for (input, record) in vertices[first..].iter().zip(records) {
                 let (position, varyings) = vertex(input);
                 record[0] = position.into();
@@ -161,15 +173,9 @@ impl<'a, P: Channels> Pass<'a, P> {
             }
         });
         let (state, index) = (self.defaults, self.draws.len());
-        self.draws.push(Draw {
-            topology,
-            vertex_count: vertices.len(),
-            varyings: V::COUNT,
-            layout: || V::fields(""),
-            shade_vertices,
-            shading,
-            state,
-        });
-        &mut self.draws[index].state
+        let input =
+            DrawInput { topology, vertex_count: vertices.len(), varyings: V::COUNT, vertex_shader, state };
+        self.draws.push(Draw { input, layout: || V::fields(""), fragment: stage });
+        &mut self.draws[index].input.state
     }
 }

@@ -9,10 +9,14 @@
 //! └───┴───┴───┴───┘                                           12 13 14 15
 //! ```
 
-use super::area::Area;
+use super::{
+    bounds::Bounds,
+    memory::{PassError, grow},
+};
 use crate::{
     Antialias,
     lanes::{LANES, Row},
+    simd::vectorized,
 };
 
 /// Pixels along a tile's side.
@@ -26,6 +30,9 @@ pub const BLOCKS: usize = BLOCKS_ACROSS * BLOCKS_ACROSS;
 /// Strips in a tile.
 pub const STRIPS: usize = BLOCKS / 4;
 
+/// The bits for all of a block's pixels.
+pub const FULL_BLOCK: u16 = u16::MAX;
+
 /// The column of each lane within its block.
 pub const LANE_X: [i32; 16] = [0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3];
 /// The row of each lane within its block.
@@ -37,7 +44,7 @@ pub const LANE_Y: [i32; 16] = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
 pub struct Block<T>(pub [T; 16]);
 
 /// The block and the lane of a pixel within its tile.
-pub fn locate(x: usize, y: usize) -> (usize, usize) {
+pub fn block_and_lane(x: usize, y: usize) -> (usize, usize) {
     (block_at((x / BLOCK) as i32, (y / BLOCK) as i32), y % BLOCK * BLOCK + x % BLOCK)
 }
 
@@ -60,12 +67,12 @@ pub struct Format {
     pub antialias: Antialias,
     /// One value for each channel.
     pub background: Vec<f32>,
-    pub far_depth: f32,
+    pub clear_depth: f32,
 }
 
 impl Format {
-    pub fn area(&self) -> Area {
-        Area { left: 0, top: 0, right: self.width as i32, bottom: self.height as i32 }
+    pub fn bounds(&self) -> Bounds {
+        Bounds { left: 0, top: 0, right: self.width as i32, bottom: self.height as i32 }
     }
 
     /// Tiles across the frame.
@@ -90,23 +97,23 @@ impl Format {
     }
 
     /// The pixels of a tile that are inside the frame.
-    pub fn tile_area(&self, index: usize) -> Area {
+    pub fn tile_bounds(&self, index: usize) -> Bounds {
         let (left, top) = ((index % self.columns() * TILE) as i32, (index / self.columns() * TILE) as i32);
-        Area { left, top, right: left + TILE as i32, bottom: top + TILE as i32 }.intersect(self.area())
+        Bounds { left, top, right: left + TILE as i32, bottom: top + TILE as i32 }.intersect(self.bounds())
     }
 }
 
 /// The samples of one tile. A clear tile holds none, though it keeps its memory.
 #[derive(Default)]
 pub struct Tile {
-    /// One for each [`Site`](crate::antialias::Site) in a pixel.
-    planes: Vec<Plane>,
+    /// One for each [`ShadingPoint`](crate::antialias::ShadingPoint) in a pixel.
+    planes: Vec<SamplePlane>,
     drawn: bool,
 }
 
-/// The samples of one tile that share a shading site: one in each pixel, or four under MSAA.
+/// The samples of one tile that share a shading point: one in each pixel, or four under MSAA.
 #[derive(Default)]
-pub struct Plane {
+pub struct SamplePlane {
     pub samples: usize,
     pub channels: usize,
     /// By block, then sample.
@@ -125,14 +132,23 @@ impl Tile {
     }
 
     /// The planes, for drawing. If the tile was clear they are first filled with the background.
-    pub fn open(&mut self, format: &Format) -> &mut [Plane] {
-        if !std::mem::replace(&mut self.drawn, true) {
-            self.planes.resize_with(format.antialias.sites().len(), Plane::default);
-            for plane in &mut self.planes {
-                crate::simd::vectorized!(_ => plane.fill(format));
+    pub fn open(&mut self, format: &Format) -> Result<&mut [SamplePlane], PassError> {
+        if !self.drawn {
+            for plane in
+                grow(&mut self.planes, format.antialias.shading_points().len(), SamplePlane::default)?
+            {
+                vectorized!(_ => plane.fill(format))?;
             }
+            self.drawn = true;
         }
-        &mut self.planes
+        Ok(&mut self.planes)
+    }
+
+    /// The channels of one sample of the pixel at `(x, y)` in the frame.
+    pub fn sample(&self, (x, y): (usize, usize), sample: usize) -> impl Fn(usize) -> f32 {
+        let (block, lane) = block_and_lane(x, y);
+        let rows = self.strip(block / 4, sample);
+        move |channel| rows[channel].quarter(block)[lane]
     }
 
     /// The channels of one strip, for any of a pixel's samples.
@@ -152,18 +168,18 @@ impl Tile {
     }
 }
 
-impl Plane {
+impl SamplePlane {
     #[inline(always)]
-    fn fill(&mut self, format: &Format) {
-        (self.samples, self.channels) = (format.antialias.samples_per_site(), format.background.len());
-        self.depths.resize(BLOCKS * self.samples, Block([0.0; 16]));
-        self.colors.resize(STRIPS * self.samples * self.channels, Row::ZERO);
-        for depths in &mut self.depths {
-            *depths = Block([format.far_depth; 16]);
+    fn fill(&mut self, format: &Format) -> Result<(), PassError> {
+        (self.samples, self.channels) = (format.antialias.samples_per_point(), format.background.len());
+        for depths in grow(&mut self.depths, BLOCKS * self.samples, || Block([0.0; 16]))? {
+            *depths = Block([format.clear_depth; 16]);
         }
-        for (row, &channel) in self.colors.iter_mut().zip(format.background.iter().cycle()) {
+        let colors = grow(&mut self.colors, STRIPS * self.samples * self.channels, || Row::ZERO)?;
+        for (row, &channel) in colors.iter_mut().zip(format.background.iter().cycle()) {
             *row = Row([channel; LANES]);
         }
+        Ok(())
     }
 
     #[inline(always)]

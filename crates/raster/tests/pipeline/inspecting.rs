@@ -15,9 +15,9 @@ fn the_inspector_tells_each_fragments_fate() {
             pass.draw_blended(&mesh, at(0.0), |_| Rgb::BLACK.with_alpha(0.5), blend::alpha);
         });
         let found = found.unwrap();
-        assert_eq!(found.hits.iter().map(|hit| hit.samples.len()).sum::<usize>(), 4 * mode.samples());
+        assert_eq!(found.fragments.iter().map(|hit| hit.samples.len()).sum::<usize>(), 4 * mode.samples());
         assert!(found.samples.iter().all(|sample| sample.get("") == Some(&[0.5; 3])));
-        for hit in &found.hits {
+        for hit in &found.fragments {
             let expected: (_, _, _, &[f32]) = match hit.draw {
                 0 => (Outcome::Drawn, 0.5, 1.0, &[1.0; 3]),
                 1 => (Outcome::Hidden, 0.75, 0.5, &[0.25; 3]),
@@ -42,9 +42,9 @@ fn the_inspector_ends_with_the_pixel_that_is_drawn() {
     let (colors, depths) = (frame.resolve(), frame.depth());
     for (pixel, &color) in colors.enumerate().step_by(97) {
         let found = frame.inspect(pixel, |pass| _ = pass.draw(&mesh, place, shaders::normal)).unwrap();
-        let last = found.hits.iter().rfind(|hit| hit.outcome == Outcome::Drawn);
+        let last = found.fragments.iter().rfind(|hit| hit.outcome == Outcome::Drawn);
         assert_eq!(last.map_or(&[0.0; 3][..], |hit| hit.result.get("").unwrap()), <[f32; 3]>::from(color));
-        assert_eq!((last.map_or(1.0, |hit| hit.depth), found.hits.len() % 2), (depths[pixel], 0));
+        assert_eq!((last.map_or(1.0, |hit| hit.depth), found.fragments.len() % 2), (depths[pixel], 0));
     }
 }
 

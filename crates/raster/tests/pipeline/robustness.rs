@@ -56,7 +56,7 @@ fn sizes_past_the_limits_are_refused() {
             && Frame::new(16_385, 5).is_err()
             && Frame::new(usize::MAX, usize::MAX).is_err()
     );
-    let largest = Frame::new(16_384, 16_384).unwrap();
+    let largest = Frame::for_render(16_384, 16_384, Rgb::BLACK, Antialias::None).unwrap();
     assert!(largest.antialias(Antialias::Msaa4).unwrap_err().to_string().contains("2^28"));
 }
 

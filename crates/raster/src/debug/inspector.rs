@@ -1,0 +1,166 @@
+//! The pixel inspector: replaying one tile a triangle at a time, to see what happens in one pixel.
+
+use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
+
+use super::report::{Fields, FragmentRecord, Inspection, Outcome};
+use crate::{
+    antialias::Offset,
+    channels::Layout,
+    pipeline::{
+        Buffers,
+        binning::sort_into_tiles,
+        bounds::Bounds,
+        coverage::{setup::Setup, traversal::BlockTraversal},
+        draw::{Draw, FragmentStage},
+        geometry::{group::TriangleBuffer, process_vertices, vertex::Primitives},
+        memory::PassError,
+        output::target::Target,
+        rasterizer::{BinnedPass, TileRasterizer, Worker},
+        shading::{
+            interpolate::varying,
+            queue::{FragmentBlock, FragmentQueue},
+        },
+        tile::{BLOCK, Format, TILE, block_and_lane},
+    },
+    simd::vectorized,
+};
+
+/// What `draws` do to the pixel at `(x, y)`, whose channels have `layout`.
+pub fn inspect_pixel(
+    format: &Format,
+    draws: &[Draw],
+    (x, y): (usize, usize),
+    layout: Layout,
+) -> Result<Inspection, PassError> {
+    let buffers = &mut Buffers::default();
+    let primitives = &process_vertices(format, draws.iter().map(|draw| &draw.input), &mut buffers.vertices)?;
+    let (lists, _) = sort_into_tiles(format, primitives, &mut buffers.bins)?;
+    let (pass, index) = (BinnedPass { format, draws, primitives, lists }, format.tile_at(x / TILE, y / TILE));
+    let (Worker { mut scratch, mut tile }, mut fragments) = (Worker::default(), Vec::<FragmentRecord>::new());
+    let mut plane = 0;
+    scratch.for_each_plane(pass, index, &mut tile, |rasterizer, mut entries| {
+        while let Some(&code) = entries.codes.first() {
+            for sample in 0..rasterizer.plane.samples {
+                let Some(fragment) = examine(rasterizer, code, (x, y), sample) else { continue };
+                let key = |fragment: &FragmentRecord| (fragment.draw, fragment.primitive, fragment.outcome);
+                match fragments.last_mut() {
+                    Some(last) if sample > 0 && key(last) == key(&fragment) => last.samples.push(sample),
+                    _ => fragments.push(FragmentRecord { samples: vec![plane + sample], ..fragment }),
+                }
+            }
+            rasterizer.rasterize(entries.take(1));
+            rasterizer.shade();
+        }
+        plane += 1;
+    })?;
+    fragments.sort_by_key(|fragment| (fragment.draw, fragment.primitive));
+
+    // Draws that are sorted by depth come out right only when they are drawn together.
+    tile.clear();
+    scratch.for_each_plane(pass, index, &mut tile, |rasterizer, entries| {
+        rasterizer.rasterize(entries);
+        rasterizer.shade();
+    })?;
+    let ending = |sample| Fields::new(layout, (0..).map(tile.sample((x, y), sample)));
+    Ok(Inspection {
+        pixel: (x, y),
+        fragments,
+        samples: (0..format.antialias.samples()).map(ending).collect(),
+    })
+}
+
+/// What drawing the triangle `code` would do to one sample, if it covers it. Nothing is stored.
+fn examine(
+    rasterizer: &mut TileRasterizer,
+    code: u32,
+    (x, y): (usize, usize),
+    sample: usize,
+) -> Option<FragmentRecord> {
+    let (pass, (block, lane)) = (rasterizer.pass, block_and_lane(x, y));
+    let id = pass.lists.id(code);
+    let number = Primitives::owner(pass.primitives, id);
+    let (draw, primitives) = (&pass.draws[number], &pass.primitives[number]);
+    if matches!(draw.fragment, FragmentStage::Update(_)) {
+        return None;
+    }
+    let depth_before = rasterizer.plane.depths[block * rasterizer.plane.samples + sample].0[lane];
+    let mut queue = FragmentQueue::default();
+    let (x, y) = (x as i32, y as i32);
+    let pixel = Bounds { left: x, top: y, right: x + 1, bottom: y + 1 };
+    let mut triangle = TriangleBuffer::default();
+    pass.lists.collect(&[code], primitives, &mut triangle);
+    let probe =
+        SampleProbe { primitives, pixel, offset: rasterizer.point.samples[sample], lane, depth_before };
+    let (depth, passed) = vectorized!(simd => probe.test(simd, &triangle, rasterizer.traversal))?;
+    let (block, point) = ((x / BLOCK as i32, y / BLOCK as i32), rasterizer.point.in_pixel());
+    vectorized!(simd => queue.push(probe.fragment(simd, id), block, point));
+    let interpolants = &mut rasterizer.shading.interpolants;
+    interpolants.load(&mut queue, primitives);
+
+    let (mut result, mut kept) = (Fields::default(), true);
+    if let FragmentStage::Shaded { shader, layout, .. } = &draw.fragment {
+        let mut target = Target::new(rasterizer.plane, &mut [], None);
+        target.captured = Some(Default::default());
+        shader(interpolants, &mut target);
+        let (rows, kept_rows) = target.captured?;
+        result = Fields::new(*layout, rows.iter().map(|row| row.0[0]));
+        kept = kept_rows.iter().all(|row| row.0[0] > 0.0);
+    }
+    let barycentric = interpolants.barycentric(0);
+    let varyings =
+        interpolants.corners(0, draw.input.varyings).iter().map(|corners| varying(corners, 0, barycentric));
+    Some(FragmentRecord {
+        draw: number,
+        primitive: (id - primitives.ids.start) as usize,
+        samples: Vec::new(),
+        barycentric,
+        depth,
+        depth_before,
+        outcome: match (passed, kept) {
+            (false, _) => Outcome::Hidden,
+            (true, false) => Outcome::Discarded,
+            (true, true) => Outcome::Drawn,
+        },
+        varyings: Fields::new(draw.layout, varyings),
+        result,
+    })
+}
+
+/// One sample of one pixel, as a draw finds it.
+struct SampleProbe<'a> {
+    primitives: &'a Primitives<'a>,
+    pixel: Bounds,
+    offset: Offset,
+    /// The pixel's lane in its block.
+    lane: usize,
+    depth_before: f32,
+}
+
+impl SampleProbe<'_> {
+    /// The triangle's depth and whether that passes the test, if it covers the sample.
+    fn test<S: Simd>(
+        &self,
+        simd: S,
+        triangle: &TriangleBuffer,
+        traversal: &mut BlockTraversal,
+    ) -> Option<(f32, bool)> {
+        let (state, mut found) = (&self.primitives.input.state, None);
+        let setup = Setup::new(
+            triangle.group(simd),
+            self.primitives.scissor.intersect(self.pixel),
+            &[self.offset],
+            state,
+        );
+        for visit in traversal.list(&setup, setup.live & mask32x16::from_bitmask(simd, 1)) {
+            setup.cover(visit, true, |_, inside, depth| {
+                let passed = state.depth_test.passes(depth, f32x16::splat(simd, self.depth_before));
+                found = inside.test(self.lane).then(|| (depth[self.lane], passed.test(self.lane)));
+            });
+        }
+        found
+    }
+
+    fn fragment<S: Simd>(&self, simd: S, id: u32) -> FragmentBlock<S> {
+        FragmentBlock { ids: u32x16::splat(simd, id), pixels: 1 << self.lane, masks: 0 }
+    }
+}

@@ -1,0 +1,121 @@
+//! Block traversal: which blocks can each triangle of a group touch?
+//!
+//! ```text
+//! ┌───┬───┬───┬───┐
+//! │ ▗▄│▄  │   │   │   A triangle misses about half the blocks of its bounding box, and a thin one nearly all.
+//! ├───┼───┼───┼───┤   Each row's span is found for 16 triangles at once, and the spans are joined into one
+//! │  ▀│███│▄▄ │   │   list. One long loop over that is much quicker than a short one for each row of each
+//! ├───┼───┼───┼───┤   triangle, whose ends the processor cannot foresee.
+//! │   │ ▀▀│███│▙▖ │
+//! └───┴───┴───┴───┘
+//! ```
+
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u16x16};
+
+use super::setup::{Linear, Setup};
+use crate::{
+    inline,
+    pipeline::{
+        geometry::group::{GROUP, float, set_lanes},
+        tile::{BLOCK, BLOCKS, BLOCKS_ACROSS},
+    },
+};
+
+/// One block of one triangle, as `triangle · BLOCKS + row · BLOCKS_ACROSS + column`.
+#[derive(Clone, Copy)]
+pub struct BlockVisit(u16);
+
+impl BlockVisit {
+    /// The triangle's lane in its group.
+    #[inline(always)]
+    pub fn triangle(self) -> usize {
+        usize::from(self.0) / BLOCKS % GROUP
+    }
+
+    /// How many blocks of the tile this comes after the first in the triangle's bounding box.
+    #[inline(always)]
+    pub fn offset(self) -> usize {
+        usize::from(self.0) % BLOCKS
+    }
+}
+
+/// Memory for the visits of one group.
+pub struct BlockTraversal {
+    /// By row, then triangle: the first visit of a span, and how many follow it.
+    spans: [[[i32; GROUP]; 2]; BLOCKS_ACROSS],
+    visits: [u16; GROUP * BLOCKS + BLOCKS_ACROSS],
+}
+
+impl Default for BlockTraversal {
+    fn default() -> Self {
+        Self { spans: Default::default(), visits: [0; _] }
+    }
+}
+
+impl BlockTraversal {
+    /// The blocks in which the `chosen` triangles may cover a sample, one triangle after another.
+    #[inline(always)]
+    pub fn list<S: Simd, const N: usize>(
+        &mut self,
+        setup: &Setup<S, N>,
+        chosen: mask32x16<S>,
+    ) -> impl Iterator<Item = BlockVisit> {
+        let (simd, blocks) = (setup.first_block.simd, setup.blocks);
+        let zero = i32x16::splat(simd, 0);
+        let (width, height) =
+            (float(blocks.right - blocks.left), chosen.select(blocks.bottom - blocks.top, zero));
+        let spans = &mut self.spans[..height.reduce_max() as usize];
+
+        let [ab, bc, ca] = &setup.edges;
+        let edges = [EdgeCrossing::of(ab), EdgeCrossing::of(bc), EdgeCrossing::of(ca)];
+        let first = i32x16::from_fn(simd, inline!(|lane| (lane * BLOCKS) as i32));
+        for (row, [start, length]) in (0..).zip(&mut *spans) {
+            let (mut from, mut to) = (float(zero), width);
+            for edge in &edges {
+                let crossing = float(edge.best + edge.per_row * row) * edge.blocks_per_unit;
+                (from, to) = (from.max(crossing + edge.to_start), to.min(crossing + edge.to_end));
+            }
+            let (from, to): (i32x16<S>, i32x16<S>) = (from.min(width).to_int(), to.max(0.0).to_int());
+            (first + from + row * BLOCKS_ACROSS as i32).store_array(start);
+            height.simd_gt(row).select((to - from).max(0), zero).store_array(length);
+        }
+
+        let (columns, mut count) = (u16x16::from_fn(simd, inline!(|column| column as u16)), 0);
+        for lane in set_lanes(chosen.to_bitmask()) {
+            for [start, length] in &*spans {
+                // A whole row is written, and the next span overwrites the excess.
+                (columns + start[lane] as u16).store_slice(&mut self.visits[count..count + BLOCKS_ACROSS]);
+                count += length[lane] as usize;
+            }
+        }
+        self.visits[..count].iter().map(|&visit| BlockVisit(visit))
+    }
+}
+
+/// How one edge of each triangle cuts the rows of blocks short.
+struct EdgeCrossing<S: Simd> {
+    /// The edge function in the best sample of the first block, and its change from row to row.
+    best: i32x16<S>,
+    per_row: i32x16<S>,
+    /// Times a value in a row's first block, this gives the column where the function crosses zero.
+    blocks_per_unit: f32x16<S>,
+    /// From there to the span's start or end, or infinite if the edge is not on that side.
+    to_start: f32x16<S>,
+    to_end: f32x16<S>,
+}
+
+impl<S: Simd> EdgeCrossing<S> {
+    #[inline(always)]
+    fn of<const N: usize>(edge: &Linear<i32x16<S>, N>) -> Self {
+        let (simd, per_column) = (edge.per_column.simd, edge.per_column);
+        let (step, zero) = (i32x16::splat(simd, BLOCK as i32), f32x16::splat(simd, 0.0));
+        Self {
+            best: edge.highest(step, step),
+            per_row: edge.per_row * step,
+            blocks_per_unit: per_column.simd_eq(0).select(zero, (zero - 1.0) / float(per_column * step)),
+            // The hundredths allow for rounding.
+            to_start: per_column.simd_gt(0).select(zero + 0.99, zero - f32::INFINITY),
+            to_end: per_column.simd_lt(0).select(zero + 1.01, zero + f32::INFINITY),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The visibility buffer: remember which primitive each sample shows, so as to shade it later.
+//!
+//! Rasterizing writes only depth and the primitive's ID. When the tile is
+//! finished each sample is shaded once, for the primitive that won it, however many were drawn there.
+//!
+//! Blending and discarding need what lies behind, so there a later primitive cannot replace an earlier one.
+//! It goes in the sample's next free *layer* instead, and the layers are shaded in turn.
+
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
+
+use crate::{
+    pipeline::{
+        bounds::Bounds,
+        tile::{BLOCKS, Block},
+    },
+    simd::overwrite,
+};
+
+/// The ID held by a sample that is not waiting to be shaded.
+pub const NO_PRIMITIVE: u32 = u32::MAX;
+/// How many primitives may wait in one sample.
+const LAYERS: usize = 8;
+
+/// Primitive IDs with a sign, so that [`NO_PRIMITIVE`] is −1. SIMD compares those in fewer steps.
+#[inline(always)]
+pub fn signed<S: Simd>(ids: u32x16<S>) -> i32x16<S> {
+    ids.bitcast()
+}
+
+#[inline(always)]
+pub fn is_primitive<S: Simd>(ids: u32x16<S>) -> mask32x16<S> {
+    signed(ids).simd_gt(-1)
+}
+
+/// One primitive for each sample of a tile's plane, by block and then sample.
+pub struct Layer {
+    pub ids: Vec<Block<u32>>,
+    /// Their depths, for a draw that cannot store those until it knows which fragments are kept.
+    pub depths: Vec<Block<f32>>,
+}
+
+/// The samples that wait to be shaded. Between tiles there are none.
+#[derive(Default)]
+pub struct Visibility {
+    pub layers: Vec<Layer>,
+    /// The last layer that is in use.
+    pub deepest: usize,
+    /// The draws that have samples waiting, and the blocks that those lie in.
+    pub waiting: Vec<(usize, Bounds)>,
+}
+
+impl Visibility {
+    /// Adds a layer for pixels of so many `samples`. Returns false if no more are allowed.
+    pub fn add_layer(&mut self, samples: usize) -> bool {
+        let (blocks, allowed) = (BLOCKS * samples, self.layers.len() < LAYERS);
+        if allowed {
+            self.layers.push(Layer {
+                ids: vec![Block([NO_PRIMITIVE; 16]); blocks],
+                depths: vec![Block([0.0; 16]); blocks],
+            });
+        }
+        allowed
+    }
+
+    /// Notes that a draw may have samples waiting in `blocks`.
+    pub fn wait(&mut self, draw: usize, blocks: Bounds) {
+        match self.waiting.last_mut() {
+            Some((last, bounds)) if *last == draw => *bounds = bounds.union(blocks),
+            _ => self.waiting.push((draw, blocks)),
+        }
+    }
+}
+
+/// Puts `id` and `depth` behind whatever already waits in the samples `new` of block `at`, and returns the deepest
+/// layer that this took. The last layer must be free.
+#[inline(always)]
+pub fn enqueue<S: Simd>(
+    layers: &mut [Layer],
+    at: usize,
+    mut new: mask32x16<S>,
+    id: u32x16<S>,
+    depth: Option<f32x16<S>>,
+) -> usize {
+    for (number, layer) in layers.iter_mut().enumerate() {
+        let stored = &mut layer.ids[at].0;
+        let ids = u32x16::load_array(id.simd, *stored);
+        let here = new & ids.simd_eq(NO_PRIMITIVE);
+        here.select(id, ids).store_array(stored);
+        if let Some(depth) = depth {
+            overwrite(&mut layer.depths[at].0, here, depth);
+        }
+        new &= !here;
+        if new.all_false() {
+            return number;
+        }
+    }
+    unreachable!("the last layer was free")
+}

@@ -1,0 +1,207 @@
+//! Sixteen triangles side by side, one in each SIMD lane. With small triangles, the work done once for
+//! each costs more than their pixels do.
+
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
+
+use super::screen::ScreenVertex;
+use crate::{
+    antialias::{Offset, SUBPIXEL_BITS, SUBPIXELS},
+    pipeline::bounds::Bounds,
+};
+
+/// How many triangles are handled together.
+pub const GROUP: usize = 16;
+
+/// A triangle on the screen, inside the guard band.
+pub type Triangle = [ScreenVertex; 3];
+
+/// Triangles being collected into a [`TriangleGroup`].
+#[derive(Default)]
+pub struct TriangleBuffer([[[i32; 4]; GROUP]; 3]);
+
+/// One corner of each triangle.
+#[derive(Clone, Copy)]
+pub struct Corner<S: Simd> {
+    pub x: i32x16<S>,
+    pub y: i32x16<S>,
+    pub depth: f32x16<S>,
+}
+
+/// The three corners of each triangle.
+#[derive(Clone, Copy)]
+pub struct TriangleGroup<S: Simd>(pub [Corner<S>; 3]);
+
+/// One [`Bounds`] for each triangle.
+#[derive(Clone, Copy)]
+pub struct GroupBounds<S: Simd> {
+    pub left: i32x16<S>,
+    pub top: i32x16<S>,
+    pub right: i32x16<S>,
+    pub bottom: i32x16<S>,
+}
+
+impl TriangleBuffer {
+    #[inline(always)]
+    pub fn put(&mut self, lane: usize, triangle: &[&ScreenVertex; 3]) {
+        for (corners, corner) in self.0.iter_mut().zip(triangle) {
+            corners[lane % GROUP] =
+                [corner.x, corner.y, corner.depth.to_bits() as i32, corner.outcode as i32];
+        }
+    }
+
+    /// The x and y of one triangle's corners.
+    pub fn positions(&self, lane: usize) -> [[i32; 2]; 3] {
+        self.0.each_ref().map(|corners| [corners[lane][0], corners[lane][1]])
+    }
+
+    #[inline(always)]
+    pub fn group<S: Simd>(&self, simd: S) -> TriangleGroup<S> {
+        TriangleGroup([self.corner(simd, 0), self.corner(simd, 1), self.corner(simd, 2)])
+    }
+
+    /// Transposes 16 vertices of four numbers into four vectors of 16.
+    #[inline(always)]
+    fn corner<S: Simd>(&self, simd: S, corner: usize) -> Corner<S> {
+        let words = self.0[corner].as_flattened().as_chunks().0;
+        let (even, odd) = i32x16::load_array(simd, words[0]).deinterleave(i32x16::load_array(simd, words[1]));
+        let (more_even, more_odd) =
+            i32x16::load_array(simd, words[2]).deinterleave(i32x16::load_array(simd, words[3]));
+        let (x, depth) = even.deinterleave(more_even);
+        Corner { x, y: odd.unzip_low(more_odd), depth: depth.bitcast() }
+    }
+}
+
+impl<S: Simd> TriangleGroup<S> {
+    /// Twice the area in square subpixels; positive if the corners run counter-clockwise, with y down.
+    /// The sign is always exact.
+    #[inline(always)]
+    pub fn signed_area(self) -> f32x16<S> {
+        let [a, b, c] = self.0;
+        let area = LongInt::dot([c.x - a.x, b.x - a.x], [b.y - a.y, a.y - c.y]);
+        area.is_small().select(area.low_bits.to_float(), area.estimate)
+    }
+
+    /// A depth that no sample of each triangle comes nearer than, with a wide margin for rounding.
+    #[inline(always)]
+    pub fn nearest(self) -> f32x16<S> {
+        let [a, b, c] = self.0;
+        let (least, most) = (a.depth.min(b.depth).min(c.depth), a.depth.max(b.depth).max(c.depth));
+        least - (most - least) - 1e-6
+    }
+
+    /// The pixels of `scissor` that have one of `samples` in each triangle's bounding box.
+    #[inline(always)]
+    pub fn pixels(self, samples: &[Offset], scissor: Bounds) -> GroupBounds<S> {
+        let [a, b, c] = self.0;
+        let (left, right) = span([a.x, b.x, c.x], samples, 0);
+        let (top, bottom) = span([a.y, b.y, c.y], samples, 1);
+        GroupBounds {
+            left: left.max(scissor.left),
+            top: top.max(scissor.top),
+            right: right.min(scissor.right),
+            bottom: bottom.min(scissor.bottom),
+        }
+    }
+}
+
+/// Along one axis, the pixels that have a sample between the least and the greatest of three coordinates.
+#[inline(always)]
+fn span<S: Simd>([a, b, c]: [i32x16<S>; 3], samples: &[Offset], axis: usize) -> (i32x16<S>, i32x16<S>) {
+    let (first, last) =
+        samples.iter().fold((SUBPIXELS, 0), |(low, high), at| (low.min(at[axis]), high.max(at[axis])));
+    let (low, high) = (a.min(b).min(c) + (SUBPIXELS - 1 - last), a.max(b).max(c) + (SUBPIXELS - first));
+    (low >> SUBPIXEL_BITS, high >> SUBPIXEL_BITS)
+}
+
+impl<S: Simd> GroupBounds<S> {
+    #[inline(always)]
+    pub fn splat(simd: S, Bounds { left, top, right, bottom }: Bounds) -> Self {
+        let (left, top) = (i32x16::splat(simd, left), i32x16::splat(simd, top));
+        Self { left, top, right: i32x16::splat(simd, right), bottom: i32x16::splat(simd, bottom) }
+    }
+
+    /// [`Bounds::coarsen`] of each.
+    #[inline(always)]
+    pub fn coarsen(self, side: usize) -> Self {
+        let (shift, slack) = (side.ilog2(), side as i32 - 1);
+        Self {
+            left: self.left >> shift,
+            top: self.top >> shift,
+            right: (self.right + slack) >> shift,
+            bottom: (self.bottom + slack) >> shift,
+        }
+    }
+
+    /// How many cells each has, unless it is empty.
+    #[inline(always)]
+    pub fn count(self) -> i32x16<S> {
+        (self.right - self.left) * (self.bottom - self.top)
+    }
+
+    /// The smallest rectangle that holds all the `chosen` ones.
+    #[inline(always)]
+    pub fn union(self, chosen: mask32x16<S>) -> Bounds {
+        let nothing = Self::splat(self.left.simd, Bounds::NOTHING);
+        Bounds {
+            left: chosen.select(self.left, nothing.left).reduce_min(),
+            top: chosen.select(self.top, nothing.top).reduce_min(),
+            right: chosen.select(self.right, nothing.right).reduce_max(),
+            bottom: chosen.select(self.bottom, nothing.bottom).reduce_max(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_not_empty(self) -> mask32x16<S> {
+        self.left.simd_lt(self.right) & self.top.simd_lt(self.bottom)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Bounds {
+        Bounds {
+            left: self.left[lane],
+            top: self.top[lane],
+            right: self.right[lane],
+            bottom: self.bottom[lane],
+        }
+    }
+}
+
+/// An integer that may not fit 32 bits. If it is small its low bits are all of it; if not, only its sign and
+/// rough size ever matter. That spares the 64-bit arithmetic that SIMD is poor at.
+#[derive(Clone, Copy)]
+pub struct LongInt<S: Simd> {
+    pub low_bits: i32x16<S>,
+    pub estimate: f32x16<S>,
+}
+
+impl<S: Simd> LongInt<S> {
+    /// The size from which a number counts as large.
+    pub const LARGE: i32 = 1 << 30;
+
+    /// `a · b`, for components below 2²³. The estimate is then off by less than 2²⁴.
+    #[inline(always)]
+    pub fn dot(a: [i32x16<S>; 2], b: [i32x16<S>; 2]) -> Self {
+        let estimate = float(a[0]) * float(b[0]) + float(a[1]) * float(b[1]);
+        Self { low_bits: a[0] * b[0] + a[1] * b[1], estimate }
+    }
+
+    #[inline(always)]
+    pub fn is_small(self) -> mask32x16<S> {
+        self.estimate.abs().simd_lt(Self::LARGE as f32)
+    }
+}
+
+#[inline(always)]
+pub fn float<S: Simd>(integers: i32x16<S>) -> f32x16<S> {
+    integers.to_float()
+}
+
+/// The lanes whose bits are set, lowest first.
+#[inline(always)]
+pub fn set_lanes(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then_some(bits.trailing_zeros() as usize % GROUP);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}

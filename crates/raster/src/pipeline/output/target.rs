@@ -1,0 +1,191 @@
+//! The output merger: discard, blend and store a batch's results in the samples that they belong to.
+
+use fearless_simd::{f32x16, mask32x16, prelude::*};
+
+use crate::{
+    Channels,
+    channels::{assemble, scatter},
+    inline,
+    lanes::{LANES, Row, Rows},
+    pipeline::tile::{Block, FULL_BLOCK, SamplePlane},
+    simd::{only_caller, overwrite, vectorized},
+};
+
+/// Where some neighbouring lanes of a batch go: the fragments of one block.
+#[derive(Clone, Copy, Default)]
+pub struct Slot {
+    pub masks: u64,
+    pub block: usize,
+    pub pixels: u16,
+    pub first_lane: u8,
+}
+
+impl Slot {
+    /// The pixels in which `sample` is to be written.
+    #[inline(always)]
+    pub fn covered<S: Simd>(self, simd: S, sample: usize) -> mask32x16<S> {
+        mask32x16::from_bitmask(simd, self.masks >> (16 * sample))
+    }
+
+    /// Whether that is all of them.
+    #[inline(always)]
+    pub fn covers_all(self, sample: usize) -> bool {
+        (self.masks >> (16 * sample)) as u16 == FULL_BLOCK
+    }
+
+    /// Moves this slot's lanes of `row` back to their fragments in the block.
+    #[inline(always)]
+    pub fn unpack<S: Simd>(self, simd: S, row: &Row) -> f32x16<S> {
+        let first = usize::from(self.first_lane);
+        let start = first.min(LANES - 16);
+        let values = f32x16::from_slice(simd, &row.0[start..start + 16]);
+        if self.pixels == FULL_BLOCK {
+            return values;
+        }
+        let from_first =
+            values.compress(mask32x16::from_bitmask(simd, u64::from(FULL_BLOCK) << (first - start)));
+        from_first.expand(mask32x16::from_bitmask(simd, self.pixels.into()))
+    }
+}
+
+/// The samples that a batch is shaded for.
+pub struct Target<'a> {
+    plane: &'a mut SamplePlane,
+    /// Depths that are to be stored once it is known which fragments are kept.
+    late_depths: Option<&'a [Block<f32>]>,
+    slots: &'a mut [Slot],
+    /// How many of each pixel's samples take colours.
+    samples: usize,
+    /// If present, this is given the arguments of [`Self::receive`], for the pixel inspector.
+    pub captured: Option<(Vec<Row>, Vec<Row>)>,
+}
+
+impl<'a> Target<'a> {
+    #[inline(always)]
+    pub fn new(
+        plane: &'a mut SamplePlane,
+        slots: &'a mut [Slot],
+        late_depths: Option<&'a [Block<f32>]>,
+    ) -> Self {
+        Self { samples: plane.samples, plane, late_depths, slots, captured: None }
+    }
+
+    /// Takes note of the shader's result, and drops the fragments whose lane in `kept` is zero.
+    /// With no such row, all are kept.
+    #[inline(always)]
+    pub fn receive(&mut self, result: &[Row], kept: &[Row]) {
+        if let Some(captured) = &mut self.captured {
+            *captured = (result.to_vec(), kept.to_vec());
+        }
+        if let [kept] = kept {
+            vectorized!(simd => self.discard(simd, kept));
+        }
+    }
+
+    #[inline(always)]
+    fn discard<S: Simd>(&mut self, simd: S, kept: &Row) {
+        for slot in &mut *self.slots {
+            let kept = slot.unpack(simd, kept).simd_gt(0.0).to_bitmask();
+            slot.masks &= kept | kept << 16 | kept << 32 | kept << 48;
+        }
+    }
+
+    /// Lets `shade` discard fragments, but not store any colour.
+    pub fn discard_only(&mut self, shade: impl FnOnce(&mut Self)) {
+        let samples = std::mem::take(&mut self.samples);
+        shade(self);
+        self.samples = samples;
+    }
+
+    /// Stores `rows` in the samples that the fragments cover.
+    pub fn write<R: Rows>(&mut self, rows: &R) {
+        vectorized!(simd => self.each_block::<_, R, R>(simd, rows, store));
+        self.write_depths();
+    }
+
+    /// Stores `mix((new, behind))` in the samples that the fragments cover.
+    pub fn blend<T: Channels, P: Channels>(&mut self, rows: &T::Rows, mix: impl Fn((T, P)) -> P) {
+        vectorized!(simd => self.blend_with(simd, rows, &mix));
+        self.write_depths();
+    }
+
+    #[inline(always)]
+    fn blend_with<S: Simd, T: Channels, P: Channels>(
+        &mut self,
+        simd: S,
+        rows: &T::Rows,
+        mix: &impl Fn((T, P)) -> P,
+    ) {
+        let call = only_caller();
+        self.each_block::<_, _, P::Rows>(
+            simd,
+            rows,
+            inline!(|simd, new, block, covered, strip| {
+                let mut mixed = P::Rows::ZERO_QUARTER;
+                #[allow(
+                    clippy::needless_range_loop,
+                    reason = "`i` counts along each channel, not over the channels"
+                )]
+                for i in 0..16 {
+                    let behind = assemble(inline!(|channel| strip[channel].quarter(block)[i]));
+                    let pixel = call(mix, (assemble(inline!(|channel| new[channel][i])), behind));
+                    scatter(pixel, inline!(|channel, value| mixed.as_mut()[channel][i] = value));
+                }
+                store(simd, mixed.as_mut(), block, covered, strip);
+            }),
+        );
+    }
+
+    /// Calls `visit(simd, the block's part of rows, block, covered, the strip that holds it)` for each slot and sample.
+    /// Knowing the pixel's rows `P` lets the loops over them be unrolled.
+    #[inline(always)]
+    fn each_block<S: Simd, R: Rows, P: Rows>(
+        &mut self,
+        simd: S,
+        rows: &R,
+        mut visit: impl FnMut(S, &[[f32; 16]], usize, mask32x16<S>, &mut [Row]),
+    ) {
+        let plane = &mut *self.plane;
+        for slot in &*self.slots {
+            let mut new = R::ZERO_QUARTER;
+            for (new, row) in new.as_mut().iter_mut().zip(rows.as_ref()) {
+                slot.unpack(simd, row).store_array(new);
+            }
+            for sample in 0..self.samples {
+                let strip = &mut plane.strip_mut(slot.block / 4, sample)[..P::LEN];
+                if slot.covers_all(sample) {
+                    // With a constant mask the compiler leaves out the choosing.
+                    visit(simd, new.as_mut(), slot.block, mask32x16::splat(simd, true), strip);
+                } else {
+                    visit(simd, new.as_mut(), slot.block, slot.covered(simd, sample), strip);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn write_depths(&mut self) {
+        if let Some(depths) = self.late_depths {
+            vectorized!(simd => self.copy_depths(simd, depths));
+        }
+    }
+
+    #[inline(always)]
+    fn copy_depths<S: Simd>(&mut self, simd: S, depths: &[Block<f32>]) {
+        for slot in &*self.slots {
+            for sample in 0..self.plane.samples {
+                let at = slot.block * self.plane.samples + sample;
+                let depth = f32x16::load_array_ref(simd, &depths[at].0);
+                overwrite(&mut self.plane.depths[at].0, slot.covered(simd, sample), depth);
+            }
+        }
+    }
+}
+
+/// Stores each channel of `new` in the `covered` pixels of one block of a strip.
+#[inline(always)]
+fn store<S: Simd>(simd: S, new: &[[f32; 16]], block: usize, covered: mask32x16<S>, strip: &mut [Row]) {
+    for (stored, new) in strip.iter_mut().zip(new) {
+        overwrite(stored.quarter_mut(block), covered, f32x16::load_array_ref(simd, new));
+    }
+}

@@ -1,0 +1,262 @@
+//! Drawing one tile: each of its triangles through coverage and depth into the visibility buffer, and that through shading.
+
+use fearless_simd::{mask32x16, prelude::*};
+
+use super::{
+    binning::lists::{Entries, JoinedList, TileLists},
+    bounds::Bounds,
+    coverage::{setup::Setup, traversal::BlockTraversal},
+    depth::{
+        DepthStage, DepthState,
+        front_to_back::{WORTH_SORTING, depth_slabs, in_slab},
+        hierarchical_z::HierarchicalZ,
+        visibility::{Layer, NO_PRIMITIVE, Visibility},
+    },
+    draw::{Draw, FragmentStage},
+    geometry::{
+        group::{GROUP, TriangleBuffer},
+        vertex::Primitives,
+    },
+    memory::{PassError, grow},
+    output::update::update_plane,
+    shading::{FragmentQueues, LayerShader, interpolate::Interpolants},
+    stats::Stats,
+    tile::{Format, SamplePlane, Tile},
+};
+use crate::{
+    antialias::{Offset, ShadingPoint},
+    simd::vectorized,
+};
+
+/// A pass after binning: all that its tiles need to know.
+#[derive(Clone, Copy)]
+pub struct BinnedPass<'a> {
+    pub format: &'a Format,
+    pub draws: &'a [Draw<'a>],
+    /// Those of each draw.
+    pub primitives: &'a [Primitives<'a>],
+    pub lists: TileLists<'a>,
+}
+
+/// One thread's memory, aligned so that no two threads write to the same line of the cache.
+#[derive(Default)]
+#[repr(align(128))]
+pub struct Worker {
+    pub scratch: TileScratch,
+    /// Takes the place of the frame's own tile when the samples need not be kept.
+    pub tile: Tile,
+}
+
+/// The working memory for drawing a tile.
+#[derive(Default)]
+pub struct TileScratch {
+    list: JoinedList,
+    /// Some of the list's codes, in another order.
+    reordered: Vec<u32>,
+    traversal: Box<BlockTraversal>,
+    shading: Box<PendingShading>,
+}
+
+/// The visibility buffer, and what it takes to shade it.
+#[derive(Default)]
+pub struct PendingShading {
+    visibility: Visibility,
+    queues: FragmentQueues,
+    pub interpolants: Interpolants,
+}
+
+impl PendingShading {
+    /// Stages 5 and 6, for every waiting sample, draw by draw.
+    #[inline(never)]
+    fn shade(&mut self, pass: BinnedPass, point: ShadingPoint, plane: &mut SamplePlane, stats: &mut Stats) {
+        let Self { visibility, queues, interpolants } = self;
+        for (draw, blocks) in visibility.waiting.drain(..) {
+            let FragmentStage::Shaded { shader, in_order, .. } = &pass.draws[draw].fragment else { continue };
+            let (primitives, point) = (&pass.primitives[draw], point.in_pixel());
+            for Layer { ids, depths } in &mut visibility.layers[..=visibility.deepest] {
+                let late_depths = (*in_order && primitives.input.state.depth_write).then_some(&depths[..]);
+                LayerShader { primitives, shader, point, late_depths, plane, interpolants, stats }
+                    .run(ids, blocks, queues);
+            }
+        }
+        visibility.deepest = 0;
+    }
+}
+
+impl TileScratch {
+    /// Calls `draw(rasterizer, triangles)` for each plane of `tile`, whose number is `index`.
+    pub fn for_each_plane(
+        &mut self,
+        pass: BinnedPass,
+        index: usize,
+        tile: &mut Tile,
+        mut draw: impl FnMut(&mut TileRasterizer, Entries),
+    ) -> Result<Stats, PassError> {
+        let Self { list, reordered, traversal, shading } = self;
+        let (bounds, mut stats) = (pass.format.tile_bounds(index), Stats::default());
+        let entries = list.join(pass.lists, index)?;
+        let reordered = grow(reordered, entries.codes.len(), || 0)?;
+        for (plane, point) in tile.open(pass.format)?.iter_mut().zip(pass.format.antialias.shading_points()) {
+            if shading.visibility.layers.is_empty() {
+                shading.visibility.add_layer(plane.samples);
+            }
+            shading.interpolants.begin(point);
+            let hierarchical_z = HierarchicalZ::UNKNOWN;
+            let mut rasterizer = TileRasterizer {
+                pass,
+                bounds,
+                point,
+                plane,
+                traversal,
+                shading,
+                reordered,
+                hierarchical_z,
+                stats,
+            };
+            draw(&mut rasterizer, entries);
+            stats = rasterizer.stats;
+        }
+        Ok(stats)
+    }
+}
+
+/// One plane of one tile, being drawn.
+pub struct TileRasterizer<'a> {
+    pub pass: BinnedPass<'a>,
+    pub bounds: Bounds,
+    pub point: ShadingPoint,
+    pub plane: &'a mut SamplePlane,
+    pub traversal: &'a mut BlockTraversal,
+    pub shading: &'a mut PendingShading,
+    reordered: &'a mut [u32],
+    hierarchical_z: HierarchicalZ,
+    stats: Stats,
+}
+
+/// Some triangles of one draw.
+#[derive(Clone, Copy)]
+struct Triangles<'a> {
+    draw: usize,
+    codes: &'a [u32],
+    /// Whether triangles that were submitted after them may have been drawn already.
+    reordered: bool,
+}
+
+impl TileRasterizer<'_> {
+    /// Takes `entries` through coverage and depth, draw by draw. Shading is put off for as long as the draws are opaque.
+    pub fn rasterize(&mut self, mut entries: Entries) {
+        let BinnedPass { draws, primitives, lists, .. } = self.pass;
+        while let Some(&first) = entries.codes.first() {
+            let draw = Primitives::owner(primitives, lists.id(first));
+            let own = entries
+                .take(entries.codes.partition_point(|&code| lists.id(code) < primitives[draw].ids.end));
+
+            if let Some(&(earlier, _)) = self.shading.visibility.waiting.last()
+                && !(draws[draw].is_opaque() && draws[earlier].is_opaque())
+            {
+                self.shade();
+            }
+            if let FragmentStage::Update(update) = &draws[draw].fragment {
+                update_plane(
+                    self.plane,
+                    primitives[draw].scissor.intersect(self.bounds),
+                    self.point.in_pixel(),
+                    update,
+                );
+            } else if own.codes.len() >= WORTH_SORTING
+                && self.depth_state(draw).favors_front_to_back(&primitives[draw])
+            {
+                self.rasterize_front_to_back(draw, own);
+            } else {
+                self.rasterize_triangles(Triangles { draw, codes: own.codes, reordered: false });
+            }
+        }
+    }
+
+    /// Shades every sample that waits in the visibility buffer.
+    pub fn shade(&mut self) {
+        self.shading.shade(self.pass, self.point, self.plane, &mut self.stats);
+    }
+
+    #[inline(always)]
+    fn depth_state(&self, draw: usize) -> DepthState {
+        DepthState::of(&self.pass.primitives[draw], self.pass.draws[draw].in_order(), self.bounds)
+    }
+
+    fn rasterize_front_to_back(&mut self, draw: usize, entries: Entries) {
+        let buffer = std::mem::take(&mut self.reordered);
+        for (number, slab) in depth_slabs(entries).enumerate() {
+            let hidden_from = self.hierarchical_z.hides_all_from(self.plane);
+            if slab.start >= hidden_from {
+                break;
+            }
+            let (visible, buffer) = (slab.start..slab.end.min(hidden_from), &mut *buffer);
+            let codes = vectorized!(simd => in_slab(simd, entries, visible, buffer));
+            self.rasterize_triangles(Triangles { draw, codes, reordered: number > 0 });
+        }
+        self.reordered = buffer;
+    }
+
+    /// Chooses the copy of [`Self::rasterize_groups`] that is compiled for these samples and this state.
+    fn rasterize_triangles(&mut self, triangles: Triangles) {
+        match (self.point.samples, self.depth_state(triangles.draw) == DepthState::DEFAULT) {
+            (&[a, b, c, d], true) => self.dispatch::<4, true>(triangles, &[a, b, c, d]),
+            (&[a, b, c, d], false) => self.dispatch::<4, false>(triangles, &[a, b, c, d]),
+            (_, true) => self.dispatch::<1, true>(triangles, &[self.point.at]),
+            (_, false) => self.dispatch::<1, false>(triangles, &[self.point.at]),
+        }
+    }
+
+    fn dispatch<const N: usize, const DEFAULT: bool>(&mut self, triangles: Triangles, samples: &[Offset; N]) {
+        vectorized!(simd => self.rasterize_groups::<_, N, DEFAULT>(simd, triangles, samples));
+    }
+
+    /// Stages 3 and 4, for 16 triangles at a time. `DEFAULT` lets the compiler drop the tests for other states.
+    #[inline(always)]
+    fn rasterize_groups<S: Simd, const N: usize, const DEFAULT: bool>(
+        &mut self,
+        simd: S,
+        Triangles { draw, codes, reordered }: Triangles,
+        samples: &[Offset; N],
+    ) {
+        let primitives = &self.pass.primitives[draw];
+        let state = if DEFAULT { DepthState::DEFAULT } else { self.depth_state(draw) };
+        let shaded = !matches!(self.pass.draws[draw].fragment, FragmentStage::DepthOnly);
+        let (scissor, mut triangles) = (primitives.scissor.intersect(self.bounds), TriangleBuffer::default());
+        for codes in codes.chunks(GROUP) {
+            let ids = self.pass.lists.collect(codes, primitives, &mut triangles);
+            let ids = if shaded { ids } else { [NO_PRIMITIVE; GROUP] };
+            let setup = Setup::new(triangles.group(simd), scissor, samples, &primitives.input.state);
+            let mut live = setup.live & mask32x16::from_bitmask(simd, (1 << codes.len()) - 1);
+            let touched = setup.blocks.union(live);
+            live &= !self.hierarchical_z.hides(state.depth_test, touched, &setup, &self.plane.depths);
+            if live.all_false() {
+                continue;
+            }
+
+            if shaded {
+                self.shading.visibility.wait(draw, touched);
+            }
+            let (mut visits, mut depth) =
+                (self.traversal.list(&setup, live), DepthStage::new(simd, &setup, &ids, state));
+            if state.in_order {
+                while !depth.queue(&mut visits, &mut self.plane.depths, &mut self.shading.visibility) {
+                    if !self.shading.visibility.add_layer(N) {
+                        self.shading.shade(self.pass, self.point, self.plane, &mut self.stats);
+                        self.shading.visibility.wait(draw, touched);
+                    }
+                }
+            } else {
+                depth.replace(
+                    visits,
+                    DEFAULT && reordered,
+                    &mut self.plane.depths,
+                    &mut self.shading.visibility,
+                );
+            }
+            self.stats.samples_covered += depth.covered.reduce_sum() as u64;
+            self.stats.samples_passed += depth.passed.reduce_sum() as u64;
+            self.hierarchical_z.note(setup.blocks, live);
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Stage 5, shading: turn the visibility buffer into batches of fragments, and run the draws' shaders on them.
+//!
+//! Fragments are packed into a batch (`queue.rs`), given their primitives' corners (`corners.rs`), and then their
+//! perspective-correct barycentric coordinates (`interpolate.rs`).
+
+pub mod corners;
+pub mod interpolate;
+pub mod queue;
+
+use std::ops::Range;
+
+use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
+use raster_scene::math::*;
+
+use self::{
+    interpolate::Interpolants,
+    queue::{FragmentBlock, FragmentQueue},
+};
+use super::{
+    bounds::Bounds,
+    depth::visibility::{NO_PRIMITIVE, is_primitive, signed},
+    geometry::vertex::Primitives,
+    output::target::Target,
+    stats::Stats,
+    tile::{BLOCKS, Block, FULL_BLOCK, SamplePlane, block_at},
+};
+use crate::simd::vectorized;
+
+/// Runs the fragment shader on a batch, and stores the results.
+pub type BatchShader<'a> = Box<dyn Fn(&Interpolants, &mut Target) + Sync + 'a>;
+
+/// Whole blocks wait by themselves, so that they need neither packing nor unpacking.
+#[derive(Default)]
+pub struct FragmentQueues {
+    whole: FragmentQueue,
+    partial: FragmentQueue,
+}
+
+/// One layer of one draw, being shaded. No two of its fragments share a sample, so they may go in any order.
+pub struct LayerShader<'a> {
+    pub primitives: &'a Primitives<'a>,
+    pub shader: &'a BatchShader<'a>,
+    /// Where in its pixel each fragment is shaded.
+    pub point: Vec2,
+    /// The layer's depths, if the draw stores those only once it knows which fragments are kept (late-Z).
+    pub late_depths: Option<&'a [Block<f32>]>,
+    pub plane: &'a mut SamplePlane,
+    pub interpolants: &'a mut Interpolants,
+    pub stats: &'a mut Stats,
+}
+
+impl LayerShader<'_> {
+    /// Takes the draw's fragments out of `blocks` of the layer `ids`, and shades them.
+    pub fn run(&mut self, ids: &mut [Block<u32>], blocks: Bounds, queues: &mut FragmentQueues) {
+        match self.plane.samples {
+            4 => vectorized!(simd => self.gather::<_, 4>(simd, ids, blocks, queues)),
+            _ => vectorized!(simd => self.gather::<_, 1>(simd, ids, blocks, queues)),
+        }
+        self.finish(queues);
+    }
+
+    /// Queues the draw's fragments in `blocks` of the layer `ids`, whose pixels have `N` samples.
+    #[inline(always)]
+    fn gather<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        ids: &mut [Block<u32>],
+        blocks: Bounds,
+        queues: &mut FragmentQueues,
+    ) {
+        let ids = ids[..BLOCKS * N].as_chunks_mut::<N>().0;
+        let (own, late_depths) = (self.primitives.ids.clone(), self.late_depths);
+        for row in blocks.rows() {
+            for column in blocks.columns() {
+                // Going to and fro stays longer inside a triangle, whose corners then need not be loaded again.
+                let column = if row % 2 == 0 { column } else { blocks.left + blocks.right - 1 - column };
+                let block = block_at(column, row);
+                let mut visible = BlockIds::new(simd, &mut ids[block], &own);
+                if let Some(depths) = late_depths {
+                    // A fragment that was kept since these were rasterized may have hidden them.
+                    for (sample, at) in (block * N..).take(N).enumerate() {
+                        let new = f32x16::load_array(simd, depths[at].0);
+                        let stored = f32x16::load_array(simd, self.plane.depths[at].0);
+                        visible.keep(sample, self.primitives.input.state.depth_test.passes(new, stored));
+                    }
+                }
+                for _ in 0..N {
+                    let fragments = visible.next_fragments();
+                    match fragments.pixels {
+                        0 => break,
+                        FULL_BLOCK => self.add(&mut queues.whole, fragments, (column, row)),
+                        _ => self.add(&mut queues.partial, fragments, (column, row)),
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add<S: Simd>(&mut self, queue: &mut FragmentQueue, fragments: FragmentBlock<S>, block: (i32, i32)) {
+        if !queue.fits(fragments.pixels.count_ones() as usize) {
+            self.shade(queue);
+        }
+        queue.push(fragments, block, self.point);
+    }
+
+    /// Empties both queues, in one batch if that holds them.
+    fn finish(&mut self, FragmentQueues { whole, partial }: &mut FragmentQueues) {
+        if whole.fits(partial.fragments()) {
+            whole.append(partial);
+        }
+        for queue in [whole, partial].into_iter().filter(|queue| queue.fragments() > 0) {
+            self.shade(queue);
+        }
+    }
+
+    /// Runs the draw's shader on what is in `queue`.
+    #[inline(never)]
+    fn shade(&mut self, queue: &mut FragmentQueue) {
+        self.stats.fragments_shaded += queue.fragments() as u64;
+        self.interpolants.load(queue, self.primitives);
+        (self.shader)(self.interpolants, &mut Target::new(self.plane, queue.slots(), self.late_depths));
+        queue.clear();
+    }
+}
+
+/// One draw's primitives, taken out of the `N` samples of a block.
+struct BlockIds<S: Simd, const N: usize>([u32x16<S>; N]);
+
+impl<S: Simd, const N: usize> BlockIds<S, N> {
+    #[inline(always)]
+    fn new(simd: S, stored: &mut [Block<u32>; N], own: &Range<u32>) -> Self {
+        let none = u32x16::splat(simd, NO_PRIMITIVE);
+        let mut taken = [none; N];
+        for (taken, stored) in taken.iter_mut().zip(stored) {
+            let ids = u32x16::load_array(simd, stored.0);
+            let is_own = signed(ids).simd_gt(own.start as i32 - 1) & signed(ids).simd_lt(own.end as i32);
+            is_own.select(none, ids).store_array(&mut stored.0);
+            *taken = is_own.select(ids, none);
+        }
+        Self(taken)
+    }
+
+    /// Drops one sample in all but some pixels.
+    #[inline(always)]
+    fn keep(&mut self, sample: usize, pixels: mask32x16<S>) {
+        self.0[sample] = pixels.select(self.0[sample], u32x16::splat(self.0[0].simd, NO_PRIMITIVE));
+    }
+
+    /// Takes one primitive from each pixel that has any left. Under MSAA a pixel may show up to four.
+    #[inline(always)]
+    fn next_fragments(&mut self) -> FragmentBlock<S> {
+        let mut fragments = FragmentBlock { ids: self.0[0], pixels: 0, masks: 0 };
+        // NO_PRIMITIVE is the largest number.
+        for ids in self.0 {
+            fragments.ids = fragments.ids.min(ids);
+        }
+        for (sample, ids) in self.0.iter_mut().enumerate() {
+            let same = ids.simd_eq(fragments.ids);
+            let pixels = (same & is_primitive(*ids)).to_bitmask();
+            (fragments.pixels, fragments.masks) =
+                (fragments.pixels | pixels as u16, fragments.masks | pixels << (16 * sample));
+            *ids = same.select(u32x16::splat(ids.simd, NO_PRIMITIVE), *ids);
+        }
+        fragments
+    }
+}
