@@ -1,17 +1,15 @@
 //! Assignment 8, a mass-spring rope: `cargo run --example task8`
 //!
-//! The physics is in `src/rope.rs`. This file is the scene and its clock.
+//! The physics is in `crates/textbook/src/rope.rs`. This file is the scene and its clock.
 
 mod args;
 
 use std::time::{Duration, Instant};
 
 use args::{Args, MOST_STEPS};
-use course::{
-    rope::{Laws, Method, Physics, Rope, Vector},
-    viewer::{self, App, Event, Key, say},
-};
+use course::viewer::{self, App, Event, Key, say};
 use raster::{Canvas, Probe, Result, prelude::*};
+use textbook::rope::{Laws, Method, Physics, Rope, Vector};
 
 const COLORS: [Rgb; 2] = [Rgb::new(0.0, 0.0, 1.0), Rgb::new(0.0, 1.0, 0.0)];
 

@@ -1,6 +1,5 @@
 //! The checker and `--mine`. These tests hold whatever a student has written in the exercises.
 
-use course::rope::*;
 use homework::{
     Answers,
     pictures::{self, Shader, Shading, Tree, View},
@@ -8,6 +7,7 @@ use homework::{
 use raster::prelude::*;
 use raster_testkit::*;
 use raster_trace::{Film, Material, PathTracer, Ray, Scene, Shape, Triangle, cornell, pixel_ray};
+use textbook::rope::*;
 
 /// Whether the function's body is still its blank and nothing else.
 fn is_blank(task: u8, name: &str) -> bool {
@@ -156,7 +156,7 @@ fn right_answers_swing_the_examples_rope() {
     for method in
         [Method::Explicit { drag: 0.5 }, Method::SemiImplicit { drag: 0.1 }, Method::Verlet { loss: 0.01 }]
     {
-        let [theirs, ours] = [Answers::key().into(), Laws::default()].map(|laws| {
+        let [theirs, ours] = [course::mine::laws(Answers::key()), Laws::default()].map(|laws| {
             let physics = Physics { mass: 2.0, stiffness: 9.0, gravity: Vector::new(0.0, -1.0), laws };
             let mut rope = Rope::new(Vector::zeros(), Vector::new(5.0, 0.0), 4, physics, method);
             (0..100).for_each(|_| rope.step(0.02));

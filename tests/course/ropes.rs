@@ -1,7 +1,7 @@
 //! Assignment 8.
 
-use course::rope::*;
 use raster_testkit::*;
+use textbook::rope::*;
 
 fn task8(arguments: &str) -> std::process::Command {
     let mut command = example("task8");

@@ -84,7 +84,7 @@ fn the_rasterizer_shades_the_point_that_a_ray_hits() {
 #[test]
 fn a_thin_line_lights_the_nearest_pixel_of_each_column() {
     let mut frame = Framebuffer::new(16, 16, sample_grid(1)).unwrap();
-    draw_line(&mut frame, [vec4(-1.0, 1.0, 0.0, 1.0), vec4(1.0, 0.25, 0.0, 1.0)], 1.0, Rgb::WHITE);
+    draw_line(&mut frame, [vec4(-1.0, 1.0, 0.0, 1.0), vec4(1.0, 0.25, 0.0, 1.0)], 1.0, |_| Rgb::WHITE);
     for ((x, y), color) in frame.resolve().enumerate() {
         assert_eq!(color.r == 1.0, y == ((x as f32 + 0.5) * 0.375) as usize, "({x}, {y})");
     }

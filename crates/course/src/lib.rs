@@ -3,7 +3,6 @@
 mod flags;
 pub mod mine;
 mod models;
-pub mod rope;
 mod showcase;
 mod sketch;
 mod stage;
@@ -23,14 +22,14 @@ pub use self::{
 /// The Rust in the manual is compiled and run by `cargo test`.
 #[cfg(doctest)]
 mod manual {
-    #[doc = include_str!("../README.md")]
+    #[doc = include_str!("../../../README.md")]
     mod readme {}
-    #[doc = include_str!("../docs/library.md")]
+    #[doc = include_str!("../../../docs/library.md")]
     mod library {}
-    #[doc = include_str!("../docs/effects.md")]
+    #[doc = include_str!("../../../docs/effects.md")]
     mod effects {}
-    #[doc = include_str!("../docs/formats.md")]
+    #[doc = include_str!("../../../docs/formats.md")]
     mod formats {}
-    #[doc = include_str!("../docs/tracing.md")]
+    #[doc = include_str!("../../../docs/tracing.md")]
     mod tracing {}
 }

@@ -7,7 +7,12 @@ use raster_effects::Object;
 
 /// The path of one of the files in `assets/`, from any current directory.
 pub fn asset(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("assets").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .expect("this crate is in crates/")
+        .join("assets")
+        .join(name)
 }
 
 /// Our cow with her material, facing +z, with her hooves on the plane y = 0.

@@ -11,7 +11,8 @@ use raster::{Result, prelude::*, texture::Linear8};
 use raster_trace::{Film, Ray, Scene, Triangle, bvh::Split, pixel_ray};
 use raster_viewer::{Progressive, say};
 
-use crate::{Flags, Sketch, Stage, Traced, rope::Laws};
+use crate::{Flags, Sketch, Stage, Traced};
+use textbook::rope::Laws;
 
 /// The `--mine` flag.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -176,20 +177,13 @@ impl Progressive for Paths {
 
 /// The student's physics.
 pub fn task8() -> Laws {
-    answers().into()
+    laws(answers())
 }
 
-impl From<Answers> for Laws {
-    fn from(answers: Answers) -> Self {
-        let Answers {
-            rope_nodes,
-            spring_force,
-            acceleration,
-            explicit_euler,
-            semi_implicit_euler,
-            verlet,
-            ..
-        } = answers;
-        Self { rope_nodes, spring_force, acceleration, explicit_euler, semi_implicit_euler, verlet }
-    }
+/// The physics among some answers.
+pub fn laws(answers: Answers) -> Laws {
+    let Answers {
+        rope_nodes, spring_force, acceleration, explicit_euler, semi_implicit_euler, verlet, ..
+    } = answers;
+    Laws { rope_nodes, spring_force, acceleration, explicit_euler, semi_implicit_euler, verlet }
 }
