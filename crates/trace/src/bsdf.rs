@@ -82,8 +82,8 @@ impl Brdf for Bsdf {
         with_brdf!(self, brdf => brdf.sample(wo, u), None)
     }
 
-    fn density(&self, wo: Vec3, wi: Vec3) -> f32 {
-        with_brdf!(self, brdf => brdf.density(wo, wi), 0.0)
+    fn pdf(&self, wo: Vec3, wi: Vec3) -> f32 {
+        with_brdf!(self, brdf => brdf.pdf(wo, wi), 0.0)
     }
 
     fn brightness(&self, wo: Vec3) -> f32 {

@@ -9,7 +9,7 @@ use crate::{Bsdf, Material, Scene, SceneBuilder, Sphere};
 const WHITE: Rgb = Rgb::new(0.725, 0.71, 0.68);
 const RED: Rgb = Rgb::new(0.63, 0.065, 0.05);
 const GREEN: Rgb = Rgb::new(0.14, 0.45, 0.091);
-const LAMP: Rgb = Rgb::new(47.8348, 38.5664, 31.0808);
+const LIGHT: Rgb = Rgb::new(47.8348, 38.5664, 31.0808);
 
 /// Four corners, counter-clockwise from the front.
 type Quad = [[f32; 3]; 4];
@@ -26,27 +26,41 @@ pub fn camera(aspect: f32) -> Result<Camera> {
     )
 }
 
-/// The walls and the lamp, with nothing inside.
-pub fn room() -> SceneBuilder {
+/// The walls, each mesh with its albedo.
+pub fn walls() -> Vec<(Mesh, Rgb)> {
     let floor = [[552.8, 0.0, 0.0], [0.0, 0.0, 0.0], [0.0, 0.0, 559.2], [549.6, 0.0, 559.2]];
     let ceiling = [[556.0, 548.8, 0.0], [556.0, 548.8, 559.2], [0.0, 548.8, 559.2], [0.0, 548.8, 0.0]];
     let back = [floor[3], floor[2], ceiling[2], ceiling[1]];
     let left = [floor[0], floor[3], ceiling[1], ceiling[0]];
     let right = [floor[2], floor[1], ceiling[3], ceiling[2]];
-    let lamp = [[343.0, 227.0], [343.0, 332.0], [213.0, 332.0], [213.0, 227.0]].map(|[x, z]| [x, 548.7, z]);
+    vec![(flat([floor, ceiling, back]), WHITE), (flat([left]), RED), (flat([right]), GREEN)]
+}
+
+/// The short and the tall block, each with its albedo.
+pub fn block_meshes() -> Vec<(Mesh, Rgb)> {
+    let short = block([[130.0, 65.0], [82.0, 225.0], [240.0, 272.0], [290.0, 114.0]], 165.0);
+    let tall = block([[423.0, 247.0], [265.0, 296.0], [314.0, 456.0], [472.0, 406.0]], 330.0);
+    vec![(short, WHITE), (tall, WHITE)]
+}
+
+/// The walls and the light, with nothing inside.
+pub fn room() -> SceneBuilder {
+    let light = [[343.0, 227.0], [343.0, 332.0], [213.0, 332.0], [213.0, 227.0]].map(|[x, z]| [x, 548.7, z]);
     let mut room = Scene::builder();
-    room.mesh(flat([floor, ceiling, back]), Material::lambert(WHITE))
-        .mesh(flat([left]), Material::lambert(RED))
-        .mesh(flat([right]), Material::lambert(GREEN))
-        .mesh(flat([lamp]), Material::lambert(Rgb::gray(0.65)).emitting(LAMP));
+    for (mesh, albedo) in walls() {
+        room.mesh(mesh, Material::lambert(albedo));
+    }
+    room.mesh(flat([light]), Material::lambert(Rgb::gray(0.65)).emitting(LIGHT));
     room
 }
 
 /// The room with its short and its tall block.
 pub fn blocks() -> Scene {
-    let short = block([[130.0, 65.0], [82.0, 225.0], [240.0, 272.0], [290.0, 114.0]], 165.0);
-    let tall = block([[423.0, 247.0], [265.0, 296.0], [314.0, 456.0], [472.0, 406.0]], 330.0);
-    room().mesh(short, Material::lambert(WHITE)).mesh(tall, Material::lambert(WHITE)).build()
+    let mut room = room();
+    for (mesh, albedo) in block_meshes() {
+        room.mesh(mesh, Material::lambert(albedo));
+    }
+    room.build()
 }
 
 /// The room with a ball of rough gold, and one of glass that casts a caustic.

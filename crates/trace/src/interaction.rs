@@ -39,7 +39,7 @@ pub struct Scatter {
     /// What multiplies the light on that ray: BSDF × cosine / probability.
     pub weight: Rgb,
     /// The probability per unit of solid angle; infinite at a smooth surface.
-    pub density: f32,
+    pub pdf: f32,
     /// The index of refraction that the ray enters over the one it leaves; 1 for a reflection.
     /// Radiance, unlike a photon's power, must also be divided by its square.
     pub eta: f32,
@@ -107,9 +107,9 @@ impl Interaction {
     }
 
     /// The probability per unit of solid angle that [`scatter`](Self::scatter) goes along `to_light`.
-    pub fn density(&self, to_light: Vec3) -> f32 {
+    pub fn pdf(&self, to_light: Vec3) -> f32 {
         let basis = self.basis();
-        self.bsdf.density(basis.to_local(self.to_viewer), basis.to_local(to_light))
+        self.bsdf.pdf(basis.to_local(self.to_viewer), basis.to_local(to_light))
     }
 
     /// The cosine of `direction` to the shading normal over that to the true one. It is kept within bounds,
@@ -130,11 +130,11 @@ impl Interaction {
         let basis = self.basis();
         let wo = basis.to_local(self.to_viewer);
         let wi = self.bsdf.sample(wo, u)?;
-        let (density, direction) = (self.bsdf.density(wo, wi), basis.to_world(wi));
-        (density > 0.0 && self.is_on_near_side(direction)).then(|| Scatter {
+        let (pdf, direction) = (self.bsdf.pdf(wo, wi), basis.to_world(wi));
+        (pdf > 0.0 && self.is_on_near_side(direction)).then(|| Scatter {
             ray: Ray::new(self.origin(), direction),
-            weight: self.bsdf.reflected(wo, wi) * (1.0 / density),
-            density,
+            weight: self.bsdf.reflected(wo, wi) * (1.0 / pdf),
+            pdf,
             eta: 1.0,
         })
     }
@@ -146,7 +146,7 @@ impl Interaction {
         let step = |direction, weight, eta| Scatter {
             ray: self.surface.ray(unit(direction)),
             weight,
-            density: f32::INFINITY,
+            pdf: f32::INFINITY,
             eta,
         };
         let (wo, normal) = (self.to_viewer, self.shading_normal);

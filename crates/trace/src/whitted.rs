@@ -111,18 +111,17 @@ impl<F: Fn(&Interaction, &Illumination) -> Rgb + Sync> Whitted<F> {
         };
         // A panorama's own samples go to its bright spots, so a sample of the BRDF shares the work with them.
         let weighed = |lamp: LightSample| {
-            let is_sky = lamp.distance.is_infinite() && lamp.density.is_finite();
-            let share = if is_sky { mis(lamp.density, at.density(lamp.to_light)) } else { 1.0 };
+            let is_sky = lamp.distance.is_infinite() && lamp.pdf.is_finite();
+            let share = if is_sky { mis(lamp.pdf, at.pdf(lamp.to_light)) } else { 1.0 };
             lit_by(LightSample { weight: lamp.weight * share, ..lamp })
         };
         let (sky, tries_all) = (scene.environment(), emitters.len() <= Self::MOST_LIGHTS);
         let from_sky =
-            sky.map().and_then(|_| at.scatter(u)).map_or(Rgb::BLACK, |Scatter { ray, density, .. }| {
+            sky.map().and_then(|_| at.scatter(u)).map_or(Rgb::BLACK, |Scatter { ray, pdf, .. }| {
                 let chance =
                     if tries_all { f32::from(sky.is_uneven()) } else { scene.emitters.environment_chance() };
-                let radiance =
-                    sky.radiance(ray.direction) * mis(density, chance * sky.density(ray.direction));
-                lit_by(LightSample::new(ray.direction, f32::INFINITY, radiance, density))
+                let radiance = sky.radiance(ray.direction) * mis(pdf, chance * sky.pdf(ray.direction));
+                lit_by(LightSample::new(ray.direction, f32::INFINITY, radiance, pdf))
             });
         from_sky
             + if tries_all {

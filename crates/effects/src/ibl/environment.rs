@@ -159,7 +159,7 @@ fn blur_widely(radiance: &CubeMap<Rgb9e5>, side: usize, alpha: f32) -> Vec<Rgb9e
             sum.accumulate(inline!(|i| {
                 let cosine = fast::saturate(normals.get(i).dot(&direction));
                 let half = vec3((0.5 - 0.5 * cosine).sqrt(), 0.0, (0.5 + 0.5 * cosine).sqrt());
-                light * (Ggx::facets(alpha, half) * cosine)
+                light * (Ggx::ndf(alpha, half) * cosine)
             }));
         }
         lanes!(|i| sum.get(i).rgb / sum.get(i).alpha)
@@ -173,7 +173,7 @@ fn blur_narrowly(radiance: &CubeMap<Rgb9e5>, side: usize, alpha: f32) -> Vec<Rgb
     let texel = 4.0 * PI / (6 * radiance.side().pow(2)) as f32;
     let sample = |index| {
         let half = Ggx::sample(alpha, Vec3::z(), hammersley(index, SAMPLES));
-        let share = 4.0 / (SAMPLES as f32 * Ggx::facets(alpha, half));
+        let share = 4.0 / (SAMPLES as f32 * Ggx::ndf(alpha, half));
         (reflect(Vec3::z(), half), 0.5 * (share / texel).log2() + 0.5)
     };
     let samples: Vec<_> = (0..SAMPLES).map(sample).filter(|(wi, _)| wi.z > 0.0).collect();

@@ -60,8 +60,8 @@ fn integrate(roughness: f32) -> Lanes<Vec2> {
         sum.accumulate(inline!(|i| {
             let wo = eyes.get(i);
             let half = Ggx::sample(alpha, wo, u);
-            let (wi, seen) = (reflect(wo, half), 1.0 + Ggx::hidden(alpha, wo));
-            let weight = if wi.z > 0.0 { seen / (seen + Ggx::hidden(alpha, wi)) } else { 0.0 };
+            let (wi, seen) = (reflect(wo, half), 1.0 + Ggx::lambda(alpha, wo));
+            let weight = if wi.z > 0.0 { seen / (seen + Ggx::lambda(alpha, wi)) } else { 0.0 };
             let grazing = fresnel::schlick_weight(wo.dot(&half));
             vec2(1.0 - grazing, grazing) * (weight / SAMPLES as f32)
         }));

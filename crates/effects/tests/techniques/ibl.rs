@@ -69,7 +69,7 @@ fn blurred_maps_match_their_integrals_and_the_skybox_faces_the_right_way() {
         assert_near(environment.diffuse(normal), mean(&|_| 1.0), 0.02);
         let lobe = |d: Vec3| {
             let cosine = unit(d + normal).dot(&normal);
-            Ggx::facets(4.0 / 9.0, vec3((1.0 - cosine * cosine).max(0.0).sqrt(), 0.0, cosine))
+            Ggx::ndf(4.0 / 9.0, vec3((1.0 - cosine * cosine).max(0.0).sqrt(), 0.0, cosine))
         };
         assert_near(environment.prefiltered(normal, 2.0 / 3.0), mean(&lobe), 0.08);
     }

@@ -1,4 +1,4 @@
-//! The coordinates in which a surface is shaded.
+//! Tangent space: the TBN frame in which a surface is shaded.
 
 use crate::math::*;
 

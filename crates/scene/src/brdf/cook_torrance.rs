@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Brdf, Distribution, Ggx, MIN_ALPHA, fresnel, if_above, keep_above, mirrored_density, positive};
+use super::{Brdf, Distribution, Ggx, MIN_ALPHA, fresnel, if_above, keep_above, positive, reflected_pdf};
 use crate::{Rgb, fast, math::*};
 
 /// A model of how facets shadow and mask each other.
@@ -29,7 +29,7 @@ pub struct SmithSeparable;
 impl GeometryTerm for SmithSeparable {
     #[inline(always)]
     fn visible<D: Distribution>(alpha: f32, wo: Vec3, wi: Vec3, _: Vec3) -> f32 {
-        1.0 / ((1.0 + D::hidden(alpha, wo)) * (1.0 + D::hidden(alpha, wi)))
+        1.0 / ((1.0 + D::lambda(alpha, wo)) * (1.0 + D::lambda(alpha, wi)))
     }
 }
 
@@ -40,7 +40,7 @@ pub struct SmithCorrelated;
 impl GeometryTerm for SmithCorrelated {
     #[inline(always)]
     fn visible<D: Distribution>(alpha: f32, wo: Vec3, wi: Vec3, _: Vec3) -> f32 {
-        1.0 / (1.0 + D::hidden(alpha, wo) + D::hidden(alpha, wi))
+        1.0 / (1.0 + D::lambda(alpha, wo) + D::lambda(alpha, wi))
     }
 }
 
@@ -78,7 +78,7 @@ impl<D: Distribution, G: GeometryTerm> Brdf for CookTorrance<D, G> {
     #[inline(always)]
     fn evaluate(&self, wo: Vec3, wi: Vec3) -> Rgb {
         let half = unit(wo + wi);
-        let d = D::facets(self.alpha, half);
+        let d = D::ndf(self.alpha, half);
         let g = G::visible::<D>(self.alpha, wo, wi, half);
         let f = fresnel::schlick(self.f0, self.f90, wo.dot(&half));
         f * if_above(wo, wi, d * g / (4.0 * positive(wo.z) * positive(wi.z)))
@@ -90,9 +90,9 @@ impl<D: Distribution, G: GeometryTerm> Brdf for CookTorrance<D, G> {
     }
 
     #[inline(always)]
-    fn density(&self, wo: Vec3, wi: Vec3) -> f32 {
+    fn pdf(&self, wo: Vec3, wi: Vec3) -> f32 {
         let half = unit(wo + wi);
-        mirrored_density(wo, wi, half, D::density(self.alpha, wo, half))
+        reflected_pdf(wo, wi, half, D::pdf(self.alpha, wo, half))
     }
 
     #[inline(always)]

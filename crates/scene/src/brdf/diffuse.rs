@@ -1,4 +1,4 @@
-//! Matt surfaces, alone and beneath a highlight.
+//! Diffuse surfaces, alone and beneath a highlight.
 
 use std::f32::consts::FRAC_1_PI;
 
@@ -13,7 +13,7 @@ pub struct Lambert {
 }
 
 impl Lambert {
-    /// A matt surface of this colour.
+    /// A diffuse surface of this colour.
     #[inline(always)]
     pub const fn new(albedo: Rgb) -> Self {
         Self { albedo }
@@ -32,7 +32,7 @@ impl Brdf for Lambert {
     }
 
     #[inline(always)]
-    fn density(&self, wo: Vec3, wi: Vec3) -> f32 {
+    fn pdf(&self, wo: Vec3, wi: Vec3) -> f32 {
         if_above(wo, wi, wi.z * FRAC_1_PI)
     }
 
@@ -42,7 +42,7 @@ impl Brdf for Lambert {
     }
 }
 
-/// The sum of a matt base and a highlight, as made by [`Brdf::over`].
+/// The sum of a diffuse base and a highlight, as made by [`Brdf::over`].
 /// It conserves energy if their colours add up to at most 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WithDiffuse<S> {
@@ -54,7 +54,7 @@ pub struct WithDiffuse<S> {
 
 impl<S: Brdf> WithDiffuse<S> {
     #[inline(always)]
-    fn specular_chance(&self, wo: Vec3) -> f32 {
+    fn specular_probability(&self, wo: Vec3) -> f32 {
         fast::saturate(self.specular.brightness(wo) / self.brightness(wo))
     }
 }
@@ -67,16 +67,16 @@ impl<S: Brdf> Brdf for WithDiffuse<S> {
 
     #[inline(always)]
     fn sample(&self, wo: Vec3, u: Vec2) -> Option<Vec3> {
-        match warp::choose(u.x, self.specular_chance(wo)) {
+        match warp::choose(u.x, self.specular_probability(wo)) {
             (true, rest) => self.specular.sample(wo, vec2(rest, u.y)),
             (false, rest) => self.diffuse.sample(wo, vec2(rest, u.y)),
         }
     }
 
     #[inline(always)]
-    fn density(&self, wo: Vec3, wi: Vec3) -> f32 {
-        let chance = self.specular_chance(wo);
-        chance * self.specular.density(wo, wi) + (1.0 - chance) * self.diffuse.density(wo, wi)
+    fn pdf(&self, wo: Vec3, wi: Vec3) -> f32 {
+        let probability = self.specular_probability(wo);
+        probability * self.specular.pdf(wo, wi) + (1.0 - probability) * self.diffuse.pdf(wo, wi)
     }
 
     #[inline(always)]

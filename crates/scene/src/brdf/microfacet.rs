@@ -10,12 +10,12 @@ pub const MIN_ALPHA: f32 = 1e-3;
 
 /// A distribution of facet normals, whose width `alpha` is from [`MIN_ALPHA`] to 1.
 pub trait Distribution: Copy + Default {
-    /// `D(h)`: the area of facets that face along `half`, per unit of solid angle and of surface.
-    fn facets(alpha: f32, half: Vec3) -> f32;
+    /// The normal distribution function `D(h)`: the area of facets that face along `half`, per unit of solid angle and of surface.
+    fn ndf(alpha: f32, half: Vec3) -> f32;
 
     /// Smith's `Λ(w)`: the facet area hidden from `w`, over the area visible from it.
     #[inline(always)]
-    fn hidden(alpha: f32, w: Vec3) -> f32 {
+    fn lambda(alpha: f32, w: Vec3) -> f32 {
         // Walter's fit (2007) for Gaussian slopes, in a = 1 / (α tan θ).
         let a = positive(w.z) / (alpha * (w.x * w.x + w.y * w.y).sqrt());
         let fit = (1.0 - 1.259 * a + 0.396 * a * a) / (3.535 * a + 2.181 * a * a);
@@ -25,10 +25,10 @@ pub trait Distribution: Copy + Default {
     /// Draws a facet normal to mirror `wo` about.
     fn sample(alpha: f32, wo: Vec3, u: Vec2) -> Vec3;
 
-    /// The density with which [`sample`](Self::sample) gives `half`.
+    /// The pdf with which [`sample`](Self::sample) gives `half`.
     #[inline(always)]
-    fn density(alpha: f32, _wo: Vec3, half: Vec3) -> f32 {
-        Self::facets(alpha, half) * half.z
+    fn pdf(alpha: f32, _wo: Vec3, half: Vec3) -> f32 {
+        Self::ndf(alpha, half) * half.z
     }
 }
 
@@ -38,19 +38,19 @@ pub struct Ggx;
 
 impl Distribution for Ggx {
     #[inline(always)]
-    fn facets(alpha: f32, h: Vec3) -> f32 {
+    fn ndf(alpha: f32, h: Vec3) -> f32 {
         let spread = fast::max(h.x * h.x + h.y * h.y + alpha * alpha * h.z * h.z, 1e-9);
         alpha * alpha / (PI * spread * spread)
     }
 
     #[inline(always)]
-    fn hidden(alpha: f32, w: Vec3) -> f32 {
+    fn lambda(alpha: f32, w: Vec3) -> f32 {
         let z = positive(w.z);
         0.5 * ((alpha * alpha * (w.x * w.x + w.y * w.y) + z * z).sqrt() / z - 1.0)
     }
 
-    /// Draws only facets that `wo` can see. Stretched by 1 / α they form a hemisphere, and a
-    /// hemisphere mirrors parallel rays evenly over a cap (Dupuy and Benyoub, 2023).
+    /// Visible-normal sampling: draws only facets that `wo` can see. Stretched by 1 / α they form a
+    /// hemisphere, and a hemisphere mirrors parallel rays evenly over a cap (Dupuy and Benyoub, 2023).
     #[inline(always)]
     fn sample(alpha: f32, wo: Vec3, u: Vec2) -> Vec3 {
         let view = unit(vec3(alpha * wo.x, alpha * wo.y, wo.z));
@@ -59,9 +59,9 @@ impl Distribution for Ggx {
     }
 
     #[inline(always)]
-    fn density(alpha: f32, wo: Vec3, half: Vec3) -> f32 {
-        let facing_area = positive(wo.z) * (1.0 + Self::hidden(alpha, wo));
-        Self::facets(alpha, half) * positive(wo.dot(&half)) / facing_area
+    fn pdf(alpha: f32, wo: Vec3, half: Vec3) -> f32 {
+        let facing_area = positive(wo.z) * (1.0 + Self::lambda(alpha, wo));
+        Self::ndf(alpha, half) * positive(wo.dot(&half)) / facing_area
     }
 }
 
@@ -71,7 +71,7 @@ pub struct Beckmann;
 
 impl Distribution for Beckmann {
     #[inline(always)]
-    fn facets(alpha: f32, h: Vec3) -> f32 {
+    fn ndf(alpha: f32, h: Vec3) -> f32 {
         let cos2 = positive(h.z * h.z);
         let width = alpha * alpha * cos2;
         fast::exp(-(h.x * h.x + h.y * h.y) / width) / (PI * width * cos2)
@@ -89,7 +89,7 @@ pub struct BlinnFacets;
 
 impl Distribution for BlinnFacets {
     #[inline(always)]
-    fn facets(alpha: f32, h: Vec3) -> f32 {
+    fn ndf(alpha: f32, h: Vec3) -> f32 {
         // Near the normal the cosine rounds to 1, so its logarithm comes from the sine.
         let sin2 = h.x * h.x + h.y * h.y;
         let ln_cos2 = if sin2 < 1e-3 { -sin2 * (1.0 + 0.5 * sin2) } else { fast::ln(h.z * h.z) };

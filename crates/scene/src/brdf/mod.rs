@@ -19,6 +19,7 @@ mod cook_torrance;
 mod diffuse;
 pub mod fresnel;
 mod microfacet;
+mod multiple_scattering;
 mod pbr;
 mod phong;
 #[cfg(test)]
@@ -31,6 +32,7 @@ pub use self::{
     cook_torrance::{CookTorrance, GeometryTerm, SmithCorrelated, SmithSeparable, VCavity},
     diffuse::{Lambert, WithDiffuse},
     microfacet::{Beckmann, BlinnFacets, Distribution, Ggx, MIN_ALPHA},
+    multiple_scattering::AlbedoFit,
     pbr::Pbr,
     phong::{BlinnPhong, Phong},
     ward::Ward,
@@ -47,8 +49,8 @@ pub trait Brdf: Copy {
     /// `None` if `wo` or that direction is below the surface; it still counts as a sample, of no light.
     fn sample(&self, wo: Vec3, u: Vec2) -> Option<Vec3>;
 
-    /// The probability per unit of solid angle that [`sample`](Self::sample) gives `wi`.
-    fn density(&self, wo: Vec3, wi: Vec3) -> f32;
+    /// The pdf, per unit of solid angle, with which [`sample`](Self::sample) gives `wi`.
+    fn pdf(&self, wo: Vec3, wi: Vec3) -> f32;
 
     /// Roughly what share of white light is reflected towards `wo`. It only steers sampling.
     fn brightness(&self, wo: Vec3) -> f32;
@@ -84,9 +86,9 @@ fn positive(cosine: f32) -> f32 {
     fast::max(cosine, 1e-6)
 }
 
-/// The density of `wi` when `wo` is mirrored about a half vector drawn with density `of_half`.
+/// The pdf of `wi` when `wo` is mirrored about a half vector drawn with pdf `of_half`.
 /// Mirroring spreads solid angle by `4 wo·h`.
 #[inline(always)]
-fn mirrored_density(wo: Vec3, wi: Vec3, half: Vec3, of_half: f32) -> f32 {
+fn reflected_pdf(wo: Vec3, wi: Vec3, half: Vec3, of_half: f32) -> f32 {
     if_above(wo, wi, of_half / (4.0 * positive(wo.dot(&half))))
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use super::{Basis, Brdf, if_above, keep_above, mirrored_density, warp};
+use super::{Basis, Brdf, if_above, keep_above, reflected_pdf, warp};
 use crate::{Rgb, fast, math::*};
 
 /// Above this a highlight is narrower than a float's cosine can resolve.
@@ -57,7 +57,7 @@ impl Brdf for Phong {
     }
 
     #[inline(always)]
-    fn density(&self, wo: Vec3, wi: Vec3) -> f32 {
+    fn pdf(&self, wo: Vec3, wi: Vec3) -> f32 {
         (self.shininess + 1.0) * (1.0 / TAU) * self.lobe(wo, wi)
     }
 
@@ -105,9 +105,9 @@ impl Brdf for BlinnPhong {
     }
 
     #[inline(always)]
-    fn density(&self, wo: Vec3, wi: Vec3) -> f32 {
+    fn pdf(&self, wo: Vec3, wi: Vec3) -> f32 {
         let half = unit(wo + wi);
-        mirrored_density(wo, wi, half, (self.shininess + 1.0) * (1.0 / TAU) * self.lobe(half))
+        reflected_pdf(wo, wi, half, (self.shininess + 1.0) * (1.0 / TAU) * self.lobe(half))
     }
 
     #[inline(always)]

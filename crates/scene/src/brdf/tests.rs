@@ -45,7 +45,7 @@ fn grid(side: usize) -> impl Iterator<Item = Vec2> {
 
 /// The share of light reflected towards `wo`, by importance sampling.
 fn albedo(brdf: impl Brdf, wo: Vec3) -> f32 {
-    let weight = |wi| f64::from(brdf.reflected(wo, wi).g / brdf.density(wo, wi));
+    let weight = |wi| f64::from(brdf.reflected(wo, wi).g / brdf.pdf(wo, wi));
     grid(300).filter_map(|u| brdf.sample(wo, u)).map(weight).sum::<f64>() as f32 / 9e4
 }
 
@@ -147,6 +147,18 @@ fn no_model_reflects_more_than_it_receives() {
 }
 
 #[test]
+fn white_metal_reflects_everything_at_any_roughness() {
+    for roughness in (0..=10).map(|step| step as f32 / 10.0) {
+        for wo in [1.0, 0.7, 0.4, 0.15].map(|cosine| at_cosine(cosine, 0.0)) {
+            let ggx = albedo(Pbr::new(Rgb::WHITE, 1.0, roughness), wo);
+            let beckmann = albedo(Pbr::<Beckmann>::with_distribution(Rgb::WHITE, 1.0, roughness), wo);
+            assert!((0.985..1.015).contains(&ggx), "GGX reflects {ggx} at {roughness}, {wo:?}");
+            assert!((0.97..1.03).contains(&beckmann), "Beckmann reflects {beckmann} at {roughness}, {wo:?}");
+        }
+    }
+}
+
+#[test]
 fn white_phong_lobes_and_smooth_facets_lose_nothing_head_on() {
     fn check(name: &str, brdf: impl Brdf) {
         let albedo = albedo(brdf, Vec3::z());
@@ -165,7 +177,7 @@ fn awkward_directions_give_finite_values_and_black_below_the_surface() {
         let some = [Vec3::z(), Vec3::x(), vec3(1.0, 0.0, 1e-30), vec3(-1.0, 0.0, 1e-30), polar(45.0, 10.0)];
         let all = || some.into_iter().flat_map(|w| [w, -w]);
         for (wo, wi) in all().flat_map(|wo| all().map(move |wi| (wo, wi))) {
-            for value in [brdf.evaluate(wo, wi).g, brdf.density(wo, wi)] {
+            for value in [brdf.evaluate(wo, wi).g, brdf.pdf(wo, wi)] {
                 assert!(value.is_finite() && value >= 0.0, "{name}: {value} for {wo:?}, {wi:?}");
                 assert!(value == 0.0 || (wo.z > 0.0 && wi.z > 0.0), "{name} leaks");
             }
@@ -180,7 +192,7 @@ fn awkward_directions_give_finite_values_and_black_below_the_surface() {
 }
 
 #[test]
-fn samples_follow_their_density_by_chi_square() {
+fn samples_follow_their_pdf_by_chi_square() {
     const SIDE: usize = 12;
     const SAMPLES: usize = 50_000;
     fn check(name: &str, brdf: impl Brdf) {
@@ -201,7 +213,7 @@ fn samples_follow_their_density_by_chi_square() {
             }
             let fine = SIDE * 20;
             for wi in grid(fine).map(|u| at_cosine(u.x, TAU * u.y - PI)) {
-                expected[cell(wi)] += brdf.density(wo, wi) * TAU * SAMPLES as f32 / (fine * fine) as f32;
+                expected[cell(wi)] += brdf.pdf(wo, wi) * TAU * SAMPLES as f32 / (fine * fine) as f32;
             }
             expected[SIDE * SIDE] = (SAMPLES as f32 - expected.iter().sum::<f32>()).max(0.0);
             let chi_square: f32 = seen.iter().zip(expected).map(|(s, e)| (s - e).powi(2) / e.max(5.0)).sum();

@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use super::{Brdf, MIN_ALPHA, if_above, keep_above, mirrored_density, positive, warp};
+use super::{Brdf, MIN_ALPHA, if_above, keep_above, positive, reflected_pdf, warp};
 use crate::{Rgb, fast, math::*};
 
 /// Ward's anisotropic highlight, in the form given by Walter (2005):
@@ -27,7 +27,7 @@ impl Ward {
         }
     }
 
-    /// The density of the slopes of the facet that faces along `half`.
+    /// The pdf of the slopes of the facet that faces along `half`.
     #[inline(always)]
     fn slopes(&self, half: Vec3) -> f32 {
         let (x, y) = (half.x / self.widths.x, half.y / self.widths.y);
@@ -49,9 +49,9 @@ impl Brdf for Ward {
     }
 
     #[inline(always)]
-    fn density(&self, wo: Vec3, wi: Vec3) -> f32 {
+    fn pdf(&self, wo: Vec3, wi: Vec3) -> f32 {
         let half = unit(wo + wi);
-        mirrored_density(wo, wi, half, self.slopes(half) / positive(half.z * half.z * half.z))
+        reflected_pdf(wo, wi, half, self.slopes(half) / positive(half.z * half.z * half.z))
     }
 
     #[inline(always)]

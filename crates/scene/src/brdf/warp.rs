@@ -24,7 +24,7 @@ pub fn disc(u: Vec2) -> Vec2 {
     (if wide { vec2(cos, sin) } else { vec2(sin, cos) }) * radius
 }
 
-/// A direction above the xy plane with density `z / π`: a point of the disc, lifted to the hemisphere.
+/// A direction above the xy plane with pdf `z / π`: a point of the disc, lifted to the hemisphere.
 #[inline(always)]
 pub fn cosine_hemisphere(u: Vec2) -> Vec3 {
     let p = disc(u);
@@ -32,7 +32,7 @@ pub fn cosine_hemisphere(u: Vec2) -> Vec3 {
 }
 
 /// A uniform direction in the cap round +z that reaches down to `z = 1 − height`.
-/// Its density is `1 / (2π height)`; a height of 2 is the whole sphere.
+/// Its pdf is `1 / (2π height)`; a height of 2 is the whole sphere.
 #[inline(always)]
 pub fn cap(u: Vec2, height: f32) -> Vec3 {
     let p = disc(u);
@@ -41,7 +41,7 @@ pub fn cap(u: Vec2, height: f32) -> Vec3 {
     vec3(p.x * spread, p.y * spread, 1.0 - drop)
 }
 
-/// A direction above the xy plane with density `(n + 1) zⁿ / 2π`, for the exponent `n`.
+/// A direction above the xy plane with pdf `(n + 1) zⁿ / 2π`, for the exponent `n`.
 #[inline(always)]
 pub(super) fn cosine_power(u: Vec2, exponent: f32) -> Vec3 {
     // z² = e^−a. A narrow lobe needs 1 − z² from the series, or rounding would swallow it.
@@ -58,11 +58,11 @@ pub(super) fn gaussian_slopes(u: Vec2, widths: Vec2) -> Vec3 {
     unit(vec3(slope.x, slope.y, 1.0))
 }
 
-/// Uses the uniform `u` to decide an event of probability `chance`, and stretches what is left of it
+/// Uses the uniform `u` to decide an event of probability `probability`, and stretches what is left of it
 /// back over `0..1`, so that it can be used again.
 #[inline(always)]
-pub fn choose(u: f32, chance: f32) -> (bool, f32) {
-    let happens = u < chance;
-    let rest = if happens { u / chance } else { (u - chance) / (1.0 - chance) };
+pub fn choose(u: f32, probability: f32) -> (bool, f32) {
+    let happens = u < probability;
+    let rest = if happens { u / probability } else { (u - probability) / (1.0 - probability) };
     (happens, fast::min(rest, 1.0 - f32::EPSILON / 2.0))
 }

@@ -85,7 +85,7 @@ impl Environment {
     }
 
     /// Turns `u`, uniform in the unit square, into a direction that favours the bright parts.
-    /// Returns it with its radiance and its [`density`](Self::density).
+    /// Returns it with its radiance and its [`pdf`](Self::pdf).
     pub fn sample(&self, u: Vec2) -> (Vec3, Rgb, f32) {
         let Some(map) = &self.map else {
             return (raster_scene::brdf::warp::cap(u, 2.0), self.mean, 0.5 / TAU);
@@ -99,7 +99,7 @@ impl Environment {
     }
 
     /// The probability per unit of solid angle that [`sample`](Self::sample) gives `direction`.
-    pub fn density(&self, direction: Vec3) -> f32 {
+    pub fn pdf(&self, direction: Vec3) -> f32 {
         let Some(map) = &self.map else { return 0.5 / TAU };
         let (place, sin) = place(direction);
         map.chance(place) * map.per_solid_angle(sin)
@@ -118,7 +118,7 @@ impl Map {
         (texels.component_div(&self.size), self.rows.chance(y) * row.chance(x))
     }
 
-    /// The direction, radiance and density of what was [picked](Self::pick).
+    /// The direction, radiance and pdf of what was [picked](Self::pick).
     #[inline(always)]
     pub fn look(&self, place: Vec2, chance: f32) -> (Vec3, Rgb, f32) {
         let (around, sin, cos) = (TAU * (place.x - 0.5), fast::sin(PI * place.y), fast::cos(PI * place.y));

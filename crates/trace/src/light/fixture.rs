@@ -10,7 +10,7 @@ use raster_scene::{
 };
 
 use super::LightSample;
-use crate::{Ray, Surface, shape::solid_angle_density};
+use crate::{Ray, Surface, shape::solid_angle_pdf};
 
 /// A round lamp that shines from its front, and gives soft shadows.
 ///
@@ -43,15 +43,10 @@ impl DiscLight {
     pub(crate) fn sample(&self, viewer: Vec3, u: Vec2, chance: f32) -> LightSample {
         let point = self.point(u);
         let radiance = self.radiance * f32::from(self.normal.dot(&(viewer - self.center)) > 0.0);
-        LightSample::of_point(
-            &point,
-            viewer,
-            radiance,
-            chance * solid_angle_density(self.area(), viewer, &point),
-        )
+        LightSample::of_point(&point, viewer, radiance, chance * solid_angle_pdf(self.area(), viewer, &point))
     }
 
-    /// If a ray with a unit direction crosses the front, the density of aiming at that point from its origin.
+    /// If a ray with a unit direction crosses the front, the pdf of aiming at that point from its origin.
     #[inline(always)]
     pub(crate) fn crossing(&self, ray: &Ray) -> Option<f32> {
         let cosine = -self.normal.dot(&ray.direction);

@@ -16,7 +16,7 @@ pub(crate) use self::{
     environment::{Map, place},
     portion::{Form, Portion},
 };
-use crate::{Discrete, Interaction, Ray, Scene, Shape, Surface, shape::solid_angle_density};
+use crate::{Discrete, Interaction, Ray, Scene, Shape, Surface, shape::solid_angle_pdf};
 
 /// Light that reaches a point from one random direction, if nothing is in the way.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +28,7 @@ pub struct LightSample {
     /// The light that arrives, divided by the probability of this sample. It may be black.
     pub weight: Rgb,
     /// The probability per unit of solid angle; infinite for a light without size, which no ray can hit.
-    pub density: f32,
+    pub pdf: f32,
 }
 
 /// One source of light.
@@ -178,38 +178,38 @@ impl Scene {
             Emitter::Mesh { object, first_face, faces, area } => {
                 let (face, rest) = faces.sample(u.x);
                 let point = self.meshes.sample(first_face + face as u32, vec2(rest, u.y));
-                self.light_from(*object, &point, viewer, chance * solid_angle_density(*area, viewer, &point))
+                self.light_from(*object, &point, viewer, chance * solid_angle_pdf(*area, viewer, &point))
             }
             Emitter::Shape { object } => {
                 let Some(shape) = self.shape(*object) else { return LightSample::DARK };
                 let Some(point) = shape.sample_from(viewer, u) else { return LightSample::DARK };
-                self.light_from(*object, &point, viewer, chance * shape.density_from(viewer, &point))
+                self.light_from(*object, &point, viewer, chance * shape.pdf_from(viewer, &point))
             }
             Emitter::Environment => {
-                let (to_light, radiance, density) = self.environment().sample(u);
-                LightSample::new(to_light, f32::INFINITY, radiance, chance * density)
+                let (to_light, radiance, pdf) = self.environment().sample(u);
+                LightSample::new(to_light, f32::INFINITY, radiance, chance * pdf)
             }
         }
     }
 
     #[inline(always)]
-    fn light_from(&self, object: usize, point: &Surface, viewer: Vec3, density: f32) -> LightSample {
+    fn light_from(&self, object: usize, point: &Surface, viewer: Vec3, pdf: f32) -> LightSample {
         let (material, back) = (&self.materials[object], viewer - point.position);
         let radiance = material.emitted(point, back) * material.opacity(point);
-        LightSample::of_point(point, viewer, radiance, density)
+        LightSample::of_point(point, viewer, radiance, pdf)
     }
 
-    /// The density with which [`sample_light`](Self::sample_light), lighting `viewer`, picks the point `seen`.
-    pub fn light_density(&self, viewer: Vec3, seen: &Interaction) -> f32 {
+    /// The pdf with which [`sample_light`](Self::sample_light), lighting `viewer`, picks the point `seen`.
+    pub fn light_pdf(&self, viewer: Vec3, seen: &Interaction) -> f32 {
         let Some(index) = self.emitters.of_object[seen.object] else { return 0.0 };
         self.emitters.chance(index)
             * match &self.emitters.list[index] {
-                Emitter::Mesh { area, .. } => solid_angle_density(*area, viewer, &seen.surface),
-                _ => self.shape(seen.object).map_or(0.0, |shape| shape.density_from(viewer, &seen.surface)),
+                Emitter::Mesh { area, .. } => solid_angle_pdf(*area, viewer, &seen.surface),
+                _ => self.shape(seen.object).map_or(0.0, |shape| shape.pdf_from(viewer, &seen.surface)),
             }
     }
 
-    /// The radiance of each disc light that `ray` crosses, and the density with which
+    /// The radiance of each disc light that `ray` crosses, and the pdf with which
     /// [`sample_light`](Self::sample_light) picks that point.
     pub(crate) fn discs_crossed(&self, ray: Ray) -> impl Iterator<Item = (Rgb, f32)> {
         let discs = self.discs.iter().enumerate();
@@ -218,25 +218,20 @@ impl Scene {
         })
     }
 
-    /// The density with which [`sample_light`](Self::sample_light) picks the environment along `direction`.
+    /// The pdf with which [`sample_light`](Self::sample_light) picks the environment along `direction`.
     #[inline]
-    pub fn environment_density(&self, direction: Vec3) -> f32 {
-        self.emitters.environment_chance() * self.environment().density(direction)
+    pub fn environment_pdf(&self, direction: Vec3) -> f32 {
+        self.emitters.environment_chance() * self.environment().pdf(direction)
     }
 }
 
 impl LightSample {
     pub(crate) const DARK: Self =
-        Self { to_light: vec3(0.0, 0.0, 1.0), distance: 0.0, weight: Rgb::BLACK, density: 1.0 };
+        Self { to_light: vec3(0.0, 0.0, 1.0), distance: 0.0, weight: Rgb::BLACK, pdf: 1.0 };
 
     #[inline(always)]
-    pub(crate) fn new(to_light: Vec3, distance: f32, radiance: Rgb, density: f32) -> Self {
-        Self {
-            to_light,
-            distance,
-            weight: radiance * if density > 0.0 { 1.0 / density } else { 0.0 },
-            density,
-        }
+    pub(crate) fn new(to_light: Vec3, distance: f32, radiance: Rgb, pdf: f32) -> Self {
+        Self { to_light, distance, weight: radiance * if pdf > 0.0 { 1.0 / pdf } else { 0.0 }, pdf }
     }
 
     #[inline(always)]
@@ -244,19 +239,14 @@ impl LightSample {
         Illumination { to_light, distance, irradiance }: Illumination,
         chance: f32,
     ) -> Self {
-        Self {
-            to_light,
-            distance: distance * Ray::ALMOST,
-            weight: irradiance / chance,
-            density: f32::INFINITY,
-        }
+        Self { to_light, distance: distance * Ray::ALMOST, weight: irradiance / chance, pdf: f32::INFINITY }
     }
 
     #[inline(always)]
-    fn of_point(point: &Surface, viewer: Vec3, radiance: Rgb, density: f32) -> Self {
+    fn of_point(point: &Surface, viewer: Vec3, radiance: Rgb, pdf: f32) -> Self {
         let offset = point.lifted(viewer - point.position) - viewer;
         let distance = offset.dot(&offset).sqrt();
-        Self::new(offset * (1.0 / distance), distance * Ray::ALMOST, radiance, density)
+        Self::new(offset * (1.0 / distance), distance * Ray::ALMOST, radiance, pdf)
     }
 
     /// The ray from the sample's `viewer` that must be clear.

@@ -7,7 +7,7 @@ use raster_scene::{Rgb, fast, math::*};
 use super::{Emitter, LightSample};
 use crate::{
     Scene, Shape, Sphere, Surface,
-    shape::{Cap, Facet, Triangle, solid_angle_density, uniform_weights},
+    shape::{Cap, Facet, Triangle, solid_angle_pdf, uniform_weights},
 };
 
 /// One of the [`Emitter`]s, or one triangle of it.
@@ -108,7 +108,7 @@ impl Panel {
     pub fn sample(&self, viewer: Vec3, u: Vec2, chance: f32) -> LightSample {
         let [a, b, c] = &self.triangle.0;
         let point = self.facet.surface([a, b, c], uniform_weights(u));
-        glow(&point, self.sides, viewer, solid_angle_density(self.area / chance, viewer, &point))
+        glow(&point, self.sides, viewer, solid_angle_pdf(self.area / chance, viewer, &point))
     }
 }
 
@@ -117,7 +117,7 @@ impl Glowing<Sphere> {
     #[inline(always)]
     pub fn sample(&self, viewer: Vec3, u: Vec2, chance: f32) -> LightSample {
         let point = self.shape.bare(self.shape.normal_seen_from(viewer, u));
-        glow(&point, self.sides, viewer, chance * self.shape.density_from(viewer, &point))
+        glow(&point, self.sides, viewer, chance * self.shape.pdf_from(viewer, &point))
     }
 }
 
@@ -126,12 +126,12 @@ impl Glowing<Cap> {
     #[inline(always)]
     pub fn sample(&self, viewer: Vec3, u: Vec2, chance: f32) -> LightSample {
         let point = self.shape.ball.bare(self.shape.normal(u));
-        glow(&point, self.sides, viewer, solid_angle_density(self.shape.area() / chance, viewer, &point))
+        glow(&point, self.sides, viewer, solid_angle_pdf(self.shape.area() / chance, viewer, &point))
     }
 }
 
 #[inline(always)]
-fn glow(point: &Surface, [front, back]: [Rgb; 2], viewer: Vec3, density: f32) -> LightSample {
+fn glow(point: &Surface, [front, back]: [Rgb; 2], viewer: Vec3, pdf: f32) -> LightSample {
     let radiance = if point.normal.dot(&(viewer - point.position)) > 0.0 { front } else { back };
-    LightSample::of_point(point, viewer, radiance, density)
+    LightSample::of_point(point, viewer, radiance, pdf)
 }

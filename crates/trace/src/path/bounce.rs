@@ -31,8 +31,8 @@ pub(super) struct Step {
     pub direction: Vec3,
     /// BRDF × cosine / probability. Black ends the path.
     pub weight: Rgb,
-    /// The BRDF's density for the direction, to weigh against a lamp's. Infinite if no lamp was aimed at.
-    pub density: f32,
+    /// The BRDF's pdf for the direction, to weigh against a lamp's. Infinite if no lamp was aimed at.
+    pub pdf: f32,
 }
 
 impl<B: Brdf> Bounce<B> {
@@ -40,7 +40,7 @@ impl<B: Brdf> Bounce<B> {
     #[inline(always)]
     pub fn direct_light(&self, lamp: &LightSample) -> Rgb {
         let wi = self.basis.to_local(lamp.to_light);
-        let share = mis(lamp.density, self.brdf.density(self.wo, wi));
+        let share = mis(lamp.pdf, self.brdf.pdf(self.wo, wi));
         self.brdf.reflected(self.wo, wi)
             * lamp.weight
             * if self.normal.dot(&lamp.to_light) > 0.0 { share } else { 0.0 }
@@ -56,17 +56,17 @@ impl<B: Brdf> Bounce<B> {
         let by_brdf = self.brdf.sample(self.wo, u).unwrap_or_default();
         let wi = if aimed { at_lens } else { by_brdf };
 
-        let (direction, density) = (self.basis.to_world(wi), self.brdf.density(self.wo, wi));
+        let (direction, pdf) = (self.basis.to_world(wi), self.brdf.pdf(self.wo, wi));
         let in_cone = aimed | (direction.dot(&cone.axis) > 1.0 - cone.height);
         let either =
-            (1.0 - cone.chance) * density + if in_cone { cone.chance / (TAU * cone.height) } else { 0.0 };
+            (1.0 - cone.chance) * pdf + if in_cone { cone.chance / (TAU * cone.height) } else { 0.0 };
         let scale = if (either > 0.0) & (self.normal.dot(&direction) > 0.0) { 1.0 / either } else { 0.0 };
-        Step { direction, weight: self.brdf.reflected(self.wo, wi) * scale, density }
+        Step { direction, weight: self.brdf.reflected(self.wo, wi) * scale, pdf }
     }
 }
 
-/// Veach's power heuristic: the share of a sample drawn with density `own`, when another way would have
-/// drawn it with density `other`.
+/// Veach's power heuristic: the share of a sample drawn with pdf `own`, when another way would have
+/// drawn it with pdf `other`.
 #[inline(always)]
 pub(crate) fn mis(own: f32, other: f32) -> f32 {
     let ratio = fast::max(other / own, 0.0);

@@ -65,7 +65,7 @@ impl Spread {
         }
     }
 
-    fn density(&self, direction: Vec3) -> f32 {
+    fn pdf(&self, direction: Vec3) -> f32 {
         match *self {
             // Half the squared chord is 1 − cos θ, and unlike that it stays exact in a narrow cone.
             Self::Cone { axis, height } => {
@@ -144,8 +144,8 @@ impl<'a> Sources<'a> {
                 self.come_from_afar(*direction, irradiance, for_direction)?
             }
             Emitter::Environment => {
-                let (to_light, radiance, density) = scene.environment().sample(u);
-                self.come_from_afar(-to_light, radiance * (sky_share(density) / density), for_direction)?
+                let (to_light, radiance, pdf) = scene.environment().sample(u);
+                self.come_from_afar(-to_light, radiance * (sky_share(pdf) / pdf), for_direction)?
             }
         };
         let (power, is_distant, is_sizeless) =
@@ -163,10 +163,10 @@ impl<'a> Sources<'a> {
     fn leave_surface(&self, point: &Surface, [front, back]: [Rgb; 2], u: Vec2) -> Start {
         let spread =
             Spread::Cosine { normal: point.normal, back: if back == Rgb::BLACK { 0.0 } else { 0.5 } };
-        let (direction, density) = self.aim(point.position, &spread, u);
+        let (direction, pdf) = self.aim(point.position, &spread, u);
         let cosine = point.normal.dot(&direction);
-        let power = (if cosine > 0.0 { front } else { back }) * (cosine.abs() / density);
-        (point.ray(direction), power, density / spread.density(direction))
+        let power = (if cosine > 0.0 { front } else { back }) * (cosine.abs() / pdf);
+        (point.ray(direction), power, pdf / spread.pdf(direction))
     }
 
     fn leave_point(
@@ -178,8 +178,8 @@ impl<'a> Sources<'a> {
         u: Vec2,
     ) -> Start {
         let spread = Spread::Cone { axis, height: 1.0 - cos_edge };
-        let (direction, density) = self.aim(position, &spread, u);
-        (Ray::new(position, direction), intensity(direction) / density, density / spread.density(direction))
+        let (direction, pdf) = self.aim(position, &spread, u);
+        (Ray::new(position, direction), intensity(direction) / pdf, pdf / spread.pdf(direction))
     }
 
     /// A photon of a parallel beam that covers the targets, unless something stops it on the way there.
@@ -198,7 +198,7 @@ impl<'a> Sources<'a> {
         (!self.scene.blocks(&Ray::new(origin, -direction))).then_some((ray, power, 1.0))
     }
 
-    /// A direction from `origin` and its density: from the lamp's own `spread`, or else towards a target.
+    /// A direction from `origin` and its pdf: from the lamp's own `spread`, or else towards a target.
     /// Caustics get many more photons that way, each with less power.
     fn aim(&self, origin: Vec3, spread: &Spread, u: Vec2) -> (Vec3, f32) {
         let towards = |ball: &Sphere| {
@@ -214,8 +214,8 @@ impl<'a> Sources<'a> {
         };
         let total: f32 = heights.iter().sum();
         let in_cones: f32 =
-            cones.iter().zip(heights).map(|(cone, height)| cone.density(direction) * height / total).sum();
-        (direction, chance * in_cones + (1.0 - chance) * spread.density(direction))
+            cones.iter().zip(heights).map(|(cone, height)| cone.pdf(direction) * height / total).sum();
+        (direction, chance * in_cones + (1.0 - chance) * spread.pdf(direction))
     }
 }
 

@@ -72,7 +72,7 @@ impl Grid {
     ///
     /// The nearer ones count for more, by Epanechnikov's kernel `2 (1 − d²/r²) / (π r²)`.
     #[inline]
-    pub fn density(&self, point: Vec3, light: impl Fn(&Photon, f32) -> Rgb) -> Rgb {
+    pub fn estimate(&self, point: Vec3, light: impl Fn(&Photon, f32) -> Rgb) -> Rgb {
         if self.photons.is_empty() {
             return Rgb::BLACK;
         }

@@ -102,9 +102,9 @@ impl PhotonMap {
                 let flux = |photon: &Photon, weight: f32| {
                     photon.power * (weight * f32::from((photon.to_light.dot(&normal) > 0.0) & count(photon)))
                 };
-                grid.density(point, flux) * matt.albedo * FRAC_1_PI
+                grid.estimate(point, flux) * matt.albedo * FRAC_1_PI
             }
-            _ => grid.density(point, |photon, weight| {
+            _ => grid.estimate(point, |photon, weight| {
                 let (wi, cosine) = (photon.to_light, photon.to_light.dot(&at.shading_normal));
                 // How thickly photons land already holds the cosine.
                 if weight > 0.0 && cosine > 0.0 && count(photon) {
@@ -118,10 +118,10 @@ impl PhotonMap {
     }
 }
 
-/// The share of a panorama's caustics that photons carry, from a direction that it samples with this `density`.
+/// The share of a panorama's caustics that photons carry, from a direction that it samples with this `pdf`.
 /// Its dim parts send few photons, which would show as specks, so their light is left to the eye's paths.
-pub(crate) fn sky_share(density: f32) -> f32 {
-    mis(density, 0.25 * FRAC_1_PI)
+pub(crate) fn sky_share(pdf: f32) -> f32 {
+    mis(pdf, 0.25 * FRAC_1_PI)
 }
 
 /// Whether `at` is on the mirrors and glass at which distant lights aim their photons.

@@ -71,7 +71,7 @@ pub trait Shape: Any + Send + Sync {
         0.0
     }
 
-    /// One over the density of [`sample`](Self::sample)'s points where the surface has this `normal`.
+    /// One over the pdf of [`sample`](Self::sample)'s points where the surface has this `normal`.
     /// Only a shape whose points are not uniform needs to say.
     fn area_per_sample(&self, _normal: Vec3) -> f32 {
         self.area()
@@ -87,10 +87,10 @@ pub trait Shape: Any + Send + Sync {
         self.sample(u)
     }
 
-    /// The density, per unit of solid angle at `viewer`, with which
+    /// The pdf, per unit of solid angle at `viewer`, with which
     /// [`sample_from`](Self::sample_from) gives `point`.
-    fn density_from(&self, viewer: Vec3, point: &Surface) -> f32 {
-        solid_angle_density(self.area_per_sample(point.normal), viewer, point)
+    fn pdf_from(&self, viewer: Vec3, point: &Surface) -> f32 {
+        solid_angle_pdf(self.area_per_sample(point.normal), viewer, point)
     }
 }
 
@@ -118,9 +118,9 @@ impl Simple {
     }
 }
 
-/// The density at `viewer` of a point drawn evenly from `area`: `distance² / (area · cos θ)`.
+/// The pdf at `viewer` of a point drawn evenly from `area`: `distance² / (area · cos θ)`.
 #[inline(always)]
-pub(crate) fn solid_angle_density(area: f32, viewer: Vec3, point: &Surface) -> f32 {
+pub(crate) fn solid_angle_pdf(area: f32, viewer: Vec3, point: &Surface) -> f32 {
     let offset = viewer - point.position;
     let squared = offset.dot(&offset);
     (squared / area) * (squared.sqrt() / point.normal.dot(&offset).abs())

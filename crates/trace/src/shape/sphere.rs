@@ -8,7 +8,7 @@ use raster_scene::{
     math::*,
 };
 
-use super::{Shape, solid_angle_density};
+use super::{Shape, solid_angle_pdf};
 use crate::{Hit, Ray, Surface};
 
 /// The points at `radius` from `center`. Its uv is that of `Mesh::sphere`.
@@ -115,8 +115,8 @@ impl Shape for Sphere {
     }
 
     #[inline(always)]
-    fn density_from(&self, viewer: Vec3, point: &Surface) -> f32 {
-        let by_area = solid_angle_density(self.area(), viewer, point);
+    fn pdf_from(&self, viewer: Vec3, point: &Surface) -> f32 {
+        let by_area = solid_angle_pdf(self.area(), viewer, point);
         if let Some(height) = self.cone(viewer) { 1.0 / (TAU * height) } else { by_area }
     }
 }

@@ -20,7 +20,7 @@ use crate::{
     photon::{PhotonMap, is_target, sky_share},
 };
 
-/// Where a BRDF's density is above this it is a sharp highlight, which too few photons would hit.
+/// Where a BRDF's pdf is above this it is a sharp highlight, which too few photons would hit.
 /// A matt surface stays below, at 1/π.
 const SHARP: f32 = 0.5;
 
@@ -38,8 +38,8 @@ struct Path {
     throughput: Rgb,
     /// The part of the throughput that comes from having crossed into glass. Roulette ignores it.
     compression: f32,
-    /// The BRDF's density for the ray, to weigh against a lamp's.
-    density: f32,
+    /// The BRDF's pdf for the ray, to weigh against a lamp's.
+    pdf: f32,
     /// Whether photons have already brought the lamps' light that bounces to this ray's origin.
     has_gathered: bool,
     /// Whether that holds for the origin of the ray before, so that no lamp counts any more.
@@ -56,7 +56,7 @@ impl Gatherer<'_> {
             ray,
             throughput: Rgb::WHITE,
             compression: 1.0,
-            density: f32::INFINITY,
+            pdf: f32::INFINITY,
             has_gathered: false,
             is_past_lamps: false,
             is_caustic: false,
@@ -79,8 +79,8 @@ impl Gatherer<'_> {
                 ray: step.ray,
                 throughput: roulette(path.throughput * step.weight, depth, for_roulette),
                 compression: path.compression / (step.eta * step.eta),
-                density: step.density,
-                has_gathered: path.has_gathered || step.density <= SHARP,
+                pdf: step.pdf,
+                has_gathered: path.has_gathered || step.pdf <= SHARP,
                 is_past_lamps: path.has_gathered,
                 is_caustic: path.has_gathered && is_target(scene, &at) && scene.environment().is_uneven(),
             };
@@ -98,21 +98,21 @@ impl Gatherer<'_> {
             let ray = Ray { far: end.map_or(ray.far, |at| at.t), ..ray };
             light += scene
                 .discs_crossed(ray)
-                .map(|(radiance, rival)| radiance * mis(path.density, rival))
+                .map(|(radiance, rival)| radiance * mis(path.pdf, rival))
                 .sum::<Rgb>();
         }
         match end {
             None => {
                 let sky = scene.environment();
                 let share = if path.is_caustic {
-                    1.0 - sky_share(sky.density(ray.direction))
+                    1.0 - sky_share(sky.pdf(ray.direction))
                 } else {
-                    mis(path.density, scene.environment_density(ray.direction))
+                    mis(path.pdf, scene.environment_pdf(ray.direction))
                 };
                 light + sky.radiance(ray.direction) * share
             }
             Some(at) if !path.is_past_lamps && at.emitted != Rgb::BLACK => {
-                light + at.emitted * mis(path.density, scene.light_density(ray.origin, at))
+                light + at.emitted * mis(path.pdf, scene.light_pdf(ray.origin, at))
             }
             _ => light,
         }
@@ -126,7 +126,7 @@ impl Gatherer<'_> {
         }
         let light = at.reflected(lamp.to_light) * lamp.weight;
         if light.max_channel() > 0.0 && !self.scene.blocks(&lamp.shadow_ray(at.origin())) {
-            light * mis(lamp.density, at.density(lamp.to_light))
+            light * mis(lamp.pdf, at.pdf(lamp.to_light))
         } else {
             Rgb::BLACK
         }
@@ -135,8 +135,7 @@ impl Gatherer<'_> {
     /// The light that photons bring to `at`. The path goes on for what falls in a sharp highlight, if it can.
     fn gathered(&self, at: &Interaction) -> Rgb {
         let is_matt = matches!(at.bsdf, Bsdf::Lambert(_));
-        self.map.reflected(at, |photon| {
-            is_matt || photon.is_sizeless_caustic || at.density(photon.to_light) <= SHARP
-        })
+        self.map
+            .reflected(at, |photon| is_matt || photon.is_sizeless_caustic || at.pdf(photon.to_light) <= SHARP)
     }
 }

@@ -131,7 +131,7 @@ fn a_panorama_has_minus_z_in_its_middle_and_y_on_top() {
 }
 
 #[test]
-fn light_samples_follow_their_density_by_chi_square() {
+fn light_samples_follow_their_pdf_by_chi_square() {
     const SAMPLES: usize = 10_000;
     let cell = |d: Vec3| {
         let step = |x: f32| ((x * 8.0) as usize).min(7);
@@ -150,9 +150,8 @@ fn light_samples_follow_their_density_by_chi_square() {
             .for_each(|_| seen[cell(scene.sample_light(Vec3::zeros(), random.pair()).to_light)] += 1.0);
         for (d, area) in sphere_grid() {
             let at = scene.intersect(&Ray::new(Vec3::zeros(), d));
-            let density =
-                at.map_or_else(|| scene.environment_density(d), |at| scene.light_density(Vec3::zeros(), &at));
-            expected[cell(d)] += density * area * SAMPLES as f32;
+            let pdf = at.map_or_else(|| scene.environment_pdf(d), |at| scene.light_pdf(Vec3::zeros(), &at));
+            expected[cell(d)] += pdf * area * SAMPLES as f32;
         }
         let chi_square: f32 = seen.iter().zip(expected).map(|(s, e)| (s - e).powi(2) / e.max(5.0)).sum();
         // With 63 degrees of freedom, chance exceeds this once in 10,000 times.

@@ -16,14 +16,12 @@ impl Wave {
     #[inline(always)]
     pub(super) fn cross_discs(&self, scene: &Scene, light: &mut [Rgb]) {
         for (index, &disc) in scene.discs.iter().enumerate() {
-            let mut densities = [0.0; BATCH];
-            for (i, density) in densities[..padded(self.count)].iter_mut().enumerate() {
-                *density = disc.crossing(&self.rays.ray(i)).unwrap_or(-1.0);
+            let mut pdfs = [0.0; BATCH];
+            for (i, pdf) in pdfs[..padded(self.count)].iter_mut().enumerate() {
+                *pdf = disc.crossing(&self.rays.ray(i)).unwrap_or(-1.0);
             }
-            for (i, density) in
-                densities[..self.count].iter().enumerate().filter(|(_, density)| **density >= 0.0)
-            {
-                self.collect(i, disc.radiance, density * scene.emitters.chance(index), light);
+            for (i, pdf) in pdfs[..self.count].iter().enumerate().filter(|(_, pdf)| **pdf >= 0.0) {
+                self.collect(i, disc.radiance, pdf * scene.emitters.chance(index), light);
             }
         }
     }
@@ -118,17 +116,17 @@ impl Wave {
         let at = scene.interaction(&self.rays, i, self.cone(i));
         self.land(i, &at, scene);
         if at.emitted != Rgb::BLACK {
-            self.collect(i, at.emitted, scene.light_density(self.rays.origin.get(i), &at), light);
+            self.collect(i, at.emitted, scene.light_pdf(self.rays.origin.get(i), &at), light);
         }
         if at.bsdf.is_smooth() {
             self.bounce_smooth(i, &at, round);
         }
     }
 
-    /// Adds `radiance` that path `i` ran into, and that aiming at lamps finds with density `rival`.
+    /// Adds `radiance` that path `i` ran into, and that aiming at lamps finds with pdf `rival`.
     #[inline(always)]
     fn collect(&self, i: usize, radiance: Rgb, rival: f32, light: &mut [Rgb]) {
-        let share = mis(self.density[i], rival) * self.compression[i];
+        let share = mis(self.pdf[i], rival) * self.compression[i];
         light[self.pixel[i] as usize] += self.throughput.get(i) * radiance * share;
     }
 }

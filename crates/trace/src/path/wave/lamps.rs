@@ -79,19 +79,19 @@ impl Wave {
             self.sky.set(slot, vec3(place.x, place.y, chance * lamp.chance));
         }
         // A local array cannot be part of the texture, so this loop may read many texels at once.
-        let (mut directions, mut light, mut densities) =
+        let (mut directions, mut light, mut pdfs) =
             (Triples::<Vec3>::ZERO, Triples::<Rgb>::ZERO, [0.0; BATCH]);
-        for (slot, density) in densities[..padded(paths.len())].iter_mut().enumerate() {
+        for (slot, pdf) in pdfs[..padded(paths.len())].iter_mut().enumerate() {
             let (direction, radiance);
             let sky = self.sky.get(slot);
-            (direction, radiance, *density) = map.look(vec2(sky.x, sky.y), sky.z);
+            (direction, radiance, *pdf) = map.look(vec2(sky.x, sky.y), sky.z);
             directions.set(slot, direction);
             light.set(slot, radiance);
         }
         for (slot, &i) in paths.iter().enumerate() {
             self.set_lamp(
                 i.into(),
-                LightSample::new(directions.get(slot), f32::INFINITY, light.get(slot), densities[slot]),
+                LightSample::new(directions.get(slot), f32::INFINITY, light.get(slot), pdfs[slot]),
             );
         }
     }
@@ -100,7 +100,7 @@ impl Wave {
     fn set_lamp(&mut self, i: usize, lamp: LightSample) {
         self.shadows.direction.set(i, lamp.to_light);
         self.lamp_light.set(i, lamp.weight);
-        (self.shadows.far[i], self.lamp_density[i]) = (lamp.distance, lamp.density);
+        (self.shadows.far[i], self.lamp_pdf[i]) = (lamp.distance, lamp.pdf);
     }
 
     /// A shadow ray that would bring no light is not worth tracing.

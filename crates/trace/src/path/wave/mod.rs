@@ -27,8 +27,8 @@ pub(super) struct Wave {
     rays: Rays,
     /// What multiplies the light on each ray before it reaches the pixel.
     throughput: Triples<Rgb>,
-    /// See [`Step::density`](super::bounce::Step::density).
-    density: Column,
+    /// See [`Step::pdf`](super::bounce::Step::pdf).
+    pdf: Column,
     /// The part of the throughput that comes from having crossed into glass. Roulette ignores it.
     compression: Column,
     /// The width and spread of each [`RayCone`], if the scene has textures.
@@ -49,8 +49,8 @@ pub(super) struct Wave {
     /// The rays towards the lamps, and the light that each brings if it is clear.
     shadows: Rays,
     lamp_light: Triples<Rgb>,
-    lamp_density: Column,
-    /// Places on the panorama, each with a factor of its density.
+    lamp_pdf: Column,
+    /// Places on the panorama, each with a factor of its pdf.
     sky: Triples,
 
     /// The paths at rough surfaces that are not Lambertian.
@@ -87,7 +87,7 @@ impl Wave {
         Box::new(Self {
             rays: Rays::OFF,
             throughput: Triples::ZERO,
-            density: [0.0; BATCH],
+            pdf: [0.0; BATCH],
             compression: [0.0; BATCH],
             cone: [[0.0; BATCH]; 2],
             pixel: [0; BATCH],
@@ -99,7 +99,7 @@ impl Wave {
             albedo: Triples::ZERO,
             shadows: Rays::OFF,
             lamp_light: Triples::ZERO,
-            lamp_density: [0.0; BATCH],
+            lamp_pdf: [0.0; BATCH],
             sky: Triples::ZERO,
             outcomes: Vec::new(),
             glossy: Vec::new(),
@@ -123,7 +123,7 @@ impl Wave {
             let ray = optics.ray(size, vec2(run.x[i], run.y[i]), &mut point.sampler(pixel));
             self.rays.set(i, ray.origin, ray.direction, f32::INFINITY);
             self.throughput.set(i, Rgb::WHITE);
-            (self.density[i], self.compression[i]) = (f32::INFINITY, 1.0);
+            (self.pdf[i], self.compression[i]) = (f32::INFINITY, 1.0);
             (self.pixel[i], self.key[i]) = (i as u32, point.key(pixel));
         }
     }
@@ -178,7 +178,7 @@ impl Wave {
     fn keep_survivors<S: Simd>(&mut self, simd: S, with_cones: bool) {
         let survivors = Selection::of_bright(simd, &self.throughput, self.count);
         let triples = [&mut self.rays.origin.0, &mut self.rays.direction.0, &mut self.throughput.0];
-        for column in triples.into_iter().flatten().chain([&mut self.density, &mut self.compression]) {
+        for column in triples.into_iter().flatten().chain([&mut self.pdf, &mut self.compression]) {
             survivors.pack::<S::f32s>(column);
         }
         if with_cones {

@@ -30,33 +30,25 @@ struct Steps {
     direct: Triples<Rgb, LANES>,
     direction: Triples<Vec3, LANES>,
     weight: Triples<Rgb, LANES>,
-    density: [f32; LANES],
+    pdf: [f32; LANES],
 }
 
 impl Steps {
-    const NONE: Self = Self {
-        direct: Triples::ZERO,
-        direction: Triples::ZERO,
-        weight: Triples::ZERO,
-        density: [0.0; LANES],
-    };
+    const NONE: Self =
+        Self { direct: Triples::ZERO, direction: Triples::ZERO, weight: Triples::ZERO, pdf: [0.0; LANES] };
 
     #[inline(always)]
     fn set(&mut self, lane: usize, direct: Rgb, step: &Step) {
         self.direct.set(lane, direct);
         self.direction.set(lane, step.direction);
         self.weight.set(lane, step.weight);
-        self.density[lane] = step.density;
+        self.pdf[lane] = step.pdf;
     }
 
     #[inline]
     fn outcome(&self, lane: usize, path: usize) -> Outcome {
         let (direction, weight) = (self.direction.get(lane), self.weight.get(lane));
-        Outcome {
-            path,
-            direct: self.direct.get(lane),
-            step: Step { direction, weight, density: self.density[lane] },
-        }
+        Outcome { path, direct: self.direct.get(lane), step: Step { direction, weight, pdf: self.pdf[lane] } }
     }
 }
 
@@ -85,7 +77,7 @@ impl Wave {
         self.set_cone(i, at.cone_of(&next));
         self.compression[i] /= next.eta * next.eta;
         let weight = self.throughput.get(i) * next.weight;
-        let step = Step { direction: next.ray.direction, weight, density: f32::INFINITY };
+        let step = Step { direction: next.ray.direction, weight, pdf: f32::INFINITY };
         self.outcomes.push(Outcome { path: i, direct: Rgb::BLACK, step });
     }
 
@@ -136,7 +128,7 @@ steps.set(lane, light, &step);
             to_light: self.shadows.direction.get(i),
             distance: self.shadows.far[i],
             weight: self.lamp_light.get(i),
-            density: self.lamp_density[i],
+            pdf: self.lamp_pdf[i],
         };
         let (throughput, step) =
             (self.throughput.get(i), at.step(&round.lens, round.for_step.flipped(self.key[i])));
@@ -154,6 +146,6 @@ steps.set(lane, light, &step);
         self.shadows.target[i] = Rays::NOTHING;
         self.rays.set(i, origin, step.direction, f32::INFINITY);
         self.throughput.set(i, roulette(step.weight, round.depth, round.for_roulette.flipped(self.key[i]).x));
-        self.density[i] = step.density;
+        self.pdf[i] = step.pdf;
     }
 }
