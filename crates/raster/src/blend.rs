@@ -4,7 +4,8 @@
 
 use raster_scene::{Rgb, Rgba};
 
-/// Ordinary transparency: `α · new + (1 − α) · behind`. Draw the farthest things first.
+/// Ordinary transparency: `α · new + (1 − α) · behind`. Draw the farthest things first, or
+/// [sort by depth](crate::DrawState::sort_by_depth).
 #[inline(always)]
 pub fn alpha(new: Rgba, behind: Rgb) -> Rgb {
     behind.lerp(new.rgb, new.alpha)

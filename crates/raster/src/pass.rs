@@ -11,7 +11,7 @@ use crate::{
     inline,
     lanes::Rows,
     pipeline::{
-        draw::{Draw, FragmentStage},
+        draw::{Draw, FragmentStage, join_sorted},
         geometry::vertex::{DrawInput, record_length},
     },
 };
@@ -48,6 +48,7 @@ impl<'a, P: Channels> Pass<'a, P> {
         let mut pass =
             Self { draws: Vec::new(), defaults: DrawState::new(width, height), pixel: PhantomData };
         record(&mut pass);
+        join_sorted(&mut pass.draws);
         pass.draws
     }
 
@@ -67,7 +68,8 @@ impl<'a, P: Channels> Pass<'a, P> {
     }
 
     /// Draws with each fragment mixed into the pixel behind it by `blend(new, behind)`, in the order
-    /// submitted. See [`blend`](crate::blend) for the usual functions. Depth is tested but not written.
+    /// submitted or [by depth](DrawState::sort_by_depth). See [`blend`](crate::blend) for the usual functions.
+    /// Depth is tested but not written.
     pub fn draw_blended<In: Sync + 'a, V: Channels, O: Output>(
         &mut self,
         geometry: impl Into<Geometry<'a, In>>,
@@ -175,7 +177,7 @@ impl<'a, P: Channels> Pass<'a, P> {
         let (state, index) = (self.defaults, self.draws.len());
         let input =
             DrawInput { topology, vertex_count: vertices.len(), varyings: V::COUNT, vertex_shader, state };
-        self.draws.push(Draw { input, layout: || V::fields(""), fragment: stage });
+        self.draws.push(Draw { input, layout: || V::fields(""), fragment: stage, sorted_until: None });
         &mut self.draws[index].input.state
     }
 }

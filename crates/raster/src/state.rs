@@ -42,6 +42,7 @@ pub struct DrawState {
     pub(crate) cull: Cull,
     pub(crate) depth_test: DepthTest,
     pub(crate) depth_write: bool,
+    pub(crate) sorted: bool,
     pub(crate) bias: f32,
     pub(crate) slope_bias: f32,
     pub(crate) viewport: Rect,
@@ -55,6 +56,7 @@ impl DrawState {
             cull: Cull::None,
             depth_test: DepthTest::Less,
             depth_write: true,
+            sorted: false,
             bias: 0.0,
             slope_bias: 0.0,
             viewport: whole,
@@ -77,6 +79,14 @@ impl DrawState {
     /// Sets whether drawn samples store their depth. By default they do, unless the draw is blended.
     pub fn depth_write(&mut self, write: bool) -> &mut Self {
         self.depth_write = write;
+        self
+    }
+
+    /// Blends each sample's fragments from far to near, instead of in the order submitted: order-independent
+    /// transparency, for any number of layers. Consecutive draws that are sorted are sorted together, and of two
+    /// fragments that are equally deep the later goes on top. This applies only to blended draws that do not write depth.
+    pub fn sort_by_depth(&mut self, sorted: bool) -> &mut Self {
+        self.sorted = sorted;
         self
     }
 

@@ -61,6 +61,7 @@ pub fn look_at(eye: Vec3, target: Vec3, up: Vec3) -> Result<Mat4> {
 /// View to clip space with perspective. `fov` is the full vertical angle, and `aspect` is width / height.
 ///
 /// `near` and `far` are positive distances, which map to −1 and +1 after the division by `w = −z`.
+/// Where `far` is over 10,000 times `near` it maps to 0.999999, so that rounding hides nothing in front of it.
 ///
 /// # Errors
 /// Unless 0 < `near` < `far`, 0° < `fov` < 180° and `aspect` > 0.
@@ -75,7 +76,13 @@ pub fn perspective(fov: Angle, aspect: f32, near: f32, far: f32) -> Result<Mat4>
             fov.to_degrees()
         )));
     }
-    let (a, b) = ((far + near) / (near - far), 2.0 * near * (far / (near - far)));
+    let (mut a, mut b) = ((far + near) / (near - far), 2.0 * near * (far / (near - far)));
+    if far > 1e4 * near {
+        // Depth nears 1 as 1 − 2 near / distance, so rounding would carry much of such a range onto the far plane, where
+        // it is not drawn. Shrinking depth towards −1 leaves room for that: z + w becomes `shrink` · (z + w).
+        let shrink = 1.0 - 4.0 * f32::EPSILON;
+        (a, b) = ((a - 1.0) * shrink + 1.0, b * shrink);
+    }
     #[rustfmt::skip]
     let matrix = Mat4::new(
         f / aspect, 0.0,  0.0, 0.0,

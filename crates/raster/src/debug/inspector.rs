@@ -11,11 +11,11 @@ use crate::{
         binning::sort_into_tiles,
         bounds::Bounds,
         coverage::{setup::Setup, traversal::BlockTraversal},
-        draw::{Draw, FragmentStage},
+        draw::{BinnedPass, Draw, FragmentStage},
         geometry::{group::TriangleBuffer, process_vertices, vertex::Primitives},
         memory::PassError,
         output::target::Target,
-        rasterizer::{BinnedPass, TileRasterizer, Worker},
+        rasterizer::{TileRasterizer, Worker},
         shading::{
             interpolate::varying,
             queue::{FragmentBlock, FragmentQueue},

@@ -6,7 +6,7 @@ use crate::{
     Channels, DepthTest, Fragment, Frame, Lanes,
     channels::Layout,
     pipeline::{
-        draw::{Draw, FragmentStage},
+        draw::{Draw, FragmentStage, join_sorted},
         stats::Stats,
     },
 };
@@ -55,8 +55,9 @@ impl Show {
     ) -> raster_scene::Result<(Image<Rgb>, Stats)> {
         let mut frame = Frame::new(width, height)?;
         frame.clear_to(Rgb::BLACK, clear_depth);
-        let stats =
-            frame.run(&draws.into_iter().filter_map(|draw| self.reshade(draw)).collect::<Vec<_>>(), None)?;
+        let mut draws: Vec<_> = draws.into_iter().filter_map(|draw| self.reshade(draw)).collect();
+        join_sorted(&mut draws);
+        let stats = frame.run(&draws, None)?;
         let image = match self {
             Self::Depth => {
                 let depths = frame.depth();

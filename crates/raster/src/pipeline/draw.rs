@@ -1,6 +1,12 @@
 //! A draw as the pipeline sees it, with the user's types erased.
 
-use super::{geometry::vertex::DrawInput, output::update::StripShader, shading::BatchShader};
+use super::{
+    binning::lists::{Entries, TileLists},
+    geometry::vertex::{DrawInput, Primitives},
+    output::update::StripShader,
+    shading::BatchShader,
+    tile::Format,
+};
 use crate::channels::Layout;
 
 pub struct Draw<'a> {
@@ -8,6 +14,8 @@ pub struct Draw<'a> {
     /// That of the varyings.
     pub layout: Layout,
     pub fragment: FragmentStage<'a>,
+    /// If it is sorted by depth, the last of the consecutive draws that it is sorted with.
+    pub sorted_until: Option<usize>,
 }
 
 /// What is done with the samples that pass the depth test.
@@ -32,5 +40,38 @@ impl Draw<'_> {
     /// Whether this draw simply replaces the color of each sample that it wins.
     pub fn is_opaque(&self) -> bool {
         matches!(self.fragment, FragmentStage::Shaded { in_order: false, .. })
+    }
+}
+
+/// Fills in [`Draw::sorted_until`], once the draws' states are final.
+pub fn join_sorted(draws: &mut [Draw]) {
+    let mut last = None;
+    for (index, draw) in draws.iter_mut().enumerate().rev() {
+        let is_sorted = draw.input.state.sorted && draw.in_order() && !draw.input.state.depth_write;
+        last = is_sorted.then(|| last.unwrap_or(index));
+        draw.sorted_until = last;
+    }
+}
+
+/// A pass after binning: all that its tiles need to know.
+#[derive(Clone, Copy)]
+pub struct BinnedPass<'a> {
+    pub format: &'a Format,
+    pub draws: &'a [Draw<'a>],
+    /// Those of each draw.
+    pub primitives: &'a [Primitives<'a>],
+    pub lists: TileLists<'a>,
+}
+
+impl BinnedPass<'_> {
+    /// The draw that the first of `entries` belongs to.
+    pub fn first_draw(&self, entries: Entries) -> Option<usize> {
+        entries.codes.first().map(|&code| Primitives::owner(self.primitives, self.lists.id(code)))
+    }
+
+    /// Takes from `entries` those of the draws up to and including `last`.
+    pub fn take_draws<'e>(&self, entries: &mut Entries<'e>, last: usize) -> Entries<'e> {
+        entries
+            .take(entries.codes.partition_point(|&code| self.lists.id(code) < self.primitives[last].ids.end))
     }
 }

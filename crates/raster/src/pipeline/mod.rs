@@ -20,6 +20,7 @@ pub mod draw;
 pub mod geometry;
 pub mod memory;
 pub mod output;
+pub mod pending;
 pub mod rasterizer;
 pub mod schedule;
 pub mod shading;
@@ -28,11 +29,11 @@ pub mod tile;
 
 use self::{
     binning::{lists::Bins, sort_into_tiles},
-    draw::Draw,
+    draw::{BinnedPass, Draw},
     geometry::{VertexBuffer, process_vertices},
     memory::PassError,
     output::Framebuffer,
-    rasterizer::{BinnedPass, Worker},
+    rasterizer::Worker,
     schedule::{Job, Schedule, for_each_job},
     stats::Stats,
     tile::Format,

@@ -3,40 +3,28 @@
 use fearless_simd::{mask32x16, prelude::*};
 
 use super::{
-    binning::lists::{Entries, JoinedList, TileLists},
+    binning::lists::{Entries, JoinedList},
     bounds::Bounds,
     coverage::{setup::Setup, traversal::BlockTraversal},
     depth::{
         DepthStage, DepthState,
         front_to_back::{WORTH_SORTING, depth_slabs, in_slab},
         hierarchical_z::HierarchicalZ,
-        visibility::{Layer, NO_PRIMITIVE, Visibility},
+        sorted::Peeling,
+        visibility::{LAYERS, NO_PRIMITIVE},
     },
-    draw::{Draw, FragmentStage},
-    geometry::{
-        group::{GROUP, TriangleBuffer},
-        vertex::Primitives,
-    },
+    draw::{BinnedPass, FragmentStage},
+    geometry::group::{GROUP, TriangleBuffer},
     memory::{PassError, grow},
     output::update::update_plane,
-    shading::{FragmentQueues, LayerShader, interpolate::Interpolants},
+    pending::PendingShading,
     stats::Stats,
-    tile::{Format, SamplePlane, Tile},
+    tile::{SamplePlane, Tile},
 };
 use crate::{
     antialias::{Offset, ShadingPoint},
     simd::vectorized,
 };
-
-/// A pass after binning: all that its tiles need to know.
-#[derive(Clone, Copy)]
-pub struct BinnedPass<'a> {
-    pub format: &'a Format,
-    pub draws: &'a [Draw<'a>],
-    /// Those of each draw.
-    pub primitives: &'a [Primitives<'a>],
-    pub lists: TileLists<'a>,
-}
 
 /// One thread's memory, aligned so that no two threads write to the same line of the cache.
 #[derive(Default)]
@@ -57,32 +45,6 @@ pub struct TileScratch {
     shading: Box<PendingShading>,
 }
 
-/// The visibility buffer, and what it takes to shade it.
-#[derive(Default)]
-pub struct PendingShading {
-    visibility: Visibility,
-    queues: FragmentQueues,
-    pub interpolants: Interpolants,
-}
-
-impl PendingShading {
-    /// Stages 5 and 6, for every waiting sample, draw by draw.
-    #[inline(never)]
-    fn shade(&mut self, pass: BinnedPass, point: ShadingPoint, plane: &mut SamplePlane, stats: &mut Stats) {
-        let Self { visibility, queues, interpolants } = self;
-        for (draw, blocks) in visibility.waiting.drain(..) {
-            let FragmentStage::Shaded { shader, in_order, .. } = &pass.draws[draw].fragment else { continue };
-            let (primitives, point) = (&pass.primitives[draw], point.in_pixel());
-            for Layer { ids, depths } in &mut visibility.layers[..=visibility.deepest] {
-                let late_depths = (*in_order && primitives.input.state.depth_write).then_some(&depths[..]);
-                LayerShader { primitives, shader, point, late_depths, plane, interpolants, stats }
-                    .run(ids, blocks, queues);
-            }
-        }
-        visibility.deepest = 0;
-    }
-}
-
 impl TileScratch {
     /// Calls `draw(rasterizer, triangles)` for each plane of `tile`, whose number is `index`.
     pub fn for_each_plane(
@@ -101,7 +63,7 @@ impl TileScratch {
                 shading.visibility.add_layer(plane.samples);
             }
             shading.interpolants.begin(point);
-            let hierarchical_z = HierarchicalZ::UNKNOWN;
+            let (hierarchical_z, peeling) = (HierarchicalZ::UNKNOWN, Peeling::default());
             let mut rasterizer = TileRasterizer {
                 pass,
                 bounds,
@@ -111,6 +73,7 @@ impl TileScratch {
                 shading,
                 reordered,
                 hierarchical_z,
+                peeling,
                 stats,
             };
             draw(&mut rasterizer, entries);
@@ -130,6 +93,7 @@ pub struct TileRasterizer<'a> {
     pub shading: &'a mut PendingShading,
     reordered: &'a mut [u32],
     hierarchical_z: HierarchicalZ,
+    peeling: Peeling,
     stats: Stats,
 }
 
@@ -145,12 +109,9 @@ struct Triangles<'a> {
 impl TileRasterizer<'_> {
     /// Takes `entries` through coverage and depth, draw by draw. Shading is put off for as long as the draws are opaque.
     pub fn rasterize(&mut self, mut entries: Entries) {
-        let BinnedPass { draws, primitives, lists, .. } = self.pass;
-        while let Some(&first) = entries.codes.first() {
-            let draw = Primitives::owner(primitives, lists.id(first));
-            let own = entries
-                .take(entries.codes.partition_point(|&code| lists.id(code) < primitives[draw].ids.end));
-
+        let BinnedPass { draws, primitives, .. } = self.pass;
+        while let Some(draw) = self.pass.first_draw(entries) {
+            let own = self.pass.take_draws(&mut entries, draws[draw].sorted_until.unwrap_or(draw));
             if let Some(&(earlier, _)) = self.shading.visibility.waiting.last()
                 && !(draws[draw].is_opaque() && draws[earlier].is_opaque())
             {
@@ -163,6 +124,8 @@ impl TileRasterizer<'_> {
                     self.point.in_pixel(),
                     update,
                 );
+            } else if draws[draw].sorted_until.is_some() {
+                self.rasterize_sorted(own);
             } else if own.codes.len() >= WORTH_SORTING
                 && self.depth_state(draw).favors_front_to_back(&primitives[draw])
             {
@@ -195,6 +158,28 @@ impl TileRasterizer<'_> {
             self.rasterize_triangles(Triangles { draw, codes, reordered: number > 0 });
         }
         self.reordered = buffer;
+    }
+
+    /// Rasterizes and shades draws that are sorted together, in as many rounds of depth peeling as they need.
+    fn rasterize_sorted(&mut self, entries: Entries) {
+        let mut first_round = None;
+        loop {
+            let mut rest = entries;
+            while let Some(draw) = self.pass.first_draw(rest) {
+                let codes = self.pass.take_draws(&mut rest, draw).codes;
+                self.rasterize_triangles(Triangles { draw, codes, reordered: false });
+            }
+            // Later rounds find the same samples again.
+            self.stats = Stats {
+                fragments_shaded: self.stats.fragments_shaded,
+                ..*first_round.get_or_insert(self.stats)
+            };
+            let unfinished = self.peeling.end_round(&self.shading.visibility);
+            self.shade();
+            if !unfinished {
+                break;
+            }
+        }
     }
 
     /// Chooses the copy of [`Self::rasterize_groups`] that is compiled for these samples and this state.
@@ -239,20 +224,24 @@ impl TileRasterizer<'_> {
             }
             let (mut visits, mut depth) =
                 (self.traversal.list(&setup, live), DepthStage::new(simd, &setup, &ids, state));
-            if state.in_order {
-                while !depth.queue(&mut visits, &mut self.plane.depths, &mut self.shading.visibility) {
-                    if !self.shading.visibility.add_layer(N) {
-                        self.shading.shade(self.pass, self.point, self.plane, &mut self.stats);
-                        self.shading.visibility.wait(draw, touched);
-                    }
-                }
-            } else {
+            if !state.in_order {
                 depth.replace(
                     visits,
                     DEFAULT && reordered,
                     &mut self.plane.depths,
                     &mut self.shading.visibility,
                 );
+            } else if self.pass.draws[draw].sorted_until.is_some() {
+                depth.sort(visits, &mut self.plane.depths, &mut self.shading.visibility, &mut self.peeling);
+            } else {
+                while !depth.queue(&mut visits, &mut self.plane.depths, &mut self.shading.visibility) {
+                    if self.shading.visibility.layers.len() < LAYERS {
+                        self.shading.visibility.add_layer(N);
+                    } else {
+                        self.shading.shade(self.pass, self.point, self.plane, &mut self.stats);
+                        self.shading.visibility.wait(draw, touched);
+                    }
+                }
             }
             self.stats.samples_covered += depth.covered.reduce_sum() as u64;
             self.stats.samples_passed += depth.passed.reduce_sum() as u64;

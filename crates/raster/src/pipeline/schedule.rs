@@ -11,6 +11,9 @@ use super::{
     tile::Format,
 };
 
+/// A generous bound on the memory that a worker needs whatever it draws.
+const WORKER_BYTES: usize = 10 << 20;
+
 /// What one thread does at a time.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Job {
@@ -52,6 +55,10 @@ pub fn for_each_job<W: Default + Send>(
         Mutex::new(run.iter().peekable())
     });
     let runs: Vec<_> = runs.collect();
+    if workers.len() < runs.len() {
+        // Their small buffers are made as they are needed, where no error can be returned.
+        std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(runs.len() * WORKER_BYTES)?;
+    }
     let workers = grow(workers, runs.len(), W::default)?;
     let stats = workers.par_iter_mut().enumerate().with_max_len(1).map(|(own, worker)| {
         let runs = runs[own..].iter().chain(&runs[..own]);

@@ -2,28 +2,6 @@ use proptest::prelude::*;
 
 use super::*;
 
-/// Where each sample is in its pixel, as OpenGL defines it but with y down.
-fn sample_positions(mode: Antialias) -> Vec<[f64; 2]> {
-    let grid =
-        |n: u8| (0..n * n).map(|i| [i % n, i / n].map(|k| (f64::from(k) + 0.5) / f64::from(n))).collect();
-    match mode {
-        Antialias::None => grid(1),
-        Antialias::Ssaa2x2 => grid(2),
-        Antialias::Ssaa4x4 => grid(4),
-        Antialias::Msaa4 => vec![[0.375, 0.875], [0.875, 0.625], [0.125, 0.375], [0.625, 0.125]],
-    }
-}
-
-/// The top-left rule, by its meaning: nudge the sample right, and far less down, then test strictly.
-fn oracle_covers(triangle: [Vec2; 3], [x, y]: [f64; 2]) -> bool {
-    let sides = [0, 1, 2].map(|i| {
-        let (a, b) = (triangle[i].cast::<f64>(), triangle[(i + 1) % 3].cast::<f64>());
-        let terms = [(b.x - a.x) * (y - a.y) - (b.y - a.y) * (x - a.x), a.y - b.y, b.x - a.x];
-        terms.into_iter().find(|&term| term != 0.0).unwrap_or(0.0)
-    });
-    sides.iter().all(|&side| side > 0.0) || sides.iter().all(|&side| side < 0.0)
-}
-
 /// Points on the subpixel grid, which snapping leaves alone: coarse ones to make ties, and far ones
 /// to make edge functions that do not fit 32 bits.
 fn corner() -> impl Strategy<Value = Vec2> {
@@ -45,24 +23,43 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn coverage_is_exactly_the_oracles(triangle in [corner(), corner(), corner()], mode in 0..4usize) {
+    fn coverage_is_exactly_the_textbooks(triangle in [corner(), corner(), corner()], mode in 0..4usize) {
         let (size, mode) = ((128, 128), ALL_MODES[mode]);
-        let mesh = Mesh::from_triangles([triangle.map(|corner| at_pixel(size, corner, 0.0))]);
-        for (counts, [dx, dy]) in overdraw(size, mode, &mesh).iter().zip(sample_positions(mode)) {
-            for ((x, y), &count) in counts.enumerate() {
-                let expected = oracle_covers(triangle, [x as f64 + dx, y as f64 + dy]);
-                prop_assert!(count == f32::from(u8::from(expected)), "pixel ({x}, {y}) + ({dx}, {dy}): {count}");
+        let triangle = triangle.map(|corner| at_pixel(size, corner, 0.0));
+        let expected = textbook_triangle(size, mode, triangle).colors;
+        for (sample, counts) in overdraw(size, mode, &Mesh::from_triangles([triangle])).iter().enumerate() {
+            for (pixel, &count) in counts.enumerate() {
+                prop_assert!(count == expected[sample][pixel].r, "sample {sample} of {pixel:?}: {count}");
             }
         }
     }
 
     #[test]
     fn triangles_over_many_tiles_lose_no_sample(corners in prop::array::uniform3((-100..1100i16, -100..600i16))) {
-        let (size, triangle) = ((512, 256), corners.map(|(x, y)| vec2(x.into(), y.into()) / 2.0));
-        let mesh = Mesh::from_triangles([triangle.map(|corner| at_pixel(size, corner, 0.0))]);
+        let size = (512, 256);
+        let triangle = corners.map(|(x, y)| at_pixel(size, vec2(x.into(), y.into()) / 2.0, 0.0));
+        let mesh = Mesh::from_triangles([triangle]);
         let drawn = Frame::filled(512, 256, ()).unwrap().pass(|pass| _ = pass.draw_depth(&mesh, |&corner| corner));
-        let centres = (0..512 * 256).map(|i| [f64::from(i % 512) + 0.5, f64::from(i / 512) + 0.5]);
-        prop_assert_eq!(drawn.samples_covered, centres.filter(|&centre| oracle_covers(triangle, centre)).count() as u64);
+        let expected = &textbook_triangle(size, Antialias::None, triangle).colors[0];
+        prop_assert_eq!(drawn.samples_covered, expected.pixels().iter().filter(|color| color.r > 0.0).count() as u64);
+    }
+
+    #[test]
+    fn clipping_leaves_what_the_textbook_leaves(corners in prop::array::uniform3((-3.0..3f32, -3.0..3f32, -9.0..2f32)), mode in 0..4usize) {
+        // Corners lie behind the eye, and beyond the far plane.
+        let (size, mode) = ((75, 50), ALL_MODES[mode]);
+        let lens = perspective(degrees(60.0), 1.5, 1.0, 6.0).unwrap();
+        let triangle = corners.map(|(x, y, z)| apply(&lens, vec3(x, y, z)));
+        let oracle = textbook_triangle(size, mode, triangle);
+        let outline: Vec<_> = textbook::rasterizer::clip(&triangle).into_iter().map(|corner| oracle.to_screen(corner).position.xy()).collect();
+        for (sample, counts) in overdraw(size, mode, &Mesh::from_triangles([triangle])).iter().enumerate() {
+            for ((x, y), &count) in counts.enumerate().filter(|&(pixel, &count)| count != oracle.colors[sample][pixel].r) {
+                // The two may round a corner to neighbouring subpixels.
+                let point = vec2(x as f32, y as f32) + oracle.offsets[sample];
+                let is_near = |i: usize| distance_to_segment(point, outline[i], outline[(i + 1) % outline.len()]) < 1.5 / 256.0;
+                prop_assert!(count <= 1.0 && (0..outline.len()).any(is_near), "{point:?}: {count}");
+            }
+        }
     }
 
     #[test]

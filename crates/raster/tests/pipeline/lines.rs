@@ -4,11 +4,6 @@ use super::*;
 
 const SIZE: (usize, usize) = (80, 80);
 
-fn distance_to_segment(point: Vec2, a: Vec2, b: Vec2) -> f32 {
-    let t = ((point - a).dot(&(b - a)) / (b - a).norm_squared()).clamp(0.0, 1.0);
-    (a.lerp(&b, t) - point).norm()
-}
-
 proptest! {
     #![proptest_config(seeded(200))]
 

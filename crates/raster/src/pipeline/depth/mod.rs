@@ -4,11 +4,15 @@
 
 pub mod front_to_back;
 pub mod hierarchical_z;
+pub mod sorted;
 pub mod visibility;
 
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
-use self::visibility::{Visibility, enqueue, signed};
+use self::{
+    sorted::{DepthKey, Peeling},
+    visibility::{LAYERS, Visibility, enqueue, signed},
+};
 use super::{
     bounds::Bounds,
     coverage::{setup::Setup, traversal::BlockVisit},
@@ -105,7 +109,8 @@ impl<'a, S: Simd, const N: usize> DepthStage<'a, S, N> {
         visibility: &mut Visibility,
     ) -> bool {
         let (depths, depth_write) = (&mut depths[..BLOCKS * N], self.state.depth_write);
-        let (layers, mut deepest) = (&mut visibility.layers[..], visibility.deepest);
+        let usable = visibility.layers.len().min(LAYERS);
+        let (layers, mut deepest) = (&mut visibility.layers[..usable], visibility.deepest);
         while deepest + 1 < layers.len() {
             let Some(visit) = visits.next() else { break };
             self.test(
@@ -120,7 +125,29 @@ impl<'a, S: Simd, const N: usize> DepthStage<'a, S, N> {
         deepest + 1 < layers.len()
     }
 
-    /// Calls `take(index, inside, visible, id, depth, stored depth)` for each sample of one block.
+    /// Where one that is sorted by depth is visible, it takes its place among the others.
+    #[inline(always)]
+    pub fn sort(
+        &mut self,
+        visits: impl Iterator<Item = BlockVisit>,
+        depths: &mut [Block<f32>],
+        visibility: &mut Visibility,
+        peeling: &mut Peeling,
+    ) {
+        let is_reversed = matches!(self.state.depth_test, DepthTest::Greater | DepthTest::GreaterEqual);
+        let sign = if is_reversed { -1.0 } else { 1.0 };
+        for visit in visits {
+            self.test(
+                visit,
+                depths,
+                inline!(|at, _, visible, id, depth, _| {
+                    peeling.insert::<S, N>(visibility, at, visible, DepthKey { id, distance: depth * sign });
+                }),
+            );
+        }
+    }
+
+    /// The z-test. Calls `take(index, inside, visible, id, depth, stored depth)` for each sample of one block.
     #[inline(always)]
     fn test(
         &mut self,

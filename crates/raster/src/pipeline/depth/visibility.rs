@@ -18,8 +18,8 @@ use crate::{
 
 /// The ID held by a sample that is not waiting to be shaded.
 pub const NO_PRIMITIVE: u32 = u32::MAX;
-/// How many primitives may wait in one sample.
-const LAYERS: usize = 8;
+/// How many primitives may wait in one sample, in their order of submission.
+pub const LAYERS: usize = 8;
 
 /// Primitive IDs with a sign, so that [`NO_PRIMITIVE`] is −1. SIMD compares those in fewer steps.
 #[inline(always)]
@@ -33,9 +33,10 @@ pub fn is_primitive<S: Simd>(ids: u32x16<S>) -> mask32x16<S> {
 }
 
 /// One primitive for each sample of a tile's plane, by block and then sample.
+#[derive(Clone)]
 pub struct Layer {
     pub ids: Vec<Block<u32>>,
-    /// Their depths, for a draw that cannot store those until it knows which fragments are kept.
+    /// Their depths, for a draw that cannot store those until it knows which fragments are kept, or that is sorted.
     pub depths: Vec<Block<f32>>,
 }
 
@@ -50,16 +51,23 @@ pub struct Visibility {
 }
 
 impl Visibility {
-    /// Adds a layer for pixels of so many `samples`. Returns false if no more are allowed.
-    pub fn add_layer(&mut self, samples: usize) -> bool {
-        let (blocks, allowed) = (BLOCKS * samples, self.layers.len() < LAYERS);
-        if allowed {
-            self.layers.push(Layer {
-                ids: vec![Block([NO_PRIMITIVE; 16]); blocks],
-                depths: vec![Block([0.0; 16]); blocks],
-            });
+    /// Puts layer `number` to use. If it is the first past the last, it is made, for pixels of so many `samples`.
+    #[inline(always)]
+    pub fn layer(&mut self, number: usize, samples: usize) -> &mut Layer {
+        if number == self.layers.len() {
+            self.add_layer(samples);
         }
-        allowed
+        self.deepest = self.deepest.max(number);
+        &mut self.layers[number]
+    }
+
+    #[cold]
+    pub fn add_layer(&mut self, samples: usize) {
+        let blocks = BLOCKS * samples;
+        self.layers.push(Layer {
+            ids: vec![Block([NO_PRIMITIVE; 16]); blocks],
+            depths: vec![Block([0.0; 16]); blocks],
+        });
     }
 
     /// Notes that a draw may have samples waiting in `blocks`.

@@ -1,0 +1,45 @@
+//! The step from depth to shading, which is put off until a tile ends or a draw needs what is behind it.
+
+use super::{
+    depth::visibility::{Layer, Visibility},
+    draw::{BinnedPass, FragmentStage},
+    shading::{FragmentQueues, LayerShader, interpolate::Interpolants},
+    stats::Stats,
+    tile::SamplePlane,
+};
+use crate::antialias::ShadingPoint;
+
+/// The visibility buffer, and what it takes to shade it.
+#[derive(Default)]
+pub struct PendingShading {
+    pub visibility: Visibility,
+    queues: FragmentQueues,
+    pub interpolants: Interpolants,
+}
+
+impl PendingShading {
+    /// Stages 5 and 6, for every waiting sample: layer by layer, and in each draw by draw.
+    #[inline(never)]
+    pub fn shade(
+        &mut self,
+        pass: BinnedPass,
+        point: ShadingPoint,
+        plane: &mut SamplePlane,
+        stats: &mut Stats,
+    ) {
+        let Self { visibility, queues, interpolants } = self;
+        for Layer { ids, depths } in &mut visibility.layers[..=visibility.deepest] {
+            for &(draw, blocks) in &visibility.waiting {
+                let FragmentStage::Shaded { shader, in_order, .. } = &pass.draws[draw].fragment else {
+                    continue;
+                };
+                let (primitives, point) = (&pass.primitives[draw], point.in_pixel());
+                let late_depths = (*in_order && primitives.input.state.depth_write).then_some(&depths[..]);
+                LayerShader { primitives, shader, point, late_depths, plane, interpolants, stats }
+                    .run(ids, blocks, queues);
+            }
+        }
+        visibility.waiting.clear();
+        visibility.deepest = 0;
+    }
+}
