@@ -1,6 +1,6 @@
 //! Reading whole files, within the size limit.
 
-use std::{borrow::Cow, fs, io, path::Path};
+use std::{fs, io, path::Path};
 
 use raster_scene::{Error, Result, limits};
 
@@ -22,22 +22,31 @@ pub trait Open: Sized {
 /// # Errors
 /// If `path` is not an ordinary file that can be read, or is larger than [`limits::FILE_BYTES`].
 pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
-    Ok(decode_text(read_bytes(path.as_ref())?))
+    decode_text(read_bytes(path.as_ref())?, path.as_ref())
 }
 
-pub(crate) fn decode_text(bytes: Vec<u8>) -> String {
-    let text = match encoding_rs::UTF_8.decode(&bytes).0 {
-        // Reusing the buffer halves the memory that a large file needs.
-        Cow::Borrowed(text) if text.len() == bytes.len() => {
-            String::from_utf8(bytes).expect("it was just checked")
+pub(crate) fn decode_text(bytes: Vec<u8>, path: &Path) -> Result<String> {
+    // Reusing the buffer halves the memory that a large file needs.
+    let mut bytes = match String::from_utf8(bytes) {
+        Ok(text) => text.into_bytes(),
+        Err(error) => {
+            limits::check_memory(4 * error.as_bytes().len() as u64).map_err(|why| Error::file(path, why))?;
+            encoding_rs::UTF_8.decode(error.as_bytes()).0.into_owned().into_bytes()
         }
-        text => text.into_owned(),
     };
-    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
-        text.replace("\r\n", "\n").replace('\r', "\n")
-    } else {
-        text
+    if bytes.contains(&b'\r') {
+        // CR becomes LF, and an LF after it is dropped.
+        let mut previous = 0;
+        bytes.retain_mut(|byte| {
+            let is_repeat = (std::mem::replace(&mut previous, *byte), *byte) == (b'\r', b'\n');
+            *byte = if *byte == b'\r' { b'\n' } else { *byte };
+            !is_repeat
+        });
     }
+    if bytes.starts_with("\u{feff}".as_bytes()) {
+        bytes.drain(..3);
+    }
+    Ok(String::from_utf8(bytes).expect("only whole characters were changed"))
 }
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
@@ -66,6 +75,7 @@ fn check(path: &Path) -> Result<()> {
 fn unreadable(path: &Path, error: io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::NotFound => Error::file(path, "there is no such file; check the path"),
+        io::ErrorKind::OutOfMemory => Error::file(path, "there is not enough memory for it; make it smaller"),
         _ => Error::file(path, format!("cannot read it ({error})")),
     }
     .caused_by(error)

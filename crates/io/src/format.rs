@@ -19,7 +19,7 @@ pub(crate) enum Format {
 const EXPORT: &str = "export it as OBJ or glTF";
 
 /// How files that people mistake for a readable model begin, what they are, and what to do.
-const IMPOSTORS: [(&[&[u8]], &str, &str); 6] = [
+const OTHER_FORMATS: [(&[&[u8]], &str, &str); 6] = [
     (&[b"<!doctype html", b"<html"], "a web page", "download the raw file instead"),
     (&[b"version https://git-lfs"], "a Git LFS pointer", "fetch the real file with `git lfs pull`"),
     (&[b"PK\x03\x04", b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b"], "an archive", "unpack it first"),
@@ -37,8 +37,8 @@ impl Format {
         if bytes.starts_with(b"glTF") {
             return Self::gltf(path, bytes);
         }
-        refuse_impostor(path, &bytes)?;
-        let text = decode_text(bytes);
+        refuse_other_format(path, &bytes)?;
+        let text = decode_text(bytes, path)?;
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_json = text.trim_start().starts_with('{');
         let is_binary = text.trim_end_matches('\0').bytes().take(1024).any(|byte| byte == 0);
@@ -50,6 +50,10 @@ impl Format {
             "gltf" => Self::gltf(path, text.into_bytes()),
             _ if is_json && text.contains("\"asset\"") => Self::gltf(path, text.into_bytes()),
             _ if is_json || extension == "json" => Self::json(path, text),
+            _ if is_scene_file(&text) => Err(Error::file(
+                path,
+                "this is a scene file, not a model; render it with `raster trace --input FILE`",
+            )),
             "mtl" => Err(Error::file(path, "it holds only materials; name the .obj file that uses it")),
             "glb" | "stl" | "ply" | "off" | "fbx" | "x" | "wrl" | "usda" if !text.contains("\nf ") => {
                 Err(Error::file(path, format!("it is not in a format that can be read; {EXPORT}")))
@@ -75,11 +79,19 @@ impl Format {
     }
 }
 
-fn refuse_impostor(path: &Path, bytes: &[u8]) -> Result<()> {
+/// Whether `text` begins with a block, like `PerspectiveCamera { ... }`.
+fn is_scene_file(text: &str) -> bool {
+    let mut words = text.lines().flat_map(|line| line.split('#').next()).flat_map(str::split_whitespace);
+    let (first, second) = (words.next().unwrap_or(""), words.next().unwrap_or(""));
+    // In OBJ, a name may be in braces.
+    first.contains('{') || second.starts_with('{') && !matches!(first, "o" | "g" | "mtllib" | "usemtl")
+}
+
+fn refuse_other_format(path: &Path, bytes: &[u8]) -> Result<()> {
     let bytes = bytes.trim_ascii_start();
     let begins =
         |start: &&[u8]| bytes.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start));
-    match IMPOSTORS.iter().find(|(starts, ..)| starts.iter().any(begins)) {
+    match OTHER_FORMATS.iter().find(|(starts, ..)| starts.iter().any(begins)) {
         Some((_, what, remedy)) => Err(Error::file(path, format!("this is {what}; {remedy}"))),
         None => Ok(()),
     }

@@ -2,14 +2,17 @@
 
 use std::{collections::HashMap, path::Path};
 
-use raster_scene::{AlphaMode, Error, Material, Mesh, Model, Part, Result, Rgb, Rgba, Vertex, math::*};
+use raster_scene::{
+    AlphaMode, Error, Material, Mesh, Model, Part, Result, Rgb, Rgba, Vertex, limits, math::*,
+};
 use serde_json::value::RawValue;
 
 use crate::{
-    colors::{vertex_color, white_of},
     loader::Loader,
-    renumber::Renumbering,
-    textures::Recipe,
+    mesh::colors::{vertex_color, white_of},
+    mesh::normals,
+    mesh::renumber::Renumbering,
+    textures::{Channel, Conversion},
     warnings::quote,
 };
 
@@ -24,10 +27,9 @@ pub(crate) fn read(text: &str, loader: &mut Loader) -> Result<Model> {
         )
     })?;
     let indices = object.field(&["indices"]);
-    loader.check_triangle_count(
-        indices.as_ref().map_or(positions.len() / 9, |indices| indices.len() / 3),
-        100,
-    )?;
+    loader
+        .check_triangle_count(indices.as_ref().map_or(positions.len() / 9, |indices| indices.len() / 3), 0)?;
+    loader.check_memory(40 * positions.len() + 28 * indices.as_ref().map_or(0, Field::len))?;
 
     let vertex = |position: [f32; 3]| Vertex { position: position.into(), ..Vertex::default() };
     let vertices: Vec<_> =
@@ -75,6 +77,7 @@ impl<'a> Object<'a> {
                     error.line(),
                     format!("it is not a JSON mesh: {}; {SYNTAX}", cause(&error)),
                 )
+                .caused_by(error)
             })?;
         let values = values.into_iter().map(|(key, value)| (key.to_lowercase(), (key, value.get())));
         Ok(Self { text, path, values: values.collect() })
@@ -117,8 +120,7 @@ impl<'a> Object<'a> {
             direction(given.into()).map_or(computed[i as usize], UnitVec3::into_inner)
         });
         let chosen = chosen.collect();
-        part.set_corner_normals(chosen);
-        Ok(())
+        normals::set_at_corners(part, chosen).map_err(|why| Error::file(self.path, why))
     }
 
     fn material(&self, has_colors: bool, loader: &mut Loader) -> Result<Material> {
@@ -127,15 +129,16 @@ impl<'a> Object<'a> {
         let string = |keys| serde_json::from_str::<String>(self.field(keys)?.text).ok();
         let default = Material::default();
         let image = string(&["image"]).filter(|name| loader.wants_materials && !name.is_empty());
-        let color_map = image.and_then(|name| self.texture(&name, loader));
+        let diffuse = color(&["kd", "diffuse", "color"])?;
+        let opacity = number(&["d"])?.or(diffuse.map(|diffuse| diffuse.alpha)).unwrap_or(1.0).clamp(0.0, 1.0);
+        let color_map = image.and_then(|name| self.texture(&name, opacity == 1.0, loader));
         let plain = if has_colors || color_map.is_some() { Rgb::WHITE } else { default.color };
-        let diffuse = color(&["kd", "diffuse", "color"])?.unwrap_or(plain.into());
-        let opacity = number(&["d"])?.unwrap_or(diffuse.alpha).clamp(0.0, 1.0);
+        let diffuse = diffuse.map_or(plain, |diffuse| diffuse.rgb);
         let shininess = number(&["ns", "shininess"])?.map_or(default.shininess, |n| n.clamp(1.0, 10_000.0));
         Ok(Material {
             name: string(&["alias", "name"]).unwrap_or_default(),
             // A surface cannot give back more light than it gets. Scaling keeps the hue.
-            color: diffuse.rgb / diffuse.rgb.max_channel().max(1.0),
+            color: diffuse / diffuse.max_channel().max(1.0),
             opacity,
             alpha_mode: if opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque },
             specular: color(&["ks", "specular"])?.map_or(default.specular, |color| color.rgb),
@@ -147,7 +150,7 @@ impl<'a> Object<'a> {
         })
     }
 
-    fn texture(&self, name: &str, loader: &mut Loader) -> Option<raster_scene::Map> {
+    fn texture(&self, name: &str, is_opaque: bool, loader: &mut Loader) -> Option<raster_scene::Map> {
         // A name like `/images/a.png` starts from the web server's root, somewhere above the model.
         let model = std::path::absolute(self.path).ok()?;
         let beside: Vec<_> =
@@ -158,9 +161,12 @@ impl<'a> Object<'a> {
                 format!("cannot find the texture {}; put it beside this file", quote(name)),
             )
         };
-        let file = loader.finder.find(name, &beside).ok_or_else(missing);
-        let made = file.and_then(|file| loader.textures.open(&file, Recipe::default()));
-        Some(made.map_err(|error| loader.warnings.add(error)).ok()?.texture.into())
+        let file = loader.finder.find(name, &beside).ok_or_else(|| loader.warnings.add(missing())).ok()?;
+        let conversion = Conversion {
+            channel: if is_opaque { Channel::Rgb } else { Channel::Rgba },
+            ..Conversion::default()
+        };
+        Some(loader.textures.open(&file, conversion, &mut loader.warnings)?.texture.into())
     }
 }
 
@@ -184,9 +190,12 @@ impl Field<'_> {
     }
 
     fn numbers(&self) -> Result<Vec<f64>> {
+        // Doubles, in a vector that may be twice their size, and then floats.
+        limits::check_memory(20 * self.len() as u64).map_err(|why| Error::file(self.object.path, why))?;
         let numbers: Vec<f64> = serde_json::from_str(self.text).map_err(|error| {
             let message = format!("{} must be a flat array of numbers: {}", quote(self.key), cause(&error));
             Error::at_line(self.object.path, self.line_at(0) + error.line().max(1) - 1, message)
+                .caused_by(error)
         })?;
         match numbers.iter().position(|&number| !(number as f32).is_finite()) {
             Some(entry) => Err(self.error(entry, "holds a number too large for a float")),

@@ -3,10 +3,9 @@
 //! ```text
 //! path ──file──▶ bytes ──format──▶ obj, gltf or json ──▶ Model
 //! ```
-//! Start at [`load()`], [`Open`] and [`Save`]. The three readers share `polygon`, `normals`, `colors` and
-//! `renumber` for the mesh, and `find`, `picture` and `textures` for its materials.
+//! Start at [`load()`], [`Open`] and [`Save`]. The three readers share `mesh` for the geometry,
+//! and `find`, `picture` and `textures` for its materials.
 
-mod colors;
 mod file;
 mod find;
 mod format;
@@ -17,11 +16,9 @@ mod inputs;
 mod json;
 mod load;
 mod loader;
-mod normals;
+mod mesh;
 mod obj;
 mod picture;
-mod polygon;
-mod renumber;
 mod save;
 mod textures;
 mod warnings;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use raster_scene::{Error, Mesh, Model, Result, math::Vec3};
+use raster_scene::{Error, Mesh, Model, Part, Result, limits, math::Vec3};
 use rayon::prelude::*;
 
 use crate::{
@@ -11,6 +11,9 @@ use crate::{
     loader::Loader,
     obj,
 };
+
+/// What MikkTSpace needs for each triangle while it works.
+const TANGENT_BYTES: u64 = 500;
 
 /// Reads a model with its materials and textures. The content says what format it is in: OBJ, glTF or GLB
 /// (with the `gltf` cargo feature), or a JSON mesh (with `json`).
@@ -26,7 +29,7 @@ use crate::{
 /// ```
 ///
 /// # Errors
-/// If the file is unreadable, broken, past the [limits](raster_scene::limits), or has no triangles.
+/// If the file is unreadable, broken, past the [`limits`], or has no triangles.
 pub fn load(path: impl AsRef<Path>) -> Result<Model> {
     load_around(path, Vec3::zeros())
 }
@@ -35,8 +38,12 @@ pub fn load(path: impl AsRef<Path>) -> Result<Model> {
 /// It keeps the detail of a model that lies far from its file's origin, as surveyed ones do.
 pub fn load_around(path: impl AsRef<Path>, origin: Vec3) -> Result<Model> {
     let mut model = read(Loader { origin, ..Loader::new(path.as_ref()) })?;
-    let bumpy = model.parts.par_iter_mut().filter(|part| model.materials[part.material].is_bumpy());
-    bumpy.for_each(|part| part.ensure_tangents());
+    let lacks_tangents =
+        |part: &&mut Part| part.tangents.is_none() && model.materials[part.material].is_bumpy();
+    let parts: Vec<_> = model.parts.iter_mut().filter(lacks_tangents).collect();
+    let bytes = parts.iter().map(|part| TANGENT_BYTES * part.mesh.triangles.len() as u64).sum();
+    limits::check_memory(bytes).map_err(|why| Error::file(path, why))?;
+    parts.into_par_iter().for_each(Part::ensure_tangents);
     Ok(model)
 }
 
@@ -54,6 +61,11 @@ impl Open for Mesh {
     fn open(path: impl AsRef<Path>) -> Result<Self> {
         let mut whole = Self::default();
         let model = read(Loader { wants_materials: false, ..Loader::new(path.as_ref()) })?;
+        let bytes =
+            model.parts.iter().skip(1).map(|part| {
+                2 * (size_of_val(&*part.mesh.vertices) + size_of_val(&*part.mesh.triangles)) as u64
+            });
+        limits::check_memory(bytes.sum()).map_err(|why| Error::file(path, why))?;
         model.parts.into_iter().for_each(|part| whole.append(part.mesh));
         Ok(whole)
     }

@@ -32,7 +32,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Refuses `count` triangles if they are past the limit, or if memory cannot hold `bytes_each` for them.
-    pub fn check_triangle_count(&self, count: usize, bytes_each: u64) -> Result<()> {
+    pub fn check_triangle_count(&self, count: usize, bytes_each: usize) -> Result<()> {
         if count > limits::TRIANGLES {
             let limit = limits::TRIANGLES / 1_000_000;
             return Err(Error::file(
@@ -40,6 +40,11 @@ impl<'a> Loader<'a> {
                 format!("it has {count} triangles, past the limit of {limit} million; simplify it"),
             ));
         }
-        limits::check_memory(count as u64 * bytes_each).map_err(|why| Error::file(self.path, why))
+        self.check_memory(count.saturating_mul(bytes_each))
+    }
+
+    /// Refuses the model if this many more bytes cannot be had. A failed allocation would abort the program.
+    pub fn check_memory(&self, bytes: usize) -> Result<()> {
+        limits::check_memory(bytes as u64).map_err(|why| Error::file(self.path, why))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{io::Cursor, path::Path};
 
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 use raster_scene::{Encoding, Error, Image, Picture, Result, Rgb, Rgba, Texture, limits, texture::Texel};
 
 use crate::{
@@ -41,7 +41,7 @@ impl Open for Image<Rgb> {
 }
 
 fn open(path: &Path) -> Result<DynamicImage> {
-    decode(&file::read_bytes(path)?).map_err(|message| Error::file(path, message))
+    decode(&file::read_bytes(path)?, path)
 }
 
 fn holds_light(picture: &DynamicImage) -> bool {
@@ -75,11 +75,14 @@ fn convert<P: image::Pixel, Q>(
     Image::from_pixels(width, height, picture.pixels().map(f).collect()).expect("decode checked the size")
 }
 
-/// Decodes a picture file's bytes, or says what is wrong with them.
-pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage, String> {
-    let format = format_of(bytes)?;
-    let broken =
-        |error| format!("cannot decode it as {format:?} ({}); save or download it again", one_line(error));
+/// Decodes a picture. Errors name `path`, where its bytes are from.
+pub(crate) fn decode(bytes: &[u8], path: &Path) -> Result<DynamicImage> {
+    let format = format_of(bytes).map_err(|why| Error::file(path, why))?;
+    let broken = |error: ImageError| {
+        let why = error.to_string().replace(char::is_control, " ");
+        let message = format!("cannot decode it as {format:?} ({}); save or download it again", why.trim());
+        Error::file(path, message).caused_by(error)
+    };
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut allowed = Limits::default();
     allowed.max_alloc = Some(2 * size_of::<Rgba>() as u64 * (limits::SIDE as u64).pow(2));
@@ -87,9 +90,11 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage, String> {
     let decoder = reader.into_decoder().map_err(broken)?;
 
     let (width, height) = decoder.dimensions();
-    limits::check_size(width as usize, height as usize).map_err(|error| format!("{error}, so scale it"))?;
+    limits::check_size(width as usize, height as usize)
+        .map_err(|error| Error::file(path, format!("{error}, so scale it")))?;
     // The decoder's buffers, and then the texels with their mipmaps or the light.
-    limits::check_memory(2 * decoder.total_bytes() + 16 * u64::from(width) * u64::from(height))?;
+    limits::check_memory(2 * decoder.total_bytes() + 16 * u64::from(width) * u64::from(height))
+        .map_err(|why| Error::file(path, why))?;
     let mut picture = DynamicImage::from_decoder(decoder).map_err(broken)?;
 
     // These formats often have a fourth byte that is only padding.
@@ -99,10 +104,6 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage, String> {
         rgba.pixels_mut().for_each(|pixel| pixel[3] = 255);
     }
     Ok(picture)
-}
-
-fn one_line(error: image::ImageError) -> String {
-    error.to_string().replace(char::is_control, " ").trim().to_owned()
 }
 
 fn format_of(bytes: &[u8]) -> Result<ImageFormat, String> {

@@ -3,7 +3,7 @@
 use std::{io::Cursor, path::Path};
 
 use image::{DynamicImage, ImageEncoder, ImageFormat, codecs::pnm};
-use raster_scene::{Encoding, Error, Image, Picture, Result, Rgb};
+use raster_scene::{Encoding, Error, Image, Picture, Result, Rgb, limits};
 
 use crate::{
     format::needs_feature,
@@ -23,6 +23,7 @@ pub trait Save {
 
 impl Save for Image<Rgb> {
     fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        check_memory(path.as_ref(), self.size())?;
         if check_format(path.as_ref())? {
             write_picture(path.as_ref(), DynamicImage::ImageRgb32F(self.into()))
         } else {
@@ -34,6 +35,7 @@ impl Save for Image<Rgb> {
 impl Save for Picture {
     /// Writes the bytes as they are.
     fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        check_memory(path.as_ref(), self.packed.size())?;
         if check_format(path.as_ref())? {
             self.decode().save(path)
         } else {
@@ -78,6 +80,12 @@ fn format(path: &Path) -> Result<ImageFormat> {
         }
     };
     Err(Error::file(path, message))
+}
+
+/// Saving takes a copy of the pixels, and a buffer for the file that may grow to twice their size.
+fn check_memory(path: &Path, (width, height): (usize, usize)) -> Result<()> {
+    let pixel = if check_format(path)? { size_of::<Rgb>() } else { 3 };
+    limits::check_memory((width * height) as u64 * 3 * pixel as u64).map_err(|why| Error::file(path, why))
 }
 
 fn write_picture(path: &Path, picture: DynamicImage) -> Result<()> {

@@ -2,16 +2,23 @@
 //!
 //! [`Material`]: raster_scene::Material
 
-use std::{borrow::Cow, collections::HashMap, path::PathBuf};
+use std::{
+    borrow::Cow,
+    collections::{HashMap, hash_map::Entry},
+    path::{Path, PathBuf},
+};
 
 use image::DynamicImage;
 use raster_scene::{
-    Encoding, Error, Image, Rgb, Rgba, Texture,
+    Encoding, Image, Material, Result, Rgb, Rgba, Texture, limits,
     math::*,
     texture::{Linear8, Srgb8, Texel},
 };
 
-use crate::{file, picture};
+use crate::{
+    file, picture,
+    warnings::{Warnings, in_context},
+};
 
 /// Where a picture's bytes are.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -22,11 +29,13 @@ pub(crate) enum Source {
     Embedded(usize),
 }
 
-/// What a map takes from a picture. All but `All` put one value in all four channels.
+/// What a map takes from a picture. All but the first two put one value in all four channels.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Channel {
+    /// The colour, made opaque. Filters weigh texels by alpha, so one that is no opacity must go.
     #[default]
-    All,
+    Rgb,
+    Rgba,
     /// Red, green, blue or alpha.
     Number(usize),
     Luminance,
@@ -38,61 +47,65 @@ pub(crate) enum Channel {
 
 /// How a picture becomes a texture.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Recipe {
+pub(crate) struct Conversion {
     pub channel: Channel,
     pub remap: Remap,
 }
 
-/// A change to each value `x`. The numbers are bits of `f32`, so that a recipe can be a key.
+/// A change to each value `x`. The numbers are bits of `f32`, so that a conversion can be a key.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Remap {
     #[default]
     Same,
     /// `base + gain · x`
-    Line([u32; 2]),
+    Affine([u32; 2]),
     /// The roughness that goes with this shininess times `x`.
     RoughnessOf(u32),
 }
 
 /// What a picture's alpha is like.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Coverage {
+pub(crate) enum AlphaKind {
     Opaque,
     /// Clear or opaque but for the edges, as on a leaf.
-    Stencil,
+    Binary,
     Graded,
 }
 
 /// A texture and what its texels showed.
 #[derive(Clone)]
-pub(crate) struct Made<T> {
+pub(crate) struct LoadedTexture<T> {
+    /// Tells it from the others of its [`Cache`].
+    id: usize,
     pub texture: Texture<T>,
-    pub coverage: Coverage,
+    pub alpha: AlphaKind,
     /// Only looked into for [`Channel::Bump`].
     pub is_normal_map: bool,
 }
 
 /// Textures of one kind. Failures are remembered too.
-pub(crate) struct Cache<T>(HashMap<(Source, Recipe), Result<Made<T>, String>>);
+pub(crate) struct Cache<T>(HashMap<(Source, Conversion), Option<LoadedTexture<T>>>);
 
 pub(crate) struct Textures {
-    pub colors: Cache<Srgb8>,
-    pub data: Cache<Linear8>,
+    colors: Cache<Srgb8>,
+    data: Cache<Linear8>,
+    /// By the ids of a colour texture and a mask.
+    masked: HashMap<[usize; 2], Texture>,
 }
 
 impl Default for Textures {
     fn default() -> Self {
-        Self { colors: Cache(HashMap::new()), data: Cache(HashMap::new()) }
+        Self { colors: Cache(HashMap::new()), data: Cache(HashMap::new()), masked: HashMap::new() }
     }
 }
 
 /// The texels that materials use.
-pub(crate) trait Bytes: Texel<Value = Rgba> + From<[u8; 4]> {
+pub(crate) trait ByteTexel: Texel<Value = Rgba> + From<[u8; 4]> {
     fn bytes(self) -> [u8; 4];
     fn cache(textures: &mut Textures) -> &mut Cache<Self>;
 }
 
-impl Bytes for Srgb8 {
+impl ByteTexel for Srgb8 {
     fn bytes(self) -> [u8; 4] {
         self.0.rotate_left(8).to_be_bytes()
     }
@@ -102,7 +115,7 @@ impl Bytes for Srgb8 {
     }
 }
 
-impl Bytes for Linear8 {
+impl ByteTexel for Linear8 {
     fn bytes(self) -> [u8; 4] {
         Srgb8(self.0).bytes()
     }
@@ -113,56 +126,88 @@ impl Bytes for Linear8 {
 }
 
 impl Textures {
-    /// The texture made from the file at `path`, or a warning.
-    pub(crate) fn open<T: Bytes>(
+    /// The texture made from the file at `path`. If there can be none, it adds a warning.
+    pub(crate) fn open<T: ByteTexel>(
         &mut self,
-        path: &std::path::Path,
-        recipe: Recipe,
-    ) -> raster_scene::Result<Made<T>> {
+        path: &Path,
+        conversion: Conversion,
+        warnings: &mut Warnings,
+    ) -> Option<LoadedTexture<T>> {
         let source = Source::File(path.canonicalize().unwrap_or_else(|_| path.into()));
-        let read = || match file::read_bytes(path) {
-            Ok(bytes) => Ok(bytes.into()),
-            Err(Error::File { message, .. }) => Err(message),
-            Err(other) => Err(other.to_string()),
-        };
-        self.make(source, recipe, read)
-            .map_err(|why| Error::file(path, format!("this texture is left out: {why}")))
+        let read = || Ok(file::read_bytes(path)?.into());
+        let texture = self.get(source, conversion, path, read);
+        texture.map_err(|error| warnings.add(in_context("this texture is left out", error))).ok()?
     }
 
-    /// The texture made from `source`, whose bytes `read` fetches if it has not been made before.
-    pub(crate) fn make<'a, T: Bytes>(
+    /// The texture made from `source`, which is in the file at `path`. Only the first call for it has `read` fetch
+    /// the bytes, and only that can be an error; after one the result is `None`.
+    pub(crate) fn get<'a, T: ByteTexel>(
         &mut self,
         source: Source,
-        recipe: Recipe,
-        read: impl FnOnce() -> Result<Cow<'a, [u8]>, String>,
-    ) -> Result<Made<T>, String> {
-        let make = || Ok(recipe.cook(picture::decode(&read()?)?));
-        T::cache(self).0.entry((source, recipe)).or_insert_with(make).clone()
+        conversion: Conversion,
+        path: &Path,
+        read: impl FnOnce() -> Result<Cow<'a, [u8]>>,
+    ) -> Result<Option<LoadedTexture<T>>> {
+        let Cache(cache) = T::cache(self);
+        let id = cache.len();
+        Ok(match cache.entry((source, conversion)) {
+            Entry::Occupied(entry) => entry.get().clone(),
+            Entry::Vacant(entry) => {
+                let slot = entry.insert(None);
+                *slot = Some(conversion.apply(picture::decode(&read()?, path)?, id));
+                slot.clone()
+            }
+        })
+    }
+
+    /// `color` with its alpha multiplied by `mask`'s, if they have one size and there is memory for it.
+    pub(crate) fn masked(
+        &mut self,
+        color: &LoadedTexture<Srgb8>,
+        mask: &LoadedTexture<Linear8>,
+    ) -> Option<Texture> {
+        let (width, height) = (color.texture.width(), color.texture.height());
+        if (width, height) != (mask.texture.width(), mask.texture.height()) {
+            return None;
+        }
+        limits::check_memory(12 * (width * height) as u64).ok()?;
+        let texture = self.masked.entry([color.id, mask.id]).or_insert_with(|| {
+            let mut texels = Vec::with_capacity(width * height);
+            texels.extend(color.texture.texels().zip(mask.texture.texels()).map(|(color, mask)| {
+                let [r, g, b, a] = color.bytes();
+                Srgb8::from([r, g, b, ((u16::from(a) * u16::from(mask.bytes()[3]) + 127) / 255) as u8])
+            }));
+            Texture::new(Image::from_pixels(width, height, texels).expect("a texture has this size"))
+        });
+        Some(texture.clone())
     }
 }
 
-impl Recipe {
-    fn cook<T: Bytes>(self, picture: DynamicImage) -> Made<T> {
+impl Conversion {
+    fn apply<T: ByteTexel>(self, picture: DynamicImage, id: usize) -> LoadedTexture<T> {
+        let has_alpha = picture.color().has_alpha();
         let mut image = picture::texels::<T>(picture);
         let is_normal_map = self.channel == Channel::Bump && is_normal_map(&image);
         let channel = match self.channel {
-            Channel::Bump if is_normal_map => Channel::All,
-            Channel::Mask if coverage(&image) != Coverage::Opaque => Channel::Number(3),
+            Channel::Bump if is_normal_map => Channel::Rgb,
+            Channel::Mask if alpha_kind(&image) != AlphaKind::Opaque => Channel::Number(3),
             channel => channel,
         };
-        if (channel, self.remap) != (Channel::All, Remap::Same) {
+        let is_kept = channel == Channel::Rgba || channel == Channel::Rgb && !has_alpha;
+        if !is_kept || self.remap != Remap::Same {
             let table: [u8; 256] = std::array::from_fn(|x| self.remap.at(x as u8));
-            let bend = |byte: u8| table[usize::from(byte)];
+            let remap = |byte: u8| table[usize::from(byte)];
             for texel in image.pixels_mut() {
                 let bytes @ [r, g, b, a] = texel.bytes();
                 *texel = T::from(match channel {
-                    Channel::All => [bend(r), bend(g), bend(b), a],
-                    Channel::Number(i) => [bend(bytes[i]); 4],
-                    _ => [bend((Rgb::from([r, g, b].map(f32::from)).luminance() + 0.5) as u8); 4],
+                    Channel::Rgb => [remap(r), remap(g), remap(b), 255],
+                    Channel::Rgba => [remap(r), remap(g), remap(b), a],
+                    Channel::Number(i) => [remap(bytes[i]); 4],
+                    _ => [remap((Rgb::from([r, g, b].map(f32::from)).luminance() + 0.5) as u8); 4],
                 });
             }
         }
-        Made { coverage: coverage(&image), is_normal_map, texture: Texture::new(image) }
+        LoadedTexture { id, alpha: alpha_kind(&image), is_normal_map, texture: Texture::new(image) }
     }
 }
 
@@ -171,27 +216,25 @@ impl Remap {
         let x = Encoding::Linear.decode(byte);
         Encoding::Linear.encode(match self {
             Self::Same => x,
-            Self::Line([base, gain]) => f32::from_bits(base) + f32::from_bits(gain) * x,
-            Self::RoughnessOf(shininess) => {
-                raster_scene::Material::roughness_of(f32::from_bits(shininess) * x)
-            }
+            Self::Affine([base, gain]) => f32::from_bits(base) + f32::from_bits(gain) * x,
+            Self::RoughnessOf(shininess) => Material::roughness_of(f32::from_bits(shininess) * x),
         })
     }
 }
 
-fn coverage<T: Bytes>(image: &Image<T>) -> Coverage {
+fn alpha_kind<T: ByteTexel>(image: &Image<T>) -> AlphaKind {
     let count =
         |range: std::ops::Range<u8>| image.pixels().iter().filter(|t| range.contains(&t.bytes()[3])).count();
     match (count(0..16), count(16..250)) {
-        (0, 0) => Coverage::Opaque,
-        (clear, partial) if 2 * partial < clear => Coverage::Stencil,
-        _ => Coverage::Graded,
+        (0, 0) => AlphaKind::Opaque,
+        (clear, partial) if 2 * partial < clear => AlphaKind::Binary,
+        _ => AlphaKind::Graded,
     }
 }
 
 /// Whether the colours read as unit vectors that on the whole point out of the surface. No grey
 /// picture does, and hardly a photograph.
-fn is_normal_map<T: Bytes>(image: &Image<T>) -> bool {
+fn is_normal_map<T: ByteTexel>(image: &Image<T>) -> bool {
     // An odd step does not keep to one column. Black is the unused part of an atlas.
     let samples = image.pixels().iter().step_by((image.pixels().len() / 4096) | 1).map(|texel| texel.bytes());
     let used = samples.filter(|&[r, g, b, _]| r.max(g).max(b) > 16);

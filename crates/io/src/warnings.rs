@@ -1,6 +1,6 @@
 //! Collecting warnings without burying the user in them.
 
-use std::path::Path;
+use std::{fmt::Display, path::Path};
 
 use raster_scene::Error;
 
@@ -33,6 +33,14 @@ impl Warnings {
 fn says_the_same(a: &Error, b: &Error) -> bool {
     matches!((a, b), (Error::File { path, message, .. }, Error::File { path: p, message: m, .. })
         if message == m && path == p)
+}
+
+/// `error`, with `context` before what it says about its file.
+pub(crate) fn in_context(context: impl Display, mut error: Error) -> Error {
+    if let Error::File { message, .. } = &mut error {
+        *message = format!("{context}: {message}");
+    }
+    error
 }
 
 /// Text from a file, fit to stand in a message: in quotes, short, and unable to steer a terminal.

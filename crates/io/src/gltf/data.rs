@@ -1,15 +1,23 @@
 //! The bytes that a glTF file refers to: in its binary chunk, in `data:` URIs, or in other files.
 
-use std::{borrow::Cow, collections::HashMap, path::PathBuf};
+use std::{
+    borrow::Cow,
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
 
 use ::gltf::{Document, buffer};
 use base64::{
     Engine, alphabet,
     engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig},
 };
-use raster_scene::{Error, Result};
+use raster_scene::{Error, Result, limits};
 
-use crate::{file, loader::Loader, warnings::quote};
+use crate::{
+    file,
+    loader::Loader,
+    warnings::{in_context, quote},
+};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &alphabet::STANDARD,
@@ -32,11 +40,11 @@ impl<'a> Buffers<'a> {
         let mut files = HashMap::new();
         for buffer in document.buffers() {
             let path = loader.path;
-            let broken = |why| Error::file(path, format!("buffer {}: {why}", buffer.index()));
+            let broken = |error| in_context(format!("buffer {}", buffer.index()), error);
             let number = match buffer.source() {
                 buffer::Source::Bin => 0,
                 buffer::Source::Uri(uri) if uri.starts_with("data:") => {
-                    buffers.add(embedded(uri).map_err(broken)?)
+                    buffers.add(embedded(uri, path).map_err(broken)?)
                 }
                 buffer::Source::Uri(uri) => {
                     let file = find(uri, loader).map_err(broken)?;
@@ -64,15 +72,33 @@ impl<'a> Buffers<'a> {
     }
 }
 
-/// The bytes in a `data:` URI.
-pub(super) fn embedded(uri: &str) -> Result<Vec<u8>, String> {
-    let (_, text) = uri.split_once(";base64,").ok_or("its data: URI is not base64")?;
-    BASE64.decode(text).map_err(|error| format!("its data: URI is damaged ({error})"))
+/// The bytes in a `data:` URI of the file at `path`.
+pub(super) fn embedded(uri: &str, path: &Path) -> Result<Vec<u8>> {
+    let (_, text) =
+        uri.split_once(";base64,").ok_or_else(|| Error::file(path, "its data: URI is not base64"))?;
+    limits::check_memory(text.len() as u64).map_err(|why| Error::file(path, why))?;
+    let damaged = |error| Error::file(path, format!("its data: URI is damaged ({error})")).caused_by(error);
+    BASE64.decode(text).map_err(damaged)
 }
 
 /// The file on this computer that `uri` names. Nothing is ever fetched from a network.
-pub(super) fn find(uri: &str, loader: &mut Loader) -> Result<PathBuf, String> {
-    let decoded = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+pub(super) fn find(uri: &str, loader: &mut Loader) -> Result<PathBuf> {
+    let decoded = percent_decoded(uri);
     let found = [&decoded, uri].iter().find_map(|name| loader.finder.find(name, &[loader.path]));
-    found.ok_or_else(|| format!("cannot find {}; put it beside this file", quote(&decoded)))
+    found.ok_or_else(|| {
+        Error::file(loader.path, format!("cannot find {}; put it beside this file", quote(&decoded)))
+    })
+}
+
+/// `uri` with each `%XX` replaced by its byte.
+fn percent_decoded(uri: &str) -> String {
+    let mut pieces = uri.split('%');
+    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let escape =
+            piece.split_at_checked(2).and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest)));
+        let (byte, rest) = escape.unwrap_or((b'%', piece));
+        bytes.extend([byte].into_iter().chain(rest.bytes()));
+    }
+    String::from_utf8_lossy(&bytes).into()
 }

@@ -1,6 +1,6 @@
 //! From bytes to a document whose indices can all be trusted.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, path::Path};
 
 use ::gltf::{
     Document, Glb,
@@ -24,12 +24,14 @@ const EXTENSIONS: [&str; 7] = [
 /// The document, and a GLB file's binary chunk.
 pub(super) fn parse<'a>(bytes: &'a [u8], loader: &mut Loader) -> Result<(Document, Option<Cow<'a, [u8]>>)> {
     let path = loader.path;
-    let (text, blob) = unpack(bytes).map_err(|why| Error::file(path, why))?;
+    let (text, blob) = unpack(bytes, path)?;
+    // Strings are copied, and an object becomes a structure of some hundreds of bytes.
+    loader.check_memory(2 * text.len() + 512 * text.iter().filter(|&&byte| byte == b'{').count())?;
     // The version and the extensions come first, since they explain why the rest may not parse.
-    let header: Header = serde_json::from_slice(&text).map_err(|error| syntax_error(&error, loader))?;
+    let header: Header = serde_json::from_slice(&text).map_err(|error| syntax_error(error, loader))?;
     check_header(&header, loader)?;
     let root = serde_json::from_slice(&text).or_else(|error| with_empty_scenes(&text).ok_or(error));
-    let mut root: Root = root.map_err(|error| syntax_error(&error, loader))?;
+    let mut root: Root = root.map_err(|error| syntax_error(error, loader))?;
 
     // What is never looked at need not be valid.
     root.extensions_required.clear();
@@ -52,17 +54,20 @@ fn with_empty_scenes(text: &[u8]) -> Option<Root> {
 
 type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
 
-fn unpack(bytes: &[u8]) -> Result<Chunks<'_>, String> {
+fn unpack<'a>(bytes: &'a [u8], path: &Path) -> Result<Chunks<'a>> {
     let Some(header) = bytes.strip_prefix(b"glTF") else { return Ok((bytes.into(), None)) };
     let word = |i: usize| header.as_chunks().0.get(i).map_or(0, |&word| u32::from_le_bytes(word) as usize);
     match (word(0), word(1)) {
-        (1, _) => Err("it is glTF 1; export it as glTF 2".into()),
+        (1, _) => Err(Error::file(path, "it is glTF 1; export it as glTF 2")),
         (_, length) if !(12..=bytes.len()).contains(&length) => {
-            Err("it is cut short; download it again".into())
+            Err(Error::file(path, "it is cut short; download it again"))
         }
         (_, length) => match Glb::from_slice(&bytes[..length]) {
             Ok(glb) => Ok((glb.json, glb.bin)),
-            Err(error) => Err(format!("it is not valid GLB ({error}); export it again")),
+            Err(error) => {
+                Err(Error::file(path, format!("it is not valid GLB ({error}); export it again"))
+                    .caused_by(error))
+            }
         },
     }
 }
@@ -99,8 +104,9 @@ fn check_header(header: &Header, loader: &mut Loader) -> Result<()> {
     Ok(())
 }
 
-fn syntax_error(error: &serde_json::Error, loader: &Loader) -> Error {
+fn syntax_error(error: serde_json::Error, loader: &Loader) -> Error {
     Error::at_line(loader.path, error.line(), format!("it is not valid glTF: {}", quote(&error.to_string())))
+        .caused_by(error)
 }
 
 fn validate(root: &Root) -> Result<(), String> {

@@ -1,4 +1,4 @@
-//! glTF 2.0 and GLB: the default scene's meshes, moved by their nodes and joined by material.
+//! glTF 2.0 and GLB: the default scene's meshes, transformed by their nodes and joined by material.
 
 mod accessor;
 mod data;
@@ -12,24 +12,28 @@ use ::gltf::{Document, Node};
 use raster_scene::{Error, Model, Part, Result, limits, math::*, orthonormal_tangent, transform::apply};
 
 use self::{data::Buffers, material::Materials};
-use crate::{loader::Loader, renumber::Renumbering};
+use crate::{loader::Loader, mesh::renumber::Renumbering};
 
 pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Model> {
     let path = loader.path;
     let (document, blob) = document::parse(bytes, loader)?;
-    let placements = placements(&document, loader).map_err(|why| Error::file(path, why))?;
-    let placed = || document.meshes().zip(&placements).filter(|(_, places)| !places.is_empty());
+    let instances = instances(&document, loader).map_err(|why| Error::file(path, why))?;
+    let instanced = || document.meshes().zip(&instances).filter(|(_, transforms)| !transforms.is_empty());
 
-    let sizes = placed().flat_map(|(mesh, places)| {
-        mesh.primitives().map(|primitive| primitive::triangle_count(&primitive).saturating_mul(places.len()))
+    let sizes = instanced().flat_map(|(mesh, transforms)| {
+        mesh.primitives()
+            .map(|primitive| primitive::triangle_count(&primitive).saturating_mul(transforms.len()))
     });
     // A triangle may have three vertices of its own, and is copied once.
     loader.check_triangle_count(sizes.fold(0, usize::saturating_add), 200)?;
 
+    // Every picture is looked for, used or not, so that none can be saved over.
+    let uris = document.as_json().images.iter().filter_map(|image| image.uri.as_ref());
+    uris.filter(|uri| !uri.starts_with("data:")).for_each(|uri| _ = data::find(uri, loader));
     let buffers = Buffers::read(&document, blob, loader)?;
     let (mut materials, mut renumbering) = (Materials::new(&document, &buffers), Renumbering::default());
     let (mut parts, mut part_numbers) = (Vec::<Part>::new(), HashMap::new());
-    for (mesh, places) in placed() {
+    for (mesh, transforms) in instanced() {
         let in_mesh =
             |why| Error::file(path, format!("mesh {}: {why}; export the model again", mesh.index()));
         for primitive in mesh.primitives() {
@@ -37,16 +41,16 @@ pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Model> {
                 loader.warnings.add(Error::file(path, "points and lines are not drawn"));
                 continue;
             }
-            let look = materials.get(&primitive.material(), loader);
+            let binding = materials.get(&primitive.material(), loader);
             let part =
-                primitive::read(&primitive, look, &buffers, &mut renumbering, loader).map_err(in_mesh)?;
+                primitive::read(&primitive, binding, &buffers, &mut renumbering, loader).map_err(in_mesh)?;
             let kind = (part.material, part.colors.is_some(), part.tangents.is_some());
             let number = *part_numbers.entry(kind).or_insert_with(|| {
                 parts.push(part.gather(&[], Vec::new()));
                 parts.len() - 1
             });
-            for place in places {
-                append(&mut parts[number], moved(part.clone(), place).map_err(in_mesh)?);
+            for transform in transforms {
+                append(&mut parts[number], transformed(part.clone(), transform).map_err(in_mesh)?);
             }
         }
     }
@@ -54,13 +58,13 @@ pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Model> {
 }
 
 /// For each mesh, the transforms at which the scene shows it.
-fn placements(document: &Document, loader: &mut Loader) -> Result<Vec<Vec<Mat4>>, String> {
+fn instances(document: &Document, loader: &mut Loader) -> Result<Vec<Vec<Mat4>>, String> {
     let root = Mat4::new_translation(&-loader.origin);
-    let mut placements = vec![Vec::new(); document.meshes().len()];
+    let mut instances = vec![Vec::new(); document.meshes().len()];
     let mut is_seen = vec![false; document.nodes().len()];
     let mut stack: Vec<_> = roots(document).into_iter().rev().map(|node| (node, root, 1)).collect();
     if stack.is_empty() && is_seen.is_empty() {
-        placements.fill(vec![root]);
+        instances.fill(vec![root]);
     }
     while let Some((node, parent, depth)) = stack.pop() {
         if std::mem::replace(&mut is_seen[node.index()], true) {
@@ -79,14 +83,14 @@ fn placements(document: &Document, loader: &mut Loader) -> Result<Vec<Vec<Mat4>>
             if is_morphed || node.skin().is_some() {
                 loader.warnings.add(Error::file(loader.path, "skins and morph targets are not applied"));
             }
-            // A skinned mesh is placed by its joints, and never by its own node.
-            placements[mesh.index()].push(if node.skin().is_some() { root } else { transform });
+            // A skinned mesh is instanced by its joints, and never by its own node.
+            instances[mesh.index()].push(if node.skin().is_some() { root } else { transform });
         }
         let first = stack.len();
         stack.extend(node.children().map(|child| (child, transform, depth + 1)));
         stack[first..].reverse();
     }
-    Ok(placements)
+    Ok(instances)
 }
 
 /// The default scene's nodes, or the first scene's, or without a scene all that have no parent.
@@ -99,7 +103,7 @@ fn roots(document: &Document) -> Vec<Node<'_>> {
     document.nodes().filter(|node| !is_child[node.index()]).collect()
 }
 
-fn moved(mut part: Part, transform: &Mat4) -> Result<Part, String> {
+fn transformed(mut part: Part, transform: &Mat4) -> Result<Part, String> {
     part.mesh = part.mesh.transformed(transform);
     for vertex in &mut part.mesh.vertices {
         if !vertex.position.iter().all(|c| c.is_finite()) {

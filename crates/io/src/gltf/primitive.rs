@@ -3,11 +3,11 @@
 use ::gltf::{Primitive, Semantic, mesh::Mode};
 use raster_scene::{Error, Mesh, Part, Rgba, Vertex, math::*};
 
-use super::{accessor::Array, data::Buffers, material::Look};
+use super::{accessor::Array, data::Buffers, material::Binding};
 use crate::{
     loader::Loader,
-    normals::{self, Face, Smoothing},
-    renumber::Renumbering,
+    mesh::normals::{self, Face, Smoothing},
+    mesh::renumber::Renumbering,
 };
 
 /// How many triangles the primitive says that it has, without reading any data.
@@ -23,7 +23,7 @@ pub(super) fn triangle_count(primitive: &Primitive) -> usize {
 /// The triangles and the vertices that they use, in the mesh's own space.
 pub(super) fn read(
     primitive: &Primitive,
-    look: Look,
+    binding: Binding,
     buffers: &Buffers,
     renumbering: &mut Renumbering,
     loader: &mut Loader,
@@ -37,9 +37,9 @@ pub(super) fn read(
         accessor => accessor.map(|accessor| Array::new(&accessor, widths, buffers)).transpose(),
     };
     let (normals, uvs) =
-        (attribute(Semantic::Normals, &[3])?, attribute(Semantic::TexCoords(look.uv_set), &[2])?);
+        (attribute(Semantic::Normals, &[3])?, attribute(Semantic::TexCoords(binding.uv_set), &[2])?);
     let colors = attribute(Semantic::Colors(0), &[3, 4])?;
-    let tangents = attribute(Semantic::Tangents, &[4])?.filter(|_| look.is_bumpy && normals.is_some());
+    let tangents = attribute(Semantic::Tangents, &[4])?.filter(|_| binding.is_bumpy && normals.is_some());
 
     let mut triangles = triangles(primitive, positions.len, buffers, loader)?;
     let used = renumbering.apply(&mut triangles);
@@ -47,22 +47,24 @@ pub(super) fn read(
     let finite = |x: f32| if x.is_finite() { x } else { 0.0 };
     let vertex = |i| Vertex {
         position: positions.get(i).into(),
-        normal: normals.as_ref().map_or(Vec3::zeros(), |normals| normals::usable(normals.get(i).into())),
+        normal: normals
+            .as_ref()
+            .map_or(Vec3::zeros(), |normals| normals::unit_or_zero(normals.get(i).into())),
         // glTF's v runs down the picture.
         uv: uvs.as_ref().map(|uvs| uvs.get(i).map(finite)).map_or(Vec2::zeros(), |[u, v]| vec2(u, 1.0 - v)),
     };
     let color = |channels: [f32; 4]| Rgba::from(channels.map(|channel| finite(channel).clamp(0.0, 1.0)));
     let mut part = Part {
         mesh: Mesh { vertices: used().map(vertex).collect(), triangles },
-        material: look.material,
+        material: binding.material,
         tangents: tangents.map(|tangents| used().map(|i| tangents.get(i).into()).collect()),
         colors: colors.map(|colors| used().map(|i| color(colors.get(i))).collect()),
     };
     if normals::any_missing(&part.mesh.vertices) {
         let face = |number| Face { number, smoothing: Smoothing::Flat };
         let faces: Vec<_> = (0..part.mesh.triangles.len() as u32).map(face).collect();
-        let places: Vec<_> = (0..part.mesh.vertices.len() as u32).collect();
-        normals::fill(&mut part, &faces, &places);
+        let position_ids: Vec<_> = (0..part.mesh.vertices.len() as u32).collect();
+        normals::fill(&mut part, &faces, &position_ids)?;
     }
     Ok(part)
 }

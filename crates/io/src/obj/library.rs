@@ -5,50 +5,52 @@ use std::{
     path::PathBuf,
 };
 
-use raster_scene::{Error, Material};
+use raster_scene::{Error, Material, Rgb};
 
 use super::{
+    clean::Metadata,
     mtl::{self, Definition},
     statement::without_comment,
-    tidy::Notes,
 };
 use crate::{
+    file::read_text,
     loader::Loader,
-    read_text,
     warnings::{quote, remedy},
 };
 
-/// The materials that faces use, and for each [`Run::material`](super::tidy::Run::material) which it is.
-pub(super) fn materials(
-    notes: &Notes,
-    loader: &mut Loader,
-) -> (Vec<Material>, HashMap<Option<usize>, usize>) {
-    let library = Library::read(notes, loader);
-    let (mut materials, mut by_name, mut by_definition) = (Vec::new(), HashMap::new(), HashMap::new());
-    for run in &notes.runs {
-        by_name.entry(run.material).or_insert_with(|| {
-            let found = match run.material {
-                Some(name) => library.look_up(&notes.materials[name], loader),
+/// The materials that faces use, and for each of [`Metadata::runs`] which it has.
+pub(super) fn materials(metadata: &Metadata, loader: &mut Loader) -> (Vec<Material>, Vec<usize>) {
+    let library = Library::read(metadata, loader);
+    let (mut used, mut by_name, mut by_definition) = (Vec::new(), HashMap::new(), HashMap::new());
+    let material_of_run = metadata.runs.iter().map(|(state, _)| {
+        *by_name.entry(state.material).or_insert_with(|| {
+            let found = match state.material {
+                Some(name) => library.look_up(&metadata.materials[name], loader),
                 // A file with one material and no `usemtl` at all can only mean that one.
-                None => (notes.materials.is_empty() && library.definitions.len() == 1).then_some(0),
+                None => (metadata.materials.is_empty() && library.definitions.len() == 1).then_some(0),
             };
             *by_definition.entry(found).or_insert_with(|| {
-                materials.push(match found {
-                    Some(i) => library.definitions[i].material(loader),
-                    None if notes.colors.is_empty() => Material::default(),
-                    None => Material { color: raster_scene::Rgb::WHITE, ..Material::default() },
-                });
-                materials.len() - 1
+                used.push(found.map(|i| &library.definitions[i]));
+                used.len() - 1
             })
-        });
-    }
+        })
+    });
+    let material_of_run = material_of_run.collect();
     // Some programs write `d` and `Tr` the wrong way round.
-    if !materials.is_empty() && materials.iter().all(|material| material.opacity == 0.0) {
+    let are_all_clear =
+        !used.is_empty() && used.iter().all(|used| used.is_some_and(|used| used.opacity() == 0.0));
+    if are_all_clear {
         let message = "every material is wholly clear (`d 0` or `Tr 1`), so they are drawn opaque";
         loader.warnings.add(Error::file(loader.path, message));
-        materials.iter_mut().for_each(mtl::make_solid);
     }
-    (materials, by_name)
+    let materials = used.into_iter().map(|definition| match definition {
+        Some(definition) => {
+            definition.material(if are_all_clear { 1.0 } else { definition.opacity() }, loader)
+        }
+        None if metadata.colors.is_empty() => Material::default(),
+        None => Material { color: Rgb::WHITE, ..Material::default() },
+    });
+    (materials.collect(), material_of_run)
 }
 
 #[derive(Default)]
@@ -61,10 +63,10 @@ struct Library {
 }
 
 impl Library {
-    fn read(notes: &Notes, loader: &mut Loader) -> Self {
+    fn read(metadata: &Metadata, loader: &mut Loader) -> Self {
         let mut library = Self::default();
         let mut files = Vec::new();
-        for (line, names) in &notes.libraries {
+        for (line, names) in &metadata.libraries {
             for (name, file) in find_files(names, loader) {
                 if file.is_none() {
                     let remedy = remedy(name, "put it beside the model");
@@ -76,7 +78,7 @@ impl Library {
             }
         }
         // People rename the two files together, and forget the name inside.
-        if files.is_empty() && !notes.materials.is_empty() {
+        if files.is_empty() && !metadata.materials.is_empty() {
             let namesake = loader.path.with_extension("mtl");
             files.extend(
                 loader
@@ -104,6 +106,7 @@ impl Library {
                 format!("two materials are called {}; {}", quote(name), remedy(name, "the later is used"));
             loader.warnings.add(Error::at_line(&definition.file, definition.line, message));
         }
+        definition.record_pictures(loader);
         self.loose.insert(loose(name), number);
         self.definitions.push(definition);
     }

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use raster_scene::{Error, Map, math::*, texture::Wrap};
+use raster_scene::{Error, Map, Texture, math::*, texture::Wrap};
 
 use super::statement::{first_word, number, without_comment};
 use crate::{
     loader::Loader,
-    textures::{Bytes, Channel, Coverage, Recipe, Remap},
+    textures::{ByteTexel, Channel, Conversion, LoadedTexture, Remap},
     warnings::{quote, remedy},
 };
 
@@ -24,13 +24,6 @@ pub(super) struct MapStatement {
     remap: Option<Remap>,
     /// `-bm`
     pub strength: f32,
-}
-
-/// A map, and what its texels showed.
-pub(super) struct Loaded<T> {
-    pub map: Map<T>,
-    pub coverage: Coverage,
-    pub is_normal_map: bool,
 }
 
 impl MapStatement {
@@ -64,7 +57,7 @@ impl MapStatement {
                 "-o" => map.offset = Vec3::from(numbers(&mut after, [0.0; 3])?).xy(),
                 "-t" => _ = numbers(&mut after, [0.0; 3])?,
                 "-bm" => [map.strength] = numbers(&mut after, [1.0])?,
-                "-mm" => map.remap = Some(Remap::Line(numbers(&mut after, [0.0, 1.0])?.map(f32::to_bits))),
+                "-mm" => map.remap = Some(Remap::Affine(numbers(&mut after, [0.0, 1.0])?.map(f32::to_bits))),
                 // A few programs put `-bm` after the name.
                 _ if map.name.is_empty() && rest.contains(" -bm ") => {
                     let (name, options) = rest.split_at(rest.rfind(" -bm ").unwrap_or(0));
@@ -82,42 +75,44 @@ impl MapStatement {
 
     /// The picture's file, beside the `library` or the model.
     pub(super) fn find(&self, library: &Path, loader: &mut Loader) -> Option<PathBuf> {
-        let name = without_comment(&self.name);
-        let found =
-            [&self.name, name].iter().find_map(|name| loader.finder.find(name, &[library, loader.path]));
-        if found.is_none() {
-            let message = format!(
-                "cannot find the texture {}; {}",
-                quote(name),
-                remedy(name, "put it beside this file")
-            );
-            loader.warnings.add(Error::at_line(library, self.line, message));
-        }
-        found
+        let names = [&self.name, without_comment(&self.name)];
+        names.iter().find_map(|name| loader.finder.find(name, &[library, loader.path]))
     }
 
-    /// The map, made by the `usual` recipe except where the options say otherwise.
-    pub(super) fn load<T: Bytes>(
+    /// The texture, made by the `usual` conversion except where the options say otherwise.
+    pub(super) fn load<T: ByteTexel>(
         &self,
         library: &Path,
-        usual: Recipe,
+        usual: Conversion,
         loader: &mut Loader,
-    ) -> Option<Loaded<T>> {
+    ) -> Option<LoadedTexture<T>> {
         // `-imfchan` is for maps of one value; programs write a default one on colour and normal maps too.
         let channel = match (usual.channel, self.channel) {
-            (Channel::All, _) | (Channel::Bump, Some(Channel::Luminance)) | (_, None) => usual.channel,
+            (Channel::Rgb | Channel::Rgba, _) | (Channel::Bump, Some(Channel::Luminance)) | (_, None) => {
+                usual.channel
+            }
             (_, Some(chosen)) => chosen,
         };
         let remap = if usual.remap == Remap::Same { self.remap.unwrap_or_default() } else { usual.remap };
-        let file = self.find(library, loader)?;
-        let made = loader
-            .textures
-            .open(&file, Recipe { channel, remap })
-            .map_err(|error| loader.warnings.add(error))
-            .ok()?;
+        let Some(file) = self.find(library, loader) else {
+            let name = without_comment(&self.name);
+            let remedy = remedy(name, "put it beside this file");
+            let message = format!("cannot find the texture {}; {remedy}", quote(name));
+            loader.warnings.add(Error::at_line(library, self.line, message));
+            return None;
+        };
+        loader.textures.open(&file, Conversion { channel, remap }, &mut loader.warnings)
+    }
+
+    /// `texture`, laid on the surface as the options say.
+    pub(super) fn map<T: ByteTexel>(&self, texture: Texture<T>) -> Map<T> {
         let transform = Mat3::new_nonuniform_scaling(&self.scale).append_translation(&self.offset);
-        let map = Map { texture: made.texture.wrapped(self.wrap), transform };
-        Some(Loaded { map, coverage: made.coverage, is_normal_map: made.is_normal_map })
+        Map { texture: texture.wrapped(self.wrap), transform }
+    }
+
+    /// Whether the two lay their textures on the surface alike.
+    pub(super) fn is_aligned_with(&self, other: &Self) -> bool {
+        (self.scale, self.offset, self.wrap) == (other.scale, other.offset, other.wrap)
     }
 }
 

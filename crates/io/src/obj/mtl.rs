@@ -8,17 +8,17 @@ use std::{
 use raster_scene::{AlphaMode, Error, Map, Material, Rgb, Workflow};
 
 use super::{
-    map::{Loaded, MapStatement},
-    statement::{first_word, number, statements, without_comment, words},
+    map::MapStatement,
+    statement::{Statements, first_word, number, without_comment, words},
 };
 use crate::{
     loader::Loader,
-    textures::{Bytes, Channel, Coverage, Recipe, Remap},
+    textures::{AlphaKind, ByteTexel, Channel, Conversion, LoadedTexture, Remap},
     warnings::{Warnings, quote},
 };
 
 /// How high white stands above black in a height map, as a share of the map's width.
-const RELIEF: f32 = 0.01;
+const HEIGHT_SCALE: f32 = 0.01;
 
 /// One `newmtl` as written. Its pictures are read only if a face uses it.
 #[derive(Default)]
@@ -38,7 +38,7 @@ pub(super) struct Definition {
 pub(super) fn parse(text: &str, file: &Path, warnings: &mut Warnings) -> Vec<Definition> {
     let is_from_blender = text.trim_start().starts_with("# Blender");
     let mut definitions = Vec::<Definition>::new();
-    for (line, statement) in statements(text) {
+    for (line, statement) in Statements::new(text) {
         let (keyword, rest) = first_word(&statement);
         let result = match (keyword.to_ascii_lowercase(), definitions.last_mut()) {
             (keyword, _) if keyword == "newmtl" => {
@@ -76,33 +76,39 @@ impl Definition {
             }
             "map_kd" | "map_ks" | "map_ke" | "map_ns" | "map_d" | "map_opacity" | "map_pr" | "map_pm"
             | "map_refl" | "bump" | "map_bump" | "disp" | "map_disp" | "norm" | "map_kn" | "map_normal"
-            | "map_ao" => {
+            | "map_ao" | "map_ka" | "map_ps" | "map_tr" | "refl" | "decal" => {
                 self.maps.extend(MapStatement::parse(line, rest)?.map(|map| (keyword, map)));
             }
             // These are well known, and have no counterpart in a `Material`.
-            "tf" | "kt" | "km" | "sharpness" | "ps" | "pc" | "pcr" | "aniso" | "anisor" | "map_ka"
-            | "map_ps" | "map_aat" | "map_tr" | "refl" | "decal" => {}
+            "tf" | "kt" | "km" | "sharpness" | "ps" | "pc" | "pcr" | "aniso" | "anisor" | "map_aat" => {}
             _ => return Err("it is not an MTL keyword".into()),
         }
         Ok(())
     }
 
-    /// The material, with its pictures read.
-    pub(super) fn material(&self, loader: &mut Loader) -> Material {
-        let mut material = Material { name: without_comment(&self.name).into(), ..Material::default() };
-        let color_map = self.map(&["map_kd"], Channel::All, loader);
-        let coverage = color_map.as_ref().map_or(Coverage::Opaque, |loaded| loaded.coverage);
-        material.color_map = color_map.map(|loaded| loaded.map);
-        material.specular_map = self.plain_map(&["map_ks"], Channel::All, loader);
-        material.emission_map = self.plain_map(&["map_ke"], Channel::All, loader);
-        material.occlusion_map = self.plain_map(&["map_ao"], Channel::Number(0), loader);
+    /// Looks for every picture that it names, used or not, so that none can be saved over.
+    pub(super) fn record_pictures(&self, loader: &mut Loader) {
+        self.maps.values().for_each(|statement| _ = statement.find(&self.file, loader));
+    }
+
+    pub(super) fn opacity(&self) -> f32 {
+        self.fraction("d").or(self.fraction("tr").map(|clear| 1.0 - clear)).unwrap_or(1.0)
+    }
+
+    /// The material at this `opacity`, with its pictures read.
+    pub(super) fn material(&self, opacity: f32, loader: &mut Loader) -> Material {
+        let mut material =
+            Material { name: without_comment(&self.name).into(), opacity, ..Material::default() };
+        self.set_color_map_and_alpha(&mut material, loader);
+        material.specular_map = self.map(&["map_ks"], Channel::Rgb, loader);
+        material.emission_map = self.map(&["map_ke"], Channel::Rgb, loader);
+        material.occlusion_map = self.map(&["map_ao"], Channel::Number(0), loader);
         material.color = self.tint("kd", &material.color_map, material.color);
         material.specular = self.tint("ks", &material.specular_map, Rgb::BLACK);
         material.emission = self.tint("ke", &material.emission_map, Rgb::BLACK);
         material.ior = self.number("ni").filter(|&ior| ior >= 1.0).unwrap_or(material.ior);
         self.set_gloss(&mut material, loader);
-        self.set_opacity(&mut material, coverage, loader);
-        self.set_relief(&mut material, loader);
+        self.set_bump(&mut material, loader);
         material
     }
 
@@ -110,25 +116,26 @@ impl Definition {
         self.numbers.get(keyword).copied()
     }
 
-    fn share(&self, keyword: &str) -> Option<f32> {
-        self.number(keyword).map(|share| share.clamp(0.0, 1.0))
+    fn fraction(&self, keyword: &str) -> Option<f32> {
+        self.number(keyword).map(|value| value.clamp(0.0, 1.0))
     }
 
     fn statement(&self, keywords: &[&str]) -> Option<&MapStatement> {
         keywords.iter().find_map(|&keyword| self.maps.get(keyword))
     }
 
-    fn map<T: Bytes>(&self, keywords: &[&str], channel: Channel, loader: &mut Loader) -> Option<Loaded<T>> {
-        self.statement(keywords)?.load(&self.file, Recipe { channel, remap: Remap::Same }, loader)
-    }
-
-    fn plain_map<T: Bytes>(
+    fn load<T: ByteTexel>(
         &self,
         keywords: &[&str],
         channel: Channel,
         loader: &mut Loader,
-    ) -> Option<Map<T>> {
-        Some(self.map(keywords, channel, loader)?.map)
+    ) -> Option<(&MapStatement, LoadedTexture<T>)> {
+        let statement = self.statement(keywords)?;
+        Some((statement, statement.load(&self.file, Conversion { channel, remap: Remap::Same }, loader)?))
+    }
+
+    fn map<T: ByteTexel>(&self, keywords: &[&str], channel: Channel, loader: &mut Loader) -> Option<Map<T>> {
+        self.load(keywords, channel, loader).map(|(statement, loaded)| statement.map(loaded.texture))
     }
 
     /// The colour that multiplies `map`. Programs write black, or nothing, to mean "just the map".
@@ -142,11 +149,9 @@ impl Definition {
     fn set_gloss(&self, material: &mut Material, loader: &mut Loader) {
         let keywords = if self.is_from_blender { 2 } else { 1 };
         // Green and blue serve both for grey pictures and for glTF's packed ones.
-        material.roughness_map =
-            self.plain_map(&["map_pr", "map_ns"][..keywords], Channel::Number(1), loader);
-        material.metallic_map =
-            self.plain_map(&["map_pm", "map_refl"][..keywords], Channel::Number(2), loader);
-        let with_map = |keyword, map: &Option<_>| match (self.share(keyword), map) {
+        material.roughness_map = self.map(&["map_pr", "map_ns"][..keywords], Channel::Number(1), loader);
+        material.metallic_map = self.map(&["map_pm", "map_refl"][..keywords], Channel::Number(2), loader);
+        let with_map = |keyword, map: &Option<_>| match (self.fraction(keyword), map) {
             (None | Some(0.0), Some(_)) => Some(1.0),
             (given, _) => given,
         };
@@ -170,66 +175,65 @@ impl Definition {
             material.specular *= (0.08 / Material::highlight_share(material.shininess)).min(1.0);
         }
         if let (None, Some(statement)) = (roughness, self.maps.get("map_ns")) {
-            let recipe = Recipe {
+            let conversion = Conversion {
                 channel: Channel::Luminance,
                 remap: Remap::RoughnessOf(material.shininess.to_bits()),
             };
-            if let Some(loaded) = statement.load(&self.file, recipe, loader) {
-                (material.roughness, material.roughness_map) = (1.0, Some(loaded.map));
+            if let Some(loaded) = statement.load(&self.file, conversion, loader) {
+                (material.roughness, material.roughness_map) = (1.0, Some(statement.map(loaded.texture)));
             }
         }
     }
 
-    fn set_opacity(&self, material: &mut Material, color_coverage: Coverage, loader: &mut Loader) {
-        const KEYWORDS: &[&str] = &["map_d", "map_opacity"];
-        material.opacity = self.share("d").or(self.share("tr").map(|clear| 1.0 - clear)).unwrap_or(1.0);
-        let [mask_file, color_file] =
-            [KEYWORDS, &["map_kd"]].map(|k| self.statement(k)?.find(&self.file, loader));
-        let coverage = if mask_file.is_some() && mask_file == color_file {
-            color_coverage
-        } else if let Some(mask) = self.map(KEYWORDS, Channel::Mask, loader) {
-            material.alpha_map = Some(mask.map);
-            mask.coverage
-        } else if color_coverage == Coverage::Stencil {
-            Coverage::Stencil
-        } else {
-            // Unless `map_d` vouches for it, a graded alpha is as likely to be gloss or height.
-            Coverage::Opaque
-        };
-        material.alpha_mode = match coverage {
+    fn set_color_map_and_alpha(&self, material: &mut Material, loader: &mut Loader) {
+        const COLOR: &[&str] = &["map_kd"];
+        const MASK: &[&str] = &["map_d", "map_opacity"];
+        let [color_file, mask_file] =
+            [COLOR, MASK].map(|keywords| self.statement(keywords)?.find(&self.file, loader));
+        let is_own_mask = mask_file.is_some() && mask_file == color_file;
+        let color = self.load(COLOR, Channel::Rgba, loader);
+        let mask = if is_own_mask { None } else { self.load(MASK, Channel::Mask, loader) };
+        let color_alpha = color.as_ref().map_or(AlphaKind::Opaque, |(_, loaded)| loaded.alpha);
+        material.alpha_mode = match mask.as_ref().map_or(color_alpha, |(_, loaded)| loaded.alpha) {
             _ if material.opacity < 1.0 => AlphaMode::Blend,
-            Coverage::Opaque => AlphaMode::Opaque,
-            Coverage::Stencil => AlphaMode::CutOut(0.5),
-            Coverage::Graded => AlphaMode::Blend,
+            AlphaKind::Binary => AlphaMode::CutOut(0.5),
+            // Unless `map_d` vouches for it, a graded alpha is as likely to be gloss or height.
+            AlphaKind::Graded if is_own_mask || mask.is_some() => AlphaMode::Blend,
+            _ => AlphaMode::Opaque,
         };
+        if material.alpha_mode == AlphaMode::Opaque && color_alpha != AlphaKind::Opaque {
+            material.color_map = self.map(COLOR, Channel::Rgb, loader);
+        } else if let (Some((statement, color)), Some((mask_statement, mask))) = (&color, &mask)
+            && material.alpha_mode != AlphaMode::Opaque
+            && statement.is_aligned_with(mask_statement)
+            && let Some(texture) = loader.textures.masked(color, mask)
+        {
+            // In one texture, the colours that the mask clears count for nothing in a filter.
+            material.color_map = Some(statement.map(texture));
+        } else {
+            material.color_map = color.map(|(statement, loaded)| statement.map(loaded.texture));
+            material.alpha_map = mask.map(|(statement, loaded)| statement.map(loaded.texture));
+        }
     }
 
     /// MTL has only `bump`, meant for heights, so programs put normal maps there too.
-    fn set_relief(&self, material: &mut Material, loader: &mut Loader) {
+    fn set_bump(&self, material: &mut Material, loader: &mut Loader) {
         let kinds: [(&[&str], _); 3] = [
             (&["disp", "map_disp"], Channel::Bump),
             (&["bump", "map_bump"], Channel::Bump),
-            (&["norm", "map_kn", "map_normal"], Channel::All),
+            (&["norm", "map_kn", "map_normal"], Channel::Rgb),
         ];
         for (keywords, channel) in kinds {
-            let Some((statement, loaded)) = self.statement(keywords).zip(self.map(keywords, channel, loader))
-            else {
+            let Some((statement, loaded)) = self.load(keywords, channel, loader) else {
                 continue;
             };
-            if loaded.is_normal_map || channel == Channel::All {
-                (material.normal_map, material.normal_scale) = (Some(loaded.map), statement.strength);
+            if loaded.is_normal_map || channel == Channel::Rgb {
+                (material.normal_map, material.normal_scale) =
+                    (Some(statement.map(loaded.texture)), statement.strength);
             } else {
-                material.height_scale = statement.strength * RELIEF * loaded.map.texture.width() as f32;
-                material.height_map = Some(loaded.map);
+                material.height_scale = statement.strength * HEIGHT_SCALE * loaded.texture.width() as f32;
+                material.height_map = Some(statement.map(loaded.texture));
             }
         }
-    }
-}
-
-/// Undoes an opacity of 0.
-pub(super) fn make_solid(material: &mut Material) {
-    material.opacity = 1.0;
-    if material.alpha_map.is_none() {
-        material.alpha_mode = AlphaMode::Opaque;
     }
 }

@@ -1,19 +1,25 @@
 //! The syntax that OBJ and MTL share: lines, comments and numbers.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, iter::Enumerate, str::Lines};
 
 use crate::warnings::quote;
 
-/// Each statement of `text` with its line number: trimmed, and joined where a line ends in `\`.
-pub(super) fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
-    // Files joined end to end keep their byte-order marks; DOS ended text with Ctrl-Z.
-    let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\0' | '\x1a');
-    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
-    let lines = ends.scan(0, move |start, end| {
-        Some(text[std::mem::replace(start, end + 1)..end].trim_matches(is_padding))
-    });
-    let mut lines = (1..).zip(lines);
-    std::iter::from_fn(move || {
+/// Each statement of a text with its line number: trimmed, and joined where a line ends in `\`.
+pub(super) struct Statements<'a>(Enumerate<Lines<'a>>);
+
+impl<'a> Statements<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Self(text.lines().enumerate())
+    }
+}
+
+impl<'a> Iterator for Statements<'a> {
+    type Item = (usize, Cow<'a, str>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        // Files joined end to end keep their byte-order marks; DOS ended text with Ctrl-Z.
+        let is_padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\0' | '\x1a');
+        let mut lines = self.0.by_ref().map(|(i, line)| (i + 1, line.trim_matches(is_padding)));
         let (number, mut last) = lines.find(|(_, line)| !line.is_empty() && !line.starts_with('#'))?;
         let mut statement = Cow::Borrowed(last);
         while last.ends_with('\\') && !last.contains('#') {
@@ -27,7 +33,7 @@ pub(super) fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str
             statement = statement.replace(char::is_whitespace, " ").into();
         }
         Some((number, statement))
-    })
+    }
 }
 
 /// The first word, and the rest.
@@ -38,7 +44,7 @@ pub(super) fn first_word(text: &str) -> (&str, &str) {
 
 /// The words before any comment.
 pub(super) fn words(text: &str) -> std::str::SplitAsciiWhitespace<'_> {
-    text[..memchr::memchr(b'#', text.as_bytes()).unwrap_or(text.len())].split_ascii_whitespace()
+    text[..text.find('#').unwrap_or(text.len())].split_ascii_whitespace()
 }
 
 /// A name without its trailing comment. The `#` of `Material #25` or `a#b` starts none.
@@ -50,9 +56,17 @@ pub(super) fn without_comment(name: &str) -> &str {
     name[..name.match_indices('#').map(|(i, _)| i).find(starts_comment).unwrap_or(name.len())].trim_end()
 }
 
-/// A finite number, whose decimal point may be a comma.
+/// A number as Rust writes it. In a file it may have a decimal comma, a comma after it, or a typeset minus.
+pub(super) fn plain_number(word: &str) -> Cow<'_, str> {
+    if word.contains([',', '\u{2212}']) {
+        word.trim_end_matches(',').replace(',', ".").replace('\u{2212}', "-").into()
+    } else {
+        word.into()
+    }
+}
+
+/// The value of a finite number.
 pub(super) fn number(word: &str) -> Result<f32, String> {
-    let plain = || word.trim_end_matches(',').replace(',', ".").replace('\u{2212}', "-").parse();
-    let value: Option<f32> = word.parse().or_else(|_| plain()).ok();
-    value.filter(|value| value.is_finite()).ok_or_else(|| format!("{} is not a finite number", quote(word)))
+    let value = plain_number(word).parse().ok().filter(|value: &f32| value.is_finite());
+    value.ok_or_else(|| format!("{} is not a finite number", quote(word)))
 }

@@ -121,7 +121,7 @@ impl Mesh {
 
     /// Sets each normal to the area-weighted mean of the triangles that meet at its position.
     pub fn smooth_normals(&mut self) {
-        for (i, normal) in self.surface_normals(&self.places()).into_iter().enumerate() {
+        for (i, normal) in self.surface_normals(&self.position_ids()).into_iter().enumerate() {
             self.vertices[i].normal = normal;
         }
     }
@@ -132,16 +132,16 @@ impl Mesh {
         (b - a).cross(&(c - a))
     }
 
-    /// For each vertex, the area-weighted mean normal of the triangles at all vertices with its entry in `places`.
-    pub fn surface_normals(&self, places: &[usize]) -> Vec<Vec3> {
-        let mut sums = vec![Vector3::zeros(); places.len()];
+    /// For each vertex, the area-weighted mean normal of the triangles at all vertices with its entry in `position_ids`.
+    pub fn surface_normals(&self, position_ids: &[usize]) -> Vec<Vec3> {
+        let mut sums = vec![Vector3::zeros(); position_ids.len()];
         for &triangle in &self.triangles {
             let area = self.area_vector(triangle);
-            triangle.iter().for_each(|&i| sums[places[i as usize]] += area);
+            triangle.iter().for_each(|&i| sums[position_ids[i as usize]] += area);
         }
-        places
+        position_ids
             .iter()
-            .map(|&place| sums[place].try_normalize(0.0).map_or(Vec3::z(), |normal| normal.cast()))
+            .map(|&id| sums[id].try_normalize(0.0).map_or(Vec3::z(), |normal| normal.cast()))
             .collect()
     }
 
@@ -150,18 +150,18 @@ impl Mesh {
     /// Vertices at one position move together, so seams in the uv or the normals do not tear open.
     /// A coarse mesh needs [`subdivided`](Self::subdivided) first, to have vertices where the detail is.
     pub fn displaced(mut self, height: impl Fn(Vec2) -> f32) -> Self {
-        let places = self.places();
-        let mut moves = vec![(Vec3::zeros(), 0.0); places.len()];
-        for (vertex, &place) in self.vertices.iter().zip(&places) {
-            moves[place].0 += unit(vertex.normal) * height(vertex.uv);
-            moves[place].1 += 1.0;
+        let position_ids = self.position_ids();
+        let mut moves = vec![(Vec3::zeros(), 0.0); position_ids.len()];
+        for (vertex, &id) in self.vertices.iter().zip(&position_ids) {
+            moves[id].0 += unit(vertex.normal) * height(vertex.uv);
+            moves[id].1 += 1.0;
         }
-        let before = self.surface_normals(&places);
-        for (vertex, &place) in self.vertices.iter_mut().zip(&places) {
-            vertex.position += moves[place].0 / moves[place].1;
+        let before = self.surface_normals(&position_ids);
+        for (vertex, &id) in self.vertices.iter_mut().zip(&position_ids) {
+            vertex.position += moves[id].0 / moves[id].1;
         }
         // Adding only the change keeps the smoothness, and the creases, that the normals had.
-        for (i, after) in self.surface_normals(&places).into_iter().enumerate() {
+        for (i, after) in self.surface_normals(&position_ids).into_iter().enumerate() {
             self.vertices[i].normal = unit(unit(self.vertices[i].normal) + after - before[i]);
         }
         self
@@ -188,7 +188,7 @@ impl Mesh {
     }
 
     /// For each vertex, the index of the first one at the same position.
-    fn places(&self) -> Vec<usize> {
+    fn position_ids(&self) -> Vec<usize> {
         let mut first = HashMap::with_capacity(self.vertices.len());
         // Adding zero turns −0 into +0.
         let key = |vertex: &Vertex| vertex.position.map(|c| (c + 0.0).to_bits());

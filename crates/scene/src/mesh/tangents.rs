@@ -6,7 +6,7 @@ use super::{Mesh, TangentVertex, Vertex, split_vertices};
 use crate::math::*;
 
 /// MikkTSpace takes quadratic time in the triangles at one point. With more than this, each keeps its own tangent.
-const CROWD: u32 = 256;
+const MAX_VALENCE: u32 = 256;
 
 impl Mesh {
     /// The same triangles with a unit tangent at each vertex, perpendicular to its normal.
@@ -38,22 +38,25 @@ impl Mesh {
 
     /// A tangent for each corner of each triangle, or zero where there is none.
     fn corner_tangents(&self) -> Vec<Vec4> {
-        let places = self.places();
-        let mut crowds = vec![0; places.len()];
-        self.triangles.as_flattened().iter().for_each(|&i| crowds[places[i as usize]] += 1);
-        let mut job =
-            Job { mesh: self, faces: Vec::new(), tangents: vec![Vec4::zeros(); 3 * self.triangles.len()] };
+        let position_ids = self.position_ids();
+        let mut valences = vec![0; position_ids.len()];
+        self.triangles.as_flattened().iter().for_each(|&i| valences[position_ids[i as usize]] += 1);
+        let mut geometry = MikkGeometry {
+            mesh: self,
+            faces: Vec::new(),
+            tangents: vec![Vec4::zeros(); 3 * self.triangles.len()],
+        };
         for (face, (triangle, corners)) in self.triangles.iter().zip(self.corners()).enumerate() {
             let Some(own) = face_tangent(corners) else { continue };
-            if triangle.iter().any(|&i| crowds[places[i as usize]] > CROWD) {
-                job.tangents[3 * face..][..3].fill(own);
+            if triangle.iter().any(|&i| valences[position_ids[i as usize]] > MAX_VALENCE) {
+                geometry.tangents[3 * face..][..3].fill(own);
             } else {
-                job.faces.push(face);
+                geometry.faces.push(face);
             }
         }
         // A failure leaves zeros, which get stand-ins like any other gap.
-        let _ = bevy_mikktspace::generate_tangents(&mut job);
-        job.tangents
+        let _ = bevy_mikktspace::generate_tangents(&mut geometry);
+        geometry.tangents
     }
 }
 
@@ -78,19 +81,19 @@ pub fn orthonormal_tangent(tangent: Vec4, normal: Vec3) -> Vec4 {
 }
 
 /// Some of a mesh's triangles, as the library wants to see them.
-struct Job<'a> {
+struct MikkGeometry<'a> {
     mesh: &'a Mesh,
     faces: Vec<usize>,
     tangents: Vec<Vec4>,
 }
 
-impl Job<'_> {
+impl MikkGeometry<'_> {
     fn vertex(&self, face: usize, corner: usize) -> &Vertex {
         &self.mesh.vertices[self.mesh.triangles[self.faces[face]][corner] as usize]
     }
 }
 
-impl Geometry for Job<'_> {
+impl Geometry for MikkGeometry<'_> {
     fn num_faces(&self) -> usize {
         self.faces.len()
     }

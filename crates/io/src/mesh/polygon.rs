@@ -1,4 +1,4 @@
-//! Cutting polygons into triangles.
+//! Triangulating polygons: as a fan if convex, and otherwise by ear clipping.
 
 use nalgebra::{Vector2, Vector3};
 use raster_scene::Vertex;
@@ -7,7 +7,7 @@ use raster_scene::Vertex;
 pub(crate) const CONCAVE_CORNERS: usize = 4096;
 
 /// A concave polygon has more than [`CONCAVE_CORNERS`].
-pub(crate) struct TooIntricate;
+pub(crate) struct TooManyCorners;
 
 /// Holds the buffers that all polygons share.
 #[derive(Default)]
@@ -19,18 +19,18 @@ pub(crate) struct Triangulator {
 
 impl Triangulator {
     /// Adds triangles that cover the polygon with these `corners` and wind the same way.
-    pub(crate) fn cut(
+    pub(crate) fn triangulate(
         &mut self,
         corners: &[u32],
         vertices: &[Vertex],
         triangles: &mut Vec<[u32; 3]>,
-    ) -> Result<(), TooIntricate> {
+    ) -> Result<(), TooManyCorners> {
         if corners.len() == 3 || self.flatten(corners, vertices).is_fan() {
             triangles.extend(corners[1..].windows(2).map(|edge| [corners[0], edge[0], edge[1]]));
             return Ok(());
         }
         if corners.len() > CONCAVE_CORNERS {
-            return Err(TooIntricate);
+            return Err(TooManyCorners);
         }
         self.earcut.earcut(self.outline.iter().map(|p| [p.x, p.y]), &[], &mut self.ears);
         for &[a, b, c] in self.ears.as_chunks().0 {

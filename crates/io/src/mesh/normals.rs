@@ -3,14 +3,14 @@
 use std::sync::{Mutex, PoisonError};
 
 use nalgebra::Vector3;
-use raster_scene::{Mesh, Part, Vertex, fast, math::*};
+use raster_scene::{Mesh, Part, Vertex, fast, limits, math::*};
 use rayon::prelude::*;
 
 /// The cosine of 50°. That keeps a box sharp and makes an eight-sided cylinder round.
 const CREASE: f32 = 0.643;
 /// With more faces than this at a vertex, each is compared with their mean and not with all the others.
-const CROWD: usize = 32;
-/// Places in one thread's job.
+const MAX_VALENCE: usize = 32;
+/// Positions in one thread's job.
 const RUN: usize = 2048;
 
 /// Which of its neighbours a face shares normals with.
@@ -33,7 +33,7 @@ pub(crate) struct Face {
 }
 
 /// A normal from a file at length 1, or zero if it has no direction.
-pub(crate) fn usable(normal: Vec3) -> Vec3 {
+pub(crate) fn unit_or_zero(normal: Vec3) -> Vec3 {
     direction(normal).map_or(Vec3::zeros(), UnitVec3::into_inner)
 }
 
@@ -43,10 +43,12 @@ pub(crate) fn any_missing(vertices: &[Vertex]) -> bool {
 
 /// Replaces each zero normal by the mean of the faces round it, weighted by their angles there.
 ///
-/// `faces` has an entry for each triangle. Vertices with one entry in `places` are one point of the surface.
-pub(crate) fn fill(part: &mut Part, faces: &[Face], places: &[u32]) {
+/// `faces` has an entry for each triangle. Vertices with one entry in `position_ids` are one point of the surface.
+/// It fails if memory is short.
+pub(crate) fn fill(part: &mut Part, faces: &[Face], position_ids: &[u32]) -> Result<(), String> {
     let mesh = &part.mesh;
-    let mut normals = corner_normals(mesh, faces, places);
+    limits::check_memory(80 * faces.len() as u64)?;
+    let mut normals = corner_normals(mesh, faces, position_ids);
     normals.par_iter_mut().zip(mesh.triangles.as_flattened()).with_min_len(1 << 14).for_each(
         |(normal, &i)| {
             let given = mesh.vertices[i as usize].normal;
@@ -55,7 +57,18 @@ pub(crate) fn fill(part: &mut Part, faces: &[Face], places: &[u32]) {
             }
         },
     );
+    set_at_corners(part, normals)
+}
+
+/// [`Part::set_corner_normals`], unless there is no memory for the vertices that it would make.
+pub(crate) fn set_at_corners(part: &mut Part, normals: Vec<Vec3>) -> Result<(), String> {
+    let mut latest = vec![Vec3::zeros(); part.mesh.vertices.len()];
+    let corners = part.mesh.triangles.as_flattened().iter().zip(&normals);
+    let changes =
+        corners.filter(|&(&i, &normal)| std::mem::replace(&mut latest[i as usize], normal) != normal).count();
+    limits::check_memory(80 * changes.max(latest.len()) as u64)?;
     part.set_corner_normals(normals);
+    Ok(())
 }
 
 /// One triangle's share in the normal at one of its corners.
@@ -67,11 +80,11 @@ struct Wedge {
     angle: f32,
 }
 
-fn corner_normals(mesh: &Mesh, faces: &[Face], places: &[u32]) -> Vec<Vec3> {
-    let place_of = |corner: u32| places[mesh.triangles.as_flattened()[corner as usize] as usize];
+fn corner_normals(mesh: &Mesh, faces: &[Face], position_ids: &[u32]) -> Vec<Vec3> {
+    let position_of = |corner: u32| position_ids[mesh.triangles.as_flattened()[corner as usize] as usize];
     let ((face_normals, angles), buckets) = rayon::join(
         || rayon::join(|| face_normals(mesh, faces), || angles(mesh)),
-        || Buckets::new(3 * faces.len() as u32, place_of),
+        || Buckets::new(3 * faces.len() as u32, position_of),
     );
     let wedge = |&corner: &u32| {
         let triangle = corner as usize / 3;
@@ -79,14 +92,14 @@ fn corner_normals(mesh: &Mesh, faces: &[Face], places: &[u32]) -> Vec<Vec3> {
         Wedge { corner, smoothing: faces[triangle].smoothing, normal: face_normals[triangle], angle }
     };
     let normals = Mutex::new(vec![Vec3::z(); 3 * faces.len()]);
-    // Each job does a run of places by itself, and then stores what it found.
+    // Each job does a run of positions by itself, and then stores what it found.
     let runs = (0..buckets.len()).into_par_iter().step_by(RUN);
     runs.for_each_init(<(Vec<_>, Vec<_>)>::default, |(wedges, found), first| {
-        for place in first..buckets.len().min(first + RUN) {
+        for position in first..buckets.len().min(first + RUN) {
             wedges.clear();
-            wedges.extend(buckets.get(place).iter().map(wedge));
+            wedges.extend(buckets.get(position).iter().map(wedge));
             wedges.sort_by_key(|wedge| wedge.smoothing);
-            wedges.chunk_by(|a, b| a.smoothing == b.smoothing).for_each(|group| share(group, found));
+            wedges.chunk_by(|a, b| a.smoothing == b.smoothing).for_each(|group| average(group, found));
         }
         let mut normals = normals.lock().unwrap_or_else(PoisonError::into_inner);
         found.drain(..).for_each(|(corner, normal)| normals[corner as usize] = normal);
@@ -94,8 +107,8 @@ fn corner_normals(mesh: &Mesh, faces: &[Face], places: &[u32]) -> Vec<Vec3> {
     normals.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Lists the normals of corners that are at one place and of one smoothing.
-fn share(wedges: &[Wedge], found: &mut Vec<(u32, Vec3)>) {
+/// Lists the normals of corners that are at one position and of one smoothing.
+fn average(wedges: &[Wedge], found: &mut Vec<(u32, Vec3)>) {
     let mean_of = |chosen: &dyn Fn(&Wedge) -> bool| {
         let sum: Vec3 =
             wedges.iter().filter(|wedge| chosen(wedge)).map(|wedge| wedge.normal * wedge.angle).sum();
@@ -114,7 +127,7 @@ fn share(wedges: &[Wedge], found: &mut Vec<(u32, Vec3)>) {
         let shared = match wedge.smoothing {
             Smoothing::Flat => None,
             Smoothing::Group(_) => mean,
-            Smoothing::ByAngle if wedges.len() > CROWD => mean.filter(is_near),
+            Smoothing::ByAngle if wedges.len() > MAX_VALENCE => mean.filter(is_near),
             Smoothing::ByAngle => mean_of(&|other| is_near(&other.normal)),
         };
         let own = Some(wedge.normal).filter(|normal| *normal != Vec3::zeros());
