@@ -1,6 +1,6 @@
 //! Meshes together with their materials.
 
-use crate::{Error, Material, Mesh, Rgba, TangentVertex, math::*, mesh::split_vertices};
+use crate::{AlphaMode, Error, Material, Mesh, Rgba, TangentVertex, math::*, mesh::split_vertices};
 
 /// Triangles in several materials, as `raster::load` reads them from a file.
 #[derive(Debug, Default)]
@@ -31,6 +31,22 @@ impl Model {
     /// The box round the triangles.
     pub fn bounds(&self) -> Bounds {
         self.parts.iter().fold(Bounds::EMPTY, |bounds, part| bounds.union(part.mesh.bounds()))
+    }
+
+    /// Whether `part` is of a material that is not wholly clear.
+    pub fn is_visible(&self, part: &Part) -> bool {
+        let material = &self.materials[part.material];
+        match material.alpha_mode {
+            AlphaMode::Opaque => true,
+            AlphaMode::CutOut(threshold) => material.opacity >= threshold,
+            AlphaMode::Blend => material.opacity > 0.0,
+        }
+    }
+
+    /// The box round the triangles that can be seen: those that are neither degenerate nor wholly clear.
+    pub fn visible_bounds(&self) -> Bounds {
+        let visible = self.parts.iter().filter(|part| self.is_visible(part));
+        visible.fold(Bounds::EMPTY, |bounds, part| bounds.union(part.mesh.visible_bounds()))
     }
 
     /// The number of triangles in all parts.

@@ -33,7 +33,7 @@ pub const LIGHTS: Names<LightKind> =
 // How far both a flag and its key may go.
 pub const DIFFUSE: RangeInclusive<f32> = 0.0..=4.0;
 pub const SHININESS: RangeInclusive<f32> = 1.0..=10_000.0;
-pub const SHARE: RangeInclusive<f32> = 0.0..=1.0;
+pub const UNIT_RANGE: RangeInclusive<f32> = 0.0..=1.0;
 pub const WARD_WIDTH: RangeInclusive<f32> = 0.01..=1.0;
 pub const LIGHT_PITCH: RangeInclusive<f32> = -90.0..=90.0;
 pub const LIGHT_DISTANCE: RangeInclusive<f32> = 0.01..=100.0;
@@ -78,13 +78,13 @@ pub struct Surface {
     #[arg(long, value_name = "X", value_parser = within(SHININESS))]
     pub shininess: Option<f32>,
     /// For cook-torrance and pbr [default: the material's]
-    #[arg(long, value_name = "X", value_parser = within(SHARE))]
+    #[arg(long, value_name = "X", value_parser = within(UNIT_RANGE))]
     pub roughness: Option<f32>,
     /// The share of light that a highlight reflects head-on, except in pbr [default: the material's]
-    #[arg(long, value_name = "X", value_parser = within(SHARE))]
+    #[arg(long, value_name = "X", value_parser = within(UNIT_RANGE))]
     pub reflectance: Option<f32>,
     /// 1 for a metal [default: the material's]
-    #[arg(long, value_name = "X", value_parser = within(SHARE))]
+    #[arg(long, value_name = "X", value_parser = within(UNIT_RANGE))]
     pub metallic: Option<f32>,
     /// The width of Ward's highlight along the tangent
     #[arg(long, value_name = "X", default_value_t = Parameters::default().ward.x, value_parser = within(WARD_WIDTH))]
@@ -119,7 +119,7 @@ pub struct Lighting {
     #[arg(long, value_name = "X", default_value = "3", value_parser = within(LIGHT_DISTANCE))]
     pub light_distance: f32,
     /// Its radius over its distance, which sets how soft pcss shadows are
-    #[arg(long, value_name = "X", default_value = "0.08", value_parser = within(SHARE))]
+    #[arg(long, value_name = "X", default_value = "0.08", value_parser = within(UNIT_RANGE))]
     pub light_size: f32,
     /// Add N small coloured lights, and dim the others
     #[arg(long, value_name = "N", default_value = "0", value_parser = clap::value_parser!(u16).range(..=i64::from(MOST_LIGHTS)))]

@@ -21,13 +21,13 @@ const CONTROLS: &[Control] = &[
     Control(Key::D, "diffuse", is_lit, |a, _, way| slide(&mut a.surface.diffuse, 0.05 * way, DIFFUSE)),
     Control(Key::S, "shininess", |s| matches!(s, Gouraud | Phong | BlinnPhong), shininess),
     Control(Key::R, "roughness", |s| matches!(s, CookTorrance(..) | Pbr), |a, m, way| {
-        slide(a.surface.roughness.get_or_insert(m.roughness), 0.05 * way, SHARE)
+        slide(a.surface.roughness.get_or_insert(m.roughness), 0.05 * way, UNIT_RANGE)
     }),
     Control(Key::F, "reflectance", |s| has_highlight(s) && s != Pbr, |a, m, way| {
-        slide(a.surface.reflectance.insert(m.specular.max_channel()), 0.02 * way, SHARE)
+        slide(a.surface.reflectance.insert(m.specular.max_channel()), 0.02 * way, UNIT_RANGE)
     }),
     Control(Key::M, "metallic", has_highlight, |a, m, way| {
-        slide(a.surface.metallic.insert(m.metallic), 0.1 * way, SHARE)
+        slide(a.surface.metallic.insert(m.metallic), 0.1 * way, UNIT_RANGE)
     }),
     Control(Key::X, "ward x", |s| s == Ward, |a, _, way| slide(&mut a.surface.ward_x, 0.02 * way, WARD_WIDTH)),
     Control(Key::Y, "ward y", |s| s == Ward, |a, _, way| slide(&mut a.surface.ward_y, 0.02 * way, WARD_WIDTH)),
@@ -35,7 +35,7 @@ const CONTROLS: &[Control] = &[
     Control(Key::G, "geometry", has_facets, |a, _, way| step(&mut a.surface.geometry, way, MASKINGS)),
     Control(Key::U, "filter", is_lit, |a, _, way| step(&mut a.surface.filter, way, FILTERS)),
     Control(Key::L, "light", is_lit, |a, _, way| step(&mut a.lighting.light, way, LIGHTS)),
-    Control(Key::Z, "light size", is_lit, |a, _, way| slide(&mut a.lighting.light_size, 0.01 * way, SHARE)),
+    Control(Key::Z, "light size", is_lit, |a, _, way| slide(&mut a.lighting.light_size, 0.01 * way, UNIT_RANGE)),
     Control(Key::K, "small lights", is_lit, small_lights),
     Control(Key::I, "environment", is_lit, environment),
     Control(Key::E, "exposure", is_lit, |a, _, way| slide(&mut a.lighting.exposure, 0.25 * way, EXPOSURE)),

@@ -2,6 +2,8 @@
 
 mod args;
 mod controls;
+mod diagnosis;
+mod framing;
 mod panel;
 mod screenshot;
 mod studio;
@@ -42,18 +44,12 @@ pub fn run(args: Args) -> Result<()> {
         }
     }
     let without_window = Flags { output: Some(flags.path(NAME)), ..flags };
-    raster_viewer::refine(NAME, &without_window, args.effects.spp, &mut viewer.start_tracing()?)
+    raster_viewer::refine(NAME, &without_window, args.effects.spp, &mut viewer.into_progressive()?)
 }
 
 /// Reads all the files as one model, and reports on it.
 fn load(args: &Args) -> Result<Model> {
-    let mut model = load_around(args, Vec3::zeros())?;
-    let bounds = model.bounds();
-    // So far out, rounding to floats has cost detail that would show.
-    if bounds.center().amax() > 1000.0 * bounds.size().amax() {
-        drop(model);
-        model = load_around(args, bounds.center())?;
-    }
+    let model = framing::load_precisely(|origin| load_around(args, origin))?;
     model.warnings.iter().for_each(|warning| remark!("warning: {warning}"));
     say!("{} triangles", model.triangle_count());
     Ok(model)

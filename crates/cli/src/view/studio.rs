@@ -4,11 +4,14 @@
 
 use std::{f32::consts::TAU, path::Path, sync::Arc};
 
-use raster::{Material, Model, Result, Workflow, nalgebra::Vector3, prelude::*};
+use raster::{Material, Model, Result, Workflow, prelude::*};
 use raster_effects::{Ambient, Environment, Object, Scene, Shading, Source};
 use raster_viewer::Orbit;
 
-use super::args::{Args, LightKind, Lighting, Pose};
+use super::{
+    args::{Args, LightKind, Lighting, Pose},
+    framing,
+};
 
 const FIELD_OF_VIEW: Angle = degrees(30.0);
 const BACKGROUND: Rgb = Rgb::new(0.040, 0.046, 0.058);
@@ -16,8 +19,8 @@ const FLOOR_RADIUS: f32 = 2.6;
 
 pub struct Studio {
     pub model: Object,
-    /// The box round the model as it first stood.
-    standing: Bounds,
+    /// The model's AABB in its first pose.
+    bounds: Bounds,
     floor: Object,
     /// The same floor with enough vertices for Gouraud shading to show light and shadow on.
     fine_floor: Object,
@@ -27,17 +30,17 @@ pub struct Studio {
 
 impl Studio {
     pub fn new(mut model: Model, args: &Args) -> Result<Self> {
-        fit_in_unit_ball(&mut model);
+        framing::fit_in_unit_ball(&mut model);
         let turn = turn(&args.pose);
         let corners = model.parts.iter().flat_map(|part| part.mesh.corners().flatten());
-        let standing = Bounds::of(corners.map(|vertex| apply(&turn, vertex.position).xyz()));
+        let bounds = Bounds::of(corners.map(|vertex| apply(&turn, vertex.position).xyz()));
         // A little below the model, which may have a flat base of its own.
-        let place = translation(Vec3::y() * (standing.min.y - 2e-3)) * scale(FLOOR_RADIUS);
+        let place = translation(Vec3::y() * (bounds.min.y - 2e-3)) * scale(FLOOR_RADIUS);
         let floor = |mesh| Object::of(mesh, floor_material()).at(place).without_shadow();
         let fine = Mesh::grid(128, 48, |uv| (rim(uv.x) * (1.0 - uv.y), Vec3::y()));
         let mut studio = Self {
             model: Object::new(model),
-            standing,
+            bounds,
             floor: floor(disc()),
             fine_floor: floor(fine),
             environment: None,
@@ -95,33 +98,19 @@ impl Studio {
             let range = (5.0 / count.sqrt()).min(1.5);
             (
                 rim(turns) * (0.95 * FLOOR_RADIUS * along.sqrt())
-                    + Vec3::y() * (self.standing.min.y + 0.3 * range),
+                    + Vec3::y() * (self.bounds.min.y + 0.3 * range),
                 range,
             )
         } else {
             let height = 1.0 - 2.0 * along;
             let outwards = rim(turns) * (1.0 - height * height).sqrt() + Vec3::y() * height;
             let range = (5.0 / count.sqrt()).clamp(0.4, 2.0);
-            let half = self.standing.size() * 0.5;
-            (self.standing.center() + outwards.component_mul(&half.add_scalar(0.3 * range)), range)
+            let half = self.bounds.size() * 0.5;
+            (self.bounds.center() + outwards.component_mul(&half.add_scalar(0.3 * range)), range)
         };
         let hue = Rgb::new(0.0, 1.0 / 3.0, 2.0 / 3.0)
             .map(|shift| 0.5 + 0.5 * (TAU * (f32::from(number) * 0.137 + shift)).cos());
         Source::new(Light::point(position, hue * hue * (0.45 * range * range))).with_range(range)
-    }
-}
-
-/// Centres the drawn triangles on the origin and scales them to radius 1. Doubles hold any float model's size.
-fn fit_in_unit_ball(model: &mut Model) {
-    let Bounds { min, max } = model.bounds();
-    let center: Vector3<f64> = (min.cast() + max.cast()) / 2.0;
-    let corners = model.parts.iter().flat_map(|part| part.mesh.corners().flatten());
-    let radius = corners
-        .map(|vertex| (vertex.position.cast() - center).norm_squared())
-        .fold(f64::MIN_POSITIVE, f64::max)
-        .sqrt();
-    for vertex in model.parts.iter_mut().flat_map(|part| &mut part.mesh.vertices) {
-        vertex.position = ((vertex.position.cast() - center) / radius).cast();
     }
 }
 

@@ -11,7 +11,7 @@ use raster_viewer::{App, Event, Key, Orbit, Progressive, remark, say};
 
 use super::{
     args::Args,
-    controls, panel, screenshot,
+    controls, diagnosis, panel, screenshot,
     studio::{self, Studio},
     traced::Traced,
 };
@@ -60,7 +60,12 @@ impl Viewer {
         })
     }
 
-    pub fn start_tracing(&self) -> Result<Traced> {
+    /// The first view, to be traced with no window.
+    pub fn into_progressive(self) -> Result<impl Progressive> {
+        Ok(Offline { traced: self.start_tracing()?, viewer: self })
+    }
+
+    fn start_tracing(&self) -> Result<Traced> {
         let camera = self.camera()?;
         Traced::new(&self.studio.scene(&self.args, &camera), camera, self.args.settings(), self.args.size())
     }
@@ -73,7 +78,9 @@ impl Viewer {
     /// Saves the picture as it is now, unless that has been done.
     pub fn save_trace(&mut self) -> Result<()> {
         let Some(path) = self.trace_path.take() else { return Ok(()) };
-        raster_viewer::save(&self.picture()?, &path)
+        let picture = self.picture()?;
+        self.diagnose(&picture).inspect(|cause| remark!("warning: {cause}"));
+        raster_viewer::save(&picture, &path)
     }
 
     fn camera(&self) -> Result<Camera> {
@@ -207,6 +214,11 @@ impl App for Viewer {
         self.spinning || self.has_tracing_to_do()
     }
 
+    fn diagnose(&self, picture: &Picture) -> Option<String> {
+        let camera = self.camera().ok()?;
+        diagnosis::diagnose(&self.args, &self.studio.scene(&self.args, &camera).objects[0], &camera, picture)
+    }
+
     fn decorate(&self, picture: &mut Picture) {
         if self.shows_panel {
             panel::draw(picture, &controls::rows(&self.args, &self.material()));
@@ -214,5 +226,29 @@ impl App for Viewer {
         if !self.status.is_empty() {
             panel::status(picture, &self.status);
         }
+    }
+}
+
+/// A trace, with the viewer that can explain its picture.
+struct Offline {
+    traced: Traced,
+    viewer: Viewer,
+}
+
+impl Progressive for Offline {
+    fn refine(&mut self, steps: u32) {
+        self.traced.refine(steps);
+    }
+
+    fn image(&self) -> Image<Rgb> {
+        self.traced.image()
+    }
+
+    fn develop(&self, light: &Image<Rgb>) -> Picture {
+        self.traced.develop(light)
+    }
+
+    fn diagnose(&self, picture: &Picture) -> Option<String> {
+        self.viewer.diagnose(picture)
     }
 }

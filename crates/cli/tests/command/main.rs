@@ -1,6 +1,9 @@
 //! The `raster` command, run as a user runs it.
 
+mod blank;
 mod diff;
+#[cfg(target_os = "linux")]
+mod lost_work;
 mod trace;
 mod view;
 mod window;

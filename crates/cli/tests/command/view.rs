@@ -186,16 +186,6 @@ fn json_and_gltf_models_keep_their_detail_far_from_the_origin() {
 }
 
 #[test]
-fn a_models_own_texture_is_never_overwritten() {
-    let folder = tempdir().unwrap();
-    for name in ["house.obj", "house.mtl", "tex.png"] {
-        std::fs::copy(case("clean").join(name), folder.path().join(name)).unwrap();
-    }
-    assert!(failure(raster("view house.obj --output tex.png").current_dir(&folder)).contains("inputs"));
-    assert_eq!(Picture::open(folder.path().join("tex.png")).unwrap().packed.size(), (8, 8));
-}
-
-#[test]
 fn bad_flags_are_refused_by_name() {
     let folder = tempdir().unwrap();
     let mistakes = [

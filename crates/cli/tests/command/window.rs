@@ -104,3 +104,37 @@ fn a_traced_window_saves_its_picture_and_switches_to_the_rasterizer() {
     shows(&display, "");
     display.close();
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_window_opens_where_nothing_can_be_saved() {
+    for (flags, title) in [("", "ms"), ("--trace", "2 of 2 spp")] {
+        // Not even root can write in /proc.
+        let (mut shell, viewer) = (std::process::Command::new("sh"), command(flags));
+        shell.args(["-c", "cd /proc && exec \"$@\"", "sh"]).arg(viewer.get_program()).args(viewer.get_args());
+        let display = Display::launch(&mut shell, "raster view");
+        display.wait_for_title(title);
+        display.close();
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs the X11 libraries"]
+fn a_missing_library_is_named() {
+    for library in ["libX11.so", "libXcursor.so"] {
+        // An empty file hides the real library.
+        let folder = raster_testkit::tempdir().unwrap();
+        for version in ["", ".1", ".6"] {
+            std::fs::write(folder.path().join(format!("{library}{version}")), "").unwrap();
+        }
+        let mut viewer = command("");
+        viewer.env("LD_LIBRARY_PATH", folder.path()).env("DISPLAY", "none").current_dir(&folder);
+        let output = viewer.output().unwrap();
+        assert!(
+            output.status.success() && String::from_utf8_lossy(&output.stderr).contains(library),
+            "{output:?}"
+        );
+    }
+}

@@ -148,3 +148,21 @@ fn the_material_is_found_despite_a_stale_mtllib_or_no_usemtl() {
         assert_eq!(model.materials[0].color, Rgb::gray(0.25), "{head}");
     }
 }
+
+#[test]
+fn an_alpha_that_is_no_opacity_does_not_weigh_the_colours() {
+    let material = material("map_Kd mist.png\nmap_Ks leaf.png\nmap_Ke leaf.png");
+    for map in [material.color_map, material.specular_map, material.emission_map] {
+        assert!(map.unwrap().texture.is_opaque());
+    }
+}
+
+#[test]
+fn a_mask_joins_the_colour_map_if_the_two_are_aligned() {
+    let joined = material("map_Kd hues.png\nmap_d mist.png");
+    let alphas = [LEFT, RIGHT].map(|uv| joined.color_map.as_ref().unwrap().at(uv).alpha);
+    assert_near([alphas[0], alphas[1], joined.at(LEFT).opacity], [0.2, 0.8, 0.2]);
+    assert_near(joined.at(RIGHT).color, [0.0, 1.0, 0.0]);
+    let shifted = material("map_Kd hues.png\nmap_d -o 0.5 mist.png");
+    assert!(shifted.alpha_map.is_some() && (shifted.at(LEFT).opacity - 0.8).abs() < 1e-3);
+}

@@ -106,6 +106,10 @@ fn a_broken_line_is_named_by_its_number_in_the_file() {
         "f 1 2 3/1/1/1",
         "f 1 2 99999999999",
         "f 1 2 4",
+        "f 1 2 -4",
+        "f 1/0 2/0 3/0",
+        "f 1//-2 2//-2 3//-2",
+        "f /1 2 3",
     ] {
         let text = format!("# one\r\nv 0 \\\r\n0 0\r\n\r\nv 1 0 0\r\nv 0 1 0\r\n{line}\r\nf 1 2 3");
         assert_refused(load_as("a.obj", text), &["a.obj:7:"]);
@@ -119,6 +123,7 @@ fn files_that_are_no_model_are_called_what_they_are() {
         ("a.glb", "\n<!DOCTYPE html>", "web page"),
         ("a.obj", "PK\x03\x04", "unpack"),
         ("a.stl", "solid cube\n", "another model format"),
+        ("a.txt", "# A scene\nPerspectiveCamera\n{ }", "raster trace --input"),
         ("a.mtl", "newmtl a", ".obj"),
         ("a.obj", "v\0 \x001\0", "UTF-8"),
     ] {
@@ -157,4 +162,28 @@ fn a_long_file_keeps_its_faces_in_order_and_in_their_materials() {
     let model = folder.load("a.obj", format!("{TRIANGLE}usemtl a\n{faces}usemtl b\nf -1 -2 -3")).unwrap();
     let fronts = |part: &raster_scene::Part| part.mesh.corners().map(|[a, ..]| a.normal.z).sum::<f32>();
     assert_eq!(model.parts.iter().map(fronts).collect::<Vec<_>>(), [270_000.0, -1.0]);
+}
+
+#[test]
+fn faces_of_every_form_keep_their_own_uv_and_normals() {
+    let faces = "f 1/2 2/1 3/2\nf 1//2 2//2 3//1\nf 1 2 3\nf 1/1/1 2/2/2 3/1/1\nf 1/2 2/1 3/1";
+    let text = format!("{TRIANGLE}vt 0.25 0\nvt 0.5 0\nvn 1 0 0\nvn 0 1 0\n{faces}");
+    let triangles = triangles(&load_as("a.obj", text).unwrap());
+    let (x, y, z) = (Vec3::x(), Vec3::y(), Vec3::z());
+    assert_eq!(
+        triangles.iter().map(|t| (t.map(|v| v.uv.x * 4.0), t.map(|v| v.normal))).collect::<Vec<_>>(),
+        [
+            ([2.0, 1.0, 2.0], [z; 3]),
+            ([0.0; 3], [y, y, x]),
+            ([0.0; 3], [z; 3]),
+            ([1.0, 2.0, 1.0], [x, y, x]),
+            ([2.0, 1.0, 1.0], [z; 3]),
+        ]
+    );
+}
+
+#[test]
+fn a_long_file_may_list_its_vertices_last() {
+    let model = load_as("a.obj", "f 1 2 3\n".repeat(270_000) + TRIANGLE).unwrap();
+    assert_eq!((model.triangle_count(), model.bounds().max), (270_000, vec3(1.0, 1.0, 0.0)));
 }

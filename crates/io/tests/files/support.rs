@@ -65,6 +65,11 @@ pub fn warnings(model: &Model) -> String {
 }
 
 #[track_caller]
+pub fn source<E: std::error::Error + 'static>(error: &impl std::error::Error) -> &E {
+    error.source().and_then(|source| source.downcast_ref()).expect("it has a source of this type")
+}
+
+#[track_caller]
 pub fn assert_says(text: &str, pieces: &[&str]) {
     assert!(pieces.iter().all(|piece| text.contains(piece)), "{text:?} should say {pieces:?}");
 }

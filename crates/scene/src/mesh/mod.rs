@@ -98,6 +98,20 @@ impl Mesh {
         Bounds::of(self.corners().flatten().map(|vertex| vertex.position))
     }
 
+    /// The box round the triangles that are not degenerate, which are those that can be seen.
+    pub fn visible_bounds(&self) -> Bounds {
+        let visible = self.triangles.iter().filter(|&&triangle| !self.is_degenerate(triangle));
+        Bounds::of(visible.flatten().map(|&i| self.vertices[i as usize].position))
+    }
+
+    /// Whether a triangle's corners lie on one line, as nearly as floats can tell.
+    pub fn is_degenerate(&self, triangle: [u32; 3]) -> bool {
+        let [a, b, c] = triangle.map(|i| self.vertices[i as usize].position.cast::<f64>());
+        let longest_squared = (b - a).norm_squared().max((c - b).norm_squared()).max((a - c).norm_squared());
+        // Twice the area is the longest side times the height.
+        self.area_vector(triangle).amax() <= f64::from(f32::EPSILON) * longest_squared
+    }
+
     /// The mesh moved by an affine `transform`. Fronts stay fronts even if it mirrors.
     pub fn transformed(mut self, transform: &Mat4) -> Self {
         let normals = normal_matrix(transform);
@@ -111,9 +125,11 @@ impl Mesh {
         self
     }
 
-    /// The mesh moved and scaled so that its bounds have this `center`, and a longest side of `size`.
+    /// The mesh moved and scaled so that its [visible bounds](Self::visible_bounds) have this `center`, and a
+    /// longest side of `size`.
     pub fn fitted(self, center: Vec3, size: f32) -> Self {
-        let bounds = self.bounds();
+        let bounds =
+            Some(self.visible_bounds()).filter(|bounds| !bounds.is_empty()).unwrap_or_else(|| self.bounds());
         let factor = size / bounds.size().max().max(f32::MIN_POSITIVE * size);
         // In two steps, so that a model far from the origin keeps its detail.
         self.transformed(&translation(-bounds.center())).transformed(&(translation(center) * scale(factor)))

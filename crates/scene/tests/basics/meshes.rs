@@ -47,3 +47,12 @@ fn displacement_moves_the_outline_without_tearing_seams() {
     );
     assert!(is_closed(&Mesh::cube().subdivided().displaced(|uv| uv.x)));
 }
+
+#[test]
+fn a_mesh_is_fitted_by_the_triangles_that_can_be_seen() {
+    let corner = |x, y| Vertex { position: vec3(x, y, 0.0), ..Vertex::default() };
+    let seen = [corner(0.0, 0.0), corner(4.0, 0.0), corner(0.0, 4.0)];
+    let on_a_line = [corner(0.0, 0.0), corner(300.1, 300.1 / 3.0), corner(9003.0, 3001.0)];
+    let fitted = Mesh::from_triangles([seen, on_a_line, [corner(-70.0, 0.0); 3]]).fitted(Vec3::zeros(), 2.0);
+    assert_eq!(fitted.vertices[1].position, vec3(1.0, -1.0, 0.0));
+}
