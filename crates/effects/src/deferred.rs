@@ -1,14 +1,14 @@
 //! Deferred shading: first store what each sample shows, then light the screen tile by tile.
 //!
-//! The tiles are 16x4 pixels and lie close together in space, so [`culling`](crate::culling) leaves each
+//! The tiles are 16x4 pixels and lie close together in space, so light culling leaves each
 //! only a few lights. Under MSAA every sample has its own G-buffer entry, and a tile without edges is lit once.
 
-use raster::{Lanes, brdf::Basis, prelude::*};
+use raster::{Material, MaterialPoint, Wide, brdf::Basis, prelude::*};
 
 use crate::{
+    fat_pixel::{FatPixel, narrow, widen},
     lighting::Lighting,
-    surface::{Place, Surfaces},
-    wide::{Wide, narrow, widen},
+    surface::{SurfacePoint, Surfaces},
 };
 
 channels! {
@@ -28,42 +28,54 @@ channels! {
 }
 
 /// The geometry pass's fragment shader.
-pub(crate) fn store(s: &Surfaces) -> Lanes<Wide> {
+pub(crate) fn store(s: &Surfaces) -> Wide<FatPixel> {
     lanes!(|i| {
-        let Place { position, face, normal, .. } = s.place.get(i);
+        let SurfacePoint { position, face, normal, .. } = s.points.get(i);
+        let material = s.material.get(i);
         widen(GBuffer {
-            emission: s.emission.get(i),
+            emission: material.emission,
             position,
             normal,
-            roughness: s.roughness.get(i),
+            roughness: material.roughness,
             face: pack_direction(face),
             tangent: pack_direction(Basis::with_tangent(normal, s.tangent.get(i)).tangent),
-            color: pack_color(s.color.get(i).rgb),
-            specular: pack_color(s.specular.get(i)),
-            metallic_and_occlusion: pack_pair(s.metallic.get(i), s.occlusion.get(i)),
+            color: pack_color(material.color),
+            specular: pack_color(material.specular),
+            metallic_and_occlusion: pack_pair(material.metallic, material.occlusion),
         })
     })
 }
 
 /// The lighting pass, for one tile whose pixels are at `positions`.
-pub(crate) fn light(lighting: &Lighting, tile: &Lanes<Wide>, positions: &Lanes<Vec2>) -> Lanes<Rgb> {
+pub(crate) fn light(lighting: &Lighting, tile: &Wide<FatPixel>, positions: &Wide<Vec2>) -> Wide<Rgb> {
     let emission = lanes!(|i| entry(tile, i).emission);
     let drawn = lanes!(|i| entry(tile, i).normal.dot(&entry(tile, i).normal));
     if drawn.largest() == 0.0 {
         return emission;
     }
     let lit = lighting.shade(&Surfaces {
-        place: lanes!(|i| {
+        points: lanes!(|i| {
             let GBuffer { position, normal, face, .. } = entry(tile, i);
-            Place { position, face: unpack_direction(face), normal, pixel: positions.get(i) }
+            SurfacePoint { position, face: unpack_direction(face), normal, pixel: positions.get(i) }
         }),
         tangent: lanes!(|i| unpack_direction(entry(tile, i).tangent)),
-        color: lanes!(|i| unpack_color(entry(tile, i).color).into()),
-        specular: lanes!(|i| unpack_color(entry(tile, i).specular)),
-        emission,
-        roughness: lanes!(|i| entry(tile, i).roughness),
-        metallic: lanes!(|i| unpack_pair(entry(tile, i).metallic_and_occlusion).0),
-        occlusion: lanes!(|i| unpack_pair(entry(tile, i).metallic_and_occlusion).1),
+        material: lanes!(|i| {
+            let GBuffer { emission, roughness, color, specular, metallic_and_occlusion, .. } = entry(tile, i);
+            let (color, specular) = (unpack_color(color), unpack_color(specular));
+            let ((metallic, occlusion), shininess) =
+                (unpack_pair(metallic_and_occlusion), Material::shininess_of(roughness));
+            MaterialPoint {
+                color,
+                opacity: 1.0,
+                specular,
+                shininess,
+                roughness,
+                metallic,
+                emission,
+                occlusion,
+                normal: Vec3::z(),
+            }
+        }),
     });
     lanes!(|i| {
         let (lit, background) = (lit.get(i), emission.get(i));
@@ -72,7 +84,7 @@ pub(crate) fn light(lighting: &Lighting, tile: &Lanes<Wide>, positions: &Lanes<V
 }
 
 #[inline(always)]
-fn entry(tile: &Lanes<Wide>, i: usize) -> GBuffer {
+fn entry(tile: &Wide<FatPixel>, i: usize) -> GBuffer {
     narrow(tile.get(i))
 }
 

@@ -27,32 +27,28 @@
 /// One vectorised stage: `lanes!(|i| value)` computes the value for each lane `i`.
 macro_rules! lanes {
     (|$i:ident| $value:expr) => {
-        raster::Lanes::from_fn(raster::inline!(|$i| $value))
+        raster::Wide::from_fn(raster::inline!(|$i| $value))
     };
 }
 
-mod culling;
 mod deferred;
+mod fat_pixel;
 mod gouraud;
 mod ibl;
-mod item;
 mod lighting;
-mod maps;
+mod material;
 mod renderer;
-mod rsm;
 mod scene;
 mod settings;
 mod shadow;
 mod surface;
 mod tone;
 mod transparency;
-mod varyings;
-mod wide;
 
 pub use self::{
-    ibl::{Environment, sky, split_sum},
+    ibl::{Ambient, Environment, sky, split_sum},
     renderer::Renderer,
-    scene::{Ambient, Object, Scene, Source},
+    scene::{Object, Scene, Source},
     settings::{Facets, Masking, Parameters, Settings, Shading, Shadows},
     tone::ToneMap,
 };

@@ -1,19 +1,17 @@
 //! A whole frame, step by step.
 
-use raster::{Canvas, Channels, Error, Lanes, Probe, Result, Stats, prelude::*};
+use raster::{Canvas, Channels, Error, Probe, Result, Stats, Wide, prelude::*};
 
 use crate::{
-    Scene, Settings, Shading, Shadows, ToneMap,
-    culling::Reaches,
-    deferred, gouraud, ibl,
-    item::{Item, Shade},
-    lighting::{Lighting, Shining},
-    rsm::Bounce,
+    Scene, Settings, Shading, Shadows, ToneMap, deferred,
+    fat_pixel::{FatPixel, explain, widen},
+    gouraud, ibl,
+    lighting::{LightCulling, Lighting, SceneLight, VirtualLights},
+    material::{self, Item, Shade},
     shadow::ShadowMap,
     surface::{Surfaces, View},
-    tone::Film,
+    tone::ToneMapper,
     transparency::{self, Sorted},
-    wide::{Wide, explain, widen},
 };
 
 /// Draws [`Scene`]s at one size. Keep it for the next picture and it reuses its buffers.
@@ -22,7 +20,7 @@ pub struct Renderer {
     pub probe: Probe,
     plain: Frame<Rgb>,
     /// For frames with a G-buffer or with transparency.
-    wide: Frame<Wide>,
+    fat: Frame<FatPixel>,
     shadows: ShadowMaps,
     /// 0, 1, 2, … as far as any part has vertices.
     numbers: Vec<u32>,
@@ -39,7 +37,7 @@ impl Renderer {
         Ok(Self {
             probe: Probe::default(),
             plain: Frame::new(width, height)?.antialias(antialias)?,
-            wide: Frame::filled(width, height, widen(()))?.antialias(antialias)?,
+            fat: Frame::filled(width, height, widen(()))?.antialias(antialias)?,
             shadows: ShadowMaps { frame: Frame::filled(1, 1, ())?, maps: Vec::new() },
             numbers: Vec::new(),
         })
@@ -80,24 +78,24 @@ impl Renderer {
 
         let lighting = self.shadows.light(scene, camera, settings, &items)?;
         if settings.shading == Shading::Gouraud {
-            items.iter_mut().for_each(|item| item.lit = Some(gouraud::light_vertices(item, &lighting)));
+            items.iter_mut().for_each(|item| gouraud::light_vertices(item, &lighting));
         }
-        let film = match (settings.shading, &canvas) {
-            (Shading::Normal | Shading::Wireframe, _) => Film::CLEAR,
-            (_, Canvas::Light(_)) => Film { gain: settings.exposure.exp2(), curve: ToneMap::Clip },
-            (_, Canvas::Bytes(_)) => Film { gain: settings.exposure.exp2(), curve: settings.tone_map },
+        let tone_mapper = match (settings.shading, &canvas) {
+            (Shading::Normal | Shading::Wireframe, _) => ToneMapper::IDENTITY,
+            (_, Canvas::Light(_)) => ToneMapper { gain: settings.exposure.exp2(), curve: ToneMap::Clip },
+            (_, Canvas::Bytes(_)) => ToneMapper { gain: settings.exposure.exp2(), curve: settings.tone_map },
         };
         let has_sky = scene.background.is_none() && self.probe.show.is_none();
-        let shot = Shot { scene, camera, items: &items, lighting, film, has_sky };
+        let camera_pass = CameraPass { scene, camera, items: &items, lighting, tone_mapper, has_sky };
         let glass = Sorted::new(&items, camera);
         if settings.shading == Shading::Wireframe {
-            shot.wireframe(&mut self.plain, &mut self.probe, canvas)
+            camera_pass.wireframe(&mut self.plain, &mut self.probe, canvas)
         } else if settings.deferred || !glass.is_empty() {
-            let stats = shot.in_steps(&mut self.wide, &glass, &mut self.probe, canvas);
+            let stats = camera_pass.in_steps(&mut self.fat, &glass, &mut self.probe, canvas);
             self.probe.found.iter_mut().for_each(|found| explain(found, settings.deferred));
             stats
         } else {
-            shot.forward(&mut self.plain, &mut self.probe, canvas)
+            camera_pass.forward(&mut self.plain, &mut self.probe, canvas)
         }
     }
 }
@@ -142,50 +140,50 @@ impl ShadowMaps {
             if shadowed {
                 map.draw(&mut self.frame, source, items, &casters, settings)?;
             }
-            lights.push(Shining::new(source, shadowed.then_some(map)));
+            lights.push(SceneLight::new(source, shadowed.then_some(map)));
         }
         Ok(Lighting {
             view: View::new(camera),
             settings,
             lights,
-            reaches: settings.deferred.then(|| Reaches::new(&scene.sources)),
+            culling: settings.deferred.then(|| LightCulling::new(&scene.sources)),
             ambient: &scene.ambient,
             bounce: (is_lit && settings.rsm)
-                .then(|| Bounce::new(&scene.sources, items, &casters))
+                .then(|| VirtualLights::new(&scene.sources, items, &casters))
                 .transpose()?,
         })
     }
 }
 
 /// Everything that the camera's pass needs.
-struct Shot<'a> {
+struct CameraPass<'a> {
     scene: &'a Scene,
     camera: &'a Camera,
     items: &'a [Item<'a>],
     lighting: Lighting<'a>,
-    film: Film,
+    tone_mapper: ToneMapper,
     has_sky: bool,
 }
 
-impl Shot<'_> {
+impl CameraPass<'_> {
     /// Each fragment is lit and tone mapped as it is drawn.
     fn forward(&self, frame: &mut Frame<Rgb>, probe: &mut Probe, canvas: Canvas) -> Result<Stats> {
-        let shade = |surfaces: &Surfaces| self.film.develop(&self.lighting.shade(surfaces));
-        frame.clear_to(self.film.develop(&Lanes::splat(self.background())).get(0), 1.0);
-        probe.render(frame, canvas, |pass| self.draw_opaque(pass, &shade, |sky| self.film.develop(sky)))
+        let shade = |surfaces: &Surfaces| self.tone_mapper.apply(&self.lighting.shade(surfaces));
+        frame.clear_to(self.tone_mapper.apply(&Wide::splat(self.background())).get(0), 1.0);
+        probe.render(frame, canvas, |pass| self.draw_opaque(pass, &shade, |sky| self.tone_mapper.apply(sky)))
     }
 
     /// Opaque things, then their lighting if it was deferred, then transparent things, and last the tone map.
     /// All of it happens to one tile before the next is begun.
     fn in_steps(
         &self,
-        frame: &mut Frame<Wide>,
+        frame: &mut Frame<FatPixel>,
         glass: &Sorted,
         probe: &mut Probe,
         canvas: Canvas,
     ) -> Result<Stats> {
-        let Self { lighting, film, .. } = self;
-        let widened = |colors: &Lanes<Rgb>| lanes!(|i| widen(colors.get(i)));
+        let Self { lighting, tone_mapper, .. } = self;
+        let widened = |colors: &Wide<Rgb>| lanes!(|i| widen(colors.get(i)));
         let lit = |surfaces: &Surfaces| widened(&lighting.shade(surfaces));
         let layer = |surfaces: &Surfaces| transparency::layer(lighting, self.camera, surfaces);
         frame.clear_to(widen(self.background()), 1.0);
@@ -193,14 +191,14 @@ impl Shot<'_> {
             let is_deferred = lighting.settings.deferred;
             self.draw_opaque(pass, if is_deferred { &deferred::store } else { &lit }, widened);
             if is_deferred {
-                let film = if glass.is_empty() { *film } else { Film::CLEAR };
+                let tone_mapper = if glass.is_empty() { *tone_mapper } else { ToneMapper::IDENTITY };
                 pass.update(move |tile, positions| {
-                    widened(&film.develop(&deferred::light(lighting, tile, positions)))
+                    widened(&tone_mapper.apply(&deferred::light(lighting, tile, positions)))
                 });
             }
             if !glass.is_empty() {
                 glass.draw(pass, self.items, &lighting.view, &layer);
-                pass.update(move |tile, _| widened(&film.develop(&transparency::flatten(tile))));
+                pass.update(move |tile, _| widened(&tone_mapper.apply(&transparency::flatten(tile))));
             }
         })
     }
@@ -216,7 +214,7 @@ impl Shot<'_> {
                     ((&item.part.mesh).into(), 0.01, 1.0),
                     (Geometry::wireframe(&item.part.mesh, 1.0), 0.7, 0.0),
                 ] {
-                    let state = pass.draw_batches(geometry, place, move |_| Lanes::splat(Rgb::gray(color)));
+                    let state = pass.draw_batches(geometry, place, move |_| Wide::splat(Rgb::gray(color)));
                     state.cull(item.cull()).depth_bias(1e-6 * bias, 1.5 * bias);
                 }
             }
@@ -227,12 +225,12 @@ impl Shot<'_> {
         &'a self,
         pass: &mut Pass<'a, P>,
         shade: Shade<'a, P>,
-        sky: impl Fn(&Lanes<Rgb>) -> Lanes<P> + Sync + 'a,
+        sky: impl Fn(&Wide<Rgb>) -> Wide<P> + Sync + 'a,
     ) {
         // Cut-outs are shaded as they come, so they go last, when most of what hides them is known.
         let solid = |item: &&Item| item.material.alpha_mode == raster::AlphaMode::Opaque;
         let draw = |pass: &mut Pass<'a, P>, item: &'a Item| {
-            _ = item.draw(pass, &self.lighting.view, shade).cull(item.cull())
+            _ = material::draw(item, pass, &self.lighting.view, shade).cull(item.cull())
         };
         self.items.iter().filter(solid).for_each(|item| draw(pass, item));
         if self.has_sky {

@@ -1,10 +1,10 @@
-//! What is drawn: models in their places, and the light that falls on them.
+//! What is drawn: models in their points, and the light that falls on them.
 
 use std::sync::Arc;
 
 use raster::{Material, Model, prelude::*};
 
-use crate::Environment;
+use crate::ibl::Ambient;
 
 /// Models, lights and surroundings, at any scale.
 #[derive(Clone, Debug, Default)]
@@ -66,7 +66,7 @@ impl Object {
         &self.model
     }
 
-    /// The corners of a box round the object, in world space; none if it is empty.
+    /// The corners of the object's bounding box, in world space; none if it is empty.
     pub(crate) fn corners(&self) -> impl Iterator<Item = Vec3> {
         let corners = self.bounds.corners().into_iter().filter(|_| !self.bounds.is_empty());
         corners.map(|corner| apply(&self.model_to_world, corner).xyz())
@@ -82,7 +82,7 @@ pub struct Source {
     pub range: f32,
     /// Whether it has a shadow map, and a reflective one, when the [`Settings`](crate::Settings) ask for them.
     pub casts_shadow: bool,
-    /// How soft its shadows are under PCSS: the lamp's radius, or for a directional light the tangent
+    /// How soft its shadows are under PCSS: the light's radius, or for a directional light the tangent
     /// of its angular radius.
     pub radius: f32,
 }
@@ -93,7 +93,7 @@ impl Source {
         Self { light, range: f32::INFINITY, casts_shadow: false, radius: 0.0 }
     }
 
-    /// The same light, casting shadows as a lamp of this [`radius`](Self::radius).
+    /// The same light, casting shadows as a light of this [`radius`](Self::radius).
     pub const fn with_shadow(self, radius: f32) -> Self {
         Self { casts_shadow: true, radius, ..self }
     }
@@ -109,37 +109,5 @@ impl Source {
             Light::Point { position, .. } | Light::Spot { position, .. } => Some(position),
             Light::Directional { .. } => None,
         }
-    }
-}
-
-/// Light from infinitely far away in every direction.
-#[derive(Clone, Debug)]
-pub enum Ambient {
-    /// Radiance that changes evenly with height.
-    Gradient {
-        /// What comes from straight above, +y.
-        sky: Rgb,
-        /// What comes from straight below.
-        ground: Rgb,
-    },
-    /// Radiance from a picture.
-    Environment(Arc<Environment>),
-}
-
-impl Ambient {
-    /// No ambient light.
-    pub const NONE: Self = Self::Gradient { sky: Rgb::BLACK, ground: Rgb::BLACK };
-}
-
-/// A soft, slightly blue light from above.
-impl Default for Ambient {
-    fn default() -> Self {
-        Self::Gradient { sky: Rgb::new(0.36, 0.39, 0.45), ground: Rgb::new(0.09, 0.08, 0.07) }
-    }
-}
-
-impl From<Environment> for Ambient {
-    fn from(environment: Environment) -> Self {
-        Self::Environment(Arc::new(environment))
     }
 }

@@ -1,6 +1,6 @@
 //! How a scene is drawn: the shading model, its parameters, and which techniques are on.
 
-use raster::{Material, Workflow, brdf::fresnel, prelude::*};
+use raster::{Material, prelude::*};
 
 use crate::ToneMap;
 
@@ -121,30 +121,23 @@ impl Default for Parameters {
 }
 
 impl Settings {
-    /// `material` as it is drawn: with the parameters applied, `specular` as a reflectance, and `roughness` and
-    /// `shininess` in agreement.
+    /// `material` as it is drawn: [ready for BRDFs](Material::for_brdfs), with the parameters applied.
     pub fn material(&self, material: &Material) -> Material {
         let Parameters { diffuse, reflectance, shininess, roughness, metallic, ward } = self.parameters;
-        let (own_reflectance, own_roughness) = match material.workflow {
-            Workflow::Phong => (
-                material.specular * Material::highlight_share(material.shininess),
-                Material::roughness_of(material.shininess),
-            ),
-            Workflow::MetallicRoughness => (Rgb::gray(fresnel::head_on(material.ior)), material.roughness),
-        };
+        let own = material.for_brdfs();
         let roughness = match self.shading {
             Shading::Gouraud | Shading::Phong | Shading::BlinnPhong => shininess.map(Material::roughness_of),
             Shading::Ward => Some((ward.x * ward.y).sqrt().sqrt()),
             _ => roughness,
         };
-        let roughness = roughness.unwrap_or(own_roughness);
+        let roughness = roughness.unwrap_or(own.roughness);
         Material {
-            color: material.color * diffuse,
-            specular: reflectance.map_or(own_reflectance, Rgb::gray),
+            color: own.color * diffuse,
+            specular: reflectance.map_or(own.specular, Rgb::gray),
             roughness,
             shininess: Material::shininess_of(roughness),
-            metallic: metallic.unwrap_or(material.metallic),
-            ..material.clone()
+            metallic: metallic.unwrap_or(own.metallic),
+            ..own
         }
     }
 }

@@ -1,10 +1,10 @@
 //! All that lighting needs to know about 64 points, wherever they came from: fragments, vertices or a G-buffer.
 
-use raster::{Lanes, Material, prelude::*};
+use raster::{MaterialPoint, Wide, brdf::Basis, prelude::*};
 
 channels! {
     /// Where a point is, and how its surface lies.
-    pub(crate) struct Place {
+    pub(crate) struct SurfacePoint {
         pub position: Vec3,
         /// The unit normal of the flat triangle, on the side that is seen.
         pub face: Vec3,
@@ -15,58 +15,49 @@ channels! {
     }
 }
 
-/// The fields are those of a [`Material`], with its maps applied. Each has lanes of its own, so that a
-/// stage that changes one leaves the rest where they are.
+/// 64 points, each with its material.
 pub(crate) struct Surfaces {
-    pub place: Lanes<Place>,
+    pub points: Wide<SurfacePoint>,
     /// The direction of Ward's first width. It need not be perpendicular to the normal.
-    pub tangent: Lanes<Vec3>,
-    pub color: Lanes<Rgba>,
-    pub specular: Lanes<Rgb>,
-    pub emission: Lanes<Rgb>,
-    pub roughness: Lanes<f32>,
-    pub metallic: Lanes<f32>,
-    pub occlusion: Lanes<f32>,
+    pub tangent: Wide<Vec3>,
+    pub material: Wide<MaterialPoint>,
 }
 
 impl Surfaces {
-    /// Points of a `material` whose maps are yet to be applied. The places are worked out where they
-    /// will stay, since moving lanes costs as much as a simple stage.
-    #[inline(always)]
-    pub fn plain(place: impl FnOnce() -> Lanes<Place>, material: &Material, tangent: Vec3) -> Self {
-        Self {
-            place: place(),
-            tangent: Lanes::splat(tangent),
-            color: Lanes::splat(material.color.with_alpha(material.opacity)),
-            specular: Lanes::splat(material.specular),
-            emission: Lanes::splat(material.emission),
-            roughness: Lanes::splat(material.roughness),
-            metallic: Lanes::splat(material.metallic),
-            occlusion: Lanes::splat(1.0),
-        }
-    }
-
     /// Multiplies the colour and opacity.
-    pub fn tint(&mut self, by: &Lanes<Rgba>) {
-        self.color = lanes!(|i| self.color.get(i) * by.get(i));
+    pub fn tint(&mut self, by: &Wide<Rgba>) {
+        self.material.color = lanes!(|i| self.material.color.get(i) * by.rgb.get(i));
+        self.material.opacity = lanes!(|i| self.material.opacity.get(i) * by.alpha.get(i));
+    }
+}
+
+channels! {
+    /// What a point's BRDF is made from, whichever light shines on it.
+    pub(crate) struct ShadingFrame {
+        tangent: Vec3,
+        bitangent: Vec3,
+        normal: Vec3,
+        /// The direction to the eye, in the TBN basis above.
+        pub wo: Vec3,
+        pub albedo: Rgb,
+        pub diffuse: Rgb,
+        pub reflectance: Rgb,
+    }
+}
+
+impl ShadingFrame {
+    #[inline(always)]
+    pub fn new(basis: Basis, to_eye: Vec3, material: MaterialPoint) -> Self {
+        let (Basis { tangent, bitangent, normal }, wo) = (basis, basis.to_local(unit(to_eye)));
+        // Near an outline a smoothed or bumped normal may face away from the eye, where a BRDF is black.
+        let wo = vec3(wo.x, wo.y, fast::max(wo.z.abs(), 0.01));
+        let (albedo, diffuse, reflectance) = (material.albedo(), material.diffuse(), material.reflectance());
+        Self { tangent, bitangent, normal, wo, albedo, diffuse, reflectance }
     }
 
-    /// The colour of the matt part in lane `i`. A metal has none.
     #[inline(always)]
-    pub fn diffuse(&self, i: usize) -> Rgb {
-        self.color.get(i).rgb * (1.0 - self.metallic.get(i))
-    }
-
-    /// What the highlight reflects head-on. A metal's has the metal's colour.
-    #[inline(always)]
-    pub fn reflectance(&self, i: usize) -> Rgb {
-        self.specular.get(i).lerp(self.color.get(i).rgb, self.metallic.get(i))
-    }
-
-    /// The Blinn-Phong exponent of the same width as the roughness.
-    #[inline(always)]
-    pub fn shininess(&self, i: usize) -> f32 {
-        raster::Material::shininess_of(self.roughness.get(i))
+    pub fn basis(&self) -> Basis {
+        Basis { tangent: self.tangent, bitangent: self.bitangent, normal: self.normal }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Exposure and tone mapping: fitting unbounded light into what a screen can show.
 
-use raster::{LANES, Lanes, prelude::*};
+use raster::{LANES, Wide, prelude::*};
 use rayon::prelude::*;
 
 /// A curve from scene light to display light between 0 and 1.
@@ -17,10 +17,10 @@ pub enum ToneMap {
 impl ToneMap {
     /// `light`, brightened by `exposure` stops and put through this curve.
     pub fn apply(self, mut light: Image<Rgb>, exposure: f32) -> Image<Rgb> {
-        let film = Film { gain: exposure.exp2(), curve: self };
+        let tone_mapper = ToneMapper { gain: exposure.exp2(), curve: self };
         light.pixels_mut().par_chunks_mut(LANES).for_each(|pixels| {
-            let developed = film.develop(&Lanes::from_fn(|i| pixels.get(i).copied().unwrap_or_default()));
-            pixels.iter_mut().zip(developed.iter()).for_each(|(pixel, color)| *pixel = color);
+            let mapped = tone_mapper.apply(&Wide::from_fn(|i| pixels.get(i).copied().unwrap_or_default()));
+            pixels.iter_mut().zip(mapped.iter()).for_each(|(pixel, color)| *pixel = color);
         });
         light
     }
@@ -28,16 +28,16 @@ impl ToneMap {
 
 /// The last step of shading.
 #[derive(Clone, Copy)]
-pub(crate) struct Film {
+pub(crate) struct ToneMapper {
     pub gain: f32,
     pub curve: ToneMap,
 }
 
-impl Film {
+impl ToneMapper {
     /// Leaves light as it is.
-    pub const CLEAR: Self = Self { gain: 1.0, curve: ToneMap::Clip };
+    pub const IDENTITY: Self = Self { gain: 1.0, curve: ToneMap::Clip };
 
-    pub fn develop(self, light: &Lanes<Rgb>) -> Lanes<Rgb> {
+    pub fn apply(self, light: &Wide<Rgb>) -> Wide<Rgb> {
         match self.curve {
             ToneMap::Clip => lanes!(|i| light.get(i) * self.gain),
             ToneMap::Neutral => lanes!(|i| neutral(light.get(i) * self.gain)),
@@ -50,9 +50,9 @@ impl Film {
 #[inline(always)]
 fn neutral(color: Rgb) -> Rgb {
     const KNEE: f32 = 0.76;
-    const ROOM: f32 = 1.0 - KNEE;
+    const HEADROOM: f32 = 1.0 - KNEE;
     let peak = fast::max(color.max_channel(), KNEE);
-    let bent = 1.0 - ROOM * ROOM / (peak - KNEE + ROOM);
+    let bent = 1.0 - HEADROOM * HEADROOM / (peak - KNEE + HEADROOM);
     (color * (bent / peak)).lerp(Rgb::gray(bent), 1.0 - 1.0 / (0.15 * (peak - bent) + 1.0))
 }
 

@@ -3,18 +3,16 @@
 //! 1. The triangles of all transparent parts are sorted by their centres. That is nearly right, but not
 //!    where triangles cross, or where a large one lies close to another.
 //! 2. Each sample holds back its two nearest layers, and blends only what is behind them. Any three layers
-//!    come out in order, and so do more, unless the first step put one of them three places late.
+//!    come out in order, and so do more, unless the first step put one of them three points late.
 
-use raster::{Lanes, prelude::*};
+use raster::{Wide, prelude::*};
 use rayon::prelude::*;
 
 use crate::{
-    gouraud::Lit,
-    item::{Item, Shade, with_varyings},
+    fat_pixel::{FatPixel, narrow, widen},
     lighting::Lighting,
+    material::{Item, Shade, fragment_stage, vertex_stage, with_varyings},
     surface::{Surfaces, View},
-    varyings::Detailed,
-    wide::{Wide, narrow, widen},
 };
 
 /// The transparent triangles of a frame, from far to near.
@@ -55,7 +53,7 @@ impl Sorted {
     /// Draws them over pixels that hold a colour and no layers yet.
     pub fn draw<'a>(
         &'a self,
-        pass: &mut Pass<'a, Wide>,
+        pass: &mut Pass<'a, FatPixel>,
         items: &'a [Item],
         view: &'a View,
         shade: Shade<'a, Layer>,
@@ -64,8 +62,13 @@ impl Sorted {
         for &(index, length) in &self.runs {
             let (item, (run, later)) = (&items[index], rest.split_at(length));
             let geometry = Geometry::triangles(run.as_flattened(), &self.separate[..length]);
-            with_varyings!(item, V => {
-                pass.draw_batches_blended(geometry, item.vertex_stage::<V>(view), item.fragment_stage(view, shade), insert)
+            with_varyings!(item, |V| {
+                pass.draw_batches_blended(
+                    geometry,
+                    vertex_stage::<V>(item, view),
+                    fragment_stage(item, view, shade),
+                    insert,
+                )
             })
             .cull(item.cull());
             rest = later;
@@ -83,13 +86,13 @@ channels! {
 }
 
 /// The fragment shader of transparent parts.
-pub(crate) fn layer(lighting: &Lighting, camera: &Camera, surfaces: &Surfaces) -> Lanes<Layer> {
+pub(crate) fn layer(lighting: &Lighting, camera: &Camera, surfaces: &Surfaces) -> Wide<Layer> {
     let colors = lighting.shade(surfaces);
     // Distances are from the near plane, since an orthographic camera may see behind its eye.
     let (eye, forwards) = (nearest_point(camera), camera.axes() * -Vec3::z());
     lanes!(|i| {
-        let alpha = fast::saturate(surfaces.color.get(i).alpha);
-        let nearness = 1.0 / (surfaces.place.get(i).position - eye).dot(&forwards).abs();
+        let alpha = fast::saturate(surfaces.material.opacity.get(i));
+        let nearness = 1.0 / (surfaces.points.get(i).position - eye).dot(&forwards).abs();
         // What is wholly clear should not take the place of a layer that matters.
         Layer { color: colors.get(i).with_alpha(alpha), nearness: if alpha > 0.0 { nearness } else { 0.0 } }
     })
@@ -103,7 +106,7 @@ fn nearest_point(camera: &Camera) -> Vec3 {
 
 /// The blend function: of the new layer and the two held back, the farthest is blended.
 #[inline(always)]
-fn insert(new: Layer, pixel: Wide) -> Wide {
+fn insert(new: Layer, pixel: FatPixel) -> FatPixel {
     let Layers { behind, far, near } = narrow(pixel);
     let (farthest, other) = in_order(far, new);
     let (far, near) = in_order(near, other);
@@ -125,7 +128,7 @@ fn in_order(a: Layer, b: Layer) -> (Layer, Layer) {
 }
 
 /// Blends the layers that were held back.
-pub(crate) fn flatten(pixels: &Lanes<Wide>) -> Lanes<Rgb> {
+pub(crate) fn flatten(pixels: &Wide<FatPixel>) -> Wide<Rgb> {
     lanes!(|i| {
         let Layers { behind, far, near } = narrow(pixels.get(i));
         blend::alpha(near.color, blend::alpha(far.color, behind))

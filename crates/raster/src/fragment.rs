@@ -1,6 +1,6 @@
-//! What a fragment shader sees: one fragment, or a batch of them.
+//! What a fragment shader sees: one fragment.
 
-use std::{marker::PhantomData, ops::Deref};
+use std::ops::Deref;
 
 use raster_scene::{
     Texture,
@@ -9,11 +9,10 @@ use raster_scene::{
 };
 
 use crate::{
-    Channels, Lanes, Output,
-    channels::assemble,
-    inline,
-    lanes::Row,
+    Channels, inline,
     pipeline::shading::interpolate::{Interpolants, offset, varying},
+    wide::Row,
+    wide::assemble,
 };
 
 /// One point of a primitive, about to be given its colour.
@@ -47,6 +46,12 @@ impl<'a, V: Channels> Fragment<'a, V> {
         let (corners, barycentric) = (batch.corners(first, V::COUNT), batch.barycentric(lane));
         let varyings = assemble(inline!(|i| varying(&corners[i], lane, barycentric)));
         Self { varyings, batch, corners, lane }
+    }
+
+    /// The same fragment, with varyings that are interpolated already.
+    #[inline(always)]
+    pub(crate) fn with_varyings(&self, varyings: V) -> Self {
+        Self { varyings, ..*self }
     }
 
     /// Where the fragment is, in pixels from the frame's top left corner. A pixel's centre is at `.5`.
@@ -114,7 +119,7 @@ impl<'a, V: Channels> Fragment<'a, V> {
         texture.trilinear(footprint.uv, texture.mip_level(footprint))
     }
 
-    /// The fragment's place in its [`Batch`], for [`Lanes::get`].
+    /// The fragment's place in its [`Batch`](crate::Batch), for [`Wide::get`](crate::Wide::get).
     #[inline(always)]
     pub fn lane(&self) -> usize {
         self.lane
@@ -141,58 +146,4 @@ impl<'a, V: Channels> Fragment<'a, V> {
 #[inline(always)]
 pub fn shader<V, O, F: Fn(&Fragment<V>) -> O>(closure: F) -> F {
     closure
-}
-
-/// [`LANES`](crate::LANES) fragments of one draw, for a shader that works in stages.
-///
-/// A loop over a `Vec` of lights, or a choice between filters, stops a fragment closure from being
-/// vectorised. With [`Pass::draw_batches`](crate::Pass::draw_batches) such decisions are made once a batch,
-/// outside the loops over its fragments.
-///
-/// ```
-/// # use raster::{prelude::*, Lanes};
-/// # let (mesh, lights) = (Mesh::sphere(4), vec![Light::point(Vec3::z(), Rgb::WHITE)]);
-/// # let place = Camera::orthographic(2.0, 1.0, -2.0, 2.0)?.vertex_stage(Mat4::identity());
-/// Frame::new(8, 8)?.pass(|pass| {
-///     pass.draw_batches(&mesh, place, |batch| {
-///         let mut sum = Lanes::splat(Rgb::BLACK);
-///         for lamp in lights.iter().map(Light::lamp) {
-///             sum = batch.map(|f| {
-///                 let lit = lamp.illuminate(f.position);
-///                 sum.get(f.lane()) + lit.irradiance * fast::max(unit(f.normal).dot(&lit.to_light), 0.0)
-///             });
-///         }
-///         sum
-///     });
-/// });
-/// # Ok::<(), raster::Error>(())
-/// ```
-pub struct Batch<'a, V> {
-    interpolants: &'a Interpolants,
-    varyings: PhantomData<V>,
-}
-
-impl<'a, V: Channels> Batch<'a, V> {
-    pub(crate) fn new(interpolants: &'a Interpolants) -> Self {
-        Self { interpolants, varyings: PhantomData }
-    }
-
-    /// Runs `stage` on each fragment. Only the varyings that it reads are interpolated.
-    #[inline]
-    pub fn map<O: Output>(&self, stage: impl Fn(&Fragment<V>) -> O) -> Lanes<O> {
-        Lanes::from_fn(inline!(|lane| stage(&self.fragment(lane))))
-    }
-
-    /// [`Self::map`] for a closure that may not have been written with SIMD in mind. The varyings are interpolated in
-    /// a loop of their own, which is vectorised even if the closure's is not.
-    #[inline(always)]
-    pub(crate) fn map_plain<O: Output>(&self, shader: impl Fn(&Fragment<V>) -> O) -> Lanes<O> {
-        let varyings = self.map(inline!(|f| f.varyings));
-        self.map(inline!(|f| shader(&Fragment { varyings: varyings.get(f.lane), ..*f })))
-    }
-
-    #[inline(always)]
-    pub(crate) fn fragment(&self, lane: usize) -> Fragment<'a, V> {
-        Fragment::new(self.interpolants, 0, lane)
-    }
 }

@@ -4,7 +4,6 @@ use raster_scene::{Canvas, Error, Image, Result, Rgb, limits, math::Vec4};
 
 use crate::{
     Antialias, Channels, Fragment, Geometry, Output, Pass,
-    channels::{assemble, scatter},
     pipeline::{
         self, Buffers,
         draw::Draw,
@@ -15,6 +14,7 @@ use crate::{
         stats::Stats,
         tile::{Format, TILE, Tile},
     },
+    wide::{assemble, scatter},
 };
 
 /// A grid of pixels of type `P`, each with one or more samples of colour and depth.

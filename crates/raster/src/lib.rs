@@ -16,44 +16,44 @@
 //! Start at [`Frame`], then [`Pass`] and [`Fragment`]. To see how it works, read `pipeline/mod.rs`.
 
 mod antialias;
+mod batch;
 pub mod blend;
-mod channels;
 mod debug;
 mod fragment;
 mod frame;
 mod geometry;
-mod lanes;
 mod pass;
 mod pipeline;
-mod sampling;
 pub mod shaders;
-pub mod simd;
 mod state;
+mod wide;
 
 pub use raster_io::{self as io, Open, Save, load, load_around};
+use raster_scene::vectorized;
 pub use raster_scene::{
     AlphaMode, Camera, Canvas, Encoding, Error, Illumination, Image, Lamp, Light, Map, Material,
     MaterialPoint, Mesh, Model, Part, Picture, Projection, Result, Rgb, Rgba, TangentVertex, Texture, Vertex,
-    Workflow, brdf, curve, fast, limits, math, nalgebra, orthonormal_tangent, texture, transform,
+    Workflow, brdf, curve, fast, inline, limits, material, math, nalgebra, orthonormal_tangent, simd,
+    texture, transform,
 };
 
 #[doc(hidden)]
-pub use self::lanes::Row;
+pub use self::wide::{OnlyRows, Row};
 pub use self::{
     antialias::Antialias,
-    channels::Channels,
+    batch::Batch,
     debug::{
         Probe,
         report::{Fields, FragmentRecord, Inspection, Outcome},
         views::Show,
     },
-    fragment::{Batch, Fragment, shader},
+    fragment::{Fragment, shader},
     frame::Frame,
     geometry::Geometry,
-    lanes::{LANES, Lanes, Output},
     pass::Pass,
     pipeline::stats::Stats,
     state::{Cull, DepthTest, DrawState, Rect},
+    wide::{Channels, LANES, Output, Wide},
 };
 
 /// The names that most programs need.

@@ -5,15 +5,15 @@ use std::marker::PhantomData;
 use raster_scene::math::*;
 
 use crate::{
-    Batch, Channels, DrawState, Fragment, Geometry, LANES, Lanes, Output,
-    channels::scatter,
+    Batch, Channels, DrawState, Fragment, Geometry, LANES, Output, Wide,
     geometry::Topology,
     inline,
-    lanes::Rows,
     pipeline::{
         draw::{Draw, FragmentStage, join_sorted},
         geometry::vertex::{DrawInput, record_length},
     },
+    wide::Rows,
+    wide::scatter,
 };
 
 /// A list of draws into a frame with pixels of type `P`, run together when the closure that was given
@@ -90,7 +90,7 @@ impl<'a, P: Channels> Pass<'a, P> {
         &mut self,
         geometry: impl Into<Geometry<'a, In>>,
         vertex: impl Fn(&In) -> (Vec4, V) + Sync + 'a,
-        shader: impl Fn(&Batch<V>) -> Lanes<O> + Sync + 'a,
+        shader: impl Fn(&Batch<V>) -> Wide<O> + Sync + 'a,
     ) -> &mut DrawState {
         let stage = FragmentStage::Shaded {
             in_order: O::Kept::LEN > 0,
@@ -109,7 +109,7 @@ impl<'a, P: Channels> Pass<'a, P> {
         &mut self,
         geometry: impl Into<Geometry<'a, In>>,
         vertex: impl Fn(&In) -> (Vec4, V) + Sync + 'a,
-        shader: impl Fn(&Batch<V>) -> Lanes<O> + Sync + 'a,
+        shader: impl Fn(&Batch<V>) -> Wide<O> + Sync + 'a,
         blend: impl Fn(O::Value, P) -> P + Sync + 'a,
     ) -> &mut DrawState {
         let stage = FragmentStage::Shaded {
@@ -140,10 +140,10 @@ impl<'a, P: Channels> Pass<'a, P> {
     /// samples all agree is updated only once. Of the draw's state only the scissor applies.
     pub fn update(
         &mut self,
-        update: impl Fn(&Lanes<P>, &Lanes<Vec2>) -> Lanes<P> + Sync + 'a,
+        update: impl Fn(&Wide<P>, &Wide<Vec2>) -> Wide<P> + Sync + 'a,
     ) -> &mut DrawState {
         let stage = FragmentStage::Update(Box::new(move |rows, positions, written| {
-            let mut pixels = Lanes::<P>::ZERO;
+            let mut pixels = Wide::<P>::ZERO;
             pixels.rows.as_mut().copy_from_slice(rows);
             let updated = update(&pixels, positions);
             if written == u64::MAX {

@@ -135,20 +135,18 @@ pub fn pow(base: f32, exponent: f32) -> f32 {
     exp2(exponent * logarithm)
 }
 
-/// `base` to a whole power below 512, by repeated squaring. If the exponent is a constant this is a handful of
-/// multiplications, and far quicker than [`pow`]. A negative or NaN base counts as zero.
+/// `base` to a whole power, by repeated squaring. If the exponent is a constant this is a handful of
+/// multiplications, and far quicker than [`pow`]. Results below 2⁻⁶⁰ in size are zero, as in [`exp2`].
 ///
 /// ```
 /// # use raster_scene::fast;
-/// assert_eq!(fast::powi(3.0, 5), 243.0);
+/// assert_eq!(fast::powi(-3.0, 5), -243.0);
 /// ```
 #[inline(always)]
 pub fn powi(base: f32, exponent: u16) -> f32 {
-    let exponent = exponent.min(511);
-    // Raising a tiny base stops short of the slow subnormal numbers.
-    let base = max(base, exp2(-60.0 / f32::from(exponent)));
+    let base = if base.abs() < exp2(-60.0 / f32::from(exponent)) { 0.0 } else { base };
     let (mut power, mut square) = (1.0, base);
-    for bit in 0..9 {
+    for bit in 0..u16::BITS {
         power *= if exponent >> bit & 1 == 1 { square } else { 1.0 };
         square *= if exponent >> bit > 1 { square } else { 1.0 };
     }

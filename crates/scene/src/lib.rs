@@ -21,13 +21,13 @@ pub mod fast;
 mod image;
 mod light;
 pub mod limits;
-mod map;
-mod material;
+pub mod material;
 pub mod math;
 mod mesh;
 mod model;
 mod non_empty;
 mod picture;
+pub mod simd;
 pub mod texture;
 pub mod transform;
 
@@ -41,8 +41,7 @@ pub use self::{
     error::{Error, Result},
     image::Image,
     light::{Illumination, Lamp, Light},
-    map::Map,
-    material::{AlphaMode, Material, MaterialPoint, Workflow},
+    material::{AlphaMode, Map, Material, MaterialPoint, Workflow},
     mesh::{Mesh, TangentVertex, Vertex, orthonormal_tangent},
     model::{Model, Part},
     picture::Picture,

@@ -2,6 +2,8 @@
 
 use std::{mem::MaybeUninit, ops::Deref, sync::Arc};
 
+use crate::simd::hints::clamp_index;
+
 /// A list with at least one element, so that any index can be clamped into it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct NonEmpty<L>(L);
@@ -35,18 +37,13 @@ impl<L: List> NonEmpty<L> {
     where
         L::Element: Copy,
     {
-        let last = (self.0.len() - 1).min(i32::MAX as usize) as i32;
-        // Without a quick gather instruction, the compiler works out an address one lane at a time, and so too
-        // everything that went into it, back to the last branch. This is that branch.
-        let index = if index as u32 > last as u32 { index.min(last).max(0) } else { index };
-        // This changes nothing, but shows the compiler that 31 bits do, so that one gather reads 16 lanes, not 8.
-        let index = index & (i32::MAX >> ((last | 1).leading_zeros() - 1));
-        // SAFETY: `new` saw that the list is not empty and nothing shortens it, so 0 <= index <= last < len.
-        unsafe { *self.0.get_unchecked(index as usize) }
+        let index = clamp_index(index, (self.0.len() - 1).min(i32::MAX as usize) as i32);
+        // SAFETY: `new` saw that the list is not empty and nothing shortens it, so the clamped index is in range.
+        unsafe { *self.0.get_unchecked(index) }
     }
 
     /// For each of `N` times two indices, the element there and the one after it, or the last two if those are out of
-    /// range. They go into `room`, which nothing need have filled first.
+    /// range. They go into `buffer`, which nothing need have filled first.
     ///
     /// # Panics
     /// If there is only one. That does not depend on the indices, so it is checked once.
@@ -55,21 +52,21 @@ impl<L: List> NonEmpty<L> {
     pub fn clamped_pairs<'a, const N: usize>(
         &self,
         indices: impl Fn(usize) -> [i32; 2],
-        room: &'a mut MaybeUninit<[[[L::Element; 2]; N]; 2]>,
+        buffer: &'a mut MaybeUninit<[[[L::Element; 2]; N]; 2]>,
     ) -> &'a [[[L::Element; 2]; N]; 2]
     where
         L::Element: Copy,
     {
         let (list, last) = (self.0.as_ptr(), self.0.len().checked_sub(2).expect("the list holds a pair"));
-        let pairs = room.as_mut_ptr().cast::<[L::Element; 2]>();
+        let pairs = buffer.as_mut_ptr().cast::<[L::Element; 2]>();
         for i in 0..N {
             for (row, index) in indices(i).into_iter().enumerate() {
-                // SAFETY: the two elements end at `last + 2 = len` at the latest, and `room` holds 2 N pairs.
+                // SAFETY: the two elements end at `last + 2 = len` at the latest, and `buffer` holds 2 N pairs.
                 unsafe { pairs.add(row * N + i).write(*list.add((index as u32 as usize).min(last)).cast()) }
             }
         }
         // SAFETY: the loops have written each of those pairs.
-        unsafe { room.assume_init_ref() }
+        unsafe { buffer.assume_init_ref() }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The ways in which a traced surface can scatter light.
 
-use raster_scene::{MaterialPoint, Rgb, Workflow, brdf::*, fast, math::*};
+use raster_scene::{MaterialPoint, Rgb, Workflow, brdf::*, math::*};
 
 /// One of the rasterizer's BRDFs, or a perfectly smooth surface, which only rays can show.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,30 +39,20 @@ macro_rules! with_brdf {
 }
 
 impl Bsdf {
-    /// What a model file's material asks for: Blinn-Phong or PBR, by its `workflow`.
-    ///
-    /// Files often give a diffuse and a specular colour that add up to more than 1. Both are then scaled
-    /// down, since light would otherwise grow at each bounce.
+    /// What a model file's material asks for, once it is [ready for BRDFs](raster_scene::Material::for_brdfs):
+    /// Blinn-Phong or PBR, by its `workflow`.
     pub fn of_file(workflow: Workflow, point: &MaterialPoint) -> Self {
-        let color = point.color.map(fast::saturate);
         match workflow {
-            Workflow::MetallicRoughness => Self::Pbr(Pbr::new(color, point.metallic, point.roughness)),
-            Workflow::Phong if point.specular == Rgb::BLACK => Self::Lambert(Lambert::new(color)),
+            Workflow::MetallicRoughness => {
+                Self::Pbr(Pbr::new(point.albedo(), point.metallic, point.roughness))
+            }
+            Workflow::Phong if point.reflectance() == Rgb::BLACK => {
+                Self::Lambert(Lambert::new(point.albedo()))
+            }
             Workflow::Phong => {
-                let specular = (point.specular * raster_scene::Material::highlight_share(point.shininess))
-                    .map(fast::saturate);
-                Self::BlinnPhong(
-                    BlinnPhong::new(specular, point.shininess).over(Self::diffuse_under(color, specular)),
-                )
+                Self::BlinnPhong(BlinnPhong::new(point.reflectance(), point.shininess).over(point.diffuse()))
             }
         }
-    }
-
-    /// `color`, dimmed where it and `specular` would return more than all of the light, which would then grow at
-    /// each bounce.
-    #[inline]
-    pub fn diffuse_under(color: Rgb, specular: Rgb) -> Rgb {
-        color - (color + specular - 1.0).map(|excess| fast::max(excess, 0.0))
     }
 
     /// Whether light leaves in one or two exact directions, so that sampling a lamp is of no use.

@@ -57,7 +57,7 @@ impl Material {
     /// A model file's material with all its maps, its opacity and its emission; see [`Bsdf::of_file`].
     pub fn mapped(material: &raster_scene::Material) -> Self {
         let workflow = material.workflow;
-        Self::mapped_with(material, move |point| Bsdf::of_file(workflow, point))
+        Self::mapped_with(&material.for_brdfs(), move |point| Bsdf::of_file(workflow, point))
     }
 
     /// Like [`mapped`](Self::mapped), but `bsdf` chooses the shading model.

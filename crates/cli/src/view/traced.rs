@@ -65,9 +65,7 @@ fn environment(ambient: &Ambient) -> Result<Environment> {
 
 /// The BRDF that the rasterizer gives `point`, or the nearest that the tracer has.
 fn bsdf(settings: &Settings, point: &MaterialPoint) -> Bsdf {
-    let color = point.color.map(fast::saturate);
-    let specular = point.specular.lerp(color, point.metallic).map(fast::saturate);
-    let diffuse = Bsdf::diffuse_under(color * (1.0 - point.metallic), specular);
+    let (color, specular, diffuse) = (point.albedo(), point.reflectance(), point.diffuse());
     let (alpha, ward) = (point.roughness * point.roughness, settings.parameters.ward);
     match settings.shading {
         Shading::Lambert | Shading::Normal | Shading::Wireframe => Bsdf::Lambert(Lambert::new(color)),

@@ -6,7 +6,7 @@ use std::{
 };
 
 use raster::{
-    Error, LANES, Lanes, Result,
+    Error, LANES, Result, Wide,
     brdf::{Basis, Distribution, Ggx},
     prelude::*,
     texture::{CubeMap, CubeTexel, Texel},
@@ -119,7 +119,7 @@ fn to_uv(d: Vec3) -> Vec2 {
 }
 
 /// One level of a cube map, from `values` for 64 directions at a time.
-fn level(side: usize, values: impl Fn(&Lanes<Vec3>) -> Lanes<Rgb> + Sync) -> Vec<Rgb9e5> {
+fn level(side: usize, values: impl Fn(&Wide<Vec3>) -> Wide<Rgb> + Sync) -> Vec<Rgb9e5> {
     let mut texels = vec![Rgb9e5::BLACK; 6 * side * side];
     texels.par_chunks_mut(LANES).enumerate().for_each(|(chunk, texels)| {
         let directions: [Vec3; LANES] =
@@ -134,7 +134,7 @@ fn level(side: usize, values: impl Fn(&Lanes<Vec3>) -> Lanes<Rgb> + Sync) -> Vec
 fn to_cube(panorama: &Texture<Rgb9e5>, side: usize) -> Vec<Rgb9e5> {
     let (mip, step) = ((panorama.width() as f32 / (4 * side) as f32).log2(), 0.4 / side as f32);
     level(side, |centers| {
-        let mut sum = Lanes::splat(Rgb::BLACK);
+        let mut sum = Wide::splat(Rgb::BLACK);
         for &(x, y) in &[(-step, -step), (-step, step), (step, -step), (step, step)] {
             sum.accumulate(inline!(|i| panorama
                 .trilinear(to_uv(Basis::new(centers.get(i)).to_world(vec3(x, y, 1.0))), mip)
@@ -154,7 +154,7 @@ fn blur_widely(radiance: &CubeMap<Rgb9e5>, side: usize, alpha: f32) -> Vec<Rgb9e
     let lights: Vec<_> = texels.map(|texel| (texel.direction, light(texel))).collect();
     level(side, |normals| {
         // Alpha adds up the weights.
-        let mut sum = Lanes::splat(Rgba::default());
+        let mut sum = Wide::splat(Rgba::default());
         for &(direction, light) in &lights {
             sum.accumulate(inline!(|i| {
                 let cosine = fast::saturate(normals.get(i).dot(&direction));
@@ -179,7 +179,7 @@ fn blur_narrowly(radiance: &CubeMap<Rgb9e5>, side: usize, alpha: f32) -> Vec<Rgb
     let samples: Vec<_> = (0..SAMPLES).map(sample).filter(|(wi, _)| wi.z > 0.0).collect();
     let total: f32 = samples.iter().map(|(wi, _)| wi.z).sum();
     level(side, |normals| {
-        let mut sum = Lanes::splat(Rgb::BLACK);
+        let mut sum = Wide::splat(Rgb::BLACK);
         for &(wi, mip) in &samples {
             sum.accumulate(inline!(|i| {
                 radiance.trilinear(Basis::new(normals.get(i)).to_world(wi), mip) * (wi.z / total)

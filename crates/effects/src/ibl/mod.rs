@@ -7,15 +7,19 @@
 //! ```
 //! `environment.rs` makes the first and `table.rs` the second. The matt part needs only the irradiance.
 
+mod ambient;
 mod environment;
 mod sky;
 mod table;
 mod texels;
 
-use raster::{Lanes, brdf::Pbr, prelude::*};
+use raster::{Wide, brdf::Pbr, prelude::*};
 
-pub use self::{environment::Environment, sky::sky, table::split_sum};
-use crate::{Ambient, Shading, lighting::Local, surface::Surfaces};
+pub use self::{ambient::Ambient, environment::Environment, sky::sky, table::split_sum};
+use crate::{
+    Shading,
+    surface::{ShadingFrame, Surfaces},
+};
 
 channels! {
     /// The shares of the two kinds of ambient light that a point sends to the eye.
@@ -27,57 +31,63 @@ pub(crate) fn reflected(
     ambient: &Ambient,
     shading: Shading,
     surfaces: &Surfaces,
-    local: &Lanes<Local>,
-) -> Lanes<Rgb> {
-    let response = response(shading, surfaces, local);
+    frames: &Wide<ShadingFrame>,
+) -> Wide<Rgb> {
+    let response = response(shading, surfaces, frames);
     let (irradiance, prefiltered) = match ambient {
         Ambient::Environment(environment) => (
-            lanes!(|i| environment.diffuse(surfaces.place.get(i).normal)),
-            lanes!(|i| environment.prefiltered(mirrored(local.get(i)), surfaces.roughness.get(i))),
+            lanes!(|i| environment.diffuse(surfaces.points.get(i).normal)),
+            lanes!(|i| environment.prefiltered(mirrored(frames.get(i)), surfaces.material.roughness.get(i))),
         ),
         // Blurring a gradient only flattens it: by a third under the cosine lobe.
         Ambient::Gradient { sky, ground } => (
-            lanes!(|i| ground.lerp(*sky, 0.5 + surfaces.place.get(i).normal.y * (1.0 / 3.0))),
+            lanes!(|i| ground.lerp(*sky, 0.5 + surfaces.points.get(i).normal.y * (1.0 / 3.0))),
             lanes!(|i| ground.lerp(
                 *sky,
-                0.5 + mirrored(local.get(i)).y * (0.5 - surfaces.roughness.get(i) * (1.0 / 6.0))
+                0.5 + mirrored(frames.get(i)).y * (0.5 - surfaces.material.roughness.get(i) * (1.0 / 6.0))
             )),
         ),
     };
     lanes!(|i| {
         let Response { of_irradiance, of_prefiltered } = response.get(i);
         let ambient = irradiance.get(i) * of_irradiance + prefiltered.get(i) * of_prefiltered;
-        surfaces.emission.get(i) + ambient * surfaces.occlusion.get(i)
+        surfaces.material.emission.get(i) + ambient * surfaces.material.occlusion.get(i)
     })
 }
 
 #[inline(always)]
-fn mirrored(local: Local) -> Vec3 {
-    local.basis().to_world(vec3(-local.wo.x, -local.wo.y, local.wo.z))
+fn mirrored(frame: ShadingFrame) -> Vec3 {
+    frame.basis().to_world(vec3(-frame.wo.x, -frame.wo.y, frame.wo.z))
 }
 
-fn response(shading: Shading, s: &Surfaces, local: &Lanes<Local>) -> Lanes<Response> {
+fn response(shading: Shading, s: &Surfaces, frames: &Wide<ShadingFrame>) -> Wide<Response> {
     let scale_and_bias = || {
         let table = table::table();
-        lanes!(|i| table::look_up(table, local.get(i).wo.z, s.roughness.get(i)))
+        lanes!(|i| table::look_up(table, frames.get(i).wo.z, s.material.roughness.get(i)))
     };
     match shading {
         Shading::Lambert => {
-            lanes!(|i| Response { of_irradiance: s.color.get(i).rgb, of_prefiltered: Rgb::BLACK })
+            lanes!(|i| Response { of_irradiance: frames.albedo.get(i), of_prefiltered: Rgb::BLACK })
         }
         Shading::CookTorrance(..) => {
             let ab = scale_and_bias();
             lanes!(|i| Response {
-                of_irradiance: s.diffuse(i),
-                of_prefiltered: s.reflectance(i) * ab.get(i).x + ab.get(i).y
+                of_irradiance: frames.diffuse.get(i),
+                of_prefiltered: frames.reflectance.get(i) * ab.get(i).x + ab.get(i).y
             })
         }
         Shading::Pbr => {
             let ab = scale_and_bias();
-            lanes!(|i| conserving(Pbr::f0(s.color.get(i).rgb, s.metallic.get(i)), s.diffuse(i), ab.get(i)))
+            lanes!(|i| {
+                let (albedo, metallic) = (frames.albedo.get(i), s.material.metallic.get(i));
+                conserving(Pbr::f0(albedo, metallic), albedo * (1.0 - metallic), ab.get(i))
+            })
         }
         // These highlights have no Fresnel term, and borrow the blur of a GGX lobe as wide as theirs.
-        _ => lanes!(|i| Response { of_irradiance: s.diffuse(i), of_prefiltered: s.reflectance(i) }),
+        _ => lanes!(|i| Response {
+            of_irradiance: frames.diffuse.get(i),
+            of_prefiltered: frames.reflectance.get(i)
+        }),
     }
 }
 
@@ -96,7 +106,7 @@ pub(crate) fn draw_skybox<'a, P: raster::Channels>(
     pass: &mut Pass<'a, P>,
     ambient: &'a Ambient,
     camera: &'a Camera,
-    finish: impl Fn(&Lanes<Rgb>) -> Lanes<P> + Sync + 'a,
+    finish: impl Fn(&Wide<Rgb>) -> Wide<P> + Sync + 'a,
 ) {
     const CORNERS: &[Vec2] = &[vec2(-1.0, -1.0), vec2(3.0, -1.0), vec2(-1.0, 3.0)];
     let backwards = camera.axes() * Vec3::z();
@@ -109,7 +119,7 @@ pub(crate) fn draw_skybox<'a, P: raster::Channels>(
     pass.draw_batches(geometry, vertex, move |batch| finish(&seen(ambient, batch))).depth_write(false);
 }
 
-fn seen(ambient: &Ambient, batch: &raster::Batch<Vec3>) -> Lanes<Rgb> {
+fn seen(ambient: &Ambient, batch: &raster::Batch<Vec3>) -> Wide<Rgb> {
     match ambient {
         Ambient::Environment(environment) => batch.map(inline!(|f| environment.radiance(**f))),
         Ambient::Gradient { sky, ground } => {

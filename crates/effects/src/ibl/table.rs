@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use raster::{
-    LANES, Lanes,
+    LANES, Wide,
     brdf::{Distribution, Ggx, MIN_ALPHA, fresnel},
     prelude::*,
     texture::Texel,
@@ -48,13 +48,13 @@ pub(super) fn look_up(table: &Texture<Pair16>, cosine: f32, roughness: f32) -> V
 
 /// One row of the table. With facets drawn as the eye sees them, each sample's weight is the chance that the
 /// light can see its facet too.
-fn integrate(roughness: f32) -> Lanes<Vec2> {
+fn integrate(roughness: f32) -> Wide<Vec2> {
     let alpha = (roughness * roughness).max(MIN_ALPHA);
     let eyes = lanes!(|i| {
         let cosine = fast::max((i as f32 / (LANES - 1) as f32).powi(2), 1e-4);
         vec3((1.0 - cosine * cosine).sqrt(), 0.0, cosine)
     });
-    let mut sum = Lanes::splat(Vec2::zeros());
+    let mut sum = Wide::splat(Vec2::zeros());
     for sample in 0..SAMPLES {
         let u = hammersley(sample, SAMPLES);
         sum.accumulate(inline!(|i| {

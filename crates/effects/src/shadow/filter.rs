@@ -1,9 +1,9 @@
 //! Reading a shadow map: hard, filtered, and soft. Depths cannot be averaged, but the results of tests can.
 
-use raster::{Lanes, brdf::warp::circle, prelude::*};
+use raster::{Wide, brdf::warp::circle, prelude::*};
 
 use super::Receiver;
-use crate::surface::Place;
+use crate::surface::SurfacePoint;
 
 const SEARCH_TAPS: usize = 24;
 const FILTER_TAPS: usize = 48;
@@ -13,14 +13,14 @@ const GOLDEN_TURN: f32 = 0.381_966;
 pub(super) const PCF_RADIUS: f32 = 1.5;
 
 /// One test: is the texel under the point nearer to the light?
-pub(super) fn hard(map: &Image<f32>, receivers: &Lanes<Receiver>) -> Lanes<f32> {
+pub(super) fn hard(map: &Image<f32>, receivers: &Wide<Receiver>) -> Wide<f32> {
     lanes!(|i| lit(map, &receivers.get(i), receivers.get(i).at))
 }
 
 /// Percentage-closer filtering: the lit share of a square three texels wide. It overlaps 4x4 texels,
 /// the outer ones in part, so the result changes smoothly as the point moves.
-pub(super) fn pcf(map: &Image<f32>, receivers: &Lanes<Receiver>) -> Lanes<f32> {
-    let mut sum = Lanes::splat(0.0);
+pub(super) fn pcf(map: &Image<f32>, receivers: &Wide<Receiver>) -> Wide<f32> {
+    let mut sum = Wide::splat(0.0);
     for row in 0..4 {
         sum.accumulate(inline!(|i| {
             let receiver = receivers.get(i);
@@ -55,19 +55,19 @@ pub(super) fn widest(map: &Image<f32>) -> f32 {
 /// ```
 pub(super) fn pcss(
     map: &Image<f32>,
-    receivers: &Lanes<Receiver>,
-    places: &Lanes<Place>,
+    receivers: &Wide<Receiver>,
+    points: &Wide<SurfacePoint>,
     spread: f32,
-) -> Lanes<f32> {
+) -> Wide<f32> {
     // Each pixel turns the pattern of taps differently, which trades bands for fine grain (Jimenez, 2014).
     let turns = lanes!(|i| circle(fast::fract(
-        52.982_918 * fast::fract(places.get(i).pixel.dot(&vec2(0.067_110_56, 0.005_837_15)))
+        52.982_918 * fast::fract(points.get(i).pixel.dot(&vec2(0.067_110_56, 0.005_837_15)))
     )));
     let (radii, sharp) = (penumbra_radii(map, receivers, &turns, spread), pcf(map, receivers));
     if radii.largest() <= PCF_RADIUS {
         return sharp;
     }
-    let mut soft = Lanes::splat(0.0);
+    let mut soft = Wide::splat(0.0);
     for tap in 0..FILTER_TAPS {
         let offset =
             circle(fast::fract(tap as f32 * GOLDEN_TURN)) * ((tap as f32 + 0.5) / FILTER_TAPS as f32).sqrt();
@@ -86,12 +86,12 @@ pub(super) fn pcss(
 /// The blocker search: the mean penumbra of what lies in the cone from each point to the light.
 fn penumbra_radii(
     map: &Image<f32>,
-    receivers: &Lanes<Receiver>,
-    turns: &Lanes<Vec2>,
+    receivers: &Wide<Receiver>,
+    turns: &Wide<Vec2>,
     spread: f32,
-) -> Lanes<f32> {
+) -> Wide<f32> {
     let widest = widest(map);
-    let mut sums = Lanes::splat(Vec2::zeros());
+    let mut sums = Wide::splat(Vec2::zeros());
     for tap in 0..SEARCH_TAPS {
         // Taps crowd towards the middle, where the cone of a near blocker is.
         let share = (tap as f32 / (SEARCH_TAPS - 1) as f32).powf(1.5);

@@ -10,7 +10,7 @@ const WIDEST: f32 = 1.5;
 const OVERLAP: f32 = 1.15;
 
 /// A square view from a light.
-pub(crate) struct Window {
+pub(crate) struct LightView {
     pub view: View,
     /// The map's axes in the world.
     pub right: Vec3,
@@ -25,7 +25,7 @@ pub(crate) struct Window {
     own_share: Option<f32>,
 }
 
-impl Window {
+impl LightView {
     fn new(camera: &Camera, size: usize, own_share: Option<f32>) -> Self {
         let (lens, axes, size) = (camera.view_to_clip(), camera.axes(), size as f32);
         let depth_scale = match camera.projection() {
@@ -36,7 +36,7 @@ impl Window {
         Self { view: View::new(camera), right, up, size, focal, depth_scale, own_share }
     }
 
-    /// Whether `position` is to be looked up here. A lone window also serves `margin` texels round it.
+    /// Whether `position` is to be looked up here. A lone view also serves `margin` texels round it.
     #[inline(always)]
     pub fn serves(&self, position: Vec3, margin: f32) -> bool {
         let clip = apply(&self.view.world_to_clip, position);
@@ -51,8 +51,8 @@ impl Window {
     }
 }
 
-/// The windows, `size` texels wide, through which `light` sees all of the `points` that it shines on.
-pub(crate) fn windows(light: &Light, points: &[Vec3], size: usize) -> Vec<Window> {
+/// The views, `size` texels wide, through which `light` sees all of the `points` that it shines on.
+pub(crate) fn light_views(light: &Light, points: &[Vec3], size: usize) -> Vec<LightView> {
     // Lookups beyond the map read its outermost texels, so those are left empty.
     let margin = 1.0 + 6.0 / size as f32;
     let cameras = match *light {
@@ -68,7 +68,7 @@ pub(crate) fn windows(light: &Light, points: &[Vec3], size: usize) -> Vec<Window
     // A camera is refused only if the points have no extent, and then they cast no shadow.
     let cameras = cameras.unwrap_or_default();
     let own_share = (cameras.len() > 1).then_some(1.001 / OVERLAP);
-    cameras.iter().map(|camera| Window::new(camera, size, own_share)).collect()
+    cameras.iter().map(|camera| LightView::new(camera, size, own_share)).collect()
 }
 
 fn parallel(forwards: Vec3, points: &[Vec3], margin: f32) -> Result<Camera> {

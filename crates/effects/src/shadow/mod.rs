@@ -8,22 +8,22 @@
 mod filter;
 mod fit;
 
-use raster::{AlphaMode, Lanes, Result, prelude::*};
+use raster::{AlphaMode, Result, Wide, prelude::*};
 
-pub(crate) use self::fit::{Window, windows};
+pub(crate) use self::fit::{LightView, light_views};
 use crate::{
     Settings, Shadows, Source,
-    item::Item,
-    surface::{Place, Surfaces},
+    material::{self, Item},
+    surface::{SurfacePoint, Surfaces},
 };
 
 /// A surface is taken to be at most this slanted to the light: the cosine of 89°.
 const GRAZING: f32 = 0.02;
 
-/// The depths that one light sees: through one window, or through the six faces of a cube.
+/// The depths that one light sees: through one view, or through the six faces of a cube.
 pub(crate) struct ShadowMap {
-    windows: Vec<Window>,
-    /// Kept from frame to frame, so there may be more of these than windows.
+    light_views: Vec<LightView>,
+    /// Kept from frame to frame, so there may be more of these than views.
     depths: Vec<Image<f32>>,
     filter: Shadows,
     light_radius: f32,
@@ -47,7 +47,7 @@ channels! {
 
 impl ShadowMap {
     pub const fn new() -> Self {
-        Self { windows: Vec::new(), depths: Vec::new(), filter: Shadows::None, light_radius: 0.0 }
+        Self { light_views: Vec::new(), depths: Vec::new(), filter: Shadows::None, light_radius: 0.0 }
     }
 
     /// Draws the map of `source`, fitted round the `casters`' corners.
@@ -59,20 +59,20 @@ impl ShadowMap {
         casters: &[Vec3],
         settings: &Settings,
     ) -> Result<()> {
-        self.windows = windows(&source.light, casters, frame.size().0);
+        self.light_views = light_views(&source.light, casters, frame.size().0);
         (self.filter, self.light_radius) = (settings.shadows, source.radius);
-        self.depths.resize(self.depths.len().max(self.windows.len()), Image::new(1, 1, 1.0)?);
-        let nothing = |_: &Surfaces| Lanes::splat(());
-        for (window, depths) in self.windows.iter().zip(&mut self.depths) {
+        self.depths.resize(self.depths.len().max(self.light_views.len()), Image::new(1, 1, 1.0)?);
+        let nothing = |_: &Surfaces| Wide::splat(());
+        for (light_view, depths) in self.light_views.iter().zip(&mut self.depths) {
             frame.render_depth(depths, |pass| {
                 for item in items.iter().filter(|item| item.casts_shadow) {
                     if item.material.alpha_mode == AlphaMode::Opaque {
-                        let model_to_clip = window.view.world_to_clip * item.model_to_world;
+                        let model_to_clip = light_view.view.world_to_clip * item.model_to_world;
                         pass.draw_depth(&item.part.mesh, move |vertex| {
                             apply(&model_to_clip, vertex.position)
                         });
                     } else {
-                        item.draw(pass, &window.view, &nothing);
+                        material::draw(item, pass, &light_view.view, &nothing);
                     }
                 }
             });
@@ -81,26 +81,26 @@ impl ShadowMap {
     }
 
     /// The share of the light that reaches each place, from 0 to 1.
-    pub fn visibility(&self, places: &Lanes<Place>) -> Lanes<f32> {
-        let mut shares = Lanes::splat(1.0);
-        for (window, depths) in self.windows.iter().zip(&self.depths) {
+    pub fn visibility(&self, points: &Wide<SurfacePoint>) -> Wide<f32> {
+        let mut shares = Wide::splat(1.0);
+        for (light_view, depths) in self.light_views.iter().zip(&self.depths) {
             let soft = self.filter == Shadows::Pcss;
             let margin = if soft { filter::widest(depths) } else { 0.0 };
-            let inside = lanes!(|i| f32::from(u8::from(window.serves(places.get(i).position, margin))));
+            let inside = lanes!(|i| f32::from(u8::from(light_view.serves(points.get(i).position, margin))));
             if inside.largest() == 0.0 {
                 continue;
             }
             // A filter that dipped under the surface would see light in front of the things that stand on it.
             let lift = if self.filter == Shadows::Hard { 1.0 } else { filter::PCF_RADIUS };
-            let receivers = lanes!(|i| receiver(window, places.get(i), lift));
+            let receivers = lanes!(|i| receiver(light_view, points.get(i), lift));
             let found = match self.filter {
                 Shadows::None | Shadows::Hard => filter::hard(depths, &receivers),
                 Shadows::Pcf => filter::pcf(depths, &receivers),
                 Shadows::Pcss => filter::pcss(
                     depths,
                     &receivers,
-                    places,
-                    self.light_radius * window.focal / window.depth_scale,
+                    points,
+                    self.light_radius * light_view.focal / light_view.depth_scale,
                 ),
             };
             shares = lanes!(|i| shares.get(i) + (found.get(i) - shares.get(i)) * inside.get(i));
@@ -110,17 +110,22 @@ impl ShadowMap {
 }
 
 #[inline(always)]
-fn receiver(window: &Window, Place { position, face, .. }: Place, lift: f32) -> Receiver {
-    let lifted = position + face * (lift * window.texel_size(position));
-    let (clip, to_light) = (apply(&window.view.world_to_clip, lifted), window.view.towards_eye(lifted));
-    let (nearness, half) = (1.0 / clip.w, 0.5 * window.size);
+fn receiver(
+    light_view: &LightView,
+    SurfacePoint { position, face, .. }: SurfacePoint,
+    lift: f32,
+) -> Receiver {
+    let lifted = position + face * (lift * light_view.texel_size(position));
+    let (clip, to_light) =
+        (apply(&light_view.view.world_to_clip, lifted), light_view.view.towards_eye(lifted));
+    let (inverse_w, half) = (1.0 / clip.w, 0.5 * light_view.size);
     let facing = fast::max(face.dot(&to_light), GRAZING * to_light.dot(&to_light).sqrt());
     // The depth that each texel of lift puts between the point and its surface.
-    let gap = window.depth_scale / (window.focal * facing);
+    let gap = light_view.depth_scale / (light_view.focal * facing);
     Receiver {
-        at: vec2(half + half * clip.x * nearness, half - half * clip.y * nearness),
-        depth: clip.z * nearness,
-        slope: vec2(face.dot(&window.right), -face.dot(&window.up)) * gap,
+        at: vec2(half + half * clip.x * inverse_w, half - half * clip.y * inverse_w),
+        depth: clip.z * inverse_w,
+        slope: vec2(face.dot(&light_view.right), -face.dot(&light_view.up)) * gap,
         clearance: (lift - 0.4) * gap,
     }
 }

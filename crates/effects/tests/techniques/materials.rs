@@ -1,8 +1,10 @@
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, TAU};
+
 use raster::{
     AlphaMode, Map, Material, Model,
     brdf::{Basis, BlinnPhong, Brdf, Pbr},
     prelude::*,
-    texture::Texel,
+    texture::{Footprint, Texel},
 };
 use raster_effects::*;
 
@@ -109,5 +111,57 @@ fn the_camera_and_the_light_both_see_through_a_cut_out() {
         assert_near(over[(0, 1)], Rgb::new(0.0, full, 0.0), 1e-3);
         assert_near(over[(3, 1)], Rgb::gray(full), 1e-3);
         assert_near(under[(0, 1)], Rgb::BLACK, 1e-3);
+    }
+}
+
+#[test]
+fn a_cut_out_and_its_shadow_cover_as_much_at_any_distance() {
+    // Bars one texel wide, 8 apart. Some of the sizes make a pixel a whole number of periods wide.
+    let bars = |x: usize, y: usize| {
+        [0, 0, 0, if x.is_multiple_of(8) || y.is_multiple_of(8) { 255 } else { 0 }].into()
+    };
+    let color_map = Some(Texture::new(Image::from_fn(512, 512, bars).unwrap()).into());
+    let fence = Material { alpha_mode: AlphaMode::CutOut(0.5), color_map, ..matt(Rgb::WHITE) };
+    let objects = vec![Object::of(level(1.0, 1.0), fence), Object::of(level(0.0, 1.0), matt(Rgb::WHITE))];
+    let scene = lit_by(Source::new(sun(Vec3::y())).with_shadow(0.0), objects);
+    let darkness = |image: Image<Rgb>| {
+        1.0 - image.pixels().iter().map(|pixel| pixel.g).sum::<f32>() / image.pixels().len() as f32
+            * FRAC_PI_2
+    };
+    for side in [32, 50, 64, 128, 171, 256] {
+        let seen = darkness(render(&scene, &from_above(1.0, 2.0), lambert(), side));
+        let settings = Settings { shadows: Shadows::Hard, shadow_size: side, ..lambert() };
+        let shadow = darkness(render(&scene, &from_above(1.0, 0.5), settings, 2 * side));
+        assert!(
+            (seen - 15.0 / 64.0).abs() < 0.025 && (shadow - 15.0 / 64.0).abs() < 0.04,
+            "{side}: {seen}, {shadow}"
+        );
+    }
+}
+
+#[test]
+fn distant_bumps_are_those_that_a_ray_of_a_pixels_width_finds() {
+    let waves = |x: usize, _| [(128.0 + 100.0 * (x as f32 * TAU / 64.0).sin()) as u8; 4].into();
+    let height_map = Some(Texture::new(Image::from_fn(128, 128, waves).unwrap()).into());
+    let material = Material { height_map, height_scale: 10.0, ..matt(Rgb::WHITE) };
+    let (camera, light) = (from_above(1.0, 1.0), sun(vec3(1.0, 1.0, 0.0)));
+    let scene = lit_by(Source::new(light), vec![Object::of(level(0.0, 1.0), material.clone())]);
+    for (point, color) in on_floor(&render(&scene, &camera, lambert(), 16), &camera) {
+        let (uv, pixel) = (vec2(point.x + 1.0, 1.0 - point.z) / 2.0, 1.0 / 16.0);
+        let footprint = Footprint { uv, ddx: Vec2::x() * pixel, ddy: Vec2::y() * -pixel };
+        let n = material.sample(Filter::Trilinear, footprint).normal;
+        assert_near(color, Rgb::gray((n.x + n.z) * FRAC_1_SQRT_2 / FRAC_PI_2), 1e-3);
+    }
+}
+
+#[test]
+fn a_file_that_asks_for_more_light_than_arrives_gets_no_more() {
+    let greedy =
+        Material { color: Rgb::gray(1.5), specular: Rgb::WHITE, shininess: 2.0, ..Material::default() };
+    let ambient = Ambient::Gradient { sky: Rgb::WHITE, ground: Rgb::WHITE };
+    let scene = Scene { objects: vec![Object::of(level(0.0, 1.0), greedy)], ambient, ..Scene::default() };
+    for shading in [Shading::Lambert, Shading::Phong, Shading::BlinnPhong, Shading::Ward] {
+        let settings = Settings { shading, ..Settings::default() };
+        assert_near(render(&scene, &from_above(1.0, 1.0), settings, 4)[(1, 1)], Rgb::WHITE, 1e-3);
     }
 }

@@ -5,7 +5,6 @@ use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 use super::report::{Fields, FragmentRecord, Inspection, Outcome};
 use crate::{
     antialias::Offset,
-    channels::Layout,
     pipeline::{
         Buffers,
         binning::sort_into_tiles,
@@ -22,7 +21,8 @@ use crate::{
         },
         tile::{BLOCK, Format, TILE, block_and_lane},
     },
-    simd::vectorized,
+    vectorized,
+    wide::Layout,
 };
 
 /// What `draws` do to the pixel at `(x, y)`, whose channels have `layout`.

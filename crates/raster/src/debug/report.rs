@@ -4,7 +4,7 @@ use std::fmt;
 
 use raster_scene::math::*;
 
-use crate::channels::Layout;
+use crate::wide::Layout;
 
 /// What [`Frame::inspect`](crate::Frame::inspect) found. Print it to read it.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,12 +3,12 @@
 use raster_scene::{Image, Rgb, fast, math::*};
 
 use crate::{
-    Channels, DepthTest, Fragment, Frame, Lanes,
-    channels::Layout,
+    Channels, DepthTest, Fragment, Frame, Wide,
     pipeline::{
         draw::{Draw, FragmentStage, join_sorted},
         stats::Stats,
     },
+    wide::Layout,
 };
 
 /// What [`Frame::show`] draws instead of the shaders' colours.
@@ -116,7 +116,7 @@ impl Show {
                     _ => Rgb::gray(0.5),
                 };
                 // Speed does not matter here, and a pointer spares compiling all that for each instruction set.
-                let colors = Lanes::from_fn(&color as &dyn Fn(usize) -> Rgb);
+                let colors = Wide::from_fn(&color as &dyn Fn(usize) -> Rgb);
                 target.blend(
                     &colors.rows,
                     |(new, behind): (Rgb, Rgb)| if self == Self::Overdraw { new + behind } else { new },

@@ -7,7 +7,7 @@ use super::{
     shading::BatchShader,
     tile::Format,
 };
-use crate::channels::Layout;
+use crate::wide::Layout;
 
 pub struct Draw<'a> {
     pub input: DrawInput<'a>,

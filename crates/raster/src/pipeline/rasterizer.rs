@@ -23,7 +23,7 @@ use super::{
 };
 use crate::{
     antialias::{Offset, ShadingPoint},
-    simd::vectorized,
+    vectorized,
 };
 
 /// One thread's memory, aligned so that no two threads write to the same line of the cache.

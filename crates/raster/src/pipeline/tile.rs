@@ -14,9 +14,8 @@ use super::{
     memory::{PassError, grow},
 };
 use crate::{
-    Antialias,
-    lanes::{LANES, Row},
-    simd::vectorized,
+    Antialias, vectorized,
+    wide::{LANES, Row},
 };
 
 /// Pixels along a tile's side.

@@ -129,7 +129,7 @@ fn an_update_sees_earlier_draws_and_later_draws_go_over_it() {
         frame.render(&mut image, |pass| {
             pass.draw(&half, at_depth(0.0), move |_| Targets { uv: vec2(1.0, 0.75), ..blank });
             pass.update(|pixels, positions| {
-                raster::Lanes::from_fn(|i| Targets {
+                raster::Wide::from_fn(|i| Targets {
                     color: Rgb::new(pixels.get(i).uv.y, positions.get(i).y, 0.0),
                     ..pixels.get(i)
                 })

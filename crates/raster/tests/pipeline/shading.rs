@@ -1,7 +1,7 @@
 //! The built-in shaders and texture lookups, against their formulas.
 
 use raster::{
-    Lanes,
+    Wide,
     shaders::Lighting,
     texture::{Footprint, Linear8, Srgb8, Texel},
 };
@@ -104,20 +104,25 @@ fn sampling_by_the_batch_equals_sampling_by_the_fragment() {
 }
 
 /// Checks lookups by the batch in a texture of bytes against single ones in a texture of their values.
-fn check_bytes<T: Texel<Value = Rgba> + From<[u8; 4]>>(least_alpha: u8, wrap: [Wrap; 2]) {
+fn check_bytes<T, V>(least_alpha: u8, wrap: [Wrap; 2])
+where
+    T: Texel<Value = Rgba> + From<[u8; 4]>,
+    V: Texel<Value: Into<[f32; 4]>> + From<[f32; 4]>,
+{
     let byte = |x: usize, y: usize, step: usize| ((x + 7 * y + 1) * step) as u8;
     let texel =
         |x, y| T::from([byte(x, y, 37), byte(x, y, 101), byte(x, y, 59), byte(x, y, 83).max(least_alpha)]);
     let bytes = Texture::new(Image::from_fn(7, 5, texel).unwrap()).wrapped_each(wrap[0], wrap[1]);
-    let values = Texture::new(bytes.to_image()).wrapped_each(wrap[0], wrap[1]);
+    let values =
+        Texture::new(bytes.to_image().map(|&value| V::from(value.into()))).wrapped_each(wrap[0], wrap[1]);
     let uv = |i: usize| match i {
         0 => vec2(f32::NAN, f32::INFINITY),
         1 => vec2(-1e14, 3e38),
         _ => vec2(i as f32 * 0.083 - 2.5, 2.0 - i as f32 * 0.061),
     };
-    let footprints = Lanes::from_fn(|i| Footprint { uv: uv(i), ..Footprint::default() });
+    let footprints = Wide::from_fn(|i| Footprint { uv: uv(i), ..Footprint::default() });
     for (i, found) in footprints.sample(&bytes, Filter::Bilinear).iter().enumerate() {
-        let errors: [f32; 4] = (found - values.bilinear(uv(i))).into();
+        let errors: [f32; 4] = (found - Rgba::from(values.bilinear(uv(i)).into())).into();
         assert!(errors.iter().all(|error| error.abs() < 1e-5), "{wrap:?} at {}", uv(i));
         assert!(least_alpha < 255 || found.alpha == 1.0);
     }
@@ -127,8 +132,8 @@ fn check_bytes<T: Texel<Value = Rgba> + From<[u8; 4]>>(least_alpha: u8, wrap: [W
 fn byte_textures_blend_like_their_values_with_any_wrap_and_alpha() {
     for wrap in [[Wrap::Repeat; 2], [Wrap::Repeat, Wrap::Clamp], [Wrap::Mirror, Wrap::Repeat]] {
         for least_alpha in [0, 254, 255] {
-            check_bytes::<Linear8>(least_alpha, wrap);
-            check_bytes::<Srgb8>(least_alpha, wrap);
+            check_bytes::<Linear8, Vec4>(least_alpha, wrap);
+            check_bytes::<Srgb8, Rgba>(least_alpha, wrap);
         }
     }
 }

@@ -15,7 +15,10 @@ use std::{
     ops::{Add, Mul, Sub},
 };
 
-use super::{Folding, Level, Texel, Texture};
+use super::{
+    Level, Texel, Texture,
+    wrap::{Wrapping, wrap},
+};
 use crate::{
     fast,
     math::*,
@@ -34,11 +37,12 @@ pub struct Cell {
 }
 
 impl Cell {
+    /// The blend of its four texels, [premultiplied](Texel::premultiplied).
     #[inline(always)]
     pub(super) fn look_up<T: Texel>(self, texels: &NonEmpty<impl List<Element = T>>) -> T::Value {
         let [a, c] = self.rows;
         let four = [texels.clamped(a), texels.clamped(a + 1), texels.clamped(c), texels.clamped(c + 1)];
-        T::blend(four, self.s, self.t)
+        T::blend(four, self.s, self.t, T::premultiplied)
     }
 }
 
@@ -60,42 +64,38 @@ pub(super) fn before(place: f32, count: i32, margin: f32) -> (i32, f32) {
 }
 
 impl Level {
-    /// The cell round a folded `uv`, which is held `margins` texels inside the edges.
+    /// The cell round `uv`.
     #[inline(always)]
-    fn cell(self, uv: Vec2, margins: [f32; 2]) -> Cell {
-        let (column, s) = before(uv.x, self.width, margins[0]);
-        let (row, t) = before(1.0 - uv.y, self.height, margins[1]);
+    pub(super) fn cell(self, uv: Vec2, wrapping: &[Wrapping; 2]) -> Cell {
+        let uv = wrap(uv, wrapping);
+        let (column, s) = before(uv.x, self.width, wrapping[0].margin);
+        let (row, t) = before(1.0 - uv.y, self.height, wrapping[1].margin);
         let a = self.index(column, row);
         Cell { rows: [a, a + (self.width + 2)], s, t }
     }
 }
 
 impl<T: Texel> Texture<T> {
-    #[inline(always)]
-    pub(super) fn cell(&self, uv: Vec2, level: Level) -> Cell {
-        level.cell(uv, self.wrap.margin)
-    }
-
     /// The first step of a bilinear lookup: finds the cell round `uv` in one mipmap level.
     #[inline(always)]
     pub fn locate(&self, uv: Vec2, level: i32) -> Cell {
-        self.cell(self.wrap.fold(uv), self.level(level))
+        self.level(level).cell(uv, &self.wrap)
     }
 
     /// The same, but quicker, for a texture that [`repeats`](Self::repeats).
     #[inline(always)]
     pub fn locate_repeating(&self, uv: Vec2, level: i32) -> Cell {
-        self.level(level).cell(Folding::REPEAT.fold(uv), Folding::REPEAT.margin)
+        self.level(level).cell(uv, &[Wrapping::REPEAT; 2])
     }
 
-    /// The second step, for `N` cells: reads their upper pairs of texels, and then their lower ones, into `room`.
+    /// The second step, for `N` cells: reads their upper pairs of texels, and then their lower ones, into `buffer`.
     /// [`Texel::blend`] is the third.
     #[inline(always)]
     pub fn read<'a, const N: usize>(
         &self,
         cell: impl Fn(usize) -> Cell,
-        room: &'a mut MaybeUninit<[[[T; 2]; N]; 2]>,
+        buffer: &'a mut MaybeUninit<[[[T; 2]; N]; 2]>,
     ) -> &'a [[[T; 2]; N]; 2] {
-        self.texels.clamped_pairs(|i| cell(i).rows, room)
+        self.texels.clamped_pairs(|i| cell(i).rows, buffer)
     }
 }

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::{
     Texel,
     bilinear::{Cell, before},
+    mipmap::mean,
 };
 use crate::{Error, Result, fast, limits, math::*, non_empty::NonEmpty};
 
@@ -122,18 +123,14 @@ impl<T: Texel> CubeMap<T> {
 
     /// The four texels round `direction`, which need not have length 1, blended.
     #[inline(always)]
-    pub fn bilinear(&self, direction: Vec3) -> T::Value {
-        self.blend_four(locate(direction), 0)
+    pub fn bilinear<D: Direction<T>>(&self, direction: D) -> D::Value {
+        direction.bilinear(self)
     }
 
     /// Bilinear lookups in the two mipmap levels round `level`, blended. Level 0 is the full size.
     #[inline(always)]
-    pub fn trilinear(&self, direction: Vec3, level: f32) -> T::Value {
-        let level = fast::clamp(level, 0.0, self.coarsest as f32);
-        let (place, finer) = (locate(direction), fast::round_to_int(fast::floor(level)));
-        let fine = self.blend_four(place, finer);
-        let coarse = self.blend_four(place, (finer + 1).min(self.coarsest));
-        fine + (coarse - fine) * fast::fract(level)
+    pub fn trilinear<D: Direction<T>>(&self, direction: D, level: D::Level) -> D::Value {
+        direction.trilinear(self, level)
     }
 
     #[inline(always)]
@@ -142,6 +139,37 @@ impl<T: Texel> CubeMap<T> {
         let ((left, s), (top, t), wide) = (before(place.x, side, 0.0), before(place.y, side, 0.0), side + 2);
         let first = start + (face * wide + top + 1) * wide + left + 1;
         Cell { rows: [first, first + wide], s, t }.look_up(&self.texels)
+    }
+}
+
+/// Where a cube map is looked up: one [`Vec3`], or a wide shader's `Wide<Vec3>`. The methods are [`CubeMap`]'s.
+#[allow(missing_docs)]
+pub trait Direction<T> {
+    /// What a lookup gives: a value for each direction.
+    type Value;
+    /// A mipmap level for each direction.
+    type Level;
+
+    fn bilinear(self, cube: &CubeMap<T>) -> Self::Value;
+    fn trilinear(self, cube: &CubeMap<T>, level: Self::Level) -> Self::Value;
+}
+
+impl<T: Texel> Direction<T> for Vec3 {
+    type Value = T::Value;
+    type Level = f32;
+
+    #[inline(always)]
+    fn bilinear(self, cube: &CubeMap<T>) -> T::Value {
+        T::straight(cube.blend_four(locate(self), 0))
+    }
+
+    #[inline(always)]
+    fn trilinear(self, cube: &CubeMap<T>, level: f32) -> T::Value {
+        let level = fast::clamp(level, 0.0, cube.coarsest as f32);
+        let (place, finer) = (locate(self), fast::floor_to_int(level));
+        let fine = cube.blend_four(place, finer);
+        let coarse = cube.blend_four(place, (finer + 1).min(cube.coarsest));
+        T::straight(fine + (coarse - fine) * fast::fract(level))
     }
 }
 
@@ -171,25 +199,23 @@ fn with_border<T: Texel>(faces: &[T], side: usize, face: usize, x: usize, y: usi
     match (x == inner_x, y == inner_y) {
         (true, true) => own,
         // Only three texels meet at a corner of the cube, so the fourth is their mean.
-        (false, false) => T::from_value(
-            (own.value() + beyond_edge(x, inner_y).value() + beyond_edge(inner_x, y).value()) * (1.0 / 3.0),
-        ),
+        (false, false) => {
+            mean([own, beyond_edge(x, inner_y), beyond_edge(inner_x, y)].map(|texel| (texel, 1.0 / 3.0)))
+        }
         _ => beyond_edge(x, y),
     }
 }
 
 /// The next smaller level. Weighting by solid angle keeps the total light the same.
 fn halve<T: Texel>(faces: &[T], side: usize) -> Vec<T> {
-    let mean = |i: usize| {
+    let merge = |i: usize| {
         let first = 2 * (i / (side / 2) * side + i % (side / 2));
-        let (mut sum, mut total) = (T::Value::default(), 0.0);
-        for index in [first, first + 1, first + side, first + side + 1] {
-            let weight = CubeTexel::new(side, index).solid_angle;
-            (sum, total) = (sum + faces[index].value() * weight, total + weight);
-        }
-        T::from_value(sum * (1.0 / total))
+        let four = [first, first + 1, first + side, first + side + 1];
+        let four = four.map(|index| (faces[index], CubeTexel::new(side, index).solid_angle));
+        let total: f32 = four.iter().map(|(_, solid_angle)| solid_angle).sum();
+        mean(four.map(|(texel, solid_angle)| (texel, solid_angle / total)))
     };
-    (0..faces.len() / 4).into_par_iter().map(mean).collect()
+    (0..faces.len() / 4).into_par_iter().map(merge).collect()
 }
 
 impl<T> std::fmt::Debug for CubeMap<T> {

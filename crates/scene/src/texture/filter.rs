@@ -1,6 +1,6 @@
 //! Texture filters, from nearest to anisotropic. Each is built from the one before.
 
-use super::{Texel, Texture};
+use super::{Texel, Texture, wrap::wrap};
 use crate::{fast, math::*};
 
 /// The most lookups that anisotropic filtering makes for one pixel.
@@ -58,10 +58,44 @@ impl Taps {
     }
 }
 
+/// Texture coordinates: one [`Vec2`], or a wide shader's `Wide<Vec2>`. The methods are [`Texture`]'s.
+#[allow(missing_docs)]
+pub trait Uv<T> {
+    /// What a lookup gives: a value for each uv.
+    type Value;
+    /// A mipmap level for each uv.
+    type Level;
+
+    fn nearest(self, texture: &Texture<T>) -> Self::Value;
+    fn bilinear(self, texture: &Texture<T>) -> Self::Value;
+    fn trilinear(self, texture: &Texture<T>, level: Self::Level) -> Self::Value;
+}
+
+impl<T: Texel> Uv<T> for Vec2 {
+    type Value = T::Value;
+    type Level = f32;
+
+    #[inline(always)]
+    fn nearest(self, texture: &Texture<T>) -> T::Value {
+        let (uv, Texture { width, height, .. }) = (wrap(self, &texture.wrap), texture);
+        let column = fast::floor_within(uv.x * *width as f32, (width - 1) as u16);
+        let from_bottom = fast::floor_within(uv.y * *height as f32, (height - 1) as u16);
+        texture.texels.clamped(texture.full_size().index(column, height - 1 - from_bottom)).value()
+    }
+
+    #[inline(always)]
+    fn bilinear(self, texture: &Texture<T>) -> T::Value {
+        T::straight(texture.full_size().cell(self, &texture.wrap).look_up(&texture.texels))
+    }
+
+    #[inline(always)]
+    fn trilinear(self, texture: &Texture<T>, level: f32) -> T::Value {
+        T::straight(texture.trilinear_premultiplied(self, level))
+    }
+}
+
 impl<T: Texel> Texture<T> {
     /// The value for a pixel with this `footprint`.
-    ///
-    /// A shader is faster if it names the filter's own method, or samples by the batch.
     #[inline]
     pub fn sample(&self, filter: Filter, footprint: Footprint) -> T::Value {
         match filter {
@@ -70,34 +104,36 @@ impl<T: Texel> Texture<T> {
             Filter::Trilinear => self.trilinear(footprint.uv, self.mip_level(footprint)),
             Filter::Anisotropic => {
                 let taps = self.taps(footprint);
-                (0..taps.count as u32).fold(T::Value::default(), |sum, i| {
-                    sum + self.trilinear(taps.uv(i), taps.level) * taps.weight(i)
-                })
+                T::straight((0..taps.count as u32).fold(T::Value::default(), |sum, i| {
+                    sum + self.trilinear_premultiplied(taps.uv(i), taps.level) * taps.weight(i)
+                }))
             }
         }
     }
 
     /// The texel under `uv`.
     #[inline(always)]
-    pub fn nearest(&self, uv: Vec2) -> T::Value {
-        let uv = self.wrap.fold(uv);
-        let column = fast::floor_within(uv.x * self.width as f32, (self.width - 1) as u16);
-        let from_bottom = fast::floor_within(uv.y * self.height as f32, (self.height - 1) as u16);
-        self.texels.clamped(self.full_size().index(column, self.height - 1 - from_bottom)).value()
+    pub fn nearest<U: Uv<T>>(&self, uv: U) -> U::Value {
+        uv.nearest(self)
     }
 
     /// The four texels round `uv`, each weighted by how near its centre is.
     #[inline(always)]
-    pub fn bilinear(&self, uv: Vec2) -> T::Value {
-        self.cell(self.wrap.fold(uv), self.full_size()).look_up(&self.texels)
+    pub fn bilinear<U: Uv<T>>(&self, uv: U) -> U::Value {
+        uv.bilinear(self)
     }
 
     /// Bilinear lookups in the two mipmap levels round `level`, blended. Level 0 is the full size.
     #[inline(always)]
-    pub fn trilinear(&self, uv: Vec2, level: f32) -> T::Value {
-        let (uv, (finer, fraction)) = (self.wrap.fold(uv), self.between(level));
-        let fine = self.cell(uv, self.level(finer)).look_up(&self.texels);
-        let coarse = self.cell(uv, self.level(finer + 1)).look_up(&self.texels);
+    pub fn trilinear<U: Uv<T>>(&self, uv: U, level: U::Level) -> U::Value {
+        uv.trilinear(self, level)
+    }
+
+    #[inline(always)]
+    fn trilinear_premultiplied(&self, uv: Vec2, level: f32) -> T::Value {
+        let (finer, fraction) = self.between(level);
+        let fine = self.locate(uv, finer).look_up(&self.texels);
+        let coarse = self.locate(uv, finer + 1).look_up(&self.texels);
         fine + (coarse - fine) * fraction
     }
 

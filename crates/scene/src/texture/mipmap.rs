@@ -14,21 +14,27 @@ pub(super) fn halve<T: Texel>(texels: &[T], (width, height): (usize, usize)) -> 
             // The usual case, in a form that the compiler vectorises.
             let pairs = |row: usize| texels[row * width..][..width].as_chunks::<2>().0;
             for ((texel, [a, b]), [c, d]) in row.iter_mut().zip(pairs(2 * y)).zip(pairs(2 * y + 1)) {
-                *texel = T::from_value((a.value() + b.value() + c.value() + d.value()) * 0.25);
+                *texel = mean([(*a, 0.25), (*b, 0.25), (*c, 0.25), (*d, 0.25)]);
             }
             return;
         }
         for (x, texel) in row.iter_mut().enumerate() {
-            let mut sum = T::Value::default();
-            for (row, tall) in covered(y, height) {
-                for (column, wide) in covered(x, width) {
-                    sum = sum + texels[row * width + column].value() * (tall * wide);
-                }
-            }
-            *texel = T::from_value(sum);
+            *texel = mean(covered(y, height).flat_map(|(row, tall)| {
+                covered(x, width).map(move |(column, wide)| (texels[row * width + column], tall * wide))
+            }));
         }
     });
     smaller
+}
+
+/// The weighted mean of some texels, whose weights add up to 1.
+#[inline(always)]
+pub(super) fn mean<T: Texel>(texels: impl IntoIterator<Item = (T, f32)>) -> T {
+    let mut sum = T::Value::default();
+    for (texel, weight) in texels {
+        sum = sum + T::premultiplied(texel.value()) * weight;
+    }
+    T::from_value(T::straight(sum))
 }
 
 /// Which of `count` texels lie under texel `i` of the halved row, and their shares.

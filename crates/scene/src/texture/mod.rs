@@ -1,80 +1,29 @@
-//! Images that shaders look up by uv: storage and wrapping here, the filters beside it.
+//! Images that shaders look up by uv: storage here, the filters beside it.
 
 mod bilinear;
 mod cube;
 mod filter;
 mod mipmap;
 mod texel;
+mod wrap;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use self::wrap::Wrapping;
 pub use self::{
     bilinear::Cell,
-    cube::{CubeMap, CubeTexel},
-    filter::{Filter, Footprint, Taps},
+    cube::{CubeMap, CubeTexel, Direction},
+    filter::{Filter, Footprint, Taps, Uv},
     texel::{Linear8, Srgb8, Texel},
+    wrap::Wrap,
 };
-use crate::{Image, fast, math::*, non_empty::NonEmpty};
-
-/// What lies beyond a texture's edges.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Wrap {
-    /// The texture again.
-    #[default]
-    Repeat,
-    /// The nearest edge texel.
-    Clamp,
-    /// The texture again, with every second copy mirrored.
-    Mirror,
-}
-
-/// A [`Wrap`] for u and one for v as numbers, since a `match` would keep a shading loop from being vectorised.
-/// With the two side by side, even a loop that is not handles both at once.
-#[derive(Clone, Copy, PartialEq)]
-struct Folding {
-    /// The middle of the stretch that a coordinate is brought into.
-    middle: [f32; 2],
-    /// Adding this and taking it away again rounds to whole periods of the pattern, as in [`fast::round`]. A vast one
-    /// rounds everything to 0.
-    rounder: [f32; 2],
-    /// The bits of a coordinate that are kept. Dropping the sign mirrors it.
-    kept_bits: [u32; 2],
-    /// How near an edge filtering may go, in texels. Past the last centre it blends in the opposite edge.
-    margin: [f32; 2],
-}
-
-impl Folding {
-    const REPEAT: Self =
-        Self { middle: [0.5; 2], rounder: [fast::ROUNDER; 2], kept_bits: [!0; 2], margin: [0.0; 2] };
-
-    fn new(wraps: [Wrap; 2]) -> Self {
-        let mut folding = Self::REPEAT;
-        for (axis, wrap) in wraps.into_iter().enumerate() {
-            let Self { middle, rounder, kept_bits, margin } = &mut folding;
-            (middle[axis], rounder[axis], kept_bits[axis], margin[axis]) = match wrap {
-                Wrap::Repeat => continue,
-                Wrap::Clamp => (0.5, 1e38, !0, 0.5),
-                Wrap::Mirror => (0.0, 2.0 * fast::ROUNDER, !0 >> 1, 0.5),
-            };
-        }
-        folding
-    }
-
-    /// Brings u and v into `0..=1`, unless they are to be clamped.
-    #[inline(always)]
-    fn fold(&self, uv: Vec2) -> Vec2 {
-        let fold = |t: f32, axis: usize| {
-            let periods = t - self.middle[axis] + self.rounder[axis] - self.rounder[axis];
-            f32::from_bits((t - periods).to_bits() & self.kept_bits[axis])
-        };
-        vec2(fold(uv.x, 0), fold(uv.y, 1))
-    }
-}
+use crate::{Image, non_empty::NonEmpty};
 
 /// An image with its mipmaps, looked up by uv: (0, 0) is the bottom left corner and (1, 1) the top right.
 ///
 /// Any uv is safe, NaN included. Clones share their texels. The type parameter says how texels are
 /// stored: [`Srgb8`] for colour, [`Linear8`] for data, `Rgb` or `f32` for unbounded values.
+/// Filters weight the colours of `Srgb8` and `Rgba` by their alpha, so a clear texel's colour counts for nothing.
 ///
 /// ```
 /// # use raster_scene::prelude::*;
@@ -93,8 +42,10 @@ pub struct Texture<T = Srgb8> {
     width: i32,
     height: i32,
     coarsest: i32,
-    wrap: Folding,
+    wrap: [Wrapping; 2],
     opaque: bool,
+    /// The texels of [`without_alpha`](Self::without_alpha), once any clone has asked for them.
+    opaque_texels: Arc<OnceLock<NonEmpty<Arc<[T]>>>>,
 }
 
 /// The place and size of one mipmap level.
@@ -142,8 +93,9 @@ impl<T: Texel> Texture<T> {
             width,
             height,
             coarsest,
-            wrap: Folding::REPEAT,
+            wrap: [Wrapping::REPEAT; 2],
             opaque,
+            opaque_texels: Arc::default(),
         }
     }
 
@@ -159,19 +111,37 @@ impl<T: Texel> Texture<T> {
 
     /// The same texels, wrapped one way along u and another along v.
     pub fn wrapped_each(self, along_u: Wrap, along_v: Wrap) -> Self {
-        Self { wrap: Folding::new([along_u, along_v]), ..self }
+        Self { wrap: [along_u, along_v].map(Wrapping::new), ..self }
     }
 
     /// Whether it is wrapped by [`Wrap::Repeat`] in both directions.
     #[inline]
     pub fn repeats(&self) -> bool {
-        self.wrap == Folding::REPEAT
+        self.wrap == [Wrapping::REPEAT; 2]
     }
 
     /// Whether every texel [is opaque](Texel::is_opaque).
     #[inline]
     pub fn is_opaque(&self) -> bool {
         self.opaque
+    }
+
+    /// The same colours with an alpha of 1, so that all of them count in filtering. It is made only once.
+    pub fn without_alpha(&self) -> Self {
+        if self.opaque {
+            return self.clone();
+        }
+        let texels = self.opaque_texels.get_or_init(|| {
+            let texels = self.texels().map(|texel| T::from_value(T::opaque(texel.value()))).collect();
+            Self::new(Image::from_pixels(self.width(), self.height(), texels).expect("the size is the same"))
+                .texels
+        });
+        Self { texels: texels.clone(), opaque: true, ..self.clone() }
+    }
+
+    /// Whether `other` is a clone of this one, wrapped alike.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.texels.as_ptr() == other.texels.as_ptr() && self.wrap == other.wrap
     }
 
     /// Texels in a row of the full-size level.

@@ -3,7 +3,7 @@
 use std::ops::{Add, Mul, Sub};
 
 use super::bilinear::lerp_twice;
-use crate::{Encoding, Rgb, Rgba};
+use crate::{Encoding, Rgb, Rgba, fast, math::*};
 
 /// One stored element of a [`Texture`](super::Texture).
 pub trait Texel: Copy + Send + Sync + 'static {
@@ -20,10 +20,24 @@ pub trait Texel: Copy + Send + Sync + 'static {
     /// The texel nearest to `value`.
     fn from_value(value: Self::Value) -> Self;
 
-    /// The bilinear blend of four texels in reading order, `s` of the way across and `t` down.
+    /// `value` as filters average it. A colour is multiplied by its opacity, so that what is clear counts for nothing.
     #[inline(always)]
-    fn blend([a, b, c, d]: [Self; 4], s: f32, t: f32) -> Self::Value {
-        lerp_twice([a.value(), b.value(), c.value(), d.value()], s, t)
+    fn premultiplied(value: Self::Value) -> Self::Value {
+        value
+    }
+
+    /// The inverse of [`premultiplied`](Self::premultiplied).
+    #[inline(always)]
+    fn straight(value: Self::Value) -> Self::Value {
+        value
+    }
+
+    /// The bilinear blend of four texels in reading order, `s` of the way across and `t` down. `weigh` is
+    /// [`premultiplied`](Self::premultiplied), or does nothing if they are known to be opaque.
+    #[inline(always)]
+    fn blend(texels: [Self; 4], s: f32, t: f32, weigh: impl Fn(Self::Value) -> Self::Value) -> Self::Value {
+        let [a, b, c, d] = texels;
+        lerp_twice([weigh(a.value()), weigh(b.value()), weigh(c.value()), weigh(d.value())], s, t)
     }
 
     /// Whether the texel has an alpha, and that is 1. Filters need not blend alpha where all texels say so.
@@ -39,62 +53,137 @@ pub trait Texel: Copy + Send + Sync + 'static {
     }
 }
 
+/// The weight of a clear texel. It is too small to see, yet where all texels are clear their colour is kept.
+const CLEAR: f32 = 1.0 / 16384.0;
+
+impl Texel for Rgba {
+    type Value = Self;
+
+    #[inline(always)]
+    fn value(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn from_value(value: Self) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn opaque(color: Self) -> Self {
+        color.rgb.into()
+    }
+
+    #[inline(always)]
+    fn premultiplied(Self { rgb, alpha }: Self) -> Self {
+        let weight = fast::max(alpha, CLEAR);
+        (rgb * weight).with_alpha(weight)
+    }
+
+    #[inline(always)]
+    fn straight(Self { rgb, alpha }: Self) -> Self {
+        (rgb * (1.0 / alpha)).with_alpha(if alpha > 1.5 * CLEAR { alpha } else { 0.0 })
+    }
+}
+
 /// A colour in four bytes, `0xAARRGGBB`, which lookups decode from sRGB to linear light. Alpha is linear.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Srgb8(pub u32);
 
 /// Data in four bytes, `0xAARRGGBB`, each standing for `byte / 255`: normals, heights, roughness,
-/// and the course's colours.
+/// and the course's colours. The four are filtered independently.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Linear8(pub u32);
 
-macro_rules! byte_texel {
-    ($Texel:ty, $encoding:expr $(, $blend:item)?) => {
-        impl Texel for $Texel {
-            type Value = Rgba;
+impl Texel for Srgb8 {
+    type Value = Rgba;
 
-            #[inline(always)]
-            fn value(self) -> Rgba {
-                $encoding.unpack(self.0).with_alpha(Encoding::Linear.decode((self.0 >> 24) as u8))
-            }
+    #[inline(always)]
+    fn value(self) -> Rgba {
+        unpack(self.0, Encoding::Srgb)
+    }
 
-            #[inline(always)]
-            fn from_value(color: Rgba) -> Self {
-                Self(u32::from(Encoding::Linear.encode(color.alpha)) << 24 | $encoding.pack(color.rgb))
-            }
+    #[inline(always)]
+    fn from_value(color: Rgba) -> Self {
+        Self(pack(color, Encoding::Srgb))
+    }
 
-            #[inline(always)]
-            fn is_opaque(self) -> bool {
-                self.0 >> 24 == 255
-            }
+    #[inline(always)]
+    fn premultiplied(color: Rgba) -> Rgba {
+        Rgba::premultiplied(color)
+    }
 
-            #[inline(always)]
-            fn opaque(color: Rgba) -> Rgba {
-                color.rgb.with_alpha(1.0)
-            }
+    #[inline(always)]
+    fn straight(color: Rgba) -> Rgba {
+        Rgba::straight(color)
+    }
 
-            $($blend)?
-        }
+    #[inline(always)]
+    fn is_opaque(self) -> bool {
+        Linear8(self.0).is_opaque()
+    }
 
-        impl From<[u8; 4]> for $Texel {
-            /// From red, green, blue and alpha.
-            #[inline]
-            fn from([r, g, b, a]: [u8; 4]) -> Self {
-                Self(u32::from_be_bytes([a, r, g, b]))
-            }
-        }
-    };
+    #[inline(always)]
+    fn opaque(color: Rgba) -> Rgba {
+        color.rgb.into()
+    }
 }
-byte_texel!(Srgb8, Encoding::Srgb);
-byte_texel!(
-    Linear8,
-    Encoding::Linear,
+
+impl Texel for Linear8 {
+    type Value = Rgba;
+
+    #[inline(always)]
+    fn value(self) -> Rgba {
+        unpack(self.0, Encoding::Linear)
+    }
+
+    #[inline(always)]
+    fn from_value(data: Rgba) -> Self {
+        Self(pack(data, Encoding::Linear))
+    }
+
     /// Blends the bytes themselves, and so decodes one value instead of four.
     #[inline(always)]
-    fn blend([a, b, c, d]: [Self; 4], s: f32, t: f32) -> Rgba {
+    fn blend([a, b, c, d]: [Self; 4], s: f32, t: f32, _: impl Fn(Rgba) -> Rgba) -> Rgba {
         lerp_twice([a.bytes(), b.bytes(), c.bytes(), d.bytes()], s, t) * Encoding::Linear.decode(1)
     }
-);
+
+    #[inline(always)]
+    fn is_opaque(self) -> bool {
+        self.0 >> 24 == 255
+    }
+
+    #[inline(always)]
+    fn opaque(data: Rgba) -> Rgba {
+        data.rgb.into()
+    }
+}
+
+#[inline(always)]
+fn unpack(bytes: u32, encoding: Encoding) -> Rgba {
+    encoding.unpack(bytes).with_alpha(Encoding::Linear.decode((bytes >> 24) as u8))
+}
+
+#[inline(always)]
+fn pack(color: Rgba, encoding: Encoding) -> u32 {
+    u32::from(Encoding::Linear.encode(color.alpha)) << 24 | encoding.pack(color.rgb)
+}
+
+/// From red, green, blue and alpha.
+impl From<[u8; 4]> for Srgb8 {
+    #[inline]
+    fn from([r, g, b, a]: [u8; 4]) -> Self {
+        Self(u32::from_be_bytes([a, r, g, b]))
+    }
+}
+
+/// From red, green, blue and alpha.
+impl From<[u8; 4]> for Linear8 {
+    #[inline]
+    fn from(bytes: [u8; 4]) -> Self {
+        Self(Srgb8::from(bytes).0)
+    }
+}
 
 impl Linear8 {
     /// Each channel, from 0 to 255.
@@ -122,4 +211,4 @@ macro_rules! float_texels {
         }
     )*};
 }
-float_texels!(f32, crate::math::Vec2, crate::math::Vec3, Rgb, Rgba);
+float_texels!(f32, Vec2, Vec3, Vec4, Rgb);

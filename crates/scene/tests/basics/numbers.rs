@@ -22,16 +22,18 @@ fn fast_functions_keep_their_stated_accuracy() {
 
 #[test]
 fn whole_powers_match_powf_and_never_turn_subnormal() {
-    for exponent in [1, 2, 7, 75, 256, 511] {
-        for x in sweep(-0.1, 1.0) {
+    for exponent in [1, 2, 7, 75, 256, 511, 512, 1000] {
+        for x in sweep(-1.0, 1.0) {
             let power = fast::powi(x, exponent);
             assert!(
-                (power - x.max(0.0).powf(exponent.into())).abs() < 1e-4 && power.is_normal(),
+                (power - x.powf(exponent.into())).abs() < 1e-4 && !power.is_subnormal(),
                 "{x}^{exponent}"
             );
         }
     }
     assert_eq!([fast::powi(0.0, 0), fast::powi(f32::NAN, 0), fast::powi(2.0, 20)], [1.0, 1.0, 1_048_576.0]);
+    assert_eq!([fast::powi(-2.0, 2), fast::powi(0.0, 2), fast::powi(-1.0, u16::MAX)], [4.0, 0.0, -1.0]);
+    assert!((fast::powi(0.9999, 20_000) - 0.9999f32.powf(20_000.0)).abs() < 1e-3);
 }
 
 #[test]

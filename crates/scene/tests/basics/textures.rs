@@ -104,3 +104,41 @@ fn a_long_footprint_blurs_trilinear_but_not_anisotropic_filtering() {
         [0.5, 1.0]
     );
 }
+
+#[test]
+fn a_clamped_texture_shows_its_nearer_edge_however_far_away() {
+    let ramp = Texture::new(Image::from_fn(3, 1, |x, _| x as f32).unwrap()).wrapped(Wrap::Clamp);
+    for u in (1..39).map(|power| 3.0 * 10f32.powi(power)).chain([f32::INFINITY]) {
+        for (uv, edge) in [(vec2(u, -u), 2.0), (vec2(-u, u), 0.0)] {
+            assert_eq!([ramp.nearest(uv), ramp.bilinear(uv), ramp.trilinear(uv, 0.0)], [edge; 3], "{u}");
+        }
+    }
+}
+
+#[test]
+fn a_clear_texels_colour_counts_for_nothing_in_any_filter() {
+    for (width, height) in [(16, 16), (13, 7)] {
+        let dots = |x: usize, y: usize| Srgb8(if (x * y + x).is_multiple_of(3) { 0xffff_ffff } else { 0 });
+        let bytes = Texture::new(Image::from_fn(width, height, dots).unwrap());
+        let floats = Texture::new(bytes.to_image());
+        for i in 0..500 {
+            let (uv, size) = (vec2(i as f32 * 0.618, i as f32 * 0.755), i as f32 * 1e-3);
+            let footprint = Footprint { uv, ddx: vec2(size, 0.0), ddy: vec2(0.0, 0.2 * size) };
+            for filter in [Filter::Bilinear, Filter::Trilinear, Filter::Anisotropic] {
+                for seen in [bytes.sample(filter, footprint), floats.sample(filter, footprint)] {
+                    let over_white = Rgb::WHITE.lerp(seen.rgb, seen.alpha);
+                    assert!((over_white.g - 1.0).abs() < 1e-3, "{filter:?} at {uv}: {seen:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn where_all_is_clear_the_colour_is_kept_and_data_is_never_weighted() {
+    let clear_red =
+        Texture::new(Image::new(4, 4, Srgb8(0x00ff_0000)).unwrap()).trilinear(vec2(0.3, 0.3), 1.5);
+    assert!((clear_red.rgb.r - 1.0).abs() < 1e-3 && clear_red.alpha == 0.0, "{clear_red:?}");
+    let data = Texture::new(Image::from_pixels(2, 1, vec![Linear8(0), Linear8(!0)]).unwrap());
+    assert_eq!(data.bilinear(vec2(0.5, 0.5)), Rgb::gray(0.5).with_alpha(0.5));
+}

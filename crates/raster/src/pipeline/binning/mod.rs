@@ -20,7 +20,7 @@ use super::{
     stats::Stats,
     tile::{Format, TILE},
 };
-use crate::{antialias::SUBPIXELS, geometry::Topology, simd::vectorized};
+use crate::{antialias::SUBPIXELS, geometry::Topology, vectorized};
 
 /// So many primitives are worth cutting into two jobs.
 const LONG_RUN: u32 = 2048;

@@ -13,8 +13,8 @@ use fearless_simd::{f32x16, prelude::*, u32x16};
 use raster_scene::fast;
 
 use crate::{
-    lanes::range,
     pipeline::{binning::lists::Entries, geometry::group::GROUP},
+    wide::range,
 };
 
 /// Fewer triangles than this are drawn as they come.

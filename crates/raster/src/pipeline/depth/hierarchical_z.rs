@@ -8,14 +8,14 @@ use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
 
 use crate::{
     DepthTest,
-    lanes::range,
     pipeline::{
         bounds::Bounds,
         coverage::setup::Setup,
         geometry::group::GroupBounds,
         tile::{BLOCK, BLOCKS, BLOCKS_ACROSS, Block, SamplePlane, TILE},
     },
-    simd::vectorized,
+    vectorized,
+    wide::range,
 };
 
 /// Pixels along a region's side.

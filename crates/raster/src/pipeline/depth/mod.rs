@@ -19,7 +19,7 @@ use super::{
     geometry::{group::GROUP, vertex::Primitives},
     tile::{BLOCK, BLOCKS, Block},
 };
-use crate::{DepthTest, DrawState, geometry::Topology, inline, simd::overwrite};
+use crate::{DepthTest, DrawState, geometry::Topology, inline, simd::hints::overwrite};
 
 /// What a draw's samples must pass, and what they leave behind.
 #[derive(Clone, Copy, PartialEq)]

@@ -13,7 +13,7 @@ use crate::{
         bounds::Bounds,
         tile::{BLOCKS, Block},
     },
-    simd::overwrite,
+    simd::hints::overwrite,
 };
 
 /// The ID held by a sample that is not waiting to be shaded.

@@ -7,13 +7,13 @@ use rayon::prelude::*;
 
 use crate::{
     inline,
-    lanes::{LANES, Row},
     pipeline::{
         bounds::Bounds,
         memory::PassError,
         tile::{BLOCK, Format, TILE, Tile},
     },
-    simd::vectorized,
+    vectorized,
+    wide::{LANES, Row},
 };
 
 /// Where finished pixels go.

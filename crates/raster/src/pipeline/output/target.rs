@@ -3,12 +3,12 @@
 use fearless_simd::{f32x16, mask32x16, prelude::*};
 
 use crate::{
-    Channels,
-    channels::{assemble, scatter},
-    inline,
-    lanes::{LANES, Row, Rows},
+    Channels, inline,
     pipeline::tile::{Block, FULL_BLOCK, SamplePlane},
-    simd::{only_caller, overwrite, vectorized},
+    simd::hints::{only_caller, overwrite},
+    vectorized,
+    wide::{LANES, Row, Rows},
+    wide::{assemble, scatter},
 };
 
 /// Where some neighbouring lanes of a batch go: the fragments of one block.

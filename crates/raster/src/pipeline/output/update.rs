@@ -4,17 +4,17 @@ use fearless_simd::{f32x16, prelude::*, u32x16};
 use raster_scene::math::*;
 
 use crate::{
-    Lanes, inline,
-    lanes::{LANES, Row},
+    Wide, inline,
     pipeline::{
         bounds::Bounds,
         tile::{BLOCK, STRIPS, SamplePlane, TILE, block_origin},
     },
-    simd::vectorized,
+    vectorized,
+    wide::{LANES, Row},
 };
 
 /// Rewrites one strip of samples, which are at the given positions. Only the lanes whose bits are set are stored.
-pub type StripShader<'a> = Box<dyn Fn(&mut [Row], &Lanes<Vec2>, u64) + Sync + 'a>;
+pub type StripShader<'a> = Box<dyn Fn(&mut [Row], &Wide<Vec2>, u64) + Sync + 'a>;
 
 /// Runs `update` on the `pixels` of `plane`, whose shading point is `offset` from each one's corner.
 pub fn update_plane(plane: &mut SamplePlane, pixels: Bounds, offset: Vec2, update: &StripShader) {
@@ -31,8 +31,8 @@ pub fn update_plane(plane: &mut SamplePlane, pixels: Bounds, offset: Vec2, updat
         let is_inside = |&lane: &usize| inside.contains(pixel_of(whole, lane));
         let written =
             if inside == whole { u64::MAX } else { (0..LANES).filter(is_inside).map(|lane| 1 << lane).sum() };
-        // Lanes outside the scissor repeat the nearest position inside it.
-        let positions = Lanes::from_fn(inline!(move |lane| {
+        // Wide outside the scissor repeat the nearest position inside it.
+        let positions = Wide::from_fn(inline!(move |lane| {
             let (x, y) = pixel_of(whole, lane);
             vec2(
                 x.max(inside.left).min(inside.right - 1) as f32,

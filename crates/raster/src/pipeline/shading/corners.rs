@@ -8,9 +8,9 @@ use fearless_simd::{f32x4, f32x16, mask32x16, prelude::*, u32x16};
 
 use crate::{
     inline,
-    lanes::{LANES, Row},
     pipeline::{depth::visibility::NO_PRIMITIVE, geometry::vertex::Primitives, tile::Block},
-    simd::overwrite,
+    simd::hints::overwrite,
+    wide::{LANES, Row},
 };
 
 /// How many primitives one shuffle can choose between: the floats in 128 bits.

@@ -8,13 +8,15 @@
 //! These are the lecture's perspective-correct coordinates (screen areas over w, renormalised), but with no
 //! division by w. They hold even for a corner behind the eye, so clipping never has to touch the varyings.
 
+#![allow(unsafe_code, reason = "`channels!` implements an unsafe trait")]
+
 use fearless_simd::prelude::*;
 use raster_scene::math::*;
 
 use super::{corners::CornerCache, queue::FragmentQueue};
 use crate::{
-    Lanes, antialias::ShadingPoint, channels, geometry::Topology, inline, lanes::Row,
-    pipeline::geometry::vertex::Primitives, simd::vectorized,
+    Wide, antialias::ShadingPoint, channels, geometry::Topology, inline,
+    pipeline::geometry::vertex::Primitives, vectorized, wide::Row,
 };
 
 /// How many channels come before the varyings: x, y, z and w.
@@ -39,7 +41,7 @@ channels! {
 
 /// What [`Fragment`](crate::Fragment)s are made from, for each lane of a batch.
 pub struct Interpolants {
-    fragments: Lanes<FragmentPosition>,
+    fragments: Wide<FragmentPosition>,
     corners: CornerCache,
     /// Whether a fragment stands for several samples, so that its shading point may be far from those that it covers.
     multisampled: bool,
@@ -47,7 +49,7 @@ pub struct Interpolants {
 
 impl Default for Interpolants {
     fn default() -> Self {
-        Self { fragments: Lanes::ZERO, corners: CornerCache::default(), multisampled: false }
+        Self { fragments: Wide::ZERO, corners: CornerCache::default(), multisampled: false }
     }
 }
 

@@ -24,7 +24,7 @@ use super::{
     stats::Stats,
     tile::{BLOCKS, Block, FULL_BLOCK, SamplePlane, block_at},
 };
-use crate::simd::vectorized;
+use crate::vectorized;
 
 /// Runs the fragment shader on a batch, and stores the results.
 pub type BatchShader<'a> = Box<dyn Fn(&Interpolants, &mut Target) + Sync + 'a>;

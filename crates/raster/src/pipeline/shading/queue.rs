@@ -13,11 +13,11 @@ use raster_scene::math::*;
 
 use crate::{
     inline,
-    lanes::LANES,
     pipeline::{
         output::target::Slot,
         tile::{BLOCK, FULL_BLOCK, LANE_X, LANE_Y, block_at},
     },
+    wide::LANES,
 };
 
 /// 16 lanes are stored at a time, even where only the first is within the batch.

@@ -1,9 +1,9 @@
 //! A texture laid on a surface.
 
 use crate::{
-    Texture,
+    Texture, fast,
     math::*,
-    texture::{Filter, Footprint, Srgb8, Texel},
+    texture::{Footprint, Srgb8, Texel},
 };
 
 /// A texture and how it lies on a surface. The texture knows its own wrapping.
@@ -34,16 +34,27 @@ impl<T: Texel> Map<T> {
         self.texture.bilinear(self.uv(uv))
     }
 
-    /// The filtered value over a footprint given in the mesh's uv.
+    /// Where a footprint in the mesh's uv falls on the texture, moved by `shift` times its [`span`](Self::span).
     #[inline(always)]
-    pub fn sample(&self, filter: Filter, footprint: Footprint) -> T::Value {
-        self.texture.sample(filter, self.footprint(footprint))
+    pub fn footprint(&self, footprint: Footprint, shift: Vec2) -> Footprint {
+        let Footprint { uv, ddx, ddy } = footprint;
+        let texel = vec2(shift.x / self.texture.width() as f32, shift.y / self.texture.height() as f32);
+        let shift = if shift == Vec2::zeros() { shift } else { texel * self.span(footprint) };
+        Footprint { uv: self.uv(uv) + shift, ddx: self.step(ddx), ddy: self.step(ddy) }
     }
 
-    /// Where a footprint in the mesh's uv falls on the texture.
+    /// Over how many texels a slope is measured: one, or the width of the `footprint` if that is more, since finer
+    /// bumps would only sparkle.
     #[inline(always)]
-    pub(crate) fn footprint(&self, Footprint { uv, ddx, ddy }: Footprint) -> Footprint {
-        Footprint { uv: self.uv(uv), ddx: self.step(ddx), ddy: self.step(ddy) }
+    pub fn span(&self, Footprint { uv, ddx, ddy }: Footprint) -> f32 {
+        let level = self.texture.mip_level(Footprint { uv, ddx: self.step(ddx), ddy: self.step(ddy) });
+        fast::exp2(fast::max(level, 0.0))
+    }
+
+    /// Whether `other` has the same texture, laid the same way.
+    #[inline]
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.texture.is_same(&other.texture) && self.transform == other.transform
     }
 
     /// What a difference in the mesh's uv is on the texture.

@@ -1,10 +1,16 @@
 //! What a surface is made of, as model files describe it.
 
+mod map;
+mod point;
+
+pub use self::{
+    map::Map,
+    point::{MapSampler, MaterialPoint, Slot},
+};
 use crate::{
-    Map, Rgb,
-    brdf::Pbr,
-    math::*,
-    texture::{Filter, Footprint, Linear8},
+    Rgb,
+    brdf::{Pbr, fresnel},
+    texture::Linear8,
 };
 
 /// Which set of parameters a file gave. The other set is estimated from it.
@@ -89,22 +95,6 @@ pub struct Material {
     pub height_scale: f32,
 }
 
-/// A material's values at one place, with its maps applied. The fields are [`Material`]'s.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs)]
-pub struct MaterialPoint {
-    pub color: Rgb,
-    /// With the alpha mode applied: 1 if opaque, 0 or 1 if cut out.
-    pub opacity: f32,
-    pub specular: Rgb,
-    pub shininess: f32,
-    pub roughness: f32,
-    pub metallic: f32,
-    pub emission: Rgb,
-    /// The unit normal in tangent space, from the normal map or else the height map; +z with neither.
-    pub normal: Vec3,
-}
-
 /// Light grey with a faint highlight: what a mesh with no material is drawn in.
 impl Default for Material {
     fn default() -> Self {
@@ -155,6 +145,32 @@ impl Material {
         8.0 / (shininess + 8.0)
     }
 
+    /// The same material as the BRDFs take it: `specular` is the share of light that a non-metal's highlight reflects
+    /// head-on, `roughness` and `shininess` agree, and a map's alpha is gone unless it is an opacity.
+    /// Apply it once.
+    pub fn for_brdfs(&self) -> Self {
+        let specular = match self.workflow {
+            Workflow::Phong => self.specular * Self::highlight_share(self.shininess),
+            Workflow::MetallicRoughness => Rgb::gray(fresnel::head_on(self.ior)),
+        };
+        let is_given = self.workflow == Workflow::MetallicRoughness || self.roughness_map.is_some();
+        let roughness = if is_given { self.roughness } else { Self::roughness_of(self.shininess) };
+        let opaque =
+            |map: &Option<Map>| map.as_ref().map(|map| Map { texture: map.texture.without_alpha(), ..*map });
+        Self {
+            specular,
+            roughness,
+            color_map: if self.alpha_mode == AlphaMode::Opaque {
+                opaque(&self.color_map)
+            } else {
+                self.color_map.clone()
+            },
+            specular_map: opaque(&self.specular_map),
+            emission_map: opaque(&self.emission_map),
+            ..self.clone()
+        }
+    }
+
     /// The highlight colour that `metallic` implies: 4% white for a dielectric, the base colour for a metal.
     pub fn reflectance(&self) -> Rgb {
         // A metalness map is mostly dielectric, under a factor of 1.
@@ -166,63 +182,12 @@ impl Material {
         self.normal_map.is_some() || self.height_map.is_some()
     }
 
-    /// The values at `uv`, filtered bilinearly.
-    #[inline]
-    pub fn at(&self, uv: Vec2) -> MaterialPoint {
-        self.sample(Filter::Bilinear, Footprint { uv, ..Footprint::default() })
-    }
-
-    /// The values over the `footprint` of a pixel or a ray. Only the opacity is not averaged.
-    #[inline(always)]
-    pub fn sample(&self, filter: Filter, footprint: Footprint) -> MaterialPoint {
-        let tint =
-            |map: &Option<Map>| map.as_ref().map_or(Rgb::WHITE, |map| map.sample(filter, footprint).rgb);
-        let data = |map: &Option<Map<Linear8>>| {
-            map.as_ref().map_or(Rgb::WHITE, |map| map.sample(filter, footprint).rgb)
-        };
-        let roughness = self.roughness * data(&self.roughness_map).g;
-        MaterialPoint {
-            color: self.color * tint(&self.color_map),
-            opacity: self.tinted_opacity_at(footprint.uv, 1.0),
-            specular: self.specular * tint(&self.specular_map),
-            shininess: self.roughness_map.as_ref().map_or(self.shininess, |_| Self::shininess_of(roughness)),
-            roughness,
-            metallic: self.metallic * data(&self.metallic_map).b,
-            emission: self.emission * tint(&self.emission_map),
-            normal: self.normal_over(filter, footprint),
-        }
-    }
-
-    /// Only the opacity of [`at`](Self::at), where the vertex colour has this `alpha`. It is all that a shadow ray needs.
-    #[inline]
-    pub fn tinted_opacity_at(&self, uv: Vec2, alpha: f32) -> f32 {
-        let opacity = || {
-            self.opacity
-                * alpha
-                * self.color_map.as_ref().map_or(1.0, |map| map.at(uv).alpha)
-                * self.alpha_map.as_ref().map_or(1.0, |map| map.at(uv).alpha)
-        };
-        match self.alpha_mode {
-            AlphaMode::Opaque => 1.0,
-            AlphaMode::CutOut(threshold) => f32::from(opacity() >= threshold),
-            AlphaMode::Blend => opacity(),
-        }
-    }
-
-    #[inline(always)]
-    fn normal_over(&self, filter: Filter, footprint: Footprint) -> Vec3 {
-        if let Some(map) = &self.normal_map {
-            let n = Vec3::from(map.sample(filter, footprint).rgb * 2.0 - 1.0);
-            unit(vec3(n.x * self.normal_scale, n.y * self.normal_scale, n.z))
-        } else if let Some(map) = &self.height_map {
-            let (texture, patch) = (&map.texture, map.footprint(footprint));
-            let height = |uv| texture.sample(filter, Footprint { uv, ..patch }).rgb.r;
-            let rise = |half: Vec2| height(patch.uv + half) - height(patch.uv - half);
-            let along_u = rise(vec2(0.5 / texture.width() as f32, 0.0));
-            let along_v = rise(vec2(0.0, 0.5 / texture.height() as f32));
-            unit(vec3(-along_u * self.height_scale, -along_v * self.height_scale, 1.0))
-        } else {
-            Vec3::z()
-        }
+    /// Whether it has any map.
+    pub fn has_maps(&self) -> bool {
+        let Self { color_map, specular_map, emission_map, .. } = self;
+        let Self { alpha_map, roughness_map, metallic_map, occlusion_map, .. } = self;
+        [color_map, specular_map, emission_map].iter().any(|map| map.is_some())
+            || [alpha_map, roughness_map, metallic_map, occlusion_map].iter().any(|map| map.is_some())
+            || self.is_bumpy()
     }
 }

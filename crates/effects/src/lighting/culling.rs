@@ -1,0 +1,64 @@
+//! Light culling: of many small lights, only a few reach any one tile of the screen.
+//!
+//! A tile's points lie in a small AABB, and a light's range is a sphere. The spheres are tested 64 at a time.
+
+use raster::{LANES, Wide, prelude::*};
+
+use crate::{Source, surface::SurfacePoint};
+
+channels! {
+    struct Sphere { center: Vec3, radius_squared: f32 }
+}
+
+/// The bounding sphere of each light.
+pub(crate) struct LightCulling(Vec<Wide<Sphere>>);
+
+impl LightCulling {
+    pub fn new(sources: &[Source]) -> Self {
+        let sphere = |source: &Source| match source.position() {
+            Some(center) => Sphere { center, radius_squared: source.range * source.range },
+            None => Sphere { center: Vec3::zeros(), radius_squared: f32::INFINITY },
+        };
+        let nothing = Sphere { center: Vec3::zeros(), radius_squared: -1.0 };
+        Self(
+            sources
+                .chunks(LANES)
+                .map(|chunk| Wide::from_fn(|i| chunk.get(i).map_or(nothing, sphere)))
+                .collect(),
+        )
+    }
+
+    /// The numbers of the lights that may reach any of the `points`, in order.
+    pub fn touching(&self, points: &Wide<SurfacePoint>) -> impl Iterator<Item = usize> {
+        let Bounds { min, max } = bounds(points);
+        self.0.iter().enumerate().flat_map(move |(chunk, spheres)| {
+            let slack = lanes!(|i| {
+                let Sphere { center: c, radius_squared } = spheres.get(i);
+                let nearest = vec3(
+                    fast::clamp(c.x, min.x, max.x),
+                    fast::clamp(c.y, min.y, max.y),
+                    fast::clamp(c.z, min.z, max.z),
+                );
+                radius_squared - (nearest - c).dot(&(nearest - c))
+            });
+            let mut hits =
+                slack.iter().enumerate().fold(0u64, |hits, (i, slack)| hits | u64::from(slack > 0.0) << i);
+            std::iter::from_fn(move || {
+                let lane = (hits != 0).then(|| hits.trailing_zeros() as usize)?;
+                hits &= hits - 1;
+                Some(chunk * LANES + lane)
+            })
+        })
+    }
+}
+
+/// The AABB of the points, leaving out the background, which has no normal.
+pub(crate) fn bounds(points: &Wide<SurfacePoint>) -> Bounds {
+    let drawn = lanes!(|i| points.get(i).normal.dot(&points.get(i).normal));
+    let furthest = |axis: Vec3| {
+        lanes!(|i| points.get(i).position.dot(&axis) - if drawn.get(i) > 0.0 { 0.0 } else { f32::INFINITY })
+            .largest()
+    };
+    let axes = [Vec3::x(), Vec3::y(), Vec3::z()];
+    Bounds { min: -Vec3::from(axes.map(|axis| furthest(-axis))), max: axes.map(furthest).into() }
+}

@@ -1,0 +1,81 @@
+//! From a model's part to [`Surfaces`]: the vertex shader, and the first half of the fragment shader.
+
+mod item;
+mod maps;
+mod varyings;
+
+use raster::{AlphaMode, Batch, Channels, DrawState, Wide, prelude::*};
+
+pub(crate) use self::{
+    item::{Item, Sides},
+    varyings::{Detailed, Lit, Varyings},
+};
+use self::{maps::Opacity, varyings::surfaces};
+use crate::surface::{Surfaces, View};
+
+/// The second half of a fragment shader: what 64 surface points become.
+pub(crate) type Shade<'a, T> = &'a (dyn Fn(&Surfaces) -> Wide<T> + Sync);
+
+/// Evaluates `$draw` with `$V` as the [`Varyings`] that `$item` needs.
+macro_rules! with_varyings {
+    ($item:expr, |$V:ident| $draw:expr) => {
+        if $item.lit.is_some() {
+            type $V = $crate::material::Lit;
+            $draw
+        } else if $item.part.colors.is_some() || $item.part.tangents.is_some() {
+            type $V = $crate::material::Detailed;
+            $draw
+        } else {
+            type $V = Vertex;
+            $draw
+        }
+    };
+}
+pub(crate) use with_varyings;
+
+/// Draws `item` as a solid thing. It has holes where it is cut out, or where it is more clear than not.
+pub(crate) fn draw<'a, 'p, P: Channels>(
+    item: &'a Item,
+    pass: &'p mut Pass<'a, P>,
+    view: &'a View,
+    shade: Shade<'a, P>,
+) -> &'p mut DrawState {
+    let geometry = Geometry::triangles(item.numbers, &item.part.mesh.triangles);
+    let cutoff = match item.material.alpha_mode {
+        AlphaMode::Opaque => {
+            return with_varyings!(item, |V| {
+                pass.draw_batches(geometry, vertex_stage::<V>(item, view), fragment_stage(item, view, shade))
+            });
+        }
+        AlphaMode::CutOut(cutoff) => cutoff,
+        AlphaMode::Blend => 0.5,
+    };
+    with_varyings!(item, |V| {
+        pass.draw_batches(geometry, vertex_stage::<V>(item, view), move |batch| {
+            let surfaces = surfaces(batch, item, view, Opacity::AtAPoint);
+            alpha_test(&shade(&surfaces), &surfaces.material.opacity, cutoff)
+        })
+    })
+}
+
+pub(crate) fn vertex_stage<'a, V: Varyings>(
+    item: &'a Item,
+    view: &'a View,
+) -> impl Fn(&u32) -> (Vec4, V) + Sync + 'a {
+    move |&index| {
+        let vertex = item.vertex(index as usize);
+        (apply(&view.world_to_clip, vertex.position), V::new(item, index as usize, vertex))
+    }
+}
+
+pub(crate) fn fragment_stage<'a, V: Varyings, T: Channels>(
+    item: &'a Item,
+    view: &'a View,
+    shade: Shade<'a, T>,
+) -> impl Fn(&Batch<V>) -> Wide<T> + Sync + 'a {
+    move |batch| shade(&surfaces(batch, item, view, Opacity::Filtered))
+}
+
+fn alpha_test<P: Channels>(pixels: &Wide<P>, opacity: &Wide<f32>, cutoff: f32) -> Wide<Option<P>> {
+    lanes!(|i| (opacity.get(i) >= cutoff).then_some(pixels.get(i)))
+}

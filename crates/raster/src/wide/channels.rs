@@ -1,0 +1,101 @@
+//! Seeing a struct as a list of floats, so that the pipeline can interpolate and store any type.
+
+use std::fmt::Debug;
+
+use super::rows::{Row, Rows};
+use crate::inline;
+
+/// A value made of `f32`s: the type of a draw's varyings, or of a frame's pixels.
+///
+/// Numbers, vectors, colours, arrays of floats, `()` and the library's vertices are all `Channels`.
+/// Declare a struct of your own inside [`channels!`](crate::channels!).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be used as varyings or as a pixel",
+    label = "not made of `f32`s, as far as raster knows",
+    note = "declare the struct inside `channels! {{ … }}`, or use a tuple of `f32`s, vectors and colours"
+)]
+pub trait Channels: Copy + Debug + Send + Sync + 'static {
+    /// How many floats there are.
+    const COUNT: usize = Self::Rows::LEN;
+
+    #[doc(hidden)]
+    type Rows: Rows;
+
+    /// What a [`Wide`](crate::Wide) of this type dereferences to: a struct with the same fields, each wide.
+    type Fields: OnlyRows;
+
+    /// Builds the value from the floats that `next` gives, in order.
+    fn from_channels(next: &mut impl FnMut() -> f32) -> Self;
+
+    /// Hands each float to `put`, in the same order.
+    fn to_channels(self, put: &mut impl FnMut(f32));
+
+    /// The name and length of each innermost field, for the pixel inspector. `name` is the whole value's.
+    fn fields(name: &'static str) -> Vec<(&'static str, usize)> {
+        (Self::COUNT > 0).then_some((name, Self::COUNT)).into_iter().collect()
+    }
+}
+
+/// Gives the [`Channels::fields`] of some type.
+pub(crate) type Layout = fn() -> Vec<(&'static str, usize)>;
+
+/// A type that is nothing but [`Row`]s.
+///
+/// # Safety
+/// It must have a row's alignment and no padding, and be valid whatever its floats are.
+#[allow(unsafe_code)]
+pub unsafe trait OnlyRows {}
+
+/// What a fragment shader may return: any [`Channels`], or an `Option` of it, where `None` discards
+/// the fragment.
+pub trait Output: Copy {
+    /// The type without its `Option`.
+    type Value: Channels;
+
+    /// No rows, or one that says which lanes are kept.
+    #[doc(hidden)]
+    type Kept: Rows;
+
+    /// The value, unless it is discarded.
+    fn kept(self) -> Option<Self::Value>;
+}
+
+impl<T: Channels> Output for T {
+    type Value = T;
+    type Kept = [Row; 0];
+
+    #[inline(always)]
+    fn kept(self) -> Option<T> {
+        Some(self)
+    }
+}
+
+impl<T: Channels> Output for Option<T> {
+    type Value = T;
+    type Kept = [Row; 1];
+
+    #[inline(always)]
+    fn kept(self) -> Self {
+        self
+    }
+}
+
+/// The value whose channel number `i` is `channel(i)`.
+#[inline(always)]
+pub(crate) fn assemble<T: Channels>(channel: impl Fn(usize) -> f32) -> T {
+    let mut count = 0;
+    T::from_channels(&mut inline!(|| {
+        count += 1;
+        channel(count - 1)
+    }))
+}
+
+/// Calls `put(i, channel)` for each channel of `value`.
+#[inline(always)]
+pub(crate) fn scatter<T: Channels>(value: T, mut put: impl FnMut(usize, f32)) {
+    let mut count = 0;
+    value.to_channels(&mut inline!(|channel| {
+        put(count, channel);
+        count += 1;
+    }));
+}

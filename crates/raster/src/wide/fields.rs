@@ -1,0 +1,152 @@
+//! The types that are [`Channels`], and the fields by which their wide forms are reached.
+
+#![allow(unsafe_code, reason = "each `OnlyRows` here is `repr(C)`, and made of wide values alone")]
+
+use raster_scene::{
+    Illumination, MaterialPoint, Rgb, Rgba, TangentVertex, Vertex,
+    math::*,
+    texture::{Footprint, Taps},
+};
+
+use super::{Channels, OnlyRows, Row, Wide};
+
+/// Declares a struct that can be used as varyings or as a pixel. Its fields must be [`Channels`].
+///
+/// ```
+/// # use raster::prelude::*;
+/// channels! {
+///     /// What the vertex shader hands to the fragment shader.
+///     struct Painted { color: Rgb, height: f32 }
+/// }
+/// assert_eq!(<Painted as raster::Channels>::COUNT, 4);
+/// ```
+#[macro_export]
+macro_rules! channels {
+    ($(#[$meta:meta])* $vis:vis struct $Name:ident {
+        $($(#[$field_meta:meta])* $field_vis:vis $field:ident: $Type:ty),* $(,)?
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug)]
+        $vis struct $Name { $($(#[$field_meta])* $field_vis $field: $Type),* }
+        const _: () = { $crate::channels!(impl $Name as __WideFields { $($field_vis $field: $Type),* }); };
+    };
+    (impl $Name:ty as $Fields:ident { $($vis:vis $field:ident: $Type:ty),* }) => {
+        #[repr(C, align(64))]
+        #[allow(missing_docs, dead_code)]
+        pub struct $Fields { $($vis $field: $crate::Wide<$Type>),* }
+
+        // SAFETY: it is `repr(C)`, and made of wide values alone.
+        unsafe impl $crate::OnlyRows for $Fields {}
+
+        impl $crate::Channels for $Name {
+            type Rows = [$crate::Row; 0 $(+ <$Type as $crate::Channels>::COUNT)*];
+            type Fields = $Fields;
+
+            #[inline(always)]
+            fn from_channels(next: &mut impl FnMut() -> f32) -> Self {
+                Self { $($field: $crate::Channels::from_channels(next)),* }
+            }
+
+            #[inline(always)]
+            fn to_channels(self, put: &mut impl FnMut(f32)) {
+                $($crate::Channels::to_channels(self.$field, put);)*
+            }
+
+            fn fields(_: &'static str) -> Vec<(&'static str, usize)> {
+                [$(<$Type as $crate::Channels>::fields(stringify!($field))),*].concat()
+            }
+        }
+    };
+}
+
+channels!(impl Vertex as VertexFields { pub position: Vec3, pub normal: Vec3, pub uv: Vec2 });
+channels!(impl TangentVertex as TangentVertexFields { pub vertex: Vertex, pub tangent: Vec4 });
+channels!(impl Illumination as IlluminationFields { pub to_light: Vec3, pub distance: f32, pub irradiance: Rgb });
+channels!(impl Footprint as FootprintFields { pub uv: Vec2, pub ddx: Vec2, pub ddy: Vec2 });
+channels!(impl Taps as TapsFields { pub first: Vec2, pub step: Vec2, pub count: f32, pub level: f32 });
+channels!(impl MaterialPoint as MaterialPointFields {
+    pub color: Rgb, pub opacity: f32, pub specular: Rgb, pub shininess: f32, pub roughness: f32, pub metallic: f32,
+    pub emission: Rgb, pub occlusion: f32, pub normal: Vec3
+});
+
+/// Implements [`Channels`] for types that the inspector shows as one value, and that convert to and from arrays.
+macro_rules! floats {
+    ($($Type:ty, $count:literal, $Fields:ident { $($field:ident: $Field:ty),* };)*) => {$(
+        #[repr(C)]
+        pub struct $Fields { $(pub $field: Wide<$Field>),* }
+        unsafe impl OnlyRows for $Fields {}
+
+        impl Channels for $Type {
+            type Rows = [Row; $count];
+            type Fields = $Fields;
+
+            #[inline(always)]
+            fn from_channels(next: &mut impl FnMut() -> f32) -> Self {
+                <[f32; $count]>::from_channels(next).into()
+            }
+
+            #[inline(always)]
+            fn to_channels(self, put: &mut impl FnMut(f32)) {
+                $(self.$field.to_channels(put);)*
+            }
+        }
+    )*};
+}
+floats! {
+    Vec2, 2, Xy { x: f32, y: f32 };
+    Vec3, 3, Xyz { x: f32, y: f32, z: f32 };
+    Vec4, 4, Xyzw { x: f32, y: f32, z: f32, w: f32 };
+    Rgb, 3, RgbFields { r: f32, g: f32, b: f32 };
+    Rgba, 4, RgbaFields { rgb: Rgb, alpha: f32 };
+}
+
+unsafe impl OnlyRows for Row {}
+unsafe impl<T: Channels, const N: usize> OnlyRows for [Wide<T>; N] {}
+
+impl Channels for () {
+    type Rows = [Row; 0];
+    type Fields = [Wide<f32>; 0];
+
+    #[inline(always)]
+    fn from_channels(_: &mut impl FnMut() -> f32) {}
+
+    #[inline(always)]
+    fn to_channels(self, _: &mut impl FnMut(f32)) {}
+}
+
+impl Channels for f32 {
+    type Rows = [Row; 1];
+    type Fields = Row;
+
+    #[inline(always)]
+    fn from_channels(next: &mut impl FnMut() -> f32) -> Self {
+        next()
+    }
+
+    #[inline(always)]
+    fn to_channels(self, put: &mut impl FnMut(f32)) {
+        put(self);
+    }
+}
+
+impl<const N: usize> Channels for [f32; N] {
+    type Rows = [Row; N];
+    type Fields = [Wide<f32>; N];
+
+    #[inline(always)]
+    fn from_channels(next: &mut impl FnMut() -> f32) -> Self {
+        // A long `array::from_fn` is not inlined, and a shader that calls it is not vectorised.
+        let mut array = [0.0; N];
+        for channel in &mut array {
+            *channel = next();
+        }
+        array
+    }
+
+    #[inline(always)]
+    fn to_channels(self, put: &mut impl FnMut(f32)) {
+        for &channel in &self {
+            put(channel);
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Wide values, which hold a float, a vector or a colour for each of 64 fragments.
+//!
+//! ```text
+//! 64 colours as Wide<Rgb>:    r r r r … r      Each channel has a row of its own, so
+//!                             g g g g … g      the compiler can run 16 turns of a loop
+//!                             b b b b … b      over the lanes in one instruction.
+//! ```
+
+mod channels;
+mod fields;
+mod rows;
+pub(crate) mod texture;
+
+use std::{
+    mem::MaybeUninit,
+    ops::{Deref, DerefMut},
+    ptr,
+};
+
+pub use self::{
+    channels::{Channels, OnlyRows, Output},
+    rows::{LANES, Row, Rows},
+};
+pub(crate) use self::{
+    channels::{Layout, assemble, scatter},
+    rows::range,
+};
+use crate::{inline, simd::hints::only_caller, vectorized};
+
+/// One `T` for each of the [`LANES`] fragments in a [`Batch`](crate::Batch).
+///
+/// It carries results from one stage of a shader to the next.
+///
+/// ```
+/// # use raster::Wide;
+/// let numbers = Wide::from_fn(|lane| lane as f32);
+/// assert_eq!(numbers.map(|x| x * x).get(7), 49.0);
+/// ```
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Wide<T: Output> {
+    pub(crate) rows: <T::Value as Channels>::Rows,
+    pub(crate) kept: T::Kept,
+}
+
+impl<T: Output> Wide<T> {
+    pub(crate) const ZERO: Self = Self { rows: Rows::ZERO, kept: Rows::ZERO };
+
+    /// Computes `value(lane)` for each lane, in the loop that the compiler vectorises.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn from_fn(value: impl Fn(usize) -> T) -> Self {
+        // Zeroing the lanes first and copying them out afterwards would add a tenth to a short shader's time.
+        let mut lanes = MaybeUninit::uninit();
+        Self::fill(&mut lanes, &value);
+        // SAFETY: `fill` has written every lane of every row.
+        unsafe { lanes.assume_init() }
+    }
+
+    /// [`from_fn`](Self::from_fn), in place.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(crate) fn set(&mut self, value: impl Fn(usize) -> T) {
+        // SAFETY: `fill` only ever writes floats.
+        Self::fill(unsafe { &mut *ptr::from_mut(self).cast() }, &value);
+    }
+
+    /// The loop is vectorised only if `wide` cannot overlap what `value` reads. The compiler knows that of a `&mut`
+    /// argument, and the loop's closure passes its captures as arguments as long as there are just these two.
+    #[inline(never)]
+    fn fill(wide: &mut MaybeUninit<Self>, value: &impl Fn(usize) -> T) {
+        vectorized!(|_| {
+            let call = only_caller();
+            Self::write_lanes(wide, inline!(|lane| call(value, lane)));
+        });
+    }
+
+    /// Writes `value(lane)` to each lane, and nothing but floats.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    fn write_lanes(wide: &mut MaybeUninit<Self>, value: impl Fn(usize) -> T) {
+        let count = size_of::<Self>() / size_of::<Row>();
+        // SAFETY: `Self` is nothing but rows, and each of those nothing but floats.
+        let rows: &mut [[MaybeUninit<f32>; LANES]] =
+            unsafe { std::slice::from_raw_parts_mut(wide.as_mut_ptr().cast(), count) };
+        #[allow(clippy::needless_range_loop, reason = "`lane` counts along each row, not over the rows")]
+        for lane in 0..LANES {
+            let (kept, mut written) = (value(lane).kept(), 0);
+            let put = &mut inline!(|channel| {
+                rows[written][lane].write(channel);
+                written += 1;
+            });
+            kept.unwrap_or(assemble(inline!(|_| 0.0))).to_channels(put);
+            if T::Kept::LEN > 0 {
+                put(f32::from(u8::from(kept.is_some())));
+            }
+            assert!(written == count, "`to_channels` gives one float for each channel");
+        }
+    }
+
+    /// The value in `lane`. A discarded lane holds zeros.
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> T::Value {
+        assemble(inline!(|i| self.rows.as_ref()[i].0[lane]))
+    }
+
+    /// Applies `f` to the value in each lane; see [`from_fn`](Self::from_fn).
+    #[inline]
+    pub fn map<U: Output>(&self, f: impl Fn(T::Value) -> U) -> Wide<U> {
+        Wide::from_fn(inline!(|lane| f(self.get(lane))))
+    }
+}
+
+impl<T: Channels> Wide<T> {
+    /// The same value in every lane.
+    #[inline]
+    pub fn splat(value: T) -> Self {
+        let mut lanes = Self::ZERO;
+        scatter(value, |i, channel| lanes.rows.as_mut()[i] = Row([channel; LANES]));
+        lanes
+    }
+
+    /// Adds `term(lane)` to each lane, for a sum over lights or over a filter's taps.
+    #[inline]
+    pub fn accumulate(&mut self, term: impl Fn(usize) -> T)
+    where
+        T: std::ops::Add<Output = T>,
+    {
+        *self = Self::from_fn(inline!(|lane| self.get(lane) + term(lane)));
+    }
+
+    /// The value in each lane.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = T> {
+        (0..LANES).map(|lane| self.get(lane))
+    }
+}
+
+impl Wide<f32> {
+    /// The largest value in any lane, for skipping a stage that no lane needs. NaNs do not count.
+    #[inline]
+    pub fn largest(&self) -> f32 {
+        self.rows[0].range().1
+    }
+}
+
+impl<T: Channels> Deref for Wide<T> {
+    type Target = T::Fields;
+
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    fn deref(&self) -> &T::Fields {
+        const { assert!(size_of::<Self>() == size_of::<T::Fields>()) };
+        // SAFETY: both types are nothing but rows, and as many of them.
+        unsafe { &*ptr::from_ref(self).cast() }
+    }
+}
+
+impl<T: Channels> DerefMut for Wide<T> {
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    fn deref_mut(&mut self) -> &mut T::Fields {
+        const { assert!(size_of::<Self>() == size_of::<T::Fields>()) };
+        // SAFETY: as in `deref`.
+        unsafe { &mut *ptr::from_mut(self).cast() }
+    }
+}
+
+impl<T: Channels> std::fmt::Debug for Wide<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}

@@ -1,0 +1,60 @@
+//! Every trick that leans on how LLVM behaves. None changes a result, so if LLVM changes only speed is lost.
+//! `docs/performance.md` has what each gains.
+
+use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
+
+/// Marks a closure `#[inline(always)]`, where it is passed to a function.
+///
+/// A scalar shader runs in SIMD lanes only if all that it calls is compiled into it. The compiler does that by itself
+/// for a closure that is called in one place, and needs telling for a large one that is called in several.
+///
+/// ```
+/// # use raster_scene::inline;
+/// let squares = [1.0, 2.0].map(inline!(|x: f32| x * x));
+/// let cube = inline!(|x: f32| x * x * x);
+/// assert_eq!(squares.map(cube), [1.0, 64.0]);
+/// ```
+#[macro_export]
+macro_rules! inline {
+    ($closure:expr) => {{
+        #[inline(always)]
+        $closure
+    }};
+}
+
+/// A function that calls a closure, by way of which a scalar shader of any size is compiled into its loop.
+///
+/// The compiler inlines a large function only if that has a single caller, and the loop exists once for each
+/// instruction set. So all of them call `call`, which is the one caller. It would itself be inlined first, and so
+/// spoil that, if the compiler could see at once where the pointer leads; the loop hides that for long enough.
+#[inline(always)]
+pub fn only_caller<A, T, F: Fn(A) -> T>() -> fn(&F, A) -> T {
+    #[inline(always)]
+    fn call<A, T, F: Fn(A) -> T>(closure: &F, argument: A) -> T {
+        closure(argument)
+    }
+    let mut pointer: fn(&F, A) -> T = |_, _| unreachable!();
+    for _ in 0..2 {
+        pointer = call;
+    }
+    pointer
+}
+
+/// Replaces the `chosen` lanes of `stored` by those of `new`.
+///
+/// A choice between floats would be compiled to a masked store, which is very slow on AMD's AVX2.
+#[inline(always)]
+pub fn overwrite<S: Simd>(stored: &mut [f32; 16], chosen: mask32x16<S>, new: f32x16<S>) {
+    let old: u32x16<S> = f32x16::load_array_ref(new.simd, stored).bitcast();
+    chosen.select(new.bitcast::<u32x16<S>>(), old).bitcast::<f32x16<S>>().store_array(stored);
+}
+
+/// `index.clamp(0, last)`, for a `last` that is not negative, in the form that makes the quickest gather.
+#[inline(always)]
+pub(crate) fn clamp_index(index: i32, last: i32) -> usize {
+    // Without a quick gather instruction, the compiler works out an address one lane at a time, and so too
+    // everything that went into it, back to the last branch. This is that branch.
+    let index = if index as u32 > last as u32 { index.min(last).max(0) } else { index };
+    // This changes nothing, but shows the compiler that 31 bits do, so that one gather reads 16 lanes, not 8.
+    (index & (i32::MAX >> ((last | 1).leading_zeros() - 1))) as usize
+}
