@@ -66,7 +66,7 @@ fn check(args: &Args) -> Result<bool> {
     let marks = examiner.mark(chosen(args)?)?;
     say!("{}", if args.json { report::json(&marks) } else { report::text(&marks) });
     if let Some(path) = &args.report {
-        raster::io::write_file(path, report::html(&marks).as_bytes())?;
+        course::viewer::uninterrupted(|| raster::io::write_file(path, report::html(&marks).as_bytes()))?;
         remark!("wrote {}", path.display());
     }
     Ok(marks.iter().all(|marked| marked.mark == Mark::Right))

@@ -1,8 +1,11 @@
 //! Assignment 1, model, view and projection: `cargo run --example task1`
+//!
+//! The matrices are derived in `crates/textbook/src/transform.rs`.
 
 use std::path::PathBuf;
 
 use course::{Stage, viewer};
+use homework::pictures::{self, TRIANGLES};
 use raster::prelude::*;
 
 /// Draws a triangle's edges. In the window, A and D turn it, dragging orbits, the wheel zooms and Esc quits.
@@ -30,17 +33,14 @@ fn main() -> std::process::ExitCode {
 
         let axis = direction(axis)?;
         let stage = Stage { angle: rotate.unwrap_or(angle), ..Stage::new("task1", 5.0) };
-        if flags.mine.wanted {
-            return course::mine::task1(stage, &flags, *axis);
+        if let Some(answers) = flags.task.answers() {
+            return stage.show_image(&flags, |view| pictures::wireframe(&answers, view, *axis));
         }
 
-        let triangle =
-            Mesh::from_triangles([[vec3(2.0, 0.0, -2.0), vec3(0.0, 2.0, -2.0), vec3(-2.0, 0.0, -2.0)]]);
-
+        let triangle = Mesh::from_triangles([TRIANGLES[0].0]);
         stage.show(&flags, |view, pass| {
-            let model = rotation(axis, view.angle);
-            let model_to_clip = view.camera.view_to_clip() * view.camera.world_to_view() * model;
-            let vertex = move |&corner: &Vec3| (apply(&model_to_clip, corner), ());
+            let mvp = view.camera.view_to_clip() * view.camera.world_to_view() * rotation(axis, view.angle);
+            let vertex = move |&corner: &Vec3| (apply(&mvp, corner), ());
             pass.draw(Geometry::wireframe(&triangle, 1.0), vertex, |_| Rgb::WHITE);
         })
     })

@@ -1,6 +1,9 @@
 //! Assignment 2, the depth buffer: `cargo run --example task2 -- --aa ssaa2x2`
+//!
+//! The inside test and the z-test are in `crates/textbook/src/rasterizer.rs`.
 
-use course::Stage;
+use course::{Colored, Stage};
+use homework::pictures::{self, TRIANGLES};
 use raster::prelude::*;
 
 /// Fills two overlapping triangles. In the window, A and D turn them, dragging orbits and the wheel zooms.
@@ -16,24 +19,25 @@ fn main() -> std::process::ExitCode {
     course::main(|Args { file, mut flags }| {
         flags.start(file)?;
         let stage = Stage::new("task2", 5.0);
-        if flags.mine.wanted {
-            return course::mine::task2(stage, &flags);
+        if flags.task.textbook {
+            return stage.show_textbook(&flags, |view, frame| {
+                let model = textbook::transform::model_matrix(view.angle.to_degrees());
+                let mvp = view.projection_matrix() * view.view_matrix() * model;
+                for (corners, color) in TRIANGLES {
+                    frame.draw_triangle(corners.map(|corner| mvp * corner.push(1.0)), |_| color);
+                }
+            });
+        }
+        if let Some(answers) = flags.task.answers() {
+            return stage.show_image(&flags, |view| pictures::two_triangles(&answers, view));
         }
 
-        let (green, blue) = (Rgb::new(217.0, 238.0, 185.0) / 255.0, Rgb::new(185.0, 217.0, 238.0) / 255.0);
-        // The nearer one is drawn first, so only the depth test can keep it in front.
-        let triangles = Mesh::from_triangles([
-            [vec3(2.0, 0.0, -2.0), vec3(0.0, 2.0, -2.0), vec3(-2.0, 0.0, -2.0)].map(|corner| (corner, green)),
-            [vec3(3.5, -1.0, -5.0), vec3(2.5, 1.5, -5.0), vec3(-1.0, 0.5, -5.0)].map(|corner| (corner, blue)),
-        ]);
-
+        // The nearer one is drawn first, so only the z-test can keep it in front.
+        let mesh =
+            Mesh::from_triangles(TRIANGLES.map(|(corners, color)| corners.map(|corner| (corner, color))));
         stage.show(&flags, |view, pass| {
-            let model_to_clip = view.camera.world_to_clip() * rotation(Vec3::z_axis(), view.angle);
-            pass.draw(
-                &triangles,
-                move |&(corner, color)| (apply(&model_to_clip, corner), color),
-                |color| **color,
-            );
+            let mvp = view.camera.world_to_clip() * rotation(Vec3::z_axis(), view.angle);
+            pass.draw(&mesh, move |&(corner, color)| (apply(&mvp, corner), Colored { color }), |f| f.color);
         })
     })
 }

@@ -1,62 +1,80 @@
 //! Assignment 5, Whitted ray tracing: `cargo run --example task5`
+//!
+//! The algorithm is derived in `crates/textbook/src/whitted.rs`. This file is the scene.
 
-use course::{
-    Traced,
-    mine::{self, Mine},
-    viewer,
+use course::Stage;
+use homework::{
+    Answers,
+    pictures::{self, SKY},
 };
 use raster::{Illumination, brdf::Lambert, prelude::*};
-use raster_trace::{
-    Bsdf, Environment, Interaction, Material, Scene, Shape, Sphere, Surface, Triangle, Whitted,
-};
+use raster_trace::{Bsdf, Environment, Interaction, Material, Scene, Sphere, Surface, Triangle, Whitted};
+use textbook::{shaders::PointLight, whitted};
 
 /// Traces a matt ball and a glass one over a chequered floor. In the window, dragging orbits and the wheel zooms.
 #[derive(clap::Parser)]
 struct Args {
     #[command(flatten)]
-    flags: viewer::Flags,
-    #[command(flatten)]
-    mine: Mine,
-    // Every task takes this flag, but this scene needs no files.
-    #[command(flatten)]
-    _models: course::Models,
+    flags: course::TraceFlags,
 }
 
+/// Each ball's centre and radius.
+const MATT: (Vec3, f32) = (vec3(-1.0, 0.0, -12.0), 2.0);
+const GLASS: (Vec3, f32) = (vec3(0.5, -0.5, -8.0), 1.5);
+const BLUE: Rgb = Rgb::new(0.6, 0.7, 0.8);
+const LIGHTS: [Vec3; 2] = [vec3(-20.0, 70.0, 20.0), vec3(30.0, 50.0, -12.0)];
+
 fn main() -> std::process::ExitCode {
-    course::main(|Args { flags, mine, .. }| {
-        flags.start()?;
-        let traced = Traced { name: "task5", eye: Vec3::zeros(), distance: 10.0 };
-        let whitted = Whitted { max_depth: 5, shade };
-        if mine.wanted {
-            let scene = scene(mine::triangle);
-            return mine::task5(traced, &flags, &|ray| whitted.radiance(&scene, ray));
+    course::main(|Args { flags }| {
+        let (flags, stage) = (flags.start()?, Stage::traced("task5", Vec3::zeros()));
+        if let Some(answers) = flags.task.answers() {
+            let scene = textbook_scene(answers);
+            return stage.show_image(&flags, |view| pictures::whitted(&answers, view, &scene));
         }
-        let scene = scene(Triangle);
-        traced.show(&flags, |camera, width, height| whitted.render(&scene, camera, width, height))
+        let (scene, tracer) = (scene(), Whitted { max_depth: 5, shade });
+        stage.show_image(&flags, |view| tracer.render(&scene, &view.camera, view.size.0, view.size.1))
     })
 }
 
-fn scene<T: Shape + 'static>(triangle: fn([Vertex; 3]) -> T) -> Scene {
-    let corner = |u: f32, v: f32| Vertex {
-        position: vec3(10.0 * u - 5.0, -3.0, -6.0 - 10.0 * v),
+fn floor() -> [[Vertex; 3]; 2] {
+    let corner = |uv: Vec2| Vertex {
+        position: vec3(10.0 * uv.x - 5.0, -3.0, -6.0 - 10.0 * uv.y),
         normal: Vec3::y(),
-        uv: vec2(u, v),
+        uv,
     };
-    // As shapes rather than as a mesh, the two triangles are intersected by `moller_trumbore`.
-    Scene::builder()
-        .shape(triangle([corner(0.0, 0.0), corner(1.0, 0.0), corner(0.0, 1.0)]), Material::pattern(chequers))
-        .shape(triangle([corner(1.0, 0.0), corner(1.0, 1.0), corner(0.0, 1.0)]), Material::pattern(chequers))
-        .shape(Sphere::new(vec3(-1.0, 0.0, -12.0), 2.0), Material::lambert(Rgb::new(0.6, 0.7, 0.8)))
-        .shape(Sphere::new(vec3(0.5, -0.5, -8.0), 1.5), Material::glass(1.5))
-        .lights([vec3(-20.0, 70.0, 20.0), vec3(30.0, 50.0, -12.0)].map(|at| Light::point(at, Rgb::gray(0.5))))
-        .environment(Environment::uniform(Rgb::new(0.235_294, 0.674_51, 0.843_137)))
-        .build()
+    let [a, b, c, d] = [vec2(0.0, 0.0), vec2(1.0, 0.0), vec2(1.0, 1.0), vec2(0.0, 1.0)].map(corner);
+    [[a, b, d], [b, c, d]]
 }
 
-fn chequers(surface: &Surface) -> Bsdf {
-    let odd = surface.uv.map(|x| (5.0 * x).fract() > 0.5);
-    let color = if odd.x != odd.y { Rgb::new(0.937, 0.937, 0.231) } else { Rgb::new(0.815, 0.235, 0.031) };
-    Bsdf::Lambert(Lambert::new(color))
+fn chequers(uv: Vec2) -> Rgb {
+    let odd = uv.map(|x| (5.0 * x).fract() > 0.5);
+    if odd.x != odd.y { Rgb::new(0.937, 0.937, 0.231) } else { Rgb::new(0.815, 0.235, 0.031) }
+}
+
+/// The floor is hit by the answers' `ray_triangle`.
+fn textbook_scene(answers: Answers) -> whitted::Scene {
+    let phong = |color| whitted::Material::Phong { color, kd: 0.8, ks: 0.2 };
+    let mut objects = vec![
+        (whitted::sphere(MATT.0, MATT.1), phong(|_| BLUE)),
+        (whitted::sphere(GLASS.0, GLASS.1), whitted::Material::Glass { ior: 1.5 }),
+    ];
+    objects
+        .extend(floor().map(|corners| (whitted::triangle(corners, answers.ray_triangle), phong(chequers))));
+    let lights = LIGHTS.map(|position| PointLight { position, intensity: Rgb::gray(0.5) }).into();
+    whitted::Scene { objects, lights, background: SKY }
+}
+
+/// The same for the library.
+fn scene() -> Scene {
+    let pattern = || Material::pattern(|at: &Surface| Bsdf::Lambert(Lambert::new(chequers(at.uv))));
+    Scene::builder()
+        .shape(Triangle(floor()[0]), pattern())
+        .shape(Triangle(floor()[1]), pattern())
+        .shape(Sphere::new(MATT.0, MATT.1), Material::lambert(BLUE))
+        .shape(Sphere::new(GLASS.0, GLASS.1), Material::glass(1.5))
+        .lights(LIGHTS.map(|position| Light::point(position, Rgb::gray(0.5))))
+        .environment(Environment::uniform(SKY))
+        .build()
 }
 
 /// The hand-out's Phong formula, for one light that the point can see.

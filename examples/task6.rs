@@ -1,10 +1,16 @@
 //! Assignment 6, the bounding volume hierarchy: `cargo run --example task6 -- --split median`
+//!
+//! The tree is derived in `crates/textbook/src/bvh.rs`.
 
 use std::{path::PathBuf, time::Instant};
 
 use course::{
-    Traced,
+    Stage, TaskFlags, View,
     viewer::{self, say},
+};
+use homework::{
+    Answers, Mark,
+    pictures::{self, BVH_LIGHTS, SKY},
 };
 use raster::{Result, prelude::*};
 use raster_trace::{
@@ -13,9 +19,8 @@ use raster_trace::{
     pixel_ray,
 };
 use rayon::prelude::*;
+use textbook::bvh::TRIANGLE_TESTS;
 
-const SKY: Rgb = Rgb::new(0.235_294, 0.674_51, 0.843_137);
-const LIGHTS: [Vec3; 2] = [vec3(-20.0, 70.0, 20.0), vec3(20.0, 70.0, 20.0)];
 const EYE: Vec3 = vec3(-1.0, 5.0, 10.0);
 
 /// Casts rays at a model through a BVH, and prints what that cost. In the window, dragging orbits and the
@@ -32,43 +37,46 @@ struct Args {
     ]))]
     split: Split,
     #[command(flatten)]
-    flags: viewer::Flags,
-    #[command(flatten)]
-    models: course::Models,
-    #[command(flatten)]
-    mine: course::mine::Mine,
+    flags: course::TraceFlags,
 }
 
-fn main() -> std::process::ExitCode {
-    course::main(|args: Args| {
-        args.flags.start()?;
-        let mesh = model(&args)?;
-        let traced = Traced { name: "task6", eye: EYE, distance: EYE.z };
-        if args.mine.wanted {
-            return course::mine::task6(traced, &args.flags, &mesh, args.split);
-        }
+/// Draws the picture, and says what it tested.
+type Tracer<'a> = Box<dyn Fn(&View) -> Result<(Image<Rgb>, String)> + 'a>;
 
+fn main() -> std::process::ExitCode {
+    course::main(|Args { model, split, flags }| {
+        let flags = flags.start()?;
+        let (mesh, answers) = (open(model, &flags.task)?, flags.task.answers());
+        // Until the student has written `sah_split`, their tree is halved.
+        let sah = split == Split::Sah && answers.is_none_or(|answers| has_sah(&answers));
         let start = Instant::now();
-        let bvh = TriangleBvh::of_mesh(&mesh, args.split);
-        say!("build: {:.2} ms for {} triangles", start.elapsed().as_secs_f64() * 1e3, mesh.triangles.len());
+        let tracer = match answers {
+            Some(answers) => textbook_tracer(&answers, &mesh, sah)?,
+            None => library_tracer(&mesh, split),
+        };
+        let (time, how) = (start.elapsed().as_secs_f64() * 1e3, if sah { "SAH" } else { "median split" });
+        say!("build: {time:.2} ms for {} triangles, by {how}", mesh.triangles.len());
 
         let mut first = true;
-        traced.show(&args.flags, |camera, width, height| {
-            let mut image = Image::new(width, height, SKY)?;
+        Stage::traced("task6", EYE).show_image(&flags, |view| {
             let start = Instant::now();
-            let Work { boxes, triangles } = trace(&mesh, &bvh, camera, &mut image);
+            let (image, tested) = tracer(view)?;
             if std::mem::take(&mut first) {
-                say!("trace: {:.2} ms", start.elapsed().as_secs_f64() * 1e3);
-                say!("tested: {boxes} boxes, {triangles} triangles");
+                say!("trace: {:.2} ms\ntested: {tested}", start.elapsed().as_secs_f64() * 1e3);
             }
             Ok(image)
         })
     })
 }
 
-fn model(args: &Args) -> Result<Mesh> {
-    let usual = || Mesh::open(args.models.choose("cow.obj", "bunny/bunny.obj"));
-    Ok(match (&args.model, &args.models.folder) {
+fn has_sah(answers: &Answers) -> bool {
+    let bonus = homework::exercises().into_iter().find(|exercise| exercise.name == "sah_split");
+    bonus.is_some_and(|bonus| !matches!(bonus.mark(answers), Mark::NotStarted(_)))
+}
+
+fn open(model: Option<PathBuf>, flags: &TaskFlags) -> Result<Mesh> {
+    let usual = || Mesh::open(flags.file("cow.obj", "bunny/bunny.obj"));
+    Ok(match (model, &flags.models) {
         (Some(path), _) => fitted(Mesh::open(path)?),
         (None, Some(_)) => usual()?.transformed(&scale(60.0)),
         (None, None) => fitted(usual()?.transformed(&rotation(Vec3::y_axis(), degrees(-60.0)))),
@@ -80,28 +88,40 @@ fn fitted(mesh: Mesh) -> Mesh {
     mesh.fitted(vec3(EYE.x, EYE.y, 0.0), 10.0)
 }
 
-/// Casts one ray through the centre of each pixel, with rows on different threads.
-fn trace(mesh: &Mesh, bvh: &TriangleBvh, camera: &Camera, image: &mut Image<Rgb>) -> Work {
-    let size = image.size();
-    let trace_row = |(y, row): (usize, &mut [Rgb])| {
-        let mut work = Work::default();
-        let ray = |x| pixel_ray(camera, size, vec2(x as f32 + 0.5, y as f32 + 0.5));
-        shade(mesh, bvh, &(0..size.0).map(ray).collect::<Vec<_>>(), row, &mut work);
-        work
-    };
-    image.pixels_mut().par_chunks_mut(size.0).enumerate().map(trace_row).sum()
+fn textbook_tracer<'a>(answers: &Answers, mesh: &Mesh, sah: bool) -> Result<Tracer<'a>> {
+    let scene = pictures::matt_model(answers, mesh, sah)?;
+    Ok(Box::new(move |view| {
+        rayon::broadcast(|_| TRIANGLE_TESTS.set(0));
+        let image = pictures::whitted(&Answers::key(), view, &scene)?;
+        Ok((image, format!("{} triangles", rayon::broadcast(|_| TRIANGLE_TESTS.get()).iter().sum::<u64>())))
+    }))
+}
+
+/// Casts one ray through the centre of each pixel, a row at a time, with rows on different threads.
+fn library_tracer(mesh: &Mesh, split: Split) -> Tracer<'_> {
+    let bvh = TriangleBvh::of_mesh(mesh, split);
+    Box::new(move |&View { camera, size, .. }| {
+        let mut image = Image::new(size.0, size.1, SKY)?;
+        let trace_row = |(y, row): (usize, &mut [Rgb])| {
+            let ray = |x| pixel_ray(&camera, size, vec2(x as f32 + 0.5, y as f32 + 0.5));
+            shade(mesh, &bvh, &Vec::from_iter((0..size.0).map(ray)), row)
+        };
+        let Work { boxes, triangles } =
+            image.pixels_mut().par_chunks_mut(size.0).enumerate().map(trace_row).sum();
+        Ok((image, format!("{boxes} boxes, {triangles} triangles")))
+    })
 }
 
 /// The hand-out's shading: flat and matt, from each light that the point can see.
-fn shade(mesh: &Mesh, bvh: &TriangleBvh, rays: &[Ray], row: &mut [Rgb], work: &mut Work) {
-    let (mut shadow_rays, mut gains) = (Vec::new(), Vec::new());
-    for (x, hit) in bvh.intersect_each(rays, work).into_iter().enumerate() {
+fn shade(mesh: &Mesh, bvh: &TriangleBvh, rays: &[Ray], row: &mut [Rgb]) -> Work {
+    let (mut work, mut shadow_rays, mut gains) = (Work::default(), Vec::new(), Vec::new());
+    for (x, hit) in bvh.intersect_each(rays, &mut work).into_iter().enumerate() {
         let Some(hit) = hit else { continue };
         row[x] = Rgb::BLACK;
         let corners = mesh.triangles[hit.piece as usize].map(|i| mesh.vertices[i as usize].position);
         let surface = Triangle::new(corners).surface(&rays[x], hit);
         let normal = surface.normal * -surface.normal.dot(&rays[x].direction).signum();
-        for light in LIGHTS {
+        for light in BVH_LIGHTS {
             let cosine = normal.dot(&unit(light - surface.position));
             if cosine > 0.0 {
                 shadow_rays.push(Ray::between(surface.lifted(normal), light));
@@ -109,7 +129,8 @@ fn shade(mesh: &Mesh, bvh: &TriangleBvh, rays: &[Ray], row: &mut [Rgb], work: &m
             }
         }
     }
-    for ((x, gain), blocked) in gains.into_iter().zip(bvh.blocks_each(&shadow_rays, work)) {
+    for ((x, gain), blocked) in gains.into_iter().zip(bvh.blocks_each(&shadow_rays, &mut work)) {
         row[x] += if blocked { 0.0 } else { gain };
     }
+    work
 }

@@ -1,7 +1,11 @@
 //! Assignment 7, path tracing: `cargo run --example task7 -- --spp 1024`
+//!
+//! `radiance` and next-event estimation are derived in `crates/textbook/src/path_tracer.rs`.
 
 use course::viewer::{self, Progressive, named};
+use homework::pictures::{Contents, Paths};
 use raster::prelude::*;
+
 use raster_trace::{PathTracer, Scene, cornell};
 
 /// Path-traces the Cornell box. Ctrl-C, or closing the window, saves the picture so far.
@@ -14,7 +18,7 @@ struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// The most bounces: 0 shows only the lamp, and 1 adds direct light [default: no limit]
-    #[arg(long, value_name = "N", conflicts_with = "wanted")]
+    #[arg(long, value_name = "N", conflicts_with_all = ["mine", "textbook"])]
     max_depth: Option<u32>,
     /// What stands in the room: the two blocks, or a metal and a glass ball
     #[arg(long, default_value = "cornell", ignore_case = true, value_parser = named(&[
@@ -23,59 +27,52 @@ struct Args {
     ]))]
     scene: Contents,
     #[command(flatten)]
-    flags: viewer::Flags,
-    #[command(flatten)]
-    mine: course::mine::Mine,
-    // The room is built from the same measurements as the course's files, so it needs none of them.
-    #[command(flatten)]
-    _models: course::Models,
+    flags: course::TraceFlags,
 }
 
-#[derive(Clone, Copy)]
-enum Contents {
-    Blocks,
-    Spheres,
-}
-
-struct Render {
-    scene: Scene,
-    tracer: PathTracer,
+enum Render {
+    Library(Box<Scene>, Box<PathTracer>),
+    Textbook(Box<Paths>),
 }
 
 impl Progressive for Render {
     fn refine(&mut self, spp: u32) {
-        self.tracer.refine(&self.scene, spp);
+        match self {
+            Self::Library(scene, tracer) => tracer.refine(scene, spp),
+            Self::Textbook(paths) => paths.refine(spp),
+        }
     }
 
     fn image(&self) -> Image<Rgb> {
-        self.tracer.image()
+        match self {
+            Self::Library(_, tracer) => tracer.image(),
+            Self::Textbook(paths) => paths.image(),
+        }
     }
 
+    /// The course brightens with the power 0.6 rather than with sRGB's curve.
     fn develop(&self, light: &Image<Rgb>) -> Picture {
-        develop(light)
+        light.map(|color| color.map(|x| fast::pow(x, 0.6))).encode(Encoding::Linear)
     }
-}
-
-/// The course brightens with the power 0.6 rather than with sRGB's curve.
-fn develop(light: &Image<Rgb>) -> Picture {
-    light.map(|color| color.map(|x| fast::pow(x, 0.6))).encode(Encoding::Linear)
 }
 
 fn main() -> std::process::ExitCode {
-    course::main(|Args { spp, seed, max_depth, scene, flags, mine, .. }| {
-        flags.start()?;
-        let (width, height) = flags.size.unwrap_or((784, 784));
-        let scene = match scene {
-            Contents::Blocks => cornell::blocks(),
-            Contents::Spheres => cornell::spheres(),
+    course::main(|Args { spp, seed, max_depth, scene, flags }| {
+        let (flags, spheres) = (flags.start()?, scene == Contents::Spheres);
+        let (width, height) = flags.raster.common.size.unwrap_or((784, 784));
+        let mut render = if let Some(answers) = flags.task.answers() {
+            // The student's `radiance` need not know glass.
+            let contents = if spheres && flags.task.mine { Contents::MetalSpheres } else { scene };
+            Render::Textbook(Paths::new(&answers, contents, (width, height), seed)?.into())
+        } else {
+            let camera = cornell::camera(width as f32 / height as f32)?;
+            let tracer =
+                PathTracer::new(camera, width, height)?.seed(seed).max_depth(max_depth.unwrap_or(u32::MAX));
+            Render::Library(
+                if spheres { cornell::spheres() } else { cornell::blocks() }.into(),
+                tracer.into(),
+            )
         };
-        let camera = cornell::camera(width as f32 / height as f32)?;
-        if mine.wanted {
-            let mut render = course::mine::Paths::new(scene, camera, (width, height), seed, develop)?;
-            return viewer::refine("task7_mine", &flags, spp, &mut render);
-        }
-        let tracer =
-            PathTracer::new(camera, width, height)?.seed(seed).max_depth(max_depth.unwrap_or(u32::MAX));
-        viewer::refine("task7", &flags, spp, &mut Render { scene, tracer })
+        viewer::refine(&flags.task.name("task7"), &flags.raster.common, spp, &mut render)
     })
 }

@@ -3,9 +3,12 @@
 use std::path::PathBuf;
 
 use course::viewer::{self, remark};
+use homework::pictures::Shader;
 use raster::{Error, Result, prelude::*, texture::Linear8};
 
-pub const SHADERS: [&str; 5] = ["normal", "phong", "texture", "bump", "displacement"];
+pub const NAMES: [&str; 5] = ["normal", "phong", "texture", "bump", "displacement"];
+pub const SHADERS: [Shader; 5] =
+    [Shader::Normal, Shader::Phong, Shader::Texture, Shader::Bump, Shader::Displacement];
 
 /// Shades a cow. In the window, 1 to 5 pick the shader, A and D turn it, dragging orbits and the wheel zooms.
 #[derive(clap::Parser)]
@@ -60,17 +63,25 @@ impl Args {
             [file, name] => (Some(file), name.as_str()),
             _ => (None, "phong"),
         };
-        let shader = SHADERS.iter().position(|known| known.eq_ignore_ascii_case(name));
+        let shader = NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
         let unknown =
-            || Error::Invalid(format!("there is no shader `{name}`; choose from {}", SHADERS.join(", ")));
+            || Error::Invalid(format!("there is no shader `{name}`; choose from {}", NAMES.join(", ")));
         let shader = shader.ok_or_else(unknown)?;
+        if self.flags.task.textbook && !matches!(self.filter, Filter::Nearest | Filter::Bilinear) {
+            return Err(Error::Invalid(
+                "the textbook has no mipmaps; use --filter nearest or bilinear".into(),
+            ));
+        }
         self.flags.start(file.map(PathBuf::from))?;
-        Ok((shader, self.open(self.displace_vertices || !["normal", "phong"].contains(&SHADERS[shader]))?))
+        Ok((
+            shader,
+            self.open(self.displace_vertices || !matches!(SHADERS[shader], Shader::Normal | Shader::Phong))?,
+        ))
     }
 
     fn open(&self, needs_uv: bool) -> Result<Files> {
         let path = |given: &Option<PathBuf>, ours, theirs| {
-            given.clone().unwrap_or(self.flags.models.choose(ours, theirs))
+            given.clone().unwrap_or(self.flags.task.file(ours, theirs))
         };
         let model = path(&self.model, "cow.obj", "spot/spot_triangulated_good.obj");
         let albedo = path(&self.texture, "cow.png", "spot/spot_texture.png");
@@ -88,7 +99,7 @@ impl Args {
 
     /// The model where the hand-out's camera expects it.
     fn placed(&self, mut mesh: Mesh) -> Mesh {
-        if self.model.is_none() && self.flags.models.folder.is_none() {
+        if self.model.is_none() && self.flags.task.models.is_none() {
             // Our cow faces +z, as most models do, but the course's Spot faces −z.
             mesh = mesh.transformed(&stretch(vec3(-1.0, 1.0, -1.0)));
         }

@@ -1,25 +1,29 @@
 //! Assignment 3, shading: `cargo run --example task3 -- texture`
 //!
-//! The shaders are in `crates/raster/src/shaders.rs`. This file is the scene, with the hand-out's quirks.
+//! The shaders are derived in `crates/textbook/src/shaders.rs`. This file is the scene, with the hand-out's quirks.
 
 mod args;
 
-use args::{Args, Files, SHADERS};
+use args::{Args, Files, NAMES, SHADERS};
 use course::{Stage, View};
+use homework::pictures::{Shader, Shading};
 use raster::{
     prelude::*,
     shaders::{Lighting, Relief},
+    texture::Linear8,
 };
-
-const BROWN: Rgb = Rgb::new(148.0 / 255.0, 121.0 / 255.0, 92.0 / 255.0);
+use textbook::{
+    rasterizer::Framebuffer,
+    shaders::{BROWN, EYE, KH, KN, LIGHTS},
+};
 
 /// The hand-out shades in view space, yet gives the eye its world position, and adds the ambient term
 /// once for each light.
 const LIGHTING: Lighting<2> = Lighting {
     ambient: Rgb::gray(2.0 * 0.05),
     ..Lighting::new(
-        vec3(0.0, 0.0, 10.0),
-        [(vec3(20.0, 20.0, 20.0), Rgb::gray(500.0)), (vec3(-20.0, 20.0, 0.0), Rgb::gray(500.0))],
+        EYE,
+        [(LIGHTS[0].position, LIGHTS[0].intensity), (LIGHTS[1].position, LIGHTS[1].intensity)],
     )
 };
 
@@ -32,57 +36,85 @@ fn main() -> std::process::ExitCode {
         let stage = Stage {
             angle: args.angle,
             step: -10.0,
-            choices: &SHADERS,
+            choices: &NAMES,
             choice,
             texture_size: Some((files.albedo.width(), files.albedo.height())),
             ..Stage::new("task3", 10.0)
         };
-        if args.flags.mine.wanted {
-            return course::mine::task3(
-                stage,
-                &args.flags,
-                files.mesh,
-                [&files.albedo, &files.height_map],
-                args.filter,
-            );
+        // Once the vertices have moved, there is nothing left for the displacement shader to fake.
+        let shader = |view: &View| match SHADERS[view.choice] {
+            Shader::Displacement if args.displace_vertices => Shader::Phong,
+            shader => shader,
+        };
+        let Some(answers) = args.flags.task.answers() else {
+            let draw = if args.filter == Filter::Nearest { draw::<true> } else { draw::<false> };
+            return stage.show(&args.flags, |view, pass| draw(pass, view, shader(view), &files, args.filter));
+        };
+        let [albedo, height_map] =
+            [files.albedo, files.height_map].map(|map| map.to_image().map(|texel| texel.rgb));
+        let (scene, bilinear) =
+            (Shading { mesh: files.mesh, albedo, height_map }, args.filter != Filter::Nearest);
+        if args.flags.task.mine {
+            return stage.show_image(&args.flags, |view| scene.draw(&answers, view, shader(view), bilinear));
         }
-        stage.show(&args.flags, |view, pass| draw(pass, view, &files, &args))
+        stage.show_textbook(&args.flags, |view, frame| {
+            draw_textbook(frame, view, shader(view), &scene, bilinear)
+        })
     })
 }
 
-fn draw<'a>(
+fn draw_textbook(frame: &mut Framebuffer, view: &View, shader: Shader, scene: &Shading, is_bilinear: bool) {
+    use textbook::{shaders::*, transform::axis_rotation};
+    let model = axis_rotation(Vec3::y(), view.angle.to_degrees()) * scale(2.5);
+    let filter = if is_bilinear { bilinear } else { nearest };
+    frame.draw_mesh(&scene.mesh, model, view.view_matrix(), view.projection_matrix(), |point| match shader {
+        Shader::Normal => normal_shader(point),
+        Shader::Phong => phong_shader(point, BROWN),
+        Shader::Texture => texture_shader(point, &scene.albedo, filter),
+        Shader::Bump => bump_normal(point, &scene.height_map, filter).into(),
+        Shader::Displacement => displacement_shader(point, BROWN, &scene.height_map, filter),
+    });
+}
+
+/// The same with the library. Each arm is compiled to SIMD round its shader, so whether the filter is `NEAREST` must
+/// be known by then: a shader that asks would pay for both.
+fn draw<'a, const NEAREST: bool>(
     pass: &mut Pass<'a, Rgb>,
     view: &View,
-    Files { mesh, albedo, height_map }: &'a Files,
-    args: &Args,
+    shader: Shader,
+    files: &'a Files,
+    filter: Filter,
 ) {
-    let model_to_view = view.camera.world_to_view() * rotation(Vec3::y_axis(), view.angle) * scale(2.5);
-    let (normals, view_to_clip) = (normal_matrix(&model_to_view), view.camera.view_to_clip());
-    let place = move |vertex: &Vertex| {
-        let in_view = vertex.transformed(&model_to_view, &normals);
-        (apply(&view_to_clip, in_view.position), in_view)
-    };
-
+    let (Files { mesh, albedo, height_map }, place) = (files, vertex_shader(view));
     let texel = vec2(1.0 / height_map.width() as f32, 1.0 / height_map.height() as f32);
-    let blocky = Relief::with_tangents(inline!(|uv| height(height_map.nearest(uv))), texel, tangents);
-    let smooth = Relief::with_tangents(inline!(|uv| height(height_map.bilinear(uv))), texel, tangents);
-    let show_normal = |_, normal: Vec3| Rgb::from(normal);
-
-    match (SHADERS[view.choice], args.filter) {
-        ("normal", _) => pass.draw(mesh, place, shaders::normal),
-        ("texture", Filter::Nearest) => pass.draw(mesh, place, |f| lit(f, albedo.nearest(f.uv).rgb)),
+    let relief = Relief::with_tangents(inline!(|uv| height::<NEAREST>(height_map, uv)), texel, tangents);
+    match shader {
+        Shader::Normal => pass.draw(mesh, place, shaders::normal),
+        Shader::Phong => pass.draw(mesh, place, brown),
+        Shader::Texture if NEAREST => pass.draw(mesh, place, |f| lit(f, albedo.nearest(f.uv).rgb)),
         // The other filters read many texels, which is quicker as a stage of its own.
-        ("texture", filter) => pass.draw_batches(mesh, place, move |batch| {
+        Shader::Texture => pass.draw_batches(mesh, place, move |batch| {
             let colors = batch.sample(albedo, filter, |v| v.uv);
             batch.map(|f| lit(f, colors.get(f.lane()).rgb))
         }),
-        ("bump", Filter::Nearest) => pass.draw(mesh, place, shaders::bump(blocky, show_normal)),
-        ("bump", _) => pass.draw(mesh, place, shaders::bump(smooth, show_normal)),
-        // Once the vertices have moved, there is nothing left for the displacement shader to fake.
-        (name, _) if name == "phong" || args.displace_vertices => pass.draw(mesh, place, |f| lit(f, BROWN)),
-        (_, Filter::Nearest) => pass.draw(mesh, place, shaders::displacement(blocky, BROWN, LIGHTING)),
-        (_, _) => pass.draw(mesh, place, shaders::displacement(smooth, BROWN, LIGHTING)),
+        Shader::Bump => pass.draw(mesh, place, shaders::bump(relief, |_, normal| normal.into())),
+        Shader::Displacement => pass.draw(mesh, place, shaders::displacement(relief, BROWN, LIGHTING)),
     };
+}
+
+/// Gives a vertex's position in clip space, and the vertex in view space for the fragment shader.
+fn vertex_shader(view: &View) -> impl Fn(&Vertex) -> (Vec4, Vertex) + use<> {
+    let model_to_view = view.camera.world_to_view() * rotation(Vec3::y_axis(), view.angle) * scale(2.5);
+    let (normals, view_to_clip) = (normal_matrix(&model_to_view), view.camera.view_to_clip());
+    move |vertex| {
+        let in_view = vertex.transformed(&model_to_view, &normals);
+        (apply(&view_to_clip, in_view.position), in_view)
+    }
+}
+
+#[inline(always)]
+fn brown(f: &Fragment<Vertex>) -> Rgb {
+    lit(f, BROWN)
 }
 
 /// Blinn-Phong on a surface of this `color`. Being a constant, the lighting is compiled into the shader.
@@ -93,22 +125,21 @@ fn lit(f: &Fragment<Vertex>, color: Rgb) -> Rgb {
 
 /// The hand-out's height: `kₙ` times the length of the texel's RGB, in bytes.
 #[inline(always)]
-fn height(texel: Rgba) -> f32 {
-    const KN: f32 = 0.1;
+fn height<const NEAREST: bool>(map: &Texture<Linear8>, uv: Vec2) -> f32 {
+    let texel = if NEAREST { map.nearest(uv) } else { map.bilinear(uv) };
     KN * 255.0 * Vec3::from(texel.rgb).norm()
 }
 
 /// The hand-out's tangents, times its `kₕ`. They ignore uv, and `t` is not perpendicular to the normal.
 #[inline(always)]
 fn tangents(_: &Fragment<Vertex>, n: Vec3) -> [Vec3; 2] {
-    const KH: f32 = 0.2;
     let s = fast::max((n.x * n.x + n.z * n.z).sqrt(), 1e-20);
     let t = vec3(n.x * n.y / s, s, n.z * n.y / s);
     [t * KH, n.cross(&t) * KH]
 }
 
 /// Real displacement. A coarse mesh is first cut finer, so that it has vertices to show the detail with.
-fn displace(mut mesh: Mesh, height_map: &Texture<raster::texture::Linear8>) -> Mesh {
+fn displace(mut mesh: Mesh, height_map: &Texture<Linear8>) -> Mesh {
     while mesh.triangles.len() < 150_000 {
         mesh = mesh.subdivided();
     }

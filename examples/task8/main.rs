@@ -7,7 +7,11 @@ mod args;
 use std::time::{Duration, Instant};
 
 use args::{Args, MOST_STEPS};
-use course::viewer::{self, App, Event, Key, say};
+use course::{
+    Figure, Flags,
+    viewer::{self, App, Event, Key, say},
+};
+use homework::Answers;
 use raster::{Canvas, Probe, Result, prelude::*};
 use textbook::rope::{Laws, Method, Physics, Rope, Vector};
 
@@ -17,10 +21,7 @@ fn main() -> std::process::ExitCode {
     course::main(|mut args: Args| {
         args.flags.start(None)?;
         let flags = &args.flags.raster;
-        let (width, height) = flags.common.size.unwrap_or((960, 640));
-        let frame = Frame::new(width, height)?.antialias(flags.aa.unwrap_or_default())?;
-        let start =
-            ropes(&args, if args.flags.mine.wanted { course::mine::task8() } else { Laws::default() });
+        let (frame, start) = (args.flags.frame((960, 640))?, ropes(&args));
         let mut swing = Swing {
             ropes: start.clone(),
             start,
@@ -29,6 +30,7 @@ fn main() -> std::process::ExitCode {
             due: Some(Instant::now()),
             frame,
             probe: flags.probe(None),
+            flags: args.flags.clone(),
         };
 
         swing.simulate(args.time.into());
@@ -39,12 +41,16 @@ fn main() -> std::process::ExitCode {
                 _ => say!("{name}: blew up; take more steps (-s) or use heavier nodes (-m)"),
             }
         }
-        viewer::run(&args.flags.mine.name("task8"), &flags.common, flags.frames, Encoding::Linear, &mut swing)
+        viewer::run(&args.flags.task.name("task8"), &flags.common, flags.frames, Encoding::Linear, &mut swing)
     })
 }
 
 /// Two ropes, held level and pinned at their right ends.
-fn ropes(args: &Args, laws: Laws) -> [Rope; 2] {
+fn ropes(args: &Args) -> [Rope; 2] {
+    let Answers {
+        rope_nodes, spring_force, acceleration, explicit_euler, semi_implicit_euler, verlet, ..
+    } = args.flags.task.answers().unwrap_or_else(Answers::key);
+    let laws = Laws { rope_nodes, spring_force, acceleration, explicit_euler, semi_implicit_euler, verlet };
     let gravity = Vector::new(args.gravity[0].into(), args.gravity[1].into());
     let physics = Physics { mass: args.mass, stiffness: args.stiffness, gravity, laws };
     let (drag, loss) = (0.01 * f64::from(args.damping), 0.00005 * f64::from(args.damping));
@@ -62,6 +68,7 @@ struct Swing {
     due: Option<Instant>,
     frame: Frame,
     probe: Probe,
+    flags: Flags,
 }
 
 impl Swing {
@@ -81,19 +88,14 @@ impl App for Swing {
         let zoom = (size.x / 960.0).min(size.y / 640.0);
         let place =
             |p: &Vector| vec4(2.0 * zoom * p.x as f32 / size.x, 2.0 * zoom * p.y as f32 / size.y, 0.0, 1.0);
-        let springs: Vec<_> = (1..self.ropes[0].positions().len() as u32).map(|i| [i - 1, i]).collect();
-        let drawn = self.probe.render(&mut self.frame, canvas, |pass| {
-            pass.defaults().depth_test(DepthTest::Always);
-            for (rope, color) in self.ropes.iter().zip(COLORS) {
-                for geometry in [
-                    Geometry::lines(rope.positions(), &springs, (4.0 * zoom).max(1.0)),
-                    Geometry::points(rope.positions(), (8.0 * zoom).max(1.0)),
-                ] {
-                    pass.draw(geometry, move |node| (place(node), ()), move |_| color);
-                }
-            }
+        let figures = self.ropes.iter().zip(COLORS).flat_map(|(rope, color)| {
+            let nodes: Vec<_> = rope.positions().iter().map(|node| (place(node), color)).collect();
+            [
+                Figure::Polyline(nodes.clone(), (4.0 * zoom).max(1.0)),
+                Figure::Dots(nodes, (8.0 * zoom).max(1.0)),
+            ]
         });
-        drawn.map(drop)
+        course::plot(&Vec::from_iter(figures), &self.flags, &mut self.frame, &mut self.probe, canvas)
     }
 
     fn probe(&mut self) -> Option<&mut Probe> {

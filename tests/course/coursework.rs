@@ -2,12 +2,11 @@
 
 use homework::{
     Answers,
-    pictures::{self, Shader, Shading, Tree, View},
+    pictures::{self, Shader, Shading, View},
 };
 use raster::prelude::*;
 use raster_testkit::*;
-use raster_trace::{Film, Material, PathTracer, Ray, Scene, Shape, Triangle, cornell, pixel_ray};
-use textbook::rope::*;
+use serde_json::Value;
 
 /// Whether the function's body is still its blank and nothing else.
 fn is_blank(task: u8, name: &str) -> bool {
@@ -25,7 +24,7 @@ fn check_marks_every_function_and_succeeds_only_if_all_are_right() {
         .current_dir(&folder)
         .output()
         .unwrap();
-    let json = jzon::parse(&String::from_utf8(output.stdout).unwrap()).unwrap();
+    let json = serde_json::from_slice::<Value>(&output.stdout).unwrap();
     let (page, exercises) =
         (std::fs::read_to_string(folder.path().join("new/marks.html")).unwrap(), homework::exercises());
     assert_eq!(output.status.success(), json["right"] == exercises.len());
@@ -39,8 +38,8 @@ fn check_marks_every_function_and_succeeds_only_if_all_are_right() {
 #[test]
 fn check_marks_what_it_is_asked_to_and_refuses_other_names() {
     let printed = example("check").args(["Task1", "verlet", "--no-bonus", "--json"]).output().unwrap().stdout;
-    let json = jzon::parse(&String::from_utf8(printed).unwrap()).unwrap();
-    let names: Vec<_> = json["exercises"].members().map(|entry| entry["name"].to_string()).collect();
+    let json = serde_json::from_slice::<Value>(&printed).unwrap();
+    let names: Vec<_> = json["exercises"].as_array().unwrap().iter().map(|entry| &entry["name"]).collect();
     assert_eq!(names, ["model_matrix", "projection_matrix", "verlet"]);
     assert!(failure(example("check").arg("task9")).contains("task0 to task8"));
     assert!(failure(example("check").args(["--report", "task1.rs"])).contains(".html"));
@@ -78,7 +77,7 @@ fn mine_points_at_a_blank_in_one_line() {
 fn view(distance: f32, angle: f32, antialias: Antialias) -> View {
     let lens = Camera::perspective(degrees(45.0), 1.0, 0.1, 50.0).unwrap();
     let camera = lens.look_at(Vec3::z() * distance, Vec3::zeros(), Vec3::y()).unwrap();
-    View { camera, angle: degrees(angle), size: (160, 160), antialias }
+    View { camera, angle: degrees(angle), size: (160, 160), antialias, choice: 0 }
 }
 
 #[test]
@@ -92,7 +91,7 @@ fn right_answers_draw_the_pictures_of_the_rasterizing_examples() {
     };
     let (key, plain) = (Answers::key(), Antialias::None);
     // The example turns our cow round, to face the way that Spot does.
-    let shaded = |shader| cow.draw(&key, &view(10.0, 140.0 - 180.0, plain), shader);
+    let shaded = |shader| cow.draw(&key, &view(10.0, 140.0 - 180.0, plain), shader, false);
     for (command, drawn, least) in [
         ("task1 --angle 20", pictures::wireframe(&key, &view(5.0, 20.0, plain), Vec3::z()), 50.0),
         ("task2", pictures::two_triangles(&key, &view(5.0, 0.0, plain)), 40.0),
@@ -100,7 +99,11 @@ fn right_answers_draw_the_pictures_of_the_rasterizing_examples() {
         ("task3 normal", shaded(Shader::Normal), 50.0),
         ("task3 phong", shaded(Shader::Phong), 50.0),
         ("task3 texture", shaded(Shader::Texture), 50.0),
-        ("task3 texture --filter bilinear", shaded(Shader::Bilinear), 50.0),
+        (
+            "task3 texture --filter bilinear",
+            cow.draw(&key, &view(10.0, -40.0, plain), Shader::Texture, true),
+            50.0,
+        ),
         ("task3 bump", shaded(Shader::Bump), 40.0),
         ("task3 displacement", shaded(Shader::Displacement), 40.0),
     ] {
@@ -108,60 +111,5 @@ fn right_answers_draw_the_pictures_of_the_rasterizing_examples() {
         let expected = picture(example(words[0]).args(&words[1..]).args(["--size", "160x160"]));
         let psnr = drawn.unwrap().encode(Encoding::Linear).psnr(&expected).unwrap();
         assert!(psnr >= least, "{command}: {psnr} dB");
-    }
-}
-
-#[test]
-fn right_answers_trace_what_the_library_traces() {
-    let (key, camera) = (Answers::key(), cornell::camera(1.0).unwrap());
-    let (world, mut film) = (pictures::cornell_box(&key, cornell::blocks()), Film::new(24, 24).unwrap());
-    film.expose(1, 256, |corner, sampler| {
-        pictures::path_sample(&key, &world, &pixel_ray(&camera, (24, 24), corner + sampler.pair()), sampler)
-    });
-    let mut tracer = PathTracer::new(camera, 24, 24).unwrap();
-    tracer.refine(&cornell::blocks(), 256);
-    let below_the_lamp =
-        |image: Image<Rgb>| image.pixels()[6 * 24..].iter().map(|pixel| pixel.r).sum::<f32>();
-    let ratio = below_the_lamp(film.image()) / below_the_lamp(tracer.image());
-    assert!((ratio - 1.0).abs() < 0.02, "{ratio}");
-
-    let draw = |sah| {
-        Tree::new(&key, &Mesh::torus(0.4, 24), sah)
-            .unwrap()
-            .draw(&view(4.0, 0.0, Antialias::None).camera, (40, 40))
-    };
-    let ((halved, _), (by_area, _)) = (draw(false).unwrap(), draw(true).unwrap());
-    assert!(halved == by_area && halved[(0, 0)] != halved[(20, 20)]);
-}
-
-#[test]
-fn right_answers_see_a_triangle_where_the_library_does() {
-    let corners = [vec3(-3.0, -1.0, 0.0), vec3(4.0, -2.0, -1.0), vec3(0.3, 3.0, 1.0)];
-    let (key, triangle) = (Answers::key(), Triangle::new(corners));
-    let lens = Camera::perspective(degrees(90.0), 1.5, 0.1, 50.0).unwrap();
-    let camera = lens.look_at(vec3(1.0, 2.0, 4.0), Vec3::zeros(), Vec3::y()).unwrap();
-    let own =
-        Scene::builder().shape(pictures::OwnTriangle(triangle, key), Material::lambert(Rgb::WHITE)).build();
-    let depth = |ray: &Ray| Rgb::gray(own.intersect(ray).map_or(0.0, |at| at.t));
-    let depths = pictures::camera_rays(&key, &camera, (30, 20), &depth).unwrap();
-    for ((x, y), depth) in depths.enumerate() {
-        let hit = triangle.intersect(&pixel_ray(&camera, (30, 20), vec2(x as f32 + 0.5, y as f32 + 0.5)));
-        assert!((depth.r - hit.map_or(0.0, |hit| hit.t)).abs() < 1e-4, "({x}, {y})");
-    }
-    assert!(depths[(15, 10)].r > 0.0);
-}
-
-#[test]
-fn right_answers_swing_the_examples_rope() {
-    for method in
-        [Method::Explicit { drag: 0.5 }, Method::SemiImplicit { drag: 0.1 }, Method::Verlet { loss: 0.01 }]
-    {
-        let [theirs, ours] = [course::mine::laws(Answers::key()), Laws::default()].map(|laws| {
-            let physics = Physics { mass: 2.0, stiffness: 9.0, gravity: Vector::new(0.0, -1.0), laws };
-            let mut rope = Rope::new(Vector::zeros(), Vector::new(5.0, 0.0), 4, physics, method);
-            (0..100).for_each(|_| rope.step(0.02));
-            rope.positions()[3]
-        });
-        assert!((theirs - ours).norm() < 1e-9 && ours.y < -1.0);
     }
 }

@@ -5,5 +5,6 @@ mod curves;
 mod effects;
 mod rasterizing;
 mod ropes;
+mod textbook_flag;
 mod tracing;
 mod windows;

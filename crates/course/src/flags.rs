@@ -1,13 +1,51 @@
-//! The flags of the rasterizing assignments.
+//! The flags that the assignments share.
 
 use std::path::PathBuf;
 
-use raster::{Error, Result};
+use homework::Answers;
+use raster::{Error, Frame, Result};
 use raster_viewer::RasterFlags;
 
-use crate::{Models, mine::Mine};
+use crate::asset;
 
-/// Every rasterizer's flags, with `--models` and `--mine`.
+/// Whose code draws the picture, and whose models.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct TaskFlags {
+    /// Use the course's own models folder (the one that holds spot/ and bunny/) instead of assets/
+    #[arg(long, value_name = "DIR")]
+    pub models: Option<PathBuf>,
+    /// Draw with your own answers, from crates/homework/src/exercises
+    #[arg(long)]
+    pub mine: bool,
+    /// Draw the same picture with the short, slow code in crates/textbook
+    #[arg(long, conflicts_with = "mine")]
+    pub textbook: bool,
+}
+
+impl TaskFlags {
+    /// `theirs` in the course's folder, if one was given, or else `ours` in `assets/`.
+    pub fn file(&self, ours: &str, theirs: &str) -> PathBuf {
+        self.models.as_ref().map_or_else(|| asset(ours), |folder| folder.join(theirs))
+    }
+
+    /// The name of the picture, so that the student's and the textbook's lie beside the library's.
+    pub fn name(&self, task: &str) -> String {
+        let suffix = if self.textbook { "_textbook" } else { "" };
+        format!("{task}{}", if self.mine { "_mine" } else { suffix })
+    }
+
+    /// The student's answers or the textbook's, unless the library is to draw. With the student's, a blank or
+    /// a panic now ends the program with a line that points at it.
+    pub fn answers(&self) -> Option<Answers> {
+        if self.mine {
+            homework::point_at_panics();
+            return Some(homework::mine());
+        }
+        self.textbook.then(Answers::key)
+    }
+}
+
+/// The flags of an assignment that rasterizes.
 #[derive(Clone, Debug, Default, clap::Args)]
 #[group(skip)]
 #[allow(missing_docs)]
@@ -15,15 +53,14 @@ pub struct Flags {
     #[command(flatten)]
     pub raster: RasterFlags,
     #[command(flatten)]
-    pub models: Models,
-    #[command(flatten)]
-    pub mine: Mine,
+    pub task: TaskFlags,
 }
 
 impl Flags {
-    /// `--size`, or else the course's 700x700.
-    pub fn size(&self) -> (usize, usize) {
-        self.raster.common.size.unwrap_or((700, 700))
+    /// A frame as `--size` and `--aa` ask, or else of this `size`.
+    pub fn frame(&self, size: (usize, usize)) -> Result<Frame> {
+        let (width, height) = self.raster.common.size.unwrap_or(size);
+        Frame::new(width, height)?.antialias(self.raster.aa.unwrap_or_default())
     }
 
     pub(crate) fn is_probing(&self) -> bool {
@@ -40,11 +77,28 @@ impl Flags {
             )));
         }
         common.output = common.output.take().or(file);
-        if self.mine.wanted && self.is_probing() {
+        if (self.task.mine || self.task.textbook) && self.is_probing() {
             let remedy =
-                "--inspect and --show look into the library's drawing; leave out --mine, or use println!";
+                "--inspect and --show look into the library's drawing; leave out --mine and --textbook";
             return Err(Error::Invalid(remedy.into()));
         }
         self.raster.common.start()
+    }
+}
+
+/// The flags of an assignment that traces rays.
+#[derive(Clone, Debug, clap::Args)]
+pub struct TraceFlags {
+    #[command(flatten)]
+    common: raster_viewer::Flags,
+    #[command(flatten)]
+    task: TaskFlags,
+}
+
+impl TraceFlags {
+    /// Starts the threads, and returns these flags with the rasterizers' own left unset.
+    pub fn start(self) -> Result<Flags> {
+        self.common.start()?;
+        Ok(Flags { raster: RasterFlags { common: self.common, ..RasterFlags::default() }, task: self.task })
     }
 }

@@ -1,23 +1,23 @@
 //! What the examples share, so that each of them can be its lesson and nothing else.
 
 mod flags;
-pub mod mine;
 mod models;
+mod plot;
 mod showcase;
 mod sketch;
 mod stage;
-mod traced;
 
 pub use raster_viewer::{self as viewer, main};
 
 pub use self::{
-    flags::Flags,
-    models::{Models, asset, standing_cow},
+    flags::{Flags, TaskFlags, TraceFlags},
+    models::{asset, standing_cow},
+    plot::{Colored, Figure, plot},
     showcase::Showcase,
     sketch::Sketch,
-    stage::{Stage, View},
-    traced::Traced,
+    stage::Stage,
 };
+pub use homework::pictures::View;
 
 /// The Rust in the manual is compiled and run by `cargo test`.
 #[cfg(doctest)]

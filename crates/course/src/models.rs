@@ -1,4 +1,4 @@
-//! Finding the examples' files: our own, or the course's.
+//! Finding the examples' files.
 
 use std::path::{Path, PathBuf};
 
@@ -21,19 +21,4 @@ pub fn standing_cow() -> Result<Object> {
     let lift = Vec3::y() * -cow.bounds().min.y;
     cow.parts.iter_mut().flat_map(|part| &mut part.mesh.vertices).for_each(|vertex| vertex.position += lift);
     Ok(Object::new(cow))
-}
-
-/// The `--models` flag.
-#[derive(Clone, Debug, Default, clap::Args)]
-pub struct Models {
-    /// Use the course's own models folder (the one that holds spot/ and bunny/) instead of assets/
-    #[arg(long = "models", value_name = "DIR")]
-    pub folder: Option<PathBuf>,
-}
-
-impl Models {
-    /// `theirs` in the course's folder, if one was given, or else `ours` in `assets/`.
-    pub fn choose(&self, ours: &str, theirs: &str) -> PathBuf {
-        self.folder.as_ref().map_or_else(|| asset(ours), |folder| folder.join(theirs))
-    }
 }

@@ -1,8 +1,10 @@
-//! The camera, the keys and the window of the examples that show real-time effects.
+//! The stage of the examples that show real-time effects.
 
-use raster::{Canvas, Probe, Result, prelude::*};
+use raster::{Result, prelude::*};
 use raster_effects::{Renderer, Scene, Settings};
-use raster_viewer::{App, Event, Key, Orbit, RasterFlags};
+use raster_viewer::{Orbit, RasterFlags};
+
+use crate::{Flags, Stage};
 
 /// How such an example is first seen.
 #[derive(Clone, Copy, Debug)]
@@ -20,65 +22,21 @@ pub struct Showcase<'a> {
 impl Showcase<'_> {
     /// Saves, times or shows `scene(angle)`, as `flags` ask. Space sets the angle turning.
     pub fn show(self, flags: &RasterFlags, scene: impl Fn(Angle) -> Scene) -> Result<()> {
-        let (width, height) = flags.common.size.unwrap_or((1280, 720));
-        let mut app = ShowcaseApp {
-            renderer: Renderer::new(width, height, flags.aa.unwrap_or(Antialias::Msaa4))?,
-            lens: Camera::perspective(degrees(35.0), width as f32 / height as f32, 0.1, 200.0)?,
-            showcase: self,
+        let stage = Stage {
+            size: flags.common.size.unwrap_or((1280, 720)),
+            encoding: Encoding::Srgb,
             orbit: Orbit::from_eye(self.eye, self.target),
-            scene: &scene,
-            choice: 0,
-            angle: 0.0,
-            turning: false,
+            lens: (35.0, 200.0),
+            choices: &Vec::from_iter(self.choices.iter().map(|choice| choice.0)),
+            ..Stage::new(self.name, 1.0)
         };
-        app.renderer.probe = flags.probe(None);
-        raster_viewer::run(self.name, &flags.common, flags.frames, Encoding::Srgb, &mut app)
-    }
-}
-
-struct ShowcaseApp<'a> {
-    showcase: Showcase<'a>,
-    renderer: Renderer,
-    lens: Camera,
-    orbit: Orbit,
-    scene: &'a dyn Fn(Angle) -> Scene,
-    choice: usize,
-    angle: f32,
-    turning: bool,
-}
-
-impl App for ShowcaseApp<'_> {
-    fn draw(&mut self, canvas: Canvas) -> Result<()> {
-        let (scene, camera) = ((self.scene)(degrees(self.angle)), self.orbit.aim(self.lens)?);
-        self.renderer.render(&scene, &camera, &self.showcase.choices[self.choice].1, canvas).map(drop)
-    }
-
-    fn handle(&mut self, event: Event) -> Result<bool> {
-        let Event::Key { key, .. } = event else { return Ok(self.orbit.handle(event)) };
-        match raster_viewer::choice(key, self.showcase.choices.len()) {
-            Some(choice) => self.choice = choice,
-            None => self.turning ^= key == Key::Space,
-        }
-        Ok(true)
-    }
-
-    fn title(&self) -> String {
-        let Showcase { name, choices, .. } = self.showcase;
-        format!("{name} {} | 1 to {} choose, Space turns", choices[self.choice].0, choices.len())
-    }
-
-    fn probe(&mut self) -> Option<&mut Probe> {
-        Some(&mut self.renderer.probe)
-    }
-
-    fn advance(&mut self) {
-        self.angle += 1.0;
-    }
-
-    fn tick(&mut self) -> bool {
-        if self.turning {
-            self.advance();
-        }
-        self.turning
+        let mut renderer = Renderer::new(stage.size.0, stage.size.1, flags.aa.unwrap_or(Antialias::Msaa4))?;
+        stage.run(&Flags { raster: flags.clone(), ..Flags::default() }, &mut |view, probe, canvas| {
+            std::mem::swap(probe, &mut renderer.probe);
+            let drawn =
+                renderer.render(&scene(view.angle), &view.camera, &self.choices[view.choice].1, canvas);
+            std::mem::swap(probe, &mut renderer.probe);
+            drawn.map(drop)
+        })
     }
 }

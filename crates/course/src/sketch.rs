@@ -24,7 +24,7 @@ impl Sketch {
             return Err(Error::Invalid("task4 draws no triangles; leave out --inspect and --show".into()));
         }
         let mut common = flags.raster.common.clone();
-        let (name, size) = (flags.mine.name("task4"), flags.size());
+        let (name, size) = (flags.task.name("task4"), common.size.unwrap_or((700, 700)));
         self.antialias |= flags.raster.aa.is_some_and(|aa| aa != Antialias::None);
         let mut app = SketchApp { sketch: self.clone(), size, held: None, draw: &draw };
         raster_viewer::run(&name, &common, flags.raster.frames, Encoding::Linear, &mut app)?;

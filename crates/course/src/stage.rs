@@ -1,83 +1,110 @@
-//! The camera, the keys and the window of the rasterizing assignments.
+//! The camera, the keys and the window of every example that orbits round a scene.
 
+use homework::pictures::View;
 use raster::{Canvas, Probe, Result, prelude::*};
-use raster_viewer::{App, Event, Key, Orbit, RasterFlags};
+use raster_viewer::{App, Event, Key, Orbit};
+use textbook::rasterizer::Framebuffer;
 
 use crate::Flags;
 
-/// How an assignment's scene is first seen.
+/// How a scene is first seen.
 #[derive(Clone, Copy, Debug)]
-pub struct Stage {
+pub struct Stage<'a> {
     /// The example's name, for the window and the output file.
     pub name: &'static str,
-    /// The eye is at (0, 0, `distance`).
-    pub distance: f32,
+    /// Of the picture, unless `--size` is given.
+    pub size: (usize, usize),
+    /// How its light becomes bytes.
+    pub encoding: Encoding,
+    /// Where the camera stands.
+    pub orbit: Orbit,
+    /// Its field of view in degrees, and the distance to its far plane.
+    pub lens: (f32, f32),
     /// The model's angle, in degrees.
     pub angle: f32,
-    /// What the A key adds to the angle, and D takes away.
+    /// What the A key adds to the angle, and D takes away. It is 0 if the scene cannot turn.
     pub step: f32,
     /// What the number keys choose between.
-    pub choices: &'static [&'static str],
+    pub choices: &'a [&'static str],
     /// Which of them is shown.
     pub choice: usize,
     /// The size of the texture whose levels `--show mip` draws.
     pub texture_size: Option<(usize, usize)>,
 }
 
-/// What the user has chosen to see in this frame.
-#[derive(Clone, Copy, Debug)]
-pub struct View {
-    /// The course's camera, wherever the mouse has moved it.
-    pub camera: Camera,
-    /// How far the model is turned.
-    pub angle: Angle,
-    /// An index into [`Stage::choices`].
-    pub choice: usize,
-}
-
-impl Stage {
-    /// A scene seen from `distance` away, with nothing to choose.
-    pub const fn new(name: &'static str, distance: f32) -> Self {
-        Self { name, distance, angle: 0.0, step: 10.0, choices: &[], choice: 0, texture_size: None }
+impl Stage<'_> {
+    /// The camera of assignments 0 to 3, at (0, 0, `distance`).
+    pub fn new(name: &'static str, distance: f32) -> Self {
+        Self {
+            name,
+            size: (700, 700),
+            encoding: Encoding::Linear,
+            orbit: Orbit::new(Vec3::zeros(), distance),
+            lens: (45.0, 50.0),
+            angle: 0.0,
+            step: 10.0,
+            choices: &[],
+            choice: 0,
+            texture_size: None,
+        }
     }
 
-    /// Saves, times or shows what `draw` draws, as `flags` ask.
+    /// The camera of assignments 5 and 6, which looks from `eye` along −z.
+    pub fn traced(name: &'static str, eye: Vec3) -> Self {
+        let orbit = Orbit::new(eye - Vec3::z() * 10.0, 10.0);
+        Self { size: (1280, 960), orbit, lens: (90.0, 1000.0), step: 0.0, ..Self::new(name, 1.0) }
+    }
+
+    /// Saves, times or shows what `draw` draws with the library, as `flags` ask.
     pub fn show<'a>(self, flags: &Flags, draw: impl Fn(&View, &mut Pass<'a, Rgb>)) -> Result<()> {
-        let (width, height) = flags.size();
-        let mut frame = Frame::new(width, height)?.antialias(flags.raster.aa.unwrap_or_default())?;
+        let mut frame = flags.frame(self.size)?;
         self.run(flags, &mut |view, probe, canvas| {
             probe.render(&mut frame, canvas, |pass| draw(view, pass)).map(drop)
         })
     }
 
-    /// Like [`show`](Self::show), for a picture that `draw` makes in any way it likes.
-    pub(crate) fn run(self, flags: &Flags, draw: &mut Draw) -> Result<()> {
-        let (RasterFlags { common, frames, .. }, (width, height)) = (&flags.raster, flags.size());
-        let mut app = StageApp {
-            lens: Camera::perspective(degrees(45.0), width as f32 / height as f32, 0.1, 50.0)?,
-            orbit: Orbit::new(Vec3::zeros(), self.distance),
-            probe: flags.raster.probe(self.texture_size),
-            stage: self,
-            draw,
-        };
-        raster_viewer::run(&flags.mine.name(self.name), common, *frames, Encoding::Linear, &mut app)
+    /// Likewise, for what `draw` draws with the textbook.
+    pub fn show_textbook(self, flags: &Flags, draw: impl Fn(&View, &mut Framebuffer)) -> Result<()> {
+        self.show_image(flags, |view| {
+            let mut frame = view.framebuffer()?;
+            draw(view, &mut frame);
+            Ok(frame.resolve())
+        })
+    }
+
+    /// Likewise, for the image that `draw` returns.
+    pub fn show_image(self, flags: &Flags, mut draw: impl FnMut(&View) -> Result<Image<Rgb>>) -> Result<()> {
+        // A frame refuses too many samples, before an answer tries to allocate them.
+        flags.frame(self.size)?;
+        self.run(flags, &mut |view, _, mut canvas| draw(view).map(|image| canvas.show(&image)))
+    }
+
+    /// Likewise, for a `draw` that fills the canvas in any way it likes.
+    pub fn run(mut self, flags: &Flags, draw: &mut Draw) -> Result<()> {
+        let (name, flags) = (flags.task.name(self.name), &flags.raster);
+        self.size = flags.common.size.unwrap_or(self.size);
+        let (probe, antialias) = (flags.probe(self.texture_size), flags.aa.unwrap_or_default());
+        let mut app = StageApp { stage: self, probe, antialias, is_turning: false, draw };
+        raster_viewer::run(&name, &flags.common, flags.frames, self.encoding, &mut app)
     }
 }
 
 type Draw<'a> = dyn FnMut(&View, &mut Probe, Canvas) -> Result<()> + 'a;
 
 struct StageApp<'a, 'b> {
-    stage: Stage,
+    stage: Stage<'b>,
     probe: Probe,
-    lens: Camera,
-    orbit: Orbit,
+    antialias: Antialias,
+    is_turning: bool,
     draw: &'b mut Draw<'a>,
 }
 
 impl App for StageApp<'_, '_> {
     fn draw(&mut self, canvas: Canvas) -> Result<()> {
-        let Stage { angle, choice, .. } = self.stage;
-        let view = View { camera: self.orbit.aim(self.lens)?, angle: degrees(angle), choice };
+        let Stage { size, orbit, lens: (fov, far), angle, choice, .. } = self.stage;
+        let camera =
+            orbit.aim(Camera::perspective(degrees(fov), size.0 as f32 / size.1 as f32, 0.1, far)?)?;
+        let view = View { camera, angle: degrees(angle), size, antialias: self.antialias, choice };
         (self.draw)(&view, &mut self.probe, canvas)
     }
 
@@ -86,10 +113,12 @@ impl App for StageApp<'_, '_> {
     }
 
     fn handle(&mut self, event: Event) -> Result<bool> {
-        let Event::Key { key, .. } = event else { return Ok(self.orbit.handle(event)) };
+        let Event::Key { key, .. } = event else { return Ok(self.stage.orbit.handle(event)) };
         match (key, raster_viewer::choice(key, self.stage.choices.len())) {
+            _ if self.stage.step == 0.0 => return Ok(false),
             (Key::A, _) => self.stage.angle += self.stage.step,
             (Key::D, _) => self.stage.angle -= self.stage.step,
+            (Key::Space, _) => self.is_turning ^= true,
             (_, Some(choice)) => self.stage.choice = choice,
             _ => return Ok(false),
         }
@@ -97,12 +126,20 @@ impl App for StageApp<'_, '_> {
     }
 
     fn title(&self) -> String {
-        let Stage { name, angle, choices, choice, .. } = self.stage;
-        let choice = choices.get(choice).map_or(String::new(), |choice| format!(" {choice}"));
-        format!("{name}{choice} | angle {angle}")
+        let Stage { name, angle, step, choices, choice, .. } = self.stage;
+        let choice = choices.get(choice).map(|choice| format!(" {choice} | 1 to {} choose", choices.len()));
+        let angle = (step != 0.0).then(|| format!(" | angle {angle}, Space turns"));
+        format!("{name}{}{}", choice.unwrap_or_default(), angle.unwrap_or_default())
     }
 
     fn advance(&mut self) {
         self.stage.angle += 1.0;
+    }
+
+    fn tick(&mut self) -> bool {
+        if self.is_turning {
+            self.advance();
+        }
+        self.is_turning
     }
 }

@@ -32,6 +32,8 @@ fn fill_quad(
     across: Vec2,
     shader: impl Fn(Fragment) -> Rgb,
 ) {
+    // The corners stay on the grid that the ends were snapped to.
+    let [along, across] = [along, across].map(|step| (step * 256.0).map(f32::trunc) / 256.0);
     let [p, q, r, s] = [(a, across - along), (b, across + along), (b, along - across), (a, -along - across)]
         .map(|(end, step)| Corner { position: end.position + vec4(step.x, step.y, 0.0, 0.0), ..end });
     frame.fill_triangle([p, q, r], &shader);

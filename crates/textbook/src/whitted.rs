@@ -60,12 +60,6 @@ pub struct Hit {
 }
 
 impl Hit {
-    /// The hit on a flat triangle, from what [`ray_triangle`] found.
-    pub fn on_triangle(o: Vec3, d: Vec3, [a, b, c]: [Vertex; 3], (t, b1, b2): (f32, f32, f32)) -> Self {
-        let normal = (b.position - a.position).cross(&(c.position - a.position)).normalize();
-        Self { t, position: o + t * d, normal, uv: (1.0 - b1 - b2) * a.uv + b1 * b.uv + b2 * c.uv }
-    }
-
     /// The unit normal on the side from which a ray along `d` comes.
     pub fn facing(&self, d: Vec3) -> Vec3 {
         if self.normal.dot(&d) < 0.0 { self.normal } else { -self.normal }
@@ -92,10 +86,16 @@ pub fn sphere(center: Vec3, r: f32) -> Shape {
     })
 }
 
+/// A way to intersect a triangle, such as [`ray_triangle`].
+pub type TriangleTest = fn(Vec3, Vec3, [Vec3; 3]) -> Option<(f32, f32, f32)>;
+
 /// A flat triangle, whose corners run counter-clockwise from the outside.
-pub fn triangle(corners: [Vertex; 3]) -> Shape {
-    let positions = corners.map(|corner| corner.position);
-    Box::new(move |o, d| Some(Hit::on_triangle(o, d, corners, ray_triangle(o, d, positions)?)))
+pub fn triangle([a, b, c]: [Vertex; 3], test: TriangleTest) -> Shape {
+    let normal = (b.position - a.position).cross(&(c.position - a.position)).normalize();
+    Box::new(move |o, d| {
+        let (t, b1, b2) = test(o, d, [a.position, b.position, c.position])?;
+        Some(Hit { t, position: o + t * d, normal, uv: (1.0 - b1 - b2) * a.uv + b1 * b.uv + b2 * c.uv })
+    })
 }
 
 /// The nearest hit among `objects`, and that object's material.

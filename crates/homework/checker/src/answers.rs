@@ -2,10 +2,10 @@
 
 use raster::{Image, Rgb, Vertex, math::*};
 
-use crate::given::{Vector, screen::ScreenTriangle, tree::*, world::*};
-
-/// Works out the colour of pixel `(x, y)`.
-type PixelColor<'a> = dyn Fn(usize, usize) -> Rgb + Sync + 'a;
+use crate::{
+    given::{Vector, screen::ScreenTriangle, tree::*, world::*},
+    key::{self, PixelColor},
+};
 
 macro_rules! answers {
     ($($task:ident::$name:ident: fn($($Argument:ty),*) $(-> $Result:ty)?;)*) => {
@@ -16,11 +16,17 @@ macro_rules! answers {
             $(pub $name: fn($($Argument),*) $(-> $Result)?,)*
         }
 
+        /// The [`Answers`] in the modules `task0` to `task8`, which must be in scope.
+        #[macro_export]
+        macro_rules! answers_in_scope {
+            () => { $crate::Answers { $($name: $task::$name,)* } };
+        }
+
         impl Answers {
-            /// The right ones.
+            /// The right ones, which are the textbook's.
             #[inline(never)]
             pub fn key() -> Self {
-                Self { $($name: crate::marking::$task::$name,)* }
+                Self { $($name: key::$name,)* }
             }
 
             /// These answers, but with `other`'s to the exercise called `name`.

@@ -12,11 +12,11 @@ use std::{
     time::Duration,
 };
 
-use jzon::{JsonValue, object};
 use raster::{Error, Result};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use crate::{Answers, Exercise, Failure, Mark, exercises, panics, pictures, report::json};
+use crate::{Answers, Exercise, Failure, Mark, exercises, panics, pictures};
 
 const JOB: &str = "HOMEWORK_JOB";
 const TAG: &str = "\u{1}homework ";
@@ -44,10 +44,20 @@ pub struct Marked {
 }
 
 /// One scene drawn with the student's function and with the right one. Each picture is a PNG in base 64.
+#[derive(Serialize, Deserialize)]
 pub struct Comparison {
     pub(crate) yours: String,
     pub(crate) expected: String,
     pub(crate) difference: String,
+}
+
+/// What a process tells the examiner.
+#[derive(Serialize, Deserialize)]
+enum Message {
+    /// It starts a case. This is the failure if it says no more.
+    Trying(Failure),
+    Marked(Mark),
+    Drawn(Option<Comparison>),
 }
 
 /// If this process was started by an [`Examiner`], does its job on `answers` and exits. Call it first.
@@ -60,17 +70,14 @@ pub fn serve_if_asked(answers: &Answers, assets: &Path) {
         std::process::exit(1);
     });
     panics::point_at_panics();
-    let send = |message: JsonValue| println!("\n{TAG}{message}");
+    let send = |message| println!("\n{TAG}{}", serde_json::json!(message));
     for exercise in exercises() {
         if job == format!("mark {}", exercise.name) {
-            let mark =
-                exercise.mark_aloud(answers, &mut |failure| send(object! { trying: json::failure(failure) }));
-            send(object! { done: json::mark(&mark) });
-        } else if job == format!("draw {}", exercise.name)
-            && let Some(Comparison { yours, expected, difference }) =
-                pictures::compare(exercise.name, answers, assets)
-        {
-            send(object! { done: [yours, expected, difference] });
+            send(Message::Marked(
+                exercise.mark_aloud(answers, &mut |case| send(Message::Trying(case.clone()))),
+            ));
+        } else if job == format!("draw {}", exercise.name) {
+            send(Message::Drawn(pictures::compare(exercise.name, answers, assets)));
         }
     }
     std::process::exit(0);
@@ -85,7 +92,8 @@ struct Transcript {
     printed: HashMap<String, String>,
     /// What the runtime said as it gave up.
     last_words: Option<(&'static str, &'static str)>,
-    done: Option<JsonValue>,
+    mark: Option<Mark>,
+    comparison: Option<Comparison>,
 }
 
 impl Examiner<'_> {
@@ -102,9 +110,8 @@ impl Examiner<'_> {
 
     fn mark_one(&self, exercise: Exercise) -> std::io::Result<Marked> {
         let (mut heard, status) = self.run(&format!("mark {}", exercise.name), self.patience)?;
-        let returned = heard.done.as_ref().and_then(json::read_mark);
-        let runs = matches!(returned, Some(Mark::Right | Mark::Wrong(_)));
-        let mut mark = returned.unwrap_or_else(|| {
+        let runs = matches!(heard.mark, Some(Mark::Right | Mark::Wrong(_)));
+        let mut mark = heard.mark.unwrap_or_else(|| {
             let (mistake, actual, hint) = match (heard.last_words, status) {
                 (Some((mistake, hint)), _) => (mistake, "the program aborted".into(), hint),
                 (None, Some(status)) => ("crash", format!("the program ended with {status}"), ""),
@@ -121,10 +128,7 @@ impl Examiner<'_> {
         }
         let mut comparison = None;
         if self.with_pictures && runs {
-            let done = self.run(&format!("draw {}", exercise.name), self.patience * 5)?.0.done;
-            let pictures = done.map(|done| [0, 1, 2].map(|i| done[i].to_string()));
-            comparison =
-                pictures.map(|[yours, expected, difference]| Comparison { yours, expected, difference });
+            comparison = self.run(&format!("draw {}", exercise.name), self.patience * 5)?.0.comparison;
         }
         Ok(Marked { exercise, mark, comparison })
     }
@@ -159,11 +163,12 @@ fn listen(output: PipeReader, progress: &mpsc::Sender<()>) -> Transcript {
     // A student's line may never end, and must not fill the memory.
     while output.by_ref().take(1 << 22).read_until(b'\n', &mut bytes).is_ok_and(|count| count > 0) {
         let line = String::from_utf8_lossy(&bytes);
-        if let Some(mut message) = line.strip_prefix(TAG).and_then(|text| jzon::parse(text).ok()) {
+        if let Some(message) = line.strip_prefix(TAG).and_then(|text| serde_json::from_str(text).ok()) {
             _ = progress.send(());
-            match message["done"].take() {
-                JsonValue::Null => heard.trying = json::read_failure(&message["trying"]),
-                done => heard.done = Some(done),
+            match message {
+                Message::Trying(case) => heard.trying = case,
+                Message::Marked(mark) => heard.mark = Some(mark),
+                Message::Drawn(comparison) => heard.comparison = comparison,
             }
         } else if line.contains("has overflowed its stack") {
             heard.last_words = Some((

@@ -14,6 +14,7 @@
 mod answers;
 mod examiner;
 pub mod given;
+mod key;
 mod marking;
 mod panics;
 pub mod pictures;

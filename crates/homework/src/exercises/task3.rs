@@ -5,15 +5,16 @@
 //!   then `phong`, `texture`, `bump` and `displacement`
 //!
 //! A shader's `point` has a view-space `position`, a unit `normal` and a `uv`. Colours run from 0 to 1, and
-//! multiply channel by channel. The constants and helpers are in `../../checker/src/given/shading.rs`.
+//! multiply channel by channel. The constants and helpers are in `../../checker/src/given.rs`.
 
 use raster::{Image, Rgb, Vertex, math::*};
 
 use crate::given::shading::*;
 
-/// The weights `(α, β, γ)` that sum to 1 and for which `point = α·corners[0] + β·corners[1] + γ·corners[2]`.
+/// The barycentric coordinates `(α, β, γ)`, which sum to 1 and for which
+/// `point = α·corners[0] + β·corners[1] + γ·corners[2]`.
 ///
-/// The corners may run either way round. Outside the triangle, some weight is negative.
+/// The corners may run either way round. Outside the triangle, some coordinate is negative.
 pub fn barycentric(point: Vec2, corners: [Vec2; 3]) -> Vec3 {
     todo!("barycentric")
 }

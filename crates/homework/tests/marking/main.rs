@@ -1,7 +1,7 @@
 //! The checker, tried on answers of its own. Nothing here depends on what is in `src/exercises`.
 
 mod mistakes;
-mod solutions;
+mod released;
 mod styles;
 mod survival;
 
@@ -28,9 +28,9 @@ fn blanks_are_not_started() {
 }
 
 #[test]
-fn the_key_and_a_students_solutions_are_right() {
+fn the_key_and_files_filled_in_for_an_earlier_version_are_right() {
     for exercise in exercises() {
-        for answers in [Answers::key(), solutions::all()] {
+        for answers in [Answers::key(), released::all()] {
             assert_eq!(exercise.mark(&answers), Mark::Right, "{}", exercise.name);
         }
     }

@@ -8,7 +8,7 @@ use homework::{
 };
 use raster::prelude::*;
 
-use crate::{mark, solutions::*};
+use crate::{mark, released::*};
 
 #[track_caller]
 fn failure(mark: Mark) -> Failure {
@@ -22,7 +22,9 @@ fn each_known_mistake_is_caught_and_gets_its_own_hint() {
     for exercise in exercises() {
         for Mistake { id, hint, answers } in &exercise.mistakes {
             match exercise.mark(answers) {
-                Mark::Wrong(failure) if (&*failure.mistake, &*failure.hint) == (*id, *hint) => {
+                Mark::Wrong(failure)
+                    if (&*failure.mistake, &*failure.hint) == (*id, *hint) && !hint.is_empty() =>
+                {
                     _ = known.insert(*id)
                 }
                 mark => confused.push(format!("{} with {id}: {mark:?}", exercise.name)),

@@ -7,7 +7,7 @@ use homework::{
 };
 use raster::prelude::*;
 
-use crate::{mark, solutions::*};
+use crate::{mark, released::*};
 
 fn slope(fov: f32) -> f32 {
     (fov / 2.0).to_radians().tan()
@@ -29,7 +29,7 @@ const PROJECTIONS: [Projection; 4] = [
 fn any_convention_for_near_and_far_is_right_and_draws_the_same_picture() {
     let lens = Camera::perspective(degrees(45.0), 1.5, 0.1, 50.0).unwrap();
     let camera = lens.look_at(Vec3::z() * 5.0, Vec3::zeros(), Vec3::y()).unwrap();
-    let view = View { camera, angle: degrees(20.0), size: (90, 60), antialias: Antialias::None };
+    let view = View { camera, angle: degrees(20.0), size: (90, 60), antialias: Antialias::None, choice: 0 };
     let draw = |answers| wireframe(&answers, &view, Vec3::z()).unwrap();
     for projection_matrix in PROJECTIONS {
         assert_eq!(mark!(projection_matrix = projection_matrix), Mark::Right);

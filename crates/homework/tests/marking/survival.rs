@@ -65,14 +65,14 @@ fn an_endless_loop_is_stopped_and_its_input_is_shown() {
 fn panics_overflows_exits_and_printing_leave_the_json_whole() {
     let names =
         ["model_matrix", "inside_triangle", "barycentric", "phong_shader", "texture_shader", "verlet"];
-    let json = jzon::parse(&report::json(&examine(&names, 60, false))).unwrap();
+    let json: serde_json::Value = serde_json::from_str(&report::json(&examine(&names, 60, false))).unwrap();
     let [panics, overflows, exits, prints, waits, right] = [0, 1, 2, 3, 4, 5].map(|i| &json["exercises"][i]);
-    let actual = panics["failure"]["actual"].to_string();
+    let actual = panics["failure"]["actual"].as_str().unwrap();
     assert!(actual.contains("survival.rs:") && actual.ends_with(MARKUP), "{actual}");
     assert_eq!(overflows["failure"]["mistake"], "stack-overflow");
     assert_eq!(exits["failure"]["mistake"], "crash");
-    assert!(prints["status"] == "wrong" && prints["failure"]["printed"].to_string().contains(MARKUP));
-    assert!(waits["pointer"].to_string().starts_with("`phong_shader` at "));
+    assert!(prints["status"] == "wrong" && prints["failure"]["printed"].as_str().unwrap().contains(MARKUP));
+    assert!(waits["pointer"].as_str().unwrap().starts_with("`phong_shader` at "));
     assert_eq!(right["status"], "right");
     assert!(json["right"] == 1 && json["wrong"] == 4 && json["not_started"] == 1);
 }

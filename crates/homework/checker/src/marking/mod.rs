@@ -1,4 +1,4 @@
-//! Marking: each assignment's right answers, test cases and known mistakes. **These files give the answers away.**
+//! Marking: each assignment's test cases and known mistakes. The right answers are the textbook's.
 //!
 //! An answer is run on cases that go from the simplest to the hardest, so the first that fails is the smallest.
 //! A known mistake is a wrong answer that is run on the same cases. If it goes wrong in the same way, its
@@ -18,37 +18,52 @@ macro_rules! inputs {
     };
 }
 
+/// Adds the exercise for `function` to a `list`, and returns its [`Variants`].
+macro_rules! exercise {
+    ($list:ident, $function:ident, $cases:expr) => {
+        Variants {
+            exercise: Exercise::push($list, stringify!($function), $cases),
+            slot: |a| &mut a.$function,
+        }
+    };
+}
+
 mod outcome;
-pub(crate) mod task0;
+mod task0;
 pub(crate) mod task1;
 pub(crate) mod task2;
-pub(crate) mod task3;
-pub(crate) mod task4;
-pub(crate) mod task5;
-pub(crate) mod task6;
-pub(crate) mod task7;
-pub(crate) mod task8;
+mod task3;
+mod task4;
+mod task5;
+mod task6;
+mod task7;
+mod task8;
+
+use serde::{Deserialize, Serialize};
 
 use self::outcome::{Outcome, show};
-use crate::{Answers, panics};
+use crate::{Answers, key::*, panics};
 
 /// Every exercise, in the order of the course.
 pub fn exercises() -> Vec<Exercise> {
     let tasks = [
-        task0::exercises(),
-        task1::exercises(),
-        task2::exercises(),
-        task3::exercises(),
-        task4::exercises(),
-        task5::exercises(),
-        task6::exercises(),
-        task7::exercises(),
-        task8::exercises(),
+        task0::exercises,
+        task1::exercises,
+        task2::exercises,
+        task3::exercises,
+        task4::exercises,
+        task5::exercises,
+        task6::exercises,
+        task7::exercises,
+        task8::exercises,
     ];
-    (0..)
-        .zip(tasks)
-        .flat_map(|(task, list)| list.into_iter().map(move |one| Exercise { task, ..one }))
-        .collect()
+    let mut all = Vec::new();
+    for (task, add_exercises) in (0..).zip(tasks) {
+        let mut list = Vec::new();
+        add_exercises(&mut list);
+        all.extend(list.into_iter().map(|exercise| Exercise { task, ..exercise }));
+    }
+    all
 }
 
 /// One function for the student to write.
@@ -77,7 +92,7 @@ pub struct Mistake {
 }
 
 /// The verdict on one function.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Mark {
     /// It came to a `todo!`, which this text points at.
     NotStarted(String),
@@ -88,7 +103,7 @@ pub enum Mark {
 }
 
 /// The smallest case that an answer failed.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
     /// The arguments.
     pub input: String,
@@ -123,33 +138,56 @@ impl Case {
     }
 }
 
-fn changed_key(change: fn(&mut Answers)) -> Answers {
-    let mut answers = Answers::key();
-    change(&mut answers);
-    answers
+/// Adds other answers to an exercise, right and wrong. `F` is the type of its function.
+struct Variants<'a, F> {
+    exercise: &'a mut Exercise,
+    slot: fn(&mut Answers) -> &mut F,
 }
 
-// Inlined into each table, these builders would be a fifth of the crate's code.
-impl Exercise {
-    #[inline(never)]
-    fn new(name: &'static str, cases: fn() -> Vec<Case>) -> Self {
-        Self { task: 0, name, bonus: false, mistakes: Vec::new(), right: vec![Answers::key()], cases }
-    }
-
+impl<F> Variants<'_, F> {
     fn bonus(self) -> Self {
-        Self { bonus: true, ..self }
-    }
-
-    #[inline(never)]
-    fn also_right(mut self, change: fn(&mut Answers)) -> Self {
-        self.right.push(changed_key(change));
+        self.exercise.bonus = true;
         self
     }
 
-    #[inline(never)]
-    fn mistake(mut self, id: &'static str, hint: &'static str, change: fn(&mut Answers)) -> Self {
-        self.mistakes.push(Mistake { id, hint, answers: changed_key(change) });
+    fn also_right(self, function: F) -> Self {
+        self.exercise.right.push(self.key_with(function));
         self
+    }
+
+    fn mistake(self, id: &'static str, function: F) -> Self {
+        self.exercise.mistakes.push(Mistake { id, hint: "", answers: self.key_with(function) });
+        self
+    }
+
+    /// What to tell a student who makes any of the mistakes since the last hint.
+    fn hint(self, hint: &'static str) -> Self {
+        self.exercise
+            .mistakes
+            .iter_mut()
+            .filter(|mistake| mistake.hint.is_empty())
+            .for_each(|m| m.hint = hint);
+        self
+    }
+
+    fn key_with(&self, function: F) -> Answers {
+        let mut answers = Answers::key();
+        *(self.slot)(&mut answers) = function;
+        answers
+    }
+}
+
+impl Exercise {
+    fn push<'a>(list: &'a mut Vec<Self>, name: &'static str, cases: fn() -> Vec<Case>) -> &'a mut Self {
+        list.push(Self {
+            task: 0,
+            name,
+            bonus: false,
+            mistakes: Vec::new(),
+            right: vec![Answers::key()],
+            cases,
+        });
+        list.last_mut().expect("it was just pushed")
     }
 
     /// Marks this exercise's function in `answers`. It survives a panic, but for an endless loop or a

@@ -10,11 +10,7 @@ pub const CLOCKWISE: &str = "It turns clockwise. The minus sign belongs to the o
 pub const TRANSPOSED: &str =
     "Rows and columns are swapped. `new` takes the numbers row by row, and vectors are columns.";
 
-pub fn turn_then_move(degrees: f32, offset: Vec2) -> Mat3 {
-    Mat3::new_translation(&offset) * Mat3::new_rotation(degrees.to_radians())
-}
-
-pub fn exercises() -> Vec<Exercise> {
+pub fn exercises(list: &mut Vec<Exercise>) {
     let cases = || {
         let inputs =
             [(0.0, 0.0, 0.0), (0.0, 1.0, 2.0), (90.0, 0.0, 0.0), (45.0, 1.0, 2.0), (-200.0, -3.0, 0.5)];
@@ -24,17 +20,13 @@ pub fn exercises() -> Vec<Exercise> {
         };
         inputs.map(case).into()
     };
-    vec![
-        Exercise::new("turn_then_move", cases)
-            .mistake("degrees-for-radians", RADIANS, |a| {
-                a.turn_then_move = |d, o| turn_then_move(d.to_degrees(), o)
-            })
-            .mistake("clockwise", CLOCKWISE, |a| a.turn_then_move = |d, o| turn_then_move(-d, o))
-            .mistake("transposed", TRANSPOSED, |a| a.turn_then_move = |d, o| turn_then_move(d, o).transpose())
-            .mistake(
-                "moved-before-turning",
-                "It moves first and turns afterwards. In `a * b`, `b` acts first.",
-                |a| a.turn_then_move = |d, o| turn_then_move(d, Vec2::zeros()) * turn_then_move(0.0, o),
-            ),
-    ]
+    exercise!(list, turn_then_move, cases)
+        .mistake("degrees-for-radians", |d, o| turn_then_move(d.to_degrees(), o))
+        .hint(RADIANS)
+        .mistake("clockwise", |d, o| turn_then_move(-d, o))
+        .hint(CLOCKWISE)
+        .mistake("transposed", |d, o| turn_then_move(d, o).transpose())
+        .hint(TRANSPOSED)
+        .mistake("moved-before-turning", |d, o| turn_then_move(d, Vec2::zeros()) * turn_then_move(0.0, o))
+        .hint("It moves first and turns afterwards. In `a * b`, `b` acts first.");
 }

@@ -6,18 +6,6 @@ use super::{task0::*, *};
 
 type Projection = fn(f32, f32, f32, f32) -> Mat4;
 
-pub fn model_matrix(angle: f32) -> Mat4 {
-    axis_rotation(Vec3::z(), angle)
-}
-
-pub fn axis_rotation(axis: Vec3, angle: f32) -> Mat4 {
-    rotation(UnitVec3::new_normalize(axis), degrees(angle))
-}
-
-pub fn projection_matrix(fov: f32, aspect: f32, near: f32, far: f32) -> Mat4 {
-    perspective(degrees(fov), aspect, near.abs(), far.abs()).expect("the lens is a possible one")
-}
-
 /// The student's projection in the library's convention: `near` and `far` are distances, `w` is positive in
 /// front of the eye, and the near plane is at −1.
 pub fn lens(projection: Projection, fov: f32, aspect: f32, near: f32, far: f32) -> Mat4 {
@@ -72,37 +60,34 @@ fn with_slope(slope: f32, aspect: f32, near: f32, far: f32) -> Mat4 {
     stretch(vec3(1.0 / slope, 1.0 / slope, 1.0)) * projection_matrix(90.0, aspect, near, far)
 }
 
-fn projection() -> Exercise {
-    Exercise::new("projection_matrix", projection_cases)
-        .mistake("degrees-for-radians", RADIANS, |a| a.projection_matrix = |v, a, n, f| with_slope((v / 2.0).tan(), a, n, f))
-        .mistake(
-            "upside-down",
-            "The picture is upside down and mirrored. The lecture's matrix has w = z, which is negative in front of \
-             the eye, and n is negative too: so top = |n| · tan(fov / 2). With distances, use w = −z.",
-            |a| a.projection_matrix = |v, a, n, f| stretch(vec3(-1.0, -1.0, 1.0)) * projection_matrix(v, a, n, f),
+fn projection(list: &mut Vec<Exercise>) {
+    exercise!(list, projection_matrix, projection_cases)
+        .mistake("degrees-for-radians", |v, a, n, f| with_slope((v / 2.0).tan(), a, n, f))
+        .hint(RADIANS)
+        .mistake("upside-down", |v, a, n, f| stretch(vec3(-1.0, -1.0, 1.0)) * projection_matrix(v, a, n, f))
+        .hint(
+            "The picture is upside down and mirrored. The lecture's matrix has w = z, which is negative \
+             in front of the eye, and n is negative too: so top = |n| · tan(fov / 2). With distances, use \
+             w = −z.",
         )
-        .mistake("whole-angle", "The top plane is only half of the field of view above the axis: use tan(fov / 2).", |a| {
-            a.projection_matrix = |v, a, n, f| with_slope(v.to_radians().tan().min(1e9), a, n, f)
+        .mistake("whole-angle", |v, a, n, f| with_slope(v.to_radians().tan().min(1e9), a, n, f))
+        .hint("The top plane is only half of the field of view above the axis: use tan(fov / 2).")
+        .mistake("aspect-ignored", |v, _, n, f| projection_matrix(v, 1.0, n, f))
+        .hint("The aspect is not used: right = aspect · top.")
+        .mistake("aspect-inverted", |v, a, n, f| projection_matrix(v, 1.0 / a, n, f))
+        .hint("The aspect is width over height: right = aspect · top.")
+        .mistake("half-size", |v, a, n, f| stretch(vec3(0.5, 0.5, 1.0)) * projection_matrix(v, a, n, f))
+        .hint("The cube is 2 across, so the scale is 2 / (right − left), which is 1 / right.")
+        .mistake("transposed", |v, a, n, f| projection_matrix(v, a, n, f).transpose())
+        .hint(TRANSPOSED)
+        .mistake("no-perspective", |v, a, n, f| {
+            let top = n.abs() * (v / 2.0).to_radians().tan();
+            orthographic(-a * top, a * top, -top, top, n.abs(), f.abs()).expect("the box has a volume")
         })
-        .mistake("aspect-ignored", "The aspect is not used: right = aspect · top.", |a| {
-            a.projection_matrix = |v, _, n, f| projection_matrix(v, 1.0, n, f)
-        })
-        .mistake("aspect-inverted", "The aspect is width over height: right = aspect · top.", |a| {
-            a.projection_matrix = |v, a, n, f| projection_matrix(v, 1.0 / a, n, f)
-        })
-        .mistake("half-size", "The cube is 2 across, so the scale is 2 / (right − left), which is 1 / right.", |a| {
-            a.projection_matrix = |v, a, n, f| stretch(vec3(0.5, 0.5, 1.0)) * projection_matrix(v, a, n, f)
-        })
-        .mistake("transposed", TRANSPOSED, |a| a.projection_matrix = |v, a, n, f| projection_matrix(v, a, n, f).transpose())
-        .mistake("no-perspective", "Far things are not smaller. The last row must copy z into w.", |a| {
-            a.projection_matrix = |v, a, n, f| {
-                let top = n.abs() * (v / 2.0).to_radians().tan();
-                orthographic(-a * top, a * top, -top, top, n.abs(), f.abs()).expect("the box has a volume")
-            }
-        })
+        .hint("Far things are not smaller. The last row must copy z into w.");
 }
 
-pub fn exercises() -> Vec<Exercise> {
+pub fn exercises(list: &mut Vec<Exercise>) {
     let model_cases = || [0f32, 90.0, 30.0, -135.0, 400.0].map(|degrees| call!(model_matrix(degrees))).into();
     let axis_cases = || {
         let axes =
@@ -112,40 +97,25 @@ pub fn exercises() -> Vec<Exercise> {
             .collect()
     };
     let corner = "The bottom right entry must be 1, or the point's w changes. Start from `Mat4::identity()`.";
-    vec![
-        Exercise::new("model_matrix", model_cases)
-            .mistake("degrees-for-radians", RADIANS, |a| a.model_matrix = |d| model_matrix(d.to_degrees()))
-            .mistake("clockwise", CLOCKWISE, |a| a.model_matrix = |d| model_matrix(-d))
-            .mistake(
-                "wrong-axis",
-                "It turns about x or y. A turn about z mixes x with y, and leaves z alone.",
-                |a| a.model_matrix = |d| axis_rotation(Vec3::x(), d),
-            )
-            .mistake(
-                "wrong-axis",
-                "It turns about x or y. A turn about z mixes x with y, and leaves z alone.",
-                |a| a.model_matrix = |d| axis_rotation(Vec3::y(), d),
-            ),
-        projection(),
-        Exercise::new("axis_rotation", axis_cases)
-            .bonus()
-            .mistake("degrees-for-radians", RADIANS, |a| {
-                a.axis_rotation = |k, d| axis_rotation(k, d.to_degrees())
-            })
-            .mistake(
-                "clockwise",
-                "It turns clockwise, so the cross-product matrix is transposed. N v must be axis × v.",
-                |a| a.axis_rotation = |k, d| axis_rotation(k, -d),
-            )
-            .mistake(
-                "axis-not-normalised",
-                "Rodrigues' formula needs an axis of length 1. Use `axis.normalize()`.",
-                |a| a.axis_rotation = |k, d| rotation(UnitVec3::new_unchecked(k), degrees(d)),
-            )
-            .mistake("w-scaled", corner, |a| {
-                a.axis_rotation = |k, d| {
-                    Mat4::from_diagonal(&vec4(1.0, 1.0, 1.0, d.to_radians().cos())) * axis_rotation(k, d)
-                }
-            }),
-    ]
+    exercise!(list, model_matrix, model_cases)
+        .mistake("degrees-for-radians", |d| model_matrix(d.to_degrees()))
+        .hint(RADIANS)
+        .mistake("clockwise", |d| model_matrix(-d))
+        .hint(CLOCKWISE)
+        .mistake("wrong-axis", |d| axis_rotation(Vec3::x(), d))
+        .mistake("wrong-axis", |d| axis_rotation(Vec3::y(), d))
+        .hint("It turns about x or y. A turn about z mixes x with y, and leaves z alone.");
+    projection(list);
+    exercise!(list, axis_rotation, axis_cases)
+        .bonus()
+        .mistake("degrees-for-radians", |k, d| axis_rotation(k, d.to_degrees()))
+        .hint(RADIANS)
+        .mistake("clockwise", |k, d| axis_rotation(k, -d))
+        .hint("It turns clockwise, so the cross-product matrix is transposed. N v must be axis × v.")
+        .mistake("axis-not-normalised", |k, d| rotation(UnitVec3::new_unchecked(k), degrees(d)))
+        .hint("Rodrigues' formula needs an axis of length 1. Use `axis.normalize()`.")
+        .mistake("w-scaled", |k, d| {
+            Mat4::from_diagonal(&vec4(1.0, 1.0, 1.0, d.to_radians().cos())) * axis_rotation(k, d)
+        })
+        .hint(corner);
 }

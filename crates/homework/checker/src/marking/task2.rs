@@ -1,98 +1,59 @@
 //! Marking assignment 2.
 
 use raster::{Image, Rgb, math::*};
+use textbook::rasterizer::Framebuffer;
 
-use super::{task3::barycentric, *};
+use super::*;
 use crate::given::screen::ScreenTriangle;
 
-const CORNER_SAMPLES: &str = "Samples are taken at the pixel's corner. Its centre is (x + 0.5, y + 0.5).";
 const FARTHER: &str = "The farther triangle wins. A smaller depth is nearer.";
 const LAST_WINS: &str = "The last triangle drawn wins. Compare with the stored depth, and store the new one.";
 
-/// A way to rasterize, right or wrong.
-#[derive(Clone, Copy)]
-struct Style {
-    /// Where the sample is in its pixel.
-    offset: f32,
-    /// How far inside the triangle it must be, as a barycentric weight.
-    margin: f32,
-    /// From the new depth and the stored one, whether the sample is drawn.
-    passes: fn(f32, f32) -> bool,
-    depth: fn(&ScreenTriangle, Vec2) -> f32,
-    /// From the triangle's box, the one whose pixels are visited.
-    visits: fn(Bounds) -> Bounds,
+/// Grown or shrunk a little, a triangle covers all or none of the samples exactly on its edges.
+const GROWN: f32 = 1.0001;
+const SHRUNK: f32 = 0.9999;
+
+fn resized(triangle: &ScreenTriangle, factor: f32) -> ScreenTriangle {
+    let middle = triangle.corners.iter().sum::<Vec2>() / 3.0;
+    ScreenTriangle { corners: triangle.corners.map(|corner| middle.lerp(&corner, factor)), ..*triangle }
 }
 
-const RIGHT: Style = Style {
-    offset: 0.5,
-    margin: -1e-5,
-    passes: |new, stored| new < stored,
-    depth: ScreenTriangle::depth_at,
-    visits: |bounds| Bounds { min: bounds.min.map(f32::floor), max: bounds.max.map(f32::ceil) },
-};
-const STRICT: Style = Style { margin: 1e-5, ..RIGHT };
-const FARTHER_WINS: Style = Style { passes: |new, stored| stored.is_infinite() || new > stored, ..RIGHT };
-const NO_DEPTH_TEST: Style = Style { passes: |_, _| true, ..RIGHT };
-
-impl Style {
-    /// Calls `draw` for each sample that the triangle wins.
-    fn cover(self, triangle: &ScreenTriangle, depths: &mut Image<f32>, draw: &mut dyn FnMut(usize, usize)) {
-        let Bounds { min, max } = (self.visits)(Bounds::of(triangle.corners.map(|corner| corner.push(0.0))));
-        for y in min.y as usize..depths.height().min(max.y as usize) {
-            for x in min.x as usize..depths.width().min(max.x as usize) {
-                let point = vec2(x as f32 + self.offset, y as f32 + self.offset);
-                let depth = (self.depth)(triangle, point);
-                if barycentric(point, triangle.corners).min() > self.margin
-                    && (self.passes)(depth, depths[(x, y)])
-                {
-                    depths[(x, y)] = depth;
-                    draw(x, y);
-                }
-            }
-        }
-    }
-
-    fn rasterize(self, triangle: &ScreenTriangle, image: &mut Image<Rgb>, depths: &mut Image<f32>) {
-        self.cover(triangle, depths, &mut |x, y| image[(x, y)] = triangle.color);
-    }
-
-    /// Rasterizes at twice the size, and averages.
-    fn supersample(self, triangles: &[ScreenTriangle], image: &mut Image<Rgb>) {
-        let mut depths = fine_depths(image);
-        let mut samples = depths.map(|_| Rgb::BLACK);
-        triangles.iter().for_each(|triangle| self.rasterize(&doubled(triangle), &mut samples, &mut depths));
-        samples.enumerate().for_each(|((x, y), &color)| image[(x / 2, y / 2)] += color / 4.0);
-    }
+fn moved(triangle: &ScreenTriangle, to: impl Fn(Vec2) -> Vec2) -> ScreenTriangle {
+    ScreenTriangle { corners: triangle.corners.map(to), ..*triangle }
 }
 
-fn fine_depths(image: &Image<Rgb>) -> Image<f32> {
-    Image::new(2 * image.width(), 2 * image.height(), f32::INFINITY).expect("the samples fit in an image")
+/// With its depths negated, the farther triangle wins the z-test.
+fn reversed(triangle: &ScreenTriangle) -> ScreenTriangle {
+    ScreenTriangle { depths: -triangle.depths, ..*triangle }
 }
 
-fn doubled(triangle: &ScreenTriangle) -> ScreenTriangle {
-    ScreenTriangle { corners: triangle.corners.map(|corner| corner * 2.0), ..*triangle }
+fn supersample_as(
+    triangles: &[ScreenTriangle],
+    image: &mut Image<Rgb>,
+    change: fn(&ScreenTriangle) -> ScreenTriangle,
+) {
+    supersample(&Vec::from_iter(triangles.iter().map(change)), image);
 }
 
-pub fn inside_triangle(point: Vec2, corners: [Vec2; 3]) -> bool {
-    barycentric(point, corners).min() > RIGHT.margin
-}
-
-pub fn rasterize_triangle(triangle: &ScreenTriangle, image: &mut Image<Rgb>, depths: &mut Image<f32>) {
-    RIGHT.rasterize(triangle, image, depths);
-}
-
-pub fn supersample(triangles: &[ScreenTriangle], image: &mut Image<Rgb>) {
-    RIGHT.supersample(triangles, image);
+/// Leaves out the column and the row that hold the far sides of the bounding box.
+fn box_too_small(triangle: &ScreenTriangle, image: &mut Image<Rgb>, depths: &mut Image<f32>) {
+    let (before, max) = (image.clone(), Bounds::of(triangle.corners.map(|corner| corner.push(0.0))).max);
+    rasterize_triangle(triangle, image, depths);
+    let missed = before.enumerate().filter(|&((x, y), _)| x >= max.x as usize || y >= max.y as usize);
+    missed.for_each(|(pixel, &color)| image[pixel] = color);
 }
 
 /// Keeps a depth for each sample, but overwrites the pixel with the colour times the share of samples won.
 fn one_color_per_pixel(triangles: &[ScreenTriangle], image: &mut Image<Rgb>) {
-    let mut depths = fine_depths(image);
+    let mut frame = framebuffer(image, 2);
     for triangle in triangles {
         let mut shares = image.map(|_| 0.0);
-        RIGHT.cover(&doubled(triangle), &mut depths, &mut |x, y| shares[(x / 2, y / 2)] += 0.25);
-        let won = shares.enumerate().filter(|(_, share)| **share > 0.0);
-        won.for_each(|(place, &share)| image[place] = triangle.color * share);
+        frame.fill_triangle(corners(triangle), |fragment| {
+            let pixel = (fragment.position.x as usize, fragment.position.y as usize);
+            shares[pixel] += 0.25;
+            image[pixel] = triangle.color * shares[pixel];
+            triangle.color
+        });
     }
 }
 
@@ -179,90 +140,67 @@ pub fn rasterize_all(answers: &Answers, triangles: &[ScreenTriangle], image: &mu
     triangles.iter().for_each(|triangle| (answers.rasterize_triangle)(triangle, image, &mut depths));
 }
 
-fn inside() -> Exercise {
-    let one_way = "Only one winding works. The three cross products may be all positive or all negative.";
-    Exercise::new("inside_triangle", inside_cases)
-        .also_right(|a| a.inside_triangle = |p, c| barycentric(p, c).min() > STRICT.margin)
-        .mistake("one-winding", one_way, |a| {
-            a.inside_triangle = |p, c| winding(c) > 0.0 && inside_triangle(p, c)
-        })
-        .mistake("one-winding", one_way, |a| {
-            a.inside_triangle = |p, c| winding(c) < 0.0 && inside_triangle(p, c)
-        })
-        .mistake("whole-number-point", "The point is rounded to whole numbers. Use it as it is given.", |a| {
-            a.inside_triangle = |p, c| inside_triangle(p.map(f32::trunc), c)
-        })
-        .mistake(
-            "product-of-signs",
-            "A positive product is not enough: two of three may be negative. All signs must agree.",
-            |a| a.inside_triangle = |p, c| barycentric(p, c).product() * winding(c) > 0.0,
-        )
+fn inside(list: &mut Vec<Exercise>) {
+    exercise!(list, inside_triangle, inside_cases)
+        .also_right(|p, c| barycentric(p, c).min() > 1e-5)
+        .also_right(|p, c| barycentric(p, c).min() > -1e-5)
+        .mistake("one-winding", |p, c| winding(c) > 0.0 && inside_triangle(p, c))
+        .mistake("one-winding", |p, c| winding(c) < 0.0 && inside_triangle(p, c))
+        .hint("Only one winding works. The three cross products may be all positive or all negative.")
+        .mistake("whole-number-point", |p, c| inside_triangle(p.map(f32::trunc), c))
+        .hint("The point is rounded to whole numbers. Use it as it is given.")
+        .mistake("product-of-signs", |p, c| barycentric(p, c).product() * winding(c) > 0.0)
+        .hint("A positive product is not enough: two of three may be negative. All signs must agree.");
 }
 
-fn rasterize() -> Exercise {
-    Exercise::new("rasterize_triangle", || drawing_cases(rasterize_all))
-        .also_right(|a| a.rasterize_triangle = |t, i, d| STRICT.rasterize(t, i, d))
-        .mistake("corner-samples", CORNER_SAMPLES, |a| {
-            a.rasterize_triangle = |t, i, d| Style { offset: 0.0, ..RIGHT }.rasterize(t, i, d)
+fn rasterize(list: &mut Vec<Exercise>) {
+    exercise!(list, rasterize_triangle, || drawing_cases(rasterize_all))
+        .also_right(|t, i, d| rasterize_triangle(&resized(t, GROWN), i, d))
+        .also_right(|t, i, d| rasterize_triangle(&resized(t, SHRUNK), i, d))
+        .mistake("corner-samples", |t, i, d| rasterize_triangle(&moved(t, |c| c.add_scalar(0.5)), i, d))
+        .hint("Samples are taken at the pixel's corner. Its centre is (x + 0.5, y + 0.5).")
+        .mistake("farther-wins", |t, i, d| rasterize_triangle(&reversed(t), i, d))
+        .hint(FARTHER)
+        .mistake("no-depth-test", |t, i, d| rasterize_triangle(t, i, &mut d.clone()))
+        .hint(LAST_WINS)
+        .mistake("nothing-drawn", |_, _, _| {})
+        .hint("Nothing is drawn. `depths` starts infinite, and a sample passes if its depth is less.")
+        .mistake("box-too-small", box_too_small)
+        .hint("The last column or row is missed. Round the box's far sides up, or loop with `..=`.")
+        .mistake("one-depth-per-triangle", |t, i, d| {
+            rasterize_triangle(&ScreenTriangle { depths: Vec3::repeat(t.depths.mean()), ..*t }, i, d)
         })
-        .mistake("farther-wins", FARTHER, |a| {
-            a.rasterize_triangle = |t, i, d| FARTHER_WINS.rasterize(t, i, d)
+        .hint("The whole triangle has one depth. Use `triangle.depth_at(centre)`.")
+        .mistake("upside-down", |t, i, d| {
+            rasterize_triangle(&moved(t, |c| vec2(c.x, i.height() as f32 - c.y)), i, d)
         })
-        .mistake("no-depth-test", LAST_WINS, |a| {
-            a.rasterize_triangle = |t, i, d| NO_DEPTH_TEST.rasterize(t, i, d)
-        })
-        .mistake(
-            "nothing-drawn",
-            "Nothing is drawn. `depths` starts infinite, and a sample passes if its depth is less.",
-            |a| a.rasterize_triangle = |_, _, _| {},
-        )
-        .mistake(
-            "box-too-small",
-            "The last column or row is missed. Round the box's far sides up, or loop with `..=`.",
-            |a| {
-                a.rasterize_triangle = |t, i, d| Style { visits: |bounds| bounds, ..RIGHT }.rasterize(t, i, d)
-            },
-        )
-        .mistake(
-            "one-depth-per-triangle",
-            "The whole triangle has one depth. Use `triangle.depth_at(centre)`.",
-            |a| {
-                a.rasterize_triangle =
-                    |t, i, d| Style { depth: |t, _| t.depths.mean(), ..RIGHT }.rasterize(t, i, d)
-            },
-        )
-        .mistake(
-            "upside-down",
-            "The picture is upside down. The corners are already measured from the top.",
-            |a| {
-                a.rasterize_triangle = |t, i, d| {
-                    let corners = t.corners.map(|corner| vec2(corner.x, i.height() as f32 - corner.y));
-                    rasterize_triangle(&ScreenTriangle { corners, ..*t }, i, d)
-                }
-            },
-        )
+        .hint("The picture is upside down. The corners are already measured from the top.");
 }
 
-pub fn exercises() -> Vec<Exercise> {
-    let supersampling = Exercise::new("supersample", || drawing_cases(|a, triangles, image| (a.supersample)(triangles, image)))
+pub fn exercises(list: &mut Vec<Exercise>) {
+    inside(list);
+    rasterize(list);
+    exercise!(list, supersample, || drawing_cases(|a, triangles, image| (a.supersample)(triangles, image)))
         .bonus()
-        .also_right(|a| a.supersample = |t, i| STRICT.supersample(t, i))
-        .mistake(
-            "one-colour-per-pixel",
-            "There is a dark seam where triangles meet, because a pixel keeps only one colour. Keep a colour and a \
-             depth for each sample, and average after the last triangle.",
-            |a| a.supersample = one_color_per_pixel,
+        .also_right(|t, i| supersample_as(t, i, |t| resized(t, GROWN)))
+        .also_right(|t, i| supersample_as(t, i, |t| resized(t, SHRUNK)))
+        .mistake("one-colour-per-pixel", one_color_per_pixel)
+        .hint(
+            "There is a dark seam where triangles meet, because a pixel keeps only one colour. Keep a \
+             colour and a depth for each sample, and average after the last triangle.",
         )
-        .mistake("corner-samples", "The samples are at 0 and 0.5. They belong at 0.25 and 0.75.", |a| {
-            a.supersample = |t, i| Style { offset: 0.0, ..RIGHT }.supersample(t, i)
+        .mistake("corner-samples", |t, i| supersample_as(t, i, |t| moved(t, |c| c.add_scalar(0.25))))
+        .hint("The samples are at 0 and 0.5. They belong at 0.25 and 0.75.")
+        .mistake("no-supersampling", |t, i| rasterize_all(&Answers::key(), t, i))
+        .hint("Each pixel is all or nothing. It should be the mean of four samples.")
+        .mistake("sum-not-mean", |t, i| {
+            supersample_as(t, i, |t| ScreenTriangle { color: t.color * 4.0, ..*t })
         })
-        .mistake("no-supersampling", "Each pixel is all or nothing. It should be the mean of four samples.", |a| {
-            a.supersample = |t, i| rasterize_all(&Answers::key(), t, i)
+        .hint("The four samples are added up. Divide by 4.")
+        .mistake("farther-wins", |t, i| supersample_as(t, i, reversed))
+        .hint(FARTHER)
+        .mistake("no-depth-test", |t, i| {
+            *i = filled(Framebuffer { depth_test: |_, _| true, ..framebuffer(i, 2) }, t)
         })
-        .mistake("sum-not-mean", "The four samples are added up. Divide by 4.", |a| {
-            a.supersample = |t, i| (0..4).for_each(|_| supersample(t, i))
-        })
-        .mistake("farther-wins", FARTHER, |a| a.supersample = |t, i| FARTHER_WINS.supersample(t, i))
-        .mistake("no-depth-test", LAST_WINS, |a| a.supersample = |t, i| NO_DEPTH_TEST.supersample(t, i));
-    vec![inside(), rasterize(), supersampling]
+        .hint(LAST_WINS);
 }

@@ -1,26 +1,11 @@
 //! Marking assignment 4. There are many right ways to draw a curve, so a drawing is judged by what it must show.
 
-use raster::{
-    Image,
-    curve::{Bezier, Curve},
-    math::*,
-};
+use raster::{Image, math::*};
+use textbook::bezier::{sharp, stamp};
 
 use super::*;
 
 type Draw = fn(&[Vec2], &mut Image<f32>);
-
-pub fn de_casteljau(controls: &[Vec2], t: f32) -> Vec2 {
-    Bezier::new(controls.into()).expect("the control points make a curve").point(t)
-}
-
-pub fn draw_curve(controls: &[Vec2], ink: &mut Image<f32>) {
-    plot(samples(controls, 4000), ink);
-}
-
-pub fn draw_smooth_curve(controls: &[Vec2], ink: &mut Image<f32>) {
-    shade(controls, ink, 0.5, |old, distance| old.max(1.25 - distance).min(1.0));
-}
 
 fn samples(controls: &[Vec2], steps: u16) -> Vec<Vec2> {
     (0..=steps).map(|step| de_casteljau(controls, f32::from(step) / f32::from(steps))).collect()
@@ -31,11 +16,7 @@ fn holds(ink: &Image<f32>, point: Vec2) -> bool {
 }
 
 fn plot(points: Vec<Vec2>, ink: &mut Image<f32>) {
-    for point in points {
-        if holds(ink, point) {
-            ink[(point.x as usize, point.y as usize)] = 1.0;
-        }
-    }
+    points.into_iter().for_each(|point| stamp(point, sharp, ink));
 }
 
 /// Round each point of the curve, sets nine pixels to `mix(their ink, the distance to their centre)`.
@@ -68,7 +49,7 @@ impl Drawing {
     /// For each pixel with ink: where it is, its ink, and the way from the curve to its centre.
     fn inked(&self) -> Vec<(Vec2, f32, Vec2)> {
         let inked = self.ink.enumerate().filter(|(_, ink)| **ink != 0.0).map(|((x, y), &ink)| {
-            let (pixel, center) = (vec2(x as f32, y as f32), vec2(x as f32 + 0.5, y as f32 + 0.5));
+            let (pixel, center) = (vec2(x as f32, y as f32), center(x, y));
             let squared = |p: &Vec2| (center.x - p.x).powi(2) + (center.y - p.y).powi(2);
             let nearest = self.curve.iter().min_by(|a, b| squared(a).total_cmp(&squared(b)));
             (pixel, ink, center - nearest.unwrap_or(&center))
@@ -172,62 +153,29 @@ fn point_cases() -> Vec<Case> {
     [2, 3, 4, 1, 5, 7].into_iter().flat_map(|count| [0.25, 0.0, 1.0, 0.6].map(|t| case(count, t))).collect()
 }
 
-pub fn exercises() -> Vec<Exercise> {
-    vec![
-        Exercise::new("de_casteljau", point_cases)
-            .mistake(
-                "t-reversed",
-                "The curve runs backwards. The point t of the way from a to b is (1 − t) · a + t · b.",
-                |a| a.de_casteljau = |c, t| de_casteljau(c, 1.0 - t),
-            )
-            .mistake("four-points-only", "Control points after the fourth are ignored. Use them all.", |a| {
-                a.de_casteljau = |c, t| de_casteljau(&c[..c.len().min(4)], t)
-            })
-            .mistake(
-                "one-round",
-                "Only one round is done. Repeat on the new points until one is left.",
-                |a| a.de_casteljau = |c, t| de_casteljau(&c[..c.len().min(2)], t),
-            ),
-        Exercise::new("draw_curve", || drawing_cases(judge_sharp))
-            .mistake(
-                "steps-too-long",
-                "The curve has gaps. Step t by 0.001 or less, all the way to 1.",
-                |a| a.draw_curve = |c, ink| plot(samples(c, 15), ink),
-            )
-            .mistake(
-                "negative-pixels",
-                "Points left of or above the image land on its edge, as `-3.0 as usize` is 0. Skip them.",
-                |a| {
-                    a.draw_curve =
-                        |c, ink| plot(samples(c, 1000).iter().map(|p| p.sup(&Vec2::zeros())).collect(), ink)
-                },
-            ),
-        Exercise::new("draw_smooth_curve", || drawing_cases(judge_smooth))
-            .bonus()
-            .mistake(
-                "not-smooth",
-                "The edges are still hard. Give neighbouring pixels less ink, by their distance.",
-                |a| a.draw_smooth_curve = draw_curve,
-            )
-            .mistake(
-                "corner-samples",
-                "Distances are measured to the pixels' corners. Their centres are at + 0.5.",
-                |a| {
-                    a.draw_smooth_curve = |c, ink| shade(c, ink, 0.0, |old, distance| old.max(1.0 - distance))
-                },
-            )
-            .mistake(
-                "ink-overwritten",
-                "Later points overwrite the ink of nearer ones. Keep the larger value.",
-                |a| a.draw_smooth_curve = |c, ink| shade(c, ink, 0.5, |_, distance| 1.0 - distance / 2.5),
-            )
-            .mistake(
-                "ink-added-up",
-                "Ink runs from 0 to 1. Many points reach each pixel, so keep the largest value, not the sum.",
-                |a| {
-                    a.draw_smooth_curve =
-                        |c, ink| shade(c, ink, 0.5, |old, distance| old + (1.0 - distance).max(0.0))
-                },
-            ),
-    ]
+pub fn exercises(list: &mut Vec<Exercise>) {
+    exercise!(list, de_casteljau, point_cases)
+        .mistake("t-reversed", |c, t| de_casteljau(c, 1.0 - t))
+        .hint("The curve runs backwards. The point t of the way from a to b is (1 − t) · a + t · b.")
+        .mistake("four-points-only", |c, t| de_casteljau(&c[..c.len().min(4)], t))
+        .hint("Control points after the fourth are ignored. Use them all.")
+        .mistake("one-round", |c, t| de_casteljau(&c[..c.len().min(2)], t))
+        .hint("Only one round is done. Repeat on the new points until one is left.");
+    exercise!(list, draw_curve, || drawing_cases(judge_sharp))
+        .mistake("steps-too-long", |c, ink| plot(samples(c, 15), ink))
+        .hint("The curve has gaps. Step t by 0.001 or less, all the way to 1.")
+        .mistake("negative-pixels", |c, ink| {
+            plot(samples(c, 1000).iter().map(|p| p.sup(&Vec2::zeros())).collect(), ink)
+        })
+        .hint("Points left of or above the image land on its edge, as `-3.0 as usize` is 0. Skip them.");
+    exercise!(list, draw_smooth_curve, || drawing_cases(judge_smooth))
+        .bonus()
+        .mistake("not-smooth", draw_curve)
+        .hint("The edges are still hard. Give neighbouring pixels less ink, by their distance.")
+        .mistake("corner-samples", |c, ink| shade(c, ink, 0.0, |old, distance| old.max(1.0 - distance)))
+        .hint("Distances are measured to the pixels' corners. Their centres are at + 0.5.")
+        .mistake("ink-overwritten", |c, ink| shade(c, ink, 0.5, |_, distance| 1.0 - distance / 2.5))
+        .hint("Later points overwrite the ink of nearer ones. Keep the larger value.")
+        .mistake("ink-added-up", |c, ink| shade(c, ink, 0.5, |old, distance| old + (1.0 - distance).max(0.0)))
+        .hint("Ink runs from 0 to 1. Many points reach each pixel, so keep the largest value, not the sum.");
 }

@@ -1,36 +1,13 @@
 //! Marking assignment 5.
 
 use raster::math::*;
-use raster_trace::{Ray, moller_trumbore};
 
 use super::{task0::RADIANS, *};
 
 type Hit = Option<(f32, f32, f32)>;
 
-pub fn camera_ray(x: usize, y: usize, width: usize, height: usize, fov: f32) -> Vec3 {
-    through([x, y, width, height], 0.5, slope(fov)).normalize()
-}
-
-fn slope(fov: f32) -> f32 {
-    (fov.to_radians() / 2.0).tan()
-}
-
-/// The point at z = −1 that is seen `center` into a pixel, if the picture's top is at y = `slope`.
-fn through(pixel_and_size: [usize; 4], center: f32, slope: f32) -> Vec3 {
-    let [x, y, width, height] = pixel_and_size.map(|number| number as f32);
-    vec3((2.0 * (x + center) - width) / height * slope, (1.0 - 2.0 * (y + center) / height) * slope, -1.0)
-}
-
 fn stretched(direction: Vec3, x: f32, y: f32) -> Vec3 {
     direction.component_mul(&vec3(x, y, 1.0)).normalize()
-}
-
-pub fn ray_triangle(origin: Vec3, direction: Vec3, corners: [Vec3; 3]) -> Hit {
-    hit(Ray::new(origin, direction), corners)
-}
-
-fn hit(ray: Ray, corners: [Vec3; 3]) -> Hit {
-    moller_trumbore(&ray, corners).map(|hit| (hit.t, hit.coordinates.x, hit.coordinates.y))
 }
 
 /// The hit on the parallelogram of which the triangle is one half.
@@ -82,70 +59,44 @@ fn triangle_cases() -> Vec<Case> {
     cases
 }
 
-pub fn exercises() -> Vec<Exercise> {
-    let camera = Exercise::new("camera_ray", camera_cases)
-        .mistake(
-            "corner-samples",
-            "The ray goes through the pixel's corner. Its centre is (x + 0.5, y + 0.5).",
-            |a| a.camera_ray = |x, y, w, h, fov| through([x, y, w, h], 0.0, slope(fov)).normalize(),
-        )
-        .mistake(
-            "upside-down",
-            "The picture is upside down. Row 0 is on top, so y is 1 − 2 (y + 0.5) / height.",
-            |a| a.camera_ray = |x, y, w, h, fov| stretched(camera_ray(x, y, w, h, fov), 1.0, -1.0),
-        )
-        .mistake("degrees-for-radians", RADIANS, |a| {
-            a.camera_ray = |x, y, w, h, fov| through([x, y, w, h], 0.5, (fov / 2.0).tan()).normalize()
+pub fn exercises(list: &mut Vec<Exercise>) {
+    exercise!(list, camera_ray, camera_cases)
+        .mistake("corner-samples", |x, y, w, h, fov| {
+            textbook::whitted::camera_ray(vec2(x as f32, y as f32), (w, h), fov)
         })
-        .mistake(
-            "field-of-view-ignored",
-            "The field of view is not used. Scale x and y by tan(fov / 2).",
-            |a| a.camera_ray = |x, y, w, h, _| camera_ray(x, y, w, h, 90.0),
-        )
-        .mistake("aspect-ignored", "The picture is stretched. Multiply x by width / height.", |a| {
-            a.camera_ray = |x, y, w, h, fov| stretched(camera_ray(x, y, w, h, fov), h as f32 / w as f32, 1.0)
+        .hint("The ray goes through the pixel's corner. Its centre is (x + 0.5, y + 0.5).")
+        .mistake("upside-down", |x, y, w, h, fov| stretched(camera_ray(x, y, w, h, fov), 1.0, -1.0))
+        .hint("The picture is upside down. Row 0 is on top, so y is 1 − 2 (y + 0.5) / height.")
+        .mistake("degrees-for-radians", |x, y, w, h, fov| camera_ray(x, y, w, h, fov.to_degrees()))
+        .hint(RADIANS)
+        .mistake("field-of-view-ignored", |x, y, w, h, _| camera_ray(x, y, w, h, 90.0))
+        .hint("The field of view is not used. Scale x and y by tan(fov / 2).")
+        .mistake("aspect-ignored", |x, y, w, h, fov| {
+            stretched(camera_ray(x, y, w, h, fov), h as f32 / w as f32, 1.0)
         })
-        .mistake(
-            "whole-number-aspect",
-            "`width / height` rounds down. Convert both with `as f32` before dividing.",
-            |a| {
-                a.camera_ray = |x, y, w, h, fov| {
-                    stretched(camera_ray(x, y, w, h, fov), (w / h * h) as f32 / w as f32, 1.0)
-                }
-            },
-        )
-        .mistake("direction-not-normalised", "The direction is not of length 1. Normalise it.", |a| {
-            a.camera_ray = |x, y, w, h, fov| through([x, y, w, h], 0.5, slope(fov))
-        });
-    let triangle = Exercise::new("ray_triangle", triangle_cases)
-        .also_right(|a| {
-            a.ray_triangle =
-                |o, d, c| ray_triangle(o, d, c).filter(|(_, u, v)| u.min(*v).min(1.0 - u - v) > 1e-5)
+        .hint("The picture is stretched. Multiply x by width / height.")
+        .mistake("whole-number-aspect", |x, y, w, h, fov| {
+            stretched(camera_ray(x, y, w, h, fov), (w / h * h) as f32 / w as f32, 1.0)
         })
-        .mistake("hit-behind-origin", "The triangle is behind the ray's origin. Require t > 0.", |a| {
-            a.ray_triangle = |o, d, c| hit(Ray { near: f32::NEG_INFINITY, ..Ray::new(o, d) }, c)
+        .hint("`width / height` rounds down. Convert both with `as f32` before dividing.")
+        .mistake("direction-not-normalised", |x, y, w, h, fov| {
+            camera_ray(x, y, w, h, fov) / -camera_ray(x, y, w, h, fov).z
         })
-        .mistake(
-            "parallelogram",
-            "u and v are each below 1 but their sum is not. Require u + v ≤ 1.",
-            |a| a.ray_triangle = parallelogram,
-        )
-        .mistake(
-            "back-face-missed",
-            "Hits from behind are dropped. There the determinant is negative: test its absolute value.",
-            |a| {
-                a.ray_triangle = |o, d, c| {
-                    ray_triangle(o, d, c).filter(|_| (c[1] - c[0]).cross(&(c[2] - c[0])).dot(&d) < 0.0)
-                }
-            },
-        )
-        .mistake(
-            "u-and-v-swapped",
-            "u and v are swapped. u is the weight of the second corner, and v that of the third.",
-            |a| a.ray_triangle = |o, d, c| ray_triangle(o, d, c).map(|(t, u, v)| (t, v, u)),
-        )
-        .mistake("t-is-a-distance", "t counts lengths of `direction`, so do not normalise that.", |a| {
-            a.ray_triangle = |o, d, c| ray_triangle(o, d.normalize(), c)
-        });
-    vec![camera, triangle]
+        .hint("The direction is not of length 1. Normalise it.");
+    exercise!(list, ray_triangle, triangle_cases)
+        .also_right(|o, d, c| ray_triangle(o, d, c).filter(|(_, u, v)| u.min(*v).min(1.0 - u - v) > 1e-5))
+        .mistake("hit-behind-origin", |o, d, c| {
+            ray_triangle(o, d, c).or(ray_triangle(o, -d, c).map(|(t, u, v)| (-t, u, v)))
+        })
+        .hint("The triangle is behind the ray's origin. Require t > 0.")
+        .mistake("parallelogram", parallelogram)
+        .hint("u and v are each below 1 but their sum is not. Require u + v ≤ 1.")
+        .mistake("back-face-missed", |o, d, c| {
+            ray_triangle(o, d, c).filter(|_| (c[1] - c[0]).cross(&(c[2] - c[0])).dot(&d) < 0.0)
+        })
+        .hint("Hits from behind are dropped. There the determinant is negative: test its absolute value.")
+        .mistake("u-and-v-swapped", |o, d, c| ray_triangle(o, d, c).map(|(t, u, v)| (t, v, u)))
+        .hint("u and v are swapped. u is the weight of the second corner, and v that of the third.")
+        .mistake("t-is-a-distance", |o, d, c| ray_triangle(o, d.normalize(), c))
+        .hint("t counts lengths of `direction`, so do not normalise that.");
 }

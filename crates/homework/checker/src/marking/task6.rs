@@ -1,27 +1,20 @@
 //! Marking assignment 6.
 
 use raster::math::*;
+use textbook::bvh::{TRIANGLE_TESTS, build, median_split, surface_area};
 
 use super::*;
 use crate::given::tree::*;
 
-pub fn ray_hits_box(origin: Vec3, direction: Vec3, bounds: Bounds) -> bool {
-    let (enter, exit) = slabs(origin, direction, bounds, true);
-    enter <= exit && exit >= 0.0
-}
-
-/// When the ray is last to enter a slab, and first to leave one.
-fn slabs(origin: Vec3, direction: Vec3, bounds: Bounds, sorted: bool) -> (f32, f32) {
-    (0..3).fold((f32::NEG_INFINITY, f32::INFINITY), |(enter, exit), axis| {
+/// The slab test, with any `test` of when the ray is last to enter a slab and first to leave one.
+fn slabs(origin: Vec3, direction: Vec3, bounds: Bounds, sorted: bool, test: fn(f32, f32) -> bool) -> bool {
+    let (enter, exit) = (0..3).fold((f32::NEG_INFINITY, f32::INFINITY), |(enter, exit), axis| {
         let [low, high] = [bounds.min, bounds.max].map(|side| (side[axis] - origin[axis]) / direction[axis]);
         let (first, second) =
             if sorted && direction[axis].is_sign_negative() { (high, low) } else { (low, high) };
         (enter.max(first), exit.min(second))
-    })
-}
-
-pub fn bvh_intersect(node: &Node, origin: Vec3, direction: Vec3) -> Option<FaceHit> {
-    search(node, origin, direction, ray_hits_box, nearer)
+    });
+    test(enter, exit)
 }
 
 fn nearer(a: FaceHit, b: FaceHit) -> FaceHit {
@@ -46,34 +39,20 @@ fn search(
     }
 }
 
-pub fn sah_split(boxes: &[Bounds]) -> Vec<usize> {
-    cheapest(boxes, &[0, 1, 2], |area, count| area * count)
-}
-
-/// The division along one of `axes` for which the sum of `cost(area, count)` over both sides is least.
-fn cheapest(boxes: &[Bounds], axes: &[usize], cost: fn(f32, f32) -> f32) -> Vec<usize> {
-    let running_costs = |order: &mut dyn Iterator<Item = &usize>| -> Vec<f32> {
-        let grow = |bounds: &mut Bounds, (before, &i): (usize, &usize)| {
-            *bounds = bounds.union(boxes[i]);
-            Some(cost(area(*bounds), (before + 1) as f32))
-        };
-        order.enumerate().scan(Bounds::EMPTY, grow).collect()
+/// What the surface area heuristic charges for sending these boxes `left`, if that is a proper division.
+fn cost(boxes: &[Bounds], left: &[usize]) -> Option<f32> {
+    let right: Vec<usize> = (0..boxes.len()).filter(|i| !left.contains(i)).collect();
+    let side = |side: &[usize]| {
+        Some(surface_area(side.iter().map(|&i| boxes[i]).reduce(Bounds::union)?) * side.len() as f32)
     };
-    let mut best = (f32::INFINITY, vec![0]);
-    for order in axes.iter().map(|&axis| sorted_along(axis, boxes)) {
-        let (left, right) = (running_costs(&mut order.iter()), running_costs(&mut order.iter().rev()));
-        let costs = (1..boxes.len()).map(|count| (left[count - 1] + right[boxes.len() - count - 1], count));
-        if let Some((cost, count)) =
-            costs.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|&(cost, _)| cost < best.0)
-        {
-            best = (cost, order[..count].to_vec());
-        }
-    }
-    best.1
+    (left.len() + right.len() == boxes.len()).then(|| Some(side(left)? + side(&right)?))?
 }
 
-fn area(bounds: Bounds) -> f32 {
-    2.0 * bounds.size().dot(&bounds.size().yzx())
+fn cheapest_along_x(boxes: &[Bounds]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..boxes.len()).collect();
+    order.sort_by(|&a, &b| boxes[a].center().x.total_cmp(&boxes[b].center().x));
+    let cuts = (1..boxes.len()).filter_map(|count| Some((cost(boxes, &order[..count])?, count)));
+    order[..cuts.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(1, |(_, count)| count)].to_vec()
 }
 
 fn box_cases() -> Vec<Case> {
@@ -113,9 +92,10 @@ fn tree_cases() -> Vec<Case> {
     };
     let case = |scene: String, triangles: &[[Vec3; 3]], origin: Vec3, direction: Vec3| {
         let (tree, count) =
-            (Node::build(triangles, median_split).expect("there are triangles"), triangles.len() as u64);
+            (build(triangles, median_split).expect("there are triangles"), triangles.len() as u64);
         Case::new(format!("{}, and a tree of {scene}", inputs!(origin, direction)), move |answers| {
-            let (hit, tested) = counting(|| (answers.bvh_intersect)(&tree, origin, direction));
+            TRIANGLE_TESTS.set(0);
+            let (hit, tested) = ((answers.bvh_intersect)(&tree, origin, direction), TRIANGLE_TESTS.get());
             let (found, mut numbers) = hit.map_or(("no hit".into(), Vec::new()), |FaceHit { t, index }| {
                 (format!("triangle {index} at t = {}", show(t)), vec![t.into(), index as f64])
             });
@@ -153,32 +133,19 @@ fn split_cases() -> Vec<Case> {
     let case = |axis: usize, places: &[f32]| {
         let cube = |&at: &f32| Bounds::of([Vec3::ith(axis, at), Vec3::ith(axis, at).add_scalar(1.0)]);
         let boxes: Vec<Bounds> = places.iter().map(cube).collect();
-        Case::new(
-            format!("cubes of side 1, at {} = {}", ["x", "y", "z"][axis], show(places)),
-            move |answers| {
-                let cost = |left: &[usize]| {
-                    let side = |side: &Vec<usize>| {
-                        area(side.iter().map(|&i| boxes[i]).fold(Bounds::EMPTY, Bounds::union))
-                            * side.len() as f32
-                    };
-                    sides(boxes.len(), left).map(|sides| sides.iter().map(side).sum::<f32>())
-                };
-                let left = (answers.sah_split)(&boxes);
-                match cost(&left) {
-                    None => Outcome::new(
-                        Vec::new(),
-                        format!("{left:?}, which is not some but not all of the indices, each once"),
-                    ),
-                    Some(spent) => {
-                        let is_cheap = cost(&sah_split(&boxes)).is_some_and(|least| spent <= 1.2 * least);
-                        Outcome::new(
-                            vec![if is_cheap { 0.0 } else { spent.into() }],
-                            format!("{left:?}, which costs {spent}"),
-                        )
-                    }
-                }
-            },
-        )
+        let input = format!("cubes of side 1, at {} = {}", ["x", "y", "z"][axis], show(places));
+        Case::new(input, move |answers| {
+            let left = (answers.sah_split)(&boxes);
+            let Some(spent) = cost(&boxes, &left) else {
+                let text = format!("{left:?}, which is not some but not all of the indices, each once");
+                return Outcome::new(Vec::new(), text);
+            };
+            let is_cheap = cost(&boxes, &sah_split(&boxes)).is_some_and(|least| spent <= 1.2 * least);
+            Outcome::new(
+                vec![if is_cheap { 0.0 } else { spent.into() }],
+                format!("{left:?}, which costs {spent}"),
+            )
+        })
     };
     let crowd: Vec<f32> =
         (0..30u8).map(|i| f32::from(i * 7 % 30) / 10.0).chain([45.0, 40.0, 70.0, 100.0]).collect();
@@ -193,39 +160,36 @@ fn split_cases() -> Vec<Case> {
     ]
 }
 
-pub fn exercises() -> Vec<Exercise> {
-    macro_rules! slab_test {
-        ($sorted:literal, |$enter:pat_param, $exit:ident| $test:expr) => {
-            |a| {
-                a.ray_hits_box = |origin, direction, bounds| {
-                    let ($enter, $exit) = slabs(origin, direction, bounds, $sorted);
-                    $test
-                }
-            }
-        };
-    }
-    let one_side =
-        "The same child wins whenever both are hit. Search both, and keep the hit with the smaller t.";
-    vec![
-        Exercise::new("ray_hits_box", box_cases)
-            .mistake("flat-box-missed", "A flat box is left just as it is entered. Use enter <= exit, or walls will vanish.", slab_test!(true, |enter, exit| enter < exit && exit >= 0.0))
-            .mistake("hit-behind-origin", "The box is behind the ray's origin. Require exit >= 0.", slab_test!(true, |enter, exit| enter <= exit))
-            .mistake("origin-inside-missed", "A ray that starts inside has a negative time of entry. Test exit >= 0, not enter.", slab_test!(true, |enter, exit| enter <= exit && enter >= 0.0))
-            .mistake("negative-direction", "Going backwards along an axis, the ray meets `max` first. Sort the two times.", slab_test!(false, |enter, exit| enter <= exit && exit >= 0.0)),
-        Exercise::new("bvh_intersect", tree_cases)
-            .mistake("every-triangle-tested", "The hit is right, but every triangle is tested. Return at once if the ray misses `node.bounds`.", |a| {
-                a.bvh_intersect = |n, o, d| search(n, o, d, |_, _, _| true, nearer)
-            })
-            .mistake("first-hit-not-nearest", one_side, |a| a.bvh_intersect = |n, o, d| search(n, o, d, ray_hits_box, |a, _| a))
-            .mistake("first-hit-not-nearest", one_side, |a| a.bvh_intersect = |n, o, d| search(n, o, d, ray_hits_box, |_, b| b))
-            .mistake("farther-wins", "The farther hit wins. Keep the one with the smaller t.", |a| {
-                a.bvh_intersect = |n, o, d| search(n, o, d, ray_hits_box, |a, b| if a.t > b.t { a } else { b })
-            }),
-        Exercise::new("sah_split", split_cases)
-            .bonus()
-            .mistake("median-split", "This divides into equal halves. Try several places, and keep the cheapest.", |a| a.sah_split = median_split)
-            .mistake("one-axis", "Only the x axis is tried. Try all three, or the longest.", |a| {
-                a.sah_split = |boxes| cheapest(boxes, &[0], |area, count| area * count)
-            }),
-    ]
+pub fn exercises(list: &mut Vec<Exercise>) {
+    exercise!(list, ray_hits_box, box_cases)
+        .mistake("flat-box-missed", |o, d, b| slabs(o, d, b, true, |enter, exit| enter < exit && exit >= 0.0))
+        .hint("A flat box is left just as it is entered. Use enter <= exit, or walls will vanish.")
+        .mistake("hit-behind-origin", |o, d, b| slabs(o, d, b, true, |enter, exit| enter <= exit))
+        .hint("The box is behind the ray's origin. Require exit >= 0.")
+        .mistake("origin-inside-missed", |o, d, b| {
+            slabs(o, d, b, true, |enter, exit| enter <= exit && enter >= 0.0)
+        })
+        .hint("A ray that starts inside has a negative time of entry. Test exit >= 0, not enter.")
+        .mistake("negative-direction", |o, d, b| {
+            slabs(o, d, b, false, |enter, exit| enter <= exit && exit >= 0.0)
+        })
+        .hint("Going backwards along an axis, the ray meets `max` first. Sort the two times.");
+    exercise!(list, bvh_intersect, tree_cases)
+        .mistake("every-triangle-tested", |n, o, d| search(n, o, d, |_, _, _| true, nearer))
+        .hint(
+            "The hit is right, but every triangle is tested. Return at once if the ray misses `node.bounds`.",
+        )
+        .mistake("first-hit-not-nearest", |n, o, d| search(n, o, d, ray_hits_box, |a, _| a))
+        .mistake("first-hit-not-nearest", |n, o, d| search(n, o, d, ray_hits_box, |_, b| b))
+        .hint("The same child wins whenever both are hit. Search both, and keep the hit with the smaller t.")
+        .mistake("farther-wins", |n, o, d| {
+            search(n, o, d, ray_hits_box, |a, b| if a.t > b.t { a } else { b })
+        })
+        .hint("The farther hit wins. Keep the one with the smaller t.");
+    exercise!(list, sah_split, split_cases)
+        .bonus()
+        .mistake("median-split", median_split)
+        .hint("This divides into equal halves. Try several places, and keep the cheapest.")
+        .mistake("one-axis", cheapest_along_x)
+        .hint("Only the x axis is tried. Try all three, or the longest.");
 }

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, f32::consts::TAU, sync::Mutex, thread, time::Duration};
 
 use raster::{brdf::*, prelude::*};
-use raster_trace::{Material, Scene};
+use textbook::path_tracer::Lamp;
 
 use super::*;
 use crate::given::world::*;
@@ -11,7 +11,6 @@ use crate::given::world::*;
 /// One departure from the rendering equation.
 #[derive(Clone, Copy, PartialEq)]
 enum Flaw {
-    None,
     BlackLamp,
     LampTwice,
     NoShadows,
@@ -23,10 +22,6 @@ enum Flaw {
     NoBouncePdf,
     NoBounceCosine,
     NoRouletteWeight,
-}
-
-pub fn radiance(world: &World, origin: Vec3, direction: Vec3, random: &mut Random) -> Rgb {
-    estimate(world, origin, direction, random, Flaw::None)
 }
 
 fn estimate(world: &World, mut origin: Vec3, mut direction: Vec3, random: &mut Random, flaw: Flaw) -> Rgb {
@@ -60,14 +55,9 @@ fn estimate(world: &World, mut origin: Vec3, mut direction: Vec3, random: &mut R
 
 /// A black lamp of 2 by 2 at a height of 2, among meshes of these albedos.
 fn world(meshes: &[(&Mesh, f32)]) -> World {
-    let (lamp, emission) =
-        (Mesh::quad(vec3(0.0, 2.0, 0.0), Vec3::x(), Vec3::z()), Rgb::new(30.0, 20.0, 10.0));
-    let (mut scene, bounds) = (Scene::builder(), lamp.bounds());
-    scene.mesh(lamp, Material::lambert(Rgb::BLACK).emitting(emission));
-    for &(mesh, albedo) in meshes {
-        scene.mesh(mesh.clone(), Material::lambert(Rgb::gray(albedo)));
-    }
-    World { scene: scene.build(), lamp: bounds, emission, metal: microfacet }
+    let (center, emission) = (vec3(0.0, 2.0, 0.0), Rgb::new(30.0, 20.0, 10.0));
+    let meshes: Vec<_> = meshes.iter().map(|&(mesh, albedo)| (mesh.clone(), Rgb::gray(albedo))).collect();
+    World::new(Lamp { center, u: Vec3::x(), v: Vec3::z(), emission, albedo: Rgb::BLACK }, &meshes)
 }
 
 /// The mean of `count` estimates, and how far from the truth chance may have put it.
@@ -116,19 +106,6 @@ fn radiance_cases() -> Vec<Case> {
     ]
 }
 
-pub fn render_in_parallel(
-    width: usize,
-    height: usize,
-    pixel: &(dyn Fn(usize, usize) -> Rgb + Sync),
-) -> Vec<Rgb> {
-    let color = |i: usize| pixel(i % width, i / width);
-    let (middle, end) = (width * height / 2, width * height);
-    thread::scope(|scope| {
-        let bottom = scope.spawn(|| Vec::from_iter((middle..end).map(color)));
-        [Vec::from_iter((0..middle).map(color)), bottom.join().expect("`pixel` does not panic")].concat()
-    })
-}
-
 fn parallel_cases() -> Vec<Case> {
     let order = |(width, height): (usize, usize)| {
         Case::new(format!("{}, pixel(x, y) = (x, y, 1)", inputs!(width, height)), move |answers| {
@@ -163,10 +140,6 @@ fn parallel_cases() -> Vec<Case> {
     [(2, 2), (3, 2), (1, 1), (5, 37)].map(order).into_iter().chain([threads]).collect()
 }
 
-pub fn microfacet(n: Vec3, l: Vec3, v: Vec3, alpha: f32, f0: Rgb) -> Rgb {
-    cook_torrance::<SmithSeparable>(n, l, v, alpha, f0)
-}
-
 fn cook_torrance<G: raster::brdf::GeometryTerm>(n: Vec3, l: Vec3, v: Vec3, alpha: f32, f0: Rgb) -> Rgb {
     let basis = Basis::new(n);
     CookTorrance::<Ggx, G>::new(f0, alpha).evaluate(basis.to_local(v), basis.to_local(l))
@@ -198,54 +171,51 @@ fn microfacet_cases() -> Vec<Case> {
     ]
 }
 
-fn path_tracer() -> Exercise {
-    macro_rules! flawed {
-        ($flaw:ident) => {
-            |a| {
-                a.radiance =
-                    |world, origin, direction, random| estimate(world, origin, direction, random, Flaw::$flaw)
-            }
-        };
-    }
-    Exercise::new("radiance", radiance_cases)
-        .mistake("black-lamp", "The lamp is black. Add the emission of what the eye's ray hits.", flawed!(BlackLamp))
-        .mistake("lamp-counted-twice", "The lamp is counted twice: as direct light, and again when a bounce hits it. Add emission for the eye's ray only.", flawed!(LampTwice))
-        .mistake("no-lamp-pdf", "Direct light is not divided by the pdf of the point on the lamp.", flawed!(NoLampPdf))
-        .mistake("no-falloff", "Direct light is not divided by the squared distance to the lamp.", flawed!(NoFalloff))
-        .mistake("one-cosine", "Direct light lacks a cosine. It has two: one at the surface, and one at the lamp.", flawed!(NoLampCosine))
-        .mistake("no-shadows", "There are no shadows. Ask `world.is_visible` before adding direct light.", flawed!(NoShadows))
-        .mistake("negative-light", "Behind the lamp its cosine is negative, and takes light away. Use max(0, cos θ').", flawed!(TwoSidedLamp))
-        .mistake("no-indirect-light", "There is no indirect light. Follow a random direction, and add what comes back.", flawed!(NoBounce))
-        .mistake("no-direction-pdf", "Indirect light is not divided by the pdf of its direction.", flawed!(NoBouncePdf))
-        .mistake("no-bounce-cosine", "Indirect light is not multiplied by the cosine at the surface.", flawed!(NoBounceCosine))
-        .mistake("no-roulette-weight", "Paths that survive must make up for those that do not. Divide by `SURVIVAL`.", flawed!(NoRouletteWeight))
+fn path_tracer(list: &mut Vec<Exercise>) {
+    exercise!(list, radiance, radiance_cases)
+        .mistake("black-lamp", |w, o, d, r| estimate(w, o, d, r, Flaw::BlackLamp))
+        .hint("The lamp is black. Add the emission of what the eye's ray hits.")
+        .mistake("lamp-counted-twice", |w, o, d, r| estimate(w, o, d, r, Flaw::LampTwice))
+        .hint(
+            "The lamp is counted twice: as direct light, and again when a bounce hits it. Add emission \
+             for the eye's ray only.",
+        )
+        .mistake("no-lamp-pdf", |w, o, d, r| estimate(w, o, d, r, Flaw::NoLampPdf))
+        .hint("Direct light is not divided by the pdf of the point on the lamp.")
+        .mistake("no-falloff", |w, o, d, r| estimate(w, o, d, r, Flaw::NoFalloff))
+        .hint("Direct light is not divided by the squared distance to the lamp.")
+        .mistake("one-cosine", |w, o, d, r| estimate(w, o, d, r, Flaw::NoLampCosine))
+        .hint("Direct light lacks a cosine. It has two: one at the surface, and one at the lamp.")
+        .mistake("no-shadows", |w, o, d, r| estimate(w, o, d, r, Flaw::NoShadows))
+        .hint("There are no shadows. Ask `world.is_visible` before adding direct light.")
+        .mistake("negative-light", |w, o, d, r| estimate(w, o, d, r, Flaw::TwoSidedLamp))
+        .hint("Behind the lamp its cosine is negative, and takes light away. Use max(0, cos θ').")
+        .mistake("no-indirect-light", |w, o, d, r| estimate(w, o, d, r, Flaw::NoBounce))
+        .hint("There is no indirect light. Follow a random direction, and add what comes back.")
+        .mistake("no-direction-pdf", |w, o, d, r| estimate(w, o, d, r, Flaw::NoBouncePdf))
+        .hint("Indirect light is not divided by the pdf of its direction.")
+        .mistake("no-bounce-cosine", |w, o, d, r| estimate(w, o, d, r, Flaw::NoBounceCosine))
+        .hint("Indirect light is not multiplied by the cosine at the surface.")
+        .mistake("no-roulette-weight", |w, o, d, r| estimate(w, o, d, r, Flaw::NoRouletteWeight))
+        .hint("Paths that survive must make up for those that do not. Divide by `SURVIVAL`.");
 }
 
-pub fn exercises() -> Vec<Exercise> {
-    vec![
-        path_tracer(),
-        Exercise::new("render_in_parallel", parallel_cases).bonus(),
-        Exercise::new("microfacet", microfacet_cases)
-            .bonus()
-            .also_right(|a| a.microfacet = cook_torrance::<SmithCorrelated>)
-            .also_right(|a| a.microfacet = cook_torrance::<Schlick>)
-            .also_right(|a| a.microfacet = cook_torrance::<VCavity>)
-            .mistake(
-                "alpha-squared-twice",
-                "`alpha` is already the square of the roughness. Use it as α.",
-                |a| a.microfacet = |n, l, v, alpha, f0| microfacet(n, l, v, alpha * alpha, f0),
-            )
-            .mistake("no-pi", "D is not divided by π.", |a| {
-                a.microfacet = |n, l, v, alpha, f0| microfacet(n, l, v, alpha, f0) * TAU / 2.0
-            })
-            .mistake("no-denominator", "D · G · F is not divided by 4 · n·l · n·v.", |a| {
-                a.microfacet =
-                    |n, l, v, alpha, f0| microfacet(n, l, v, alpha, f0) * 4.0 * n.dot(&l) * n.dot(&v)
-            })
-            .mistake(
-                "cosine-included",
-                "The result includes the cosine n·l. That belongs to `radiance`, not to the BRDF.",
-                |a| a.microfacet = |n, l, v, alpha, f0| microfacet(n, l, v, alpha, f0) * n.dot(&l),
-            ),
-    ]
+pub fn exercises(list: &mut Vec<Exercise>) {
+    path_tracer(list);
+    exercise!(list, render_in_parallel, parallel_cases).bonus();
+    exercise!(list, microfacet, microfacet_cases)
+        .bonus()
+        .also_right(cook_torrance::<SmithCorrelated>)
+        .also_right(cook_torrance::<Schlick>)
+        .also_right(cook_torrance::<VCavity>)
+        .mistake("alpha-squared-twice", |n, l, v, alpha, f0| microfacet(n, l, v, alpha * alpha, f0))
+        .hint("`alpha` is already the square of the roughness. Use it as α.")
+        .mistake("no-pi", |n, l, v, alpha, f0| microfacet(n, l, v, alpha, f0) * TAU / 2.0)
+        .hint("D is not divided by π.")
+        .mistake("no-denominator", |n, l, v, alpha, f0| {
+            microfacet(n, l, v, alpha, f0) * 4.0 * n.dot(&l) * n.dot(&v)
+        })
+        .hint("D · G · F is not divided by 4 · n·l · n·v.")
+        .mistake("cosine-included", |n, l, v, alpha, f0| microfacet(n, l, v, alpha, f0) * n.dot(&l))
+        .hint("The result includes the cosine n·l. That belongs to `radiance`, not to the BRDF.");
 }

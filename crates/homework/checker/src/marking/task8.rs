@@ -3,30 +3,6 @@
 use super::*;
 use crate::given::Vector;
 
-pub fn rope_nodes(start: Vector, end: Vector, count: usize) -> Vec<Vector> {
-    (0..count).map(|i| start + (end - start) * i as f64 / (count - 1) as f64).collect()
-}
-
-pub fn spring_force(a: Vector, b: Vector, rest_length: f64, stiffness: f64) -> Vector {
-    (b - a) * (1.0 - rest_length / (b - a).norm()) * stiffness
-}
-
-pub fn acceleration(force: Vector, v: Vector, mass: f64, gravity: Vector, damping: f64) -> Vector {
-    (force + gravity * mass - v * damping) / mass
-}
-
-pub fn explicit_euler(x: Vector, v: Vector, a: Vector, dt: f64) -> (Vector, Vector) {
-    (x + v * dt, v + a * dt)
-}
-
-pub fn semi_implicit_euler(x: Vector, v: Vector, a: Vector, dt: f64) -> (Vector, Vector) {
-    explicit_euler(x + a * dt * dt, v, a, dt)
-}
-
-pub fn verlet(x: Vector, previous: Vector, a: Vector, dt: f64, damping: f64) -> Vector {
-    semi_implicit_euler(x, (x - previous) / dt * (1.0 - damping), a, dt).0
-}
-
 /// Three vectors and two numbers, from which each exercise takes what it needs.
 fn cases(case: fn([Vector; 3], f64, f64) -> Case) -> Vec<Case> {
     let inputs = [
@@ -47,7 +23,7 @@ fn node_cases() -> Vec<Case> {
     [([0.0, 0.0], 2), ([0.0, 0.0], 3), ([-2.0, 4.0], 5)].map(case).into()
 }
 
-fn forces() -> Vec<Exercise> {
+fn forces(list: &mut Vec<Exercise>) {
     let spring_cases = || {
         cases(|[a, b, _], rest_length, _| {
             let stiffness = 10.0;
@@ -56,86 +32,48 @@ fn forces() -> Vec<Exercise> {
     };
     let acceleration_cases =
         || cases(|[v, force, gravity], mass, damping| call!(acceleration(force, v, mass, gravity, damping)));
-    vec![
-        Exercise::new("rope_nodes", node_cases)
-            .mistake(
-                "fence-post",
-                "The last node falls short of `end`. Between `count` nodes there are `count − 1` gaps.",
-                |a| a.rope_nodes = |start, end, count| rope_nodes(start, end, count + 1)[..count].to_vec(),
-            )
-            .mistake(
-                "whole-number-fraction",
-                "`i / (count - 1)` rounds down. Convert both with `as f64` before dividing.",
-                |a| {
-                    a.rope_nodes = |start, end, count| {
-                        (0..count).map(|i| if i + 1 < count { start } else { end }).collect()
-                    }
-                },
-            ),
-        Exercise::new("spring_force", spring_cases)
-            .mistake("force-reversed", "This is the force on b. A stretched spring pulls a towards b.", |a| {
-                a.spring_force = |a, b, rest, k| spring_force(b, a, rest, k)
-            })
-            .mistake(
-                "rest-length-ignored",
-                "The rest length is not used. The force grows with |b − a| − rest_length.",
-                |a| a.spring_force = |a, b, _, k| spring_force(a, b, 0.0, k),
-            )
-            .mistake(
-                "direction-not-normalised",
-                "The direction b − a is not of length 1. Normalise it.",
-                |a| a.spring_force = |a, b, rest, k| spring_force(a, b, rest, k) * (b - a).norm(),
-            ),
-        Exercise::new("acceleration", acceleration_cases)
-            .mistake(
-                "gravity-as-force",
-                "Gravity is divided by the mass, but it is an acceleration already.",
-                |a| a.acceleration = |f, v, m, g, d| acceleration(f, v, m, g / m, d),
-            )
-            .mistake("mass-ignored", "The forces are not divided by the mass.", |a| {
-                a.acceleration = |f, v, _, g, d| acceleration(f, v, 1.0, g, d)
-            })
-            .mistake("no-damping", "The drag force, −damping · v, is missing.", |a| {
-                a.acceleration = |f, v, m, g, _| acceleration(f, v, m, g, 0.0)
-            })
-            .mistake("damping-reversed", "The drag speeds the mass up. It acts against v.", |a| {
-                a.acceleration = |f, v, m, g, d| acceleration(f, -v, m, g, d)
-            }),
-    ]
+    exercise!(list, rope_nodes, node_cases)
+        .mistake("fence-post", |start, end, count| rope_nodes(start, end, count + 1)[..count].to_vec())
+        .hint("The last node falls short of `end`. Between `count` nodes there are `count − 1` gaps.")
+        .mistake("whole-number-fraction", |start, end, count| {
+            (0..count).map(|i| if i + 1 < count { start } else { end }).collect()
+        })
+        .hint("`i / (count - 1)` rounds down. Convert both with `as f64` before dividing.");
+    exercise!(list, spring_force, spring_cases)
+        .mistake("force-reversed", |a, b, rest, k| spring_force(b, a, rest, k))
+        .hint("This is the force on b. A stretched spring pulls a towards b.")
+        .mistake("rest-length-ignored", |a, b, _, k| spring_force(a, b, 0.0, k))
+        .hint("The rest length is not used. The force grows with |b − a| − rest_length.")
+        .mistake("direction-not-normalised", |a, b, rest, k| spring_force(a, b, rest, k) * (b - a).norm())
+        .hint("The direction b − a is not of length 1. Normalise it.");
+    exercise!(list, acceleration, acceleration_cases)
+        .mistake("gravity-as-force", |f, v, m, g, d| acceleration(f, v, m, g / m, d))
+        .hint("Gravity is divided by the mass, but it is an acceleration already.")
+        .mistake("mass-ignored", |f, v, _, g, d| acceleration(f, v, 1.0, g, d))
+        .hint("The forces are not divided by the mass.")
+        .mistake("no-damping", |f, v, m, g, _| acceleration(f, v, m, g, 0.0))
+        .hint("The drag force, −damping · v, is missing.")
+        .mistake("damping-reversed", |f, v, m, g, d| acceleration(f, -v, m, g, d))
+        .hint("The drag speeds the mass up. It acts against v.");
 }
 
-pub fn exercises() -> Vec<Exercise> {
-    let steps = [
-        Exercise::new("explicit_euler", || cases(|[x, v, a], dt, _| call!(explicit_euler(x, v, a, dt))))
-            .mistake(
-                "new-velocity",
-                "It moves with the new velocity, which is semi-implicit Euler. Move first.",
-                |a| a.explicit_euler = semi_implicit_euler,
-            ),
-        Exercise::new("semi_implicit_euler", || {
-            cases(|[x, v, a], dt, _| call!(semi_implicit_euler(x, v, a, dt)))
-        })
-        .mistake(
-            "old-velocity",
-            "It moves with the old velocity, which is explicit Euler. Update v first.",
-            |a| a.semi_implicit_euler = explicit_euler,
-        ),
-        Exercise::new("verlet", || {
-            cases(|[x, previous, a], dt, damping| call!(verlet(x, previous, a, dt, damping)))
-        })
-        .mistake("dt-not-squared", "The acceleration is multiplied by dt once. It takes dt².", |a| {
-            a.verlet = |x, previous, a, dt, damping| verlet(x, previous, a / dt, dt, damping)
-        })
-        .mistake(
-            "half-acceleration",
-            "The term is a · dt², with no half: the last move already holds the other half.",
-            |a| a.verlet = |x, previous, a, dt, damping| verlet(x, previous, a / 2.0, dt, damping),
-        )
-        .mistake(
-            "no-damping",
-            "There is no damping. Multiply the last move by 1 − damping.",
-            |a| a.verlet = |x, previous, a, dt, _| verlet(x, previous, a, dt, 0.0),
-        ),
-    ];
-    forces().into_iter().chain(steps).collect()
+pub fn exercises(list: &mut Vec<Exercise>) {
+    forces(list);
+    exercise!(list, explicit_euler, || cases(|[x, v, a], dt, _| call!(explicit_euler(x, v, a, dt))))
+        .mistake("new-velocity", semi_implicit_euler)
+        .hint("It moves with the new velocity, which is semi-implicit Euler. Move first.");
+    exercise!(list, semi_implicit_euler, || {
+        cases(|[x, v, a], dt, _| call!(semi_implicit_euler(x, v, a, dt)))
+    })
+    .mistake("old-velocity", explicit_euler)
+    .hint("It moves with the old velocity, which is explicit Euler. Update v first.");
+    exercise!(list, verlet, || {
+        cases(|[x, previous, a], dt, damping| call!(verlet(x, previous, a, dt, damping)))
+    })
+    .mistake("dt-not-squared", |x, previous, a, dt, damping| verlet(x, previous, a / dt, dt, damping))
+    .hint("The acceleration is multiplied by dt once. It takes dt².")
+    .mistake("half-acceleration", |x, previous, a, dt, damping| verlet(x, previous, a / 2.0, dt, damping))
+    .hint("The term is a · dt², with no half: the last move already holds the other half.")
+    .mistake("no-damping", |x, previous, a, dt, _| verlet(x, previous, a, dt, 0.0))
+    .hint("There is no damping. Multiply the last move by 1 − damping.");
 }

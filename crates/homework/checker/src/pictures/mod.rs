@@ -1,6 +1,6 @@
 //! Pictures drawn with a set of [`Answers`]: the student's own for `--mine`, and both sides of the report.
 //!
-//! An answer enters the library as an ordinary value: a matrix, a closure or a shape.
+//! The textbook draws them, and an answer enters it as an ordinary value: a matrix, a shader or a shape.
 
 mod previews;
 mod rasterized;
@@ -9,10 +9,7 @@ mod traced;
 use raster::prelude::*;
 
 pub(crate) use self::previews::compare;
-pub use self::{
-    rasterized::{Shader, Shading, View, transform, two_triangles, wireframe},
-    traced::{OwnTriangle, Tree, camera_rays, cornell_box, path_sample},
-};
+pub use self::{rasterized::*, traced::*};
 #[cfg(doc)]
 use crate::Answers;
 

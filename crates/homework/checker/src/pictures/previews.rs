@@ -4,13 +4,9 @@ use std::path::Path;
 
 use base64::prelude::*;
 use raster::{Result, prelude::*};
-use raster_trace::{cornell, pixel_ray};
 
-use super::{rasterized::projected, traced::SKY, *};
-use crate::{
-    Answers, Comparison,
-    given::{Vector, world::Random},
-};
+use super::{rasterized::projected, *};
+use crate::{Answers, Comparison, given::Vector, key::center};
 
 const SIDE: usize = 200;
 const SIZE: Size = (SIDE, SIDE);
@@ -36,6 +32,7 @@ fn preview(name: &str, answers: &Answers, assets: &Path) -> Result<Option<Image<
             answers,
             &view(8.0, -40.0, SIZE)?,
             shader,
+            false,
         )
     };
     // Few pixels, so that each can be seen.
@@ -47,8 +44,8 @@ fn preview(name: &str, answers: &Answers, assets: &Path) -> Result<Option<Image<
         "inside_triangle" => inside(answers, &coarse),
         "rasterize_triangle" => two_triangles(answers, &coarse),
         "supersample" => two_triangles(answers, &View { antialias: Antialias::Ssaa2x2, ..coarse }),
-        "barycentric" | "interpolate" => chequers(answers, Shader::Texture),
-        "bilinear" => chequers(answers, Shader::Bilinear),
+        "barycentric" | "interpolate" => chequers(answers, false),
+        "bilinear" => chequers(answers, true),
         "phong_shader" => cow(Shader::Phong),
         "texture_shader" => cow(Shader::Texture),
         "bump_shader" => cow(Shader::Bump),
@@ -59,11 +56,13 @@ fn preview(name: &str, answers: &Answers, assets: &Path) -> Result<Option<Image<
         "bvh_intersect" => {
             let mesh =
                 Mesh::open(assets.join("cow.obj"))?.transformed(&rotation(Vec3::y_axis(), degrees(-60.0)));
-            let (image, _) =
-                Tree::new(answers, &mesh, false)?.draw(&view(3.0, 0.0, SIZE)?.camera, (100, 100))?;
-            Ok(image)
+            whitted(&Answers::key(), &view(2.0, 0.0, (100, 100))?, &matt_model(answers, &mesh, false)?)
         }
-        "radiance" => path_traced(answers, cornell::blocks()),
+        "radiance" => {
+            let mut paths = Paths::new(answers, Contents::Blocks, (64, 64), 0)?;
+            paths.refine(64);
+            Ok(paths.image().map(|color| color.map(|light| light.powf(0.6))))
+        }
         "microfacet" => metal_ball(answers),
         "spring_force" | "acceleration" | "explicit_euler" | "semi_implicit_euler" | "verlet" => {
             pendulum(answers, name)
@@ -76,16 +75,12 @@ fn preview(name: &str, answers: &Answers, assets: &Path) -> Result<Option<Image<
 fn view(distance: f32, angle: f32, size: Size) -> Result<View> {
     let lens = Camera::perspective(degrees(45.0), size.0 as f32 / size.1 as f32, 0.1, 50.0)?;
     let camera = lens.look_at(Vec3::z() * distance, Vec3::zeros(), Vec3::y())?;
-    Ok(View { camera, angle: degrees(angle), size, antialias: Antialias::None })
-}
-
-fn center(x: usize, y: usize) -> Vec2 {
-    vec2(x as f32 + 0.5, y as f32 + 0.5)
+    Ok(View { camera, angle: degrees(angle), size, antialias: Antialias::None, choice: 0 })
 }
 
 /// Assignment 2's triangles, one wound each way.
 fn inside(answers: &Answers, view: &View) -> Result<Image<Rgb>> {
-    let mut triangles = projected(view);
+    let mut triangles = projected(view)?;
     triangles[1].corners.reverse();
     paint(view.size, &|x, y| {
         let covering =
@@ -95,12 +90,17 @@ fn inside(answers: &Answers, view: &View) -> Result<Image<Rgb>> {
 }
 
 /// A slanted square with a texture of very few texels.
-fn chequers(answers: &Answers, shader: Shader) -> Result<Image<Rgb>> {
+fn chequers(answers: &Answers, bilinear: bool) -> Result<Image<Rgb>> {
     let albedo = paint((6, 6), &|x, y| {
         Rgb::new(1.0, 0.4 + y as f32 / 9.0, x as f32 / 6.0) * if (x + y) % 2 == 0 { 1.0 } else { 0.2 }
     })?;
     let mesh = Mesh::quad(Vec3::zeros(), vec3(0.6, 0.0, 0.0), vec3(0.0, 0.5, -0.7));
-    Shading { mesh, height_map: albedo.clone(), albedo }.draw(answers, &view(5.8, 0.0, SIZE)?, shader)
+    Shading { mesh, height_map: albedo.clone(), albedo }.draw(
+        answers,
+        &view(5.8, 0.0, SIZE)?,
+        Shader::Texture,
+        bilinear,
+    )
 }
 
 /// Plots `points` in white.
@@ -133,9 +133,9 @@ fn curve(answers: &Answers, name: &str) -> Result<Image<Rgb>> {
 /// One triangle that passes under the eye, coloured by its coordinates.
 fn floor(answers: &Answers) -> Result<Image<Rgb>> {
     let corners = [vec3(-5.0, -2.0, 9.0), vec3(6.0, -2.0, -5.0), vec3(-5.0, -2.0, -9.0)];
-    camera_rays(answers, &view(1.0, 0.0, SIZE)?.camera, (90, 60), &|ray| {
-        (answers.ray_triangle)(ray.origin, ray.direction, corners)
-            .map_or(SKY, |(t, u, v)| Rgb::new(u, v, t / 20.0))
+    paint((90, 60), &|x, y| {
+        let hit = (answers.ray_triangle)(Vec3::z(), (answers.camera_ray)(x, y, 90, 60, 90.0), corners);
+        hit.map_or(SKY, |(t, u, v)| Rgb::new(u, v, t / 20.0))
     })
 }
 
@@ -147,23 +147,11 @@ fn boxes(answers: &Answers) -> Result<Image<Rgb>> {
         ([vec3(-1.0, -1.0, 4.0), vec3(1.0, 1.0, 6.0)], Rgb::new(0.0, 0.0, 0.3)),
         ([vec3(-1.6, -1.4, 10.0), vec3(-0.8, -0.6, 11.0)], Rgb::WHITE),
     ];
-    let camera = view(5.0, 0.0, SIZE)?.camera;
     paint(SIZE, &|x, y| {
-        let ray = pixel_ray(&camera, SIZE, center(x, y));
-        let hit = boxes
-            .iter()
-            .filter(|(corners, _)| (answers.ray_hits_box)(ray.origin, ray.direction, Bounds::of(*corners)));
+        let d = crate::key::camera_ray(x, y, SIDE, SIDE, 45.0);
+        let hit =
+            boxes.iter().filter(|(ends, _)| (answers.ray_hits_box)(Vec3::z() * 5.0, d, Bounds::of(*ends)));
         hit.map(|&(_, color)| color).sum()
-    })
-}
-
-fn path_traced(answers: &Answers, scene: raster_trace::Scene) -> Result<Image<Rgb>> {
-    let (world, camera, size) = (cornell_box(answers, scene), cornell::camera(1.0)?, (64, 64));
-    paint(size, &|x, y| {
-        let (ray, mut random) = (pixel_ray(&camera, size, center(x, y)), Random::new((y * 64 + x) as u64));
-        let sum: Rgb =
-            (0..64).map(|_| (answers.radiance)(&world, ray.origin, ray.direction, &mut random)).sum();
-        (sum / 64.0).map(|light| light.powf(0.6))
     })
 }
 

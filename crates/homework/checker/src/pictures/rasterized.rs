@@ -1,6 +1,11 @@
 //! The pictures of assignments 0 to 3.
 
 use raster::{Result, prelude::*};
+use textbook::{
+    lines::draw_line,
+    rasterizer::{Corner, Framebuffer, sample_grid},
+    transform::{model_matrix, projection_matrix, view_matrix},
+};
 
 use super::Size;
 use crate::{
@@ -20,62 +25,67 @@ pub struct View {
     pub size: Size,
     /// How edges are smoothed.
     pub antialias: Antialias,
+    /// Which of the scene's variants is shown, counted from 0.
+    pub choice: usize,
 }
 
-channels! {
-    /// What the vertex stage hands on: a vertex, and its place in clip space.
-    struct Corner { vertex: Vertex, clip: Vec4 }
+/// An empty framebuffer for the textbook. Under MSAA it has the same samples, but shades each of them.
+pub fn framebuffer((width, height): Size, antialias: Antialias) -> Result<Framebuffer> {
+    let rotated = [(3.0, 7.0), (7.0, 5.0), (1.0, 3.0), (5.0, 1.0)].map(|(x, y)| vec2(x, y) / 8.0);
+    let grid = sample_grid(antialias.samples().isqrt());
+    Framebuffer::new(width, height, if antialias == Antialias::Msaa4 { rotated.into() } else { grid })
 }
 
 impl View {
-    /// Every picture here goes through this one draw, so that the pipeline is compiled only once.
-    fn draw(
-        &self,
-        geometry: Geometry<Corner>,
-        shade: &(dyn Fn(&Fragment<Corner>) -> Rgb + Sync),
-    ) -> Result<Image<Rgb>> {
-        let mut frame = Frame::new(self.size.0, self.size.1)?.antialias(self.antialias)?;
-        frame.draw(geometry, |corner| (corner.clip, *corner), shade);
-        Ok(frame.resolve())
+    /// An empty [`framebuffer`] for this view.
+    pub fn framebuffer(&self) -> Result<Framebuffer> {
+        framebuffer(self.size, self.antialias)
     }
 
-    /// Lines between pairs of clip-space points, each of one colour.
-    fn lines(&self, lines: &[([Vec4; 2], Rgb)], width: f32) -> Result<Image<Rgb>> {
-        let ends = |&(ends, color): &([Vec4; 2], Rgb)| {
-            ends.map(|clip| Corner { clip, vertex: Vertex { normal: color.into(), ..Vertex::default() } })
-        };
-        let corners: Vec<Corner> = lines.iter().flat_map(ends).collect();
-        let pairs: Vec<_> = (0..lines.len() as u32).map(|i| [2 * i, 2 * i + 1]).collect();
-        self.draw(Geometry::lines(&corners, &pairs, width), &|f| f.vertex.normal.into())
+    /// The textbook's view matrix for the camera.
+    pub fn view_matrix(&self) -> Mat4 {
+        let (eye, axes) = (self.camera.eye(), self.camera.axes());
+        view_matrix(eye, eye - axes * Vec3::z(), axes * Vec3::y())
     }
 
-    /// A clip-space position in pixels, with its depth.
-    fn on_screen(&self, clip: Vec4) -> Vec3 {
-        let ndc = clip.xyz() / clip.w;
-        vec3((ndc.x + 1.0) * self.size.0 as f32 / 2.0, (1.0 - ndc.y) * self.size.1 as f32 / 2.0, ndc.z)
+    /// The textbook's projection, with the lens of assignments 1 to 3.
+    pub fn projection_matrix(&self) -> Mat4 {
+        projection_matrix(45.0, self.size.0 as f32 / self.size.1 as f32, 0.1, 50.0)
     }
+}
+
+/// Where a point in clip space lands on the screen.
+fn on_screen(frame: &Framebuffer, position: Vec4) -> Vec4 {
+    frame.to_screen(Corner { position, barycentric: Vec3::x() }).position
 }
 
 /// Assignment 0: a flag from the origin to (2, 1) in white, and in green after turning and moving by (1, 2).
 pub fn transform(answers: &Answers, view: &View) -> Result<Image<Rgb>> {
-    let line = |matrix: Mat3, ends: [Vec2; 2], color| {
+    let (mut frame, to_clip) = (view.framebuffer()?, view.projection_matrix() * view.view_matrix());
+    let mut line = |matrix: Mat3, ends: [Vec2; 2], color| {
         let moved = ends.map(|end| matrix * end.push(1.0));
-        (moved.map(|end| apply(&view.camera.world_to_clip(), (end.xy() / end.z).push(0.0))), color)
+        draw_line(&mut frame, moved.map(|end| apply(&to_clip, (end.xy() / end.z).push(0.0))), 2.0, |_| color);
     };
     let flag = [Vec2::zeros(), vec2(2.0, 1.0), vec2(1.4, 1.3), vec2(1.3, 0.65)];
     let moved = (answers.turn_then_move)(view.angle.to_degrees(), vec2(1.0, 2.0));
-    let mut lines = Vec::new();
     for (matrix, color) in [(moved, Rgb::new(0.3, 1.0, 0.4)), (Mat3::identity(), Rgb::WHITE)] {
-        lines.extend(flag.windows(2).map(|ends| line(matrix, [ends[0], ends[1]], color)));
+        flag.windows(2).for_each(|ends| line(matrix, [ends[0], ends[1]], color));
     }
-    lines.extend(
-        [Vec2::x(), Vec2::y()].map(|axis| line(Mat3::identity(), [axis * -4.5, axis * 4.5], Rgb::gray(0.5))),
-    );
-    view.lines(&lines, 2.0)
+    for axis in [Vec2::x(), Vec2::y()] {
+        line(Mat3::identity(), [axis * -4.5, axis * 4.5], Rgb::gray(0.5));
+    }
+    Ok(frame.resolve())
 }
 
-const FRONT: [Vec3; 3] = [vec3(2.0, 0.0, -2.0), vec3(0.0, 2.0, -2.0), vec3(-2.0, 0.0, -2.0)];
-const BACK: [Vec3; 3] = [vec3(3.5, -1.0, -5.0), vec3(2.5, 1.5, -5.0), vec3(-1.0, 0.5, -5.0)];
+/// The corners and colours of assignment 2's triangles. The first, which is the nearer, is assignment 1's too.
+pub const TRIANGLES: [([Vec3; 3], Rgb); 2] = [
+    ([vec3(2.0, 0.0, -2.0), vec3(0.0, 2.0, -2.0), vec3(-2.0, 0.0, -2.0)], bytes(217, 238, 185)),
+    ([vec3(3.5, -1.0, -5.0), vec3(2.5, 1.5, -5.0), vec3(-1.0, 0.5, -5.0)], bytes(185, 217, 238)),
+];
+
+const fn bytes(r: u8, g: u8, b: u8) -> Rgb {
+    Rgb::new(r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0)
+}
 
 /// Assignment 1. About any `axis` but z, it needs the bonus.
 pub fn wireframe(answers: &Answers, view: &View, axis: Vec3) -> Result<Image<Rgb>> {
@@ -84,15 +94,18 @@ pub fn wireframe(answers: &Answers, view: &View, axis: Vec3) -> Result<Image<Rgb
         if axis == Vec3::z() { (answers.model_matrix)(angle) } else { (answers.axis_rotation)(axis, angle) };
     let projection =
         lens(answers.projection_matrix, 45.0, view.size.0 as f32 / view.size.1 as f32, 0.1, 50.0);
-    // Like the hand-out's, this picture ignores depth, so a wrong third row does not clip it all away.
-    let model_to_clip = stretch(vec3(1.0, 1.0, 0.0)) * projection * view.camera.world_to_view() * model;
-    let [a, b, c] = FRONT.map(|corner| apply(&model_to_clip, corner));
-    view.lines(&[[a, b], [b, c], [c, a]].map(|ends| (ends, Rgb::WHITE)), 1.0)
+    let (mut frame, mvp) = (view.framebuffer()?, projection * view.view_matrix() * model);
+    // Like the hand-out's, this picture ignores the third row, so a wrong one does not clip it all away.
+    let [a, b, c] = TRIANGLES[0].0.map(|corner| apply(&mvp, corner)).map(|p| vec4(p.x, p.y, p.w - 0.02, p.w));
+    for ends in [[a, b], [b, c], [c, a]] {
+        draw_line(&mut frame, ends, 1.0, |_| Rgb::WHITE);
+    }
+    Ok(frame.resolve())
 }
 
 /// Assignment 2, by the student's own rasterizer. With any anti-aliasing, it needs the bonus.
 pub fn two_triangles(answers: &Answers, view: &View) -> Result<Image<Rgb>> {
-    let triangles = projected(view);
+    let triangles = projected(view)?;
     let mut image = Image::new(view.size.0, view.size.1, Rgb::BLACK)?;
     match view.antialias {
         Antialias::None => rasterize_all(answers, &triangles, &mut image),
@@ -102,22 +115,15 @@ pub fn two_triangles(answers: &Answers, view: &View) -> Result<Image<Rgb>> {
 }
 
 /// Assignment 2's triangles, less any that reaches behind the eye: the student's rasterizer does not clip.
-pub(super) fn projected(view: &View) -> Vec<ScreenTriangle> {
-    let model_to_clip = view.camera.world_to_clip() * rotation(Vec3::z_axis(), view.angle);
+pub(super) fn projected(view: &View) -> Result<Vec<ScreenTriangle>> {
+    let frame = view.framebuffer()?;
+    let mvp = view.projection_matrix() * view.view_matrix() * model_matrix(view.angle.to_degrees());
     let project = |(corners, color): ([Vec3; 3], Rgb)| {
-        let clip = corners.map(|corner| apply(&model_to_clip, corner));
-        let screen = clip.map(|clip| view.on_screen(clip));
+        let screen = corners.map(|corner| on_screen(&frame, apply(&mvp, corner)));
         let (corners, depths) = (screen.map(|corner| corner.xy()), screen.map(|corner| corner.z).into());
-        clip.iter().all(|clip| clip.w > 0.1).then_some(ScreenTriangle {
-            corners,
-            depths,
-            color: color / 255.0,
-        })
+        screen.iter().all(|corner| corner.w > 0.1).then_some(ScreenTriangle { corners, depths, color })
     };
-    [(FRONT, Rgb::new(217.0, 238.0, 185.0)), (BACK, Rgb::new(185.0, 217.0, 238.0))]
-        .into_iter()
-        .filter_map(project)
-        .collect()
+    Ok(TRIANGLES.into_iter().filter_map(project).collect())
 }
 
 /// The shaders of assignment 3.
@@ -129,8 +135,6 @@ pub enum Shader {
     Texture,
     Bump,
     Displacement,
-    /// The texture through the bonus filter, lit by the Phong shader.
-    Bilinear,
 }
 
 /// The scene of assignment 3.
@@ -142,37 +146,33 @@ pub struct Shading {
 }
 
 impl Shading {
-    /// The library finds which triangle each pixel sees. The answers interpolate its corners and shade it.
-    pub fn draw(&self, answers: &Answers, view: &View, shader: Shader) -> Result<Image<Rgb>> {
-        let model_to_view = view.camera.world_to_view() * rotation(Vec3::y_axis(), view.angle) * scale(2.5);
-        let normals = normal_matrix(&model_to_view);
-        let mesh = self.mesh.map(|vertex| {
-            let vertex = vertex.transformed(&model_to_view, &normals);
-            Corner { vertex, clip: apply(&view.camera.view_to_clip(), vertex.position) }
-        });
-        view.draw((&mesh).into(), &|f| {
-            let corners = [0, 1, 2].map(|i| f.corner(i));
-            let weights =
-                (answers.barycentric)(f.pixel(), corners.map(|corner| view.on_screen(corner.clip).xy()));
-            let w = corners.map(|corner| corner.clip.w).into();
-            let blend = |part: fn(Vertex) -> Vec3| {
-                (answers.interpolate)(weights, w, corners.map(|corner| part(corner.vertex)))
-            };
-            let point = Vertex {
-                position: blend(|v| v.position),
-                normal: unit(blend(|v| v.normal)),
-                uv: blend(|v| v.uv.push(0.0)).xy(),
-            };
-            match shader {
-                Shader::Normal => normal_shader(&point),
-                Shader::Phong => (answers.phong_shader)(&point, BROWN),
-                Shader::Texture => (answers.texture_shader)(&point, &self.albedo),
-                Shader::Bump => (answers.bump_shader)(&point, &self.height_map),
-                Shader::Displacement => (answers.displacement_shader)(&point, BROWN, &self.height_map),
-                Shader::Bilinear => {
-                    (answers.phong_shader)(&point, (answers.bilinear)(&self.albedo, point.uv))
+    /// The textbook finds which triangle each sample sees. The answers interpolate its corners and shade it,
+    /// and filter the texture if `bilinear` is set.
+    pub fn draw(&self, answers: &Answers, view: &View, shader: Shader, bilinear: bool) -> Result<Image<Rgb>> {
+        let model_to_view = view.view_matrix() * rotation(Vec3::y_axis(), view.angle) * scale(2.5);
+        let (mut frame, projection) = (view.framebuffer()?, view.projection_matrix());
+        for corners in self.mesh.clone().transformed(&model_to_view).corners() {
+            let clip = corners.map(|corner| apply(&projection, corner.position));
+            let screen = clip.map(|position| on_screen(&frame, position).xy());
+            frame.draw_triangle(clip, |fragment| {
+                let (barycentric, w) = ((answers.barycentric)(fragment.position, screen), clip.map(|p| p.w));
+                let blend = |part: fn(&Vertex) -> Vec3| {
+                    (answers.interpolate)(barycentric, w.into(), corners.map(part))
+                };
+                let (position, normal) = (blend(|v| v.position), unit(blend(|v| v.normal)));
+                let point = Vertex { position, normal, uv: blend(|v| v.uv.push(0.0)).xy() };
+                match shader {
+                    Shader::Normal => normal_shader(&point),
+                    Shader::Phong => (answers.phong_shader)(&point, BROWN),
+                    Shader::Texture if bilinear => {
+                        (answers.phong_shader)(&point, (answers.bilinear)(&self.albedo, point.uv))
+                    }
+                    Shader::Texture => (answers.texture_shader)(&point, &self.albedo),
+                    Shader::Bump => (answers.bump_shader)(&point, &self.height_map),
+                    Shader::Displacement => (answers.displacement_shader)(&point, BROWN, &self.height_map),
                 }
-            }
-        })
+            });
+        }
+        Ok(frame.resolve())
     }
 }

@@ -1,7 +1,5 @@
 //! Marks as one web page that needs no other file.
 
-use html_escape::encode_safe as escaped;
-
 use super::{by_task, file, summary};
 use crate::{Comparison, Mark, Marked};
 
@@ -56,10 +54,14 @@ fn class(mark: &Mark) -> String {
     mark.status().replace(' ', "-")
 }
 
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
 /// Escapes `text`, and sets what is between backticks as code.
 fn with_code(text: &str) -> String {
     let piece = |(i, piece)| {
-        if i % 2 == 1 { format!("<code>{}</code>", escaped(piece)) } else { escaped(piece).into() }
+        if i % 2 == 1 { format!("<code>{}</code>", escaped(piece)) } else { escaped(piece) }
     };
     text.split('`').enumerate().map(piece).collect::<Vec<String>>().concat()
 }
@@ -70,7 +72,7 @@ fn article(Marked { exercise, mark, comparison }: &Marked) -> String {
         Mark::NotStarted(pointer) => format!("<p>{}</p>", with_code(pointer)),
         Mark::Wrong(failure) => {
             let row = |(label, text): (&str, &str)| {
-                let text = if label == "hint" { with_code(text) } else { escaped(text).into() };
+                let text = if label == "hint" { with_code(text) } else { escaped(text) };
                 format!(r#"<dt>{label}</dt><dd class="{label}">{text}</dd>"#)
             };
             format!("<dl>{}</dl>", String::from_iter(failure.rows().map(row)))
@@ -88,10 +90,7 @@ fn article(Marked { exercise, mark, comparison }: &Marked) -> String {
 
 fn figures(Comparison { yours, expected, difference }: &Comparison) -> String {
     let figure = |(caption, png): (&str, &String)| {
-        let image = format!(
-            r#"<img alt="{caption}" src="data:image/png;base64,{}">"#,
-            html_escape::encode_double_quoted_attribute(png)
-        );
+        let image = format!(r#"<img alt="{caption}" src="data:image/png;base64,{}">"#, escaped(png));
         format!("<figure>{image}<figcaption>{caption}</figcaption></figure>")
     };
     let all = [("yours", yours), ("expected", expected), ("difference, 4 times brighter", difference)];

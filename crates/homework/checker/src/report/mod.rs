@@ -1,10 +1,11 @@
 //! Marks as text for a terminal, as JSON for a script, and as a web page.
 
 mod html;
-pub(crate) mod json;
 
-pub use self::{html::html, json::json};
-use crate::{Failure, Mark, Marked};
+use serde_json::json;
+
+pub use self::html::html;
+use crate::{Exercise, Failure, Mark, Marked};
 
 const STATUSES: [&str; 3] = ["right", "wrong", "not started"];
 
@@ -78,6 +79,25 @@ pub fn text(marks: &[Marked]) -> String {
     }
     lines.push(summary(marks));
     lines.join("\n")
+}
+
+/// One object: the totals, and a list of `exercises`. `docs/homework.md` describes the fields.
+pub fn json(marks: &[Marked]) -> String {
+    let entry = |Marked { exercise: Exercise { task, name, bonus, .. }, mark, .. }: &Marked| {
+        let mut entry = json!({ "task": task, "name": name, "bonus": bonus, "file": file(*task), "status": mark.status() });
+        match mark {
+            Mark::Right => {}
+            Mark::Wrong(failure) => entry["failure"] = json!(failure),
+            Mark::NotStarted(pointer) => entry["pointer"] = json!(pointer),
+        }
+        entry
+    };
+    let [right, wrong, not_started] = STATUSES.map(|status| count(marks, status));
+    let exercises = Vec::from_iter(marks.iter().map(entry));
+    format!(
+        "{:#}",
+        json!({ "right": right, "wrong": wrong, "not_started": not_started, "exercises": exercises })
+    )
 }
 
 /// Indents all lines but the first. A student's control characters must not steer the terminal.

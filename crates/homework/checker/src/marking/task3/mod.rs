@@ -4,26 +4,10 @@ mod shaders;
 
 use raster::prelude::*;
 
-pub use self::shaders::{bump_shader, displacement_shader, phong_shader, texture_shader};
 use super::*;
 use crate::given::shading::nearest;
 
-pub fn barycentric(point: Vec2, [a, b, c]: [Vec2; 3]) -> Vec3 {
-    let [a, b, c] = [a - point, b - point, c - point];
-    let areas = vec3(b.perp(&c), c.perp(&a), a.perp(&b));
-    areas / areas.sum()
-}
-
-pub fn interpolate(weights: Vec3, w: Vec3, values: [Vec3; 3]) -> Vec3 {
-    let weights = weights.component_div(&w);
-    Mat3::from_columns(&values) * weights / weights.sum()
-}
-
-pub fn bilinear(texture: &Image<Rgb>, uv: Vec2) -> Rgb {
-    blend(texture, uv, 0.5, |fractions| fractions)
-}
-
-/// Bilinear filtering for texels whose values are `center` from their corners, by the `shares` of the
+/// Bilinear filtering that clamps, for texels whose values are `center` from their corners, by the `shares` of the
 /// texels to the right and below.
 fn blend(texture: &Image<Rgb>, uv: Vec2, center: f32, shares: fn(Vec2) -> Vec2) -> Rgb {
     let place = vec2(uv.x * texture.width() as f32 - center, (1.0 - uv.y) * texture.height() as f32 - center);
@@ -85,63 +69,38 @@ fn bilinear_cases() -> Vec<Case> {
     inside.map(case).into_iter().chain(edges.map(|uv| case(uv).note(past))).collect()
 }
 
-pub fn exercises() -> Vec<Exercise> {
-    let order =
-        "The weights are in the wrong order. A corner's weight is the area of the triangle opposite it.";
-    let corners = "It is half a texel off. Texel i has its centre at (i + 0.5) / width, so take away 0.5 before rounding down.";
-    let mut exercises = vec![
-        Exercise::new("barycentric", barycentric_cases)
-            .mistake("weights-out-of-order", order, |a| a.barycentric = |p, c| barycentric(p, c).zxy())
-            .mistake("weights-out-of-order", order, |a| a.barycentric = |p, c| barycentric(p, c).yzx())
-            .mistake("weights-out-of-order", order, |a| a.barycentric = |p, c| barycentric(p, c).xzy())
-            .mistake("unsigned-areas", "The areas have lost their signs. Outside the triangle, a weight is negative.", |a| {
-                a.barycentric = |p, c| barycentric(p, c).abs()
-            })
-            .mistake("not-divided-by-area", "The weights do not sum to 1. Divide the three areas by their sum.", |a| {
-                a.barycentric = |p, c| barycentric(p, c) * (c[1] - c[0]).perp(&(c[2] - c[0]))
-            }),
-        Exercise::new("interpolate", interpolate_cases)
-            .mistake("affine-interpolation", "This blends on the screen, and bends textures. Divide each weight by its w, then by their new sum.", |a| {
-                a.interpolate = |weights, _, values| interpolate(weights, Vec3::repeat(1.0), values)
-            })
-            .mistake("not-renormalised", "After the division by w, the weights no longer sum to 1. Divide by their sum.", |a| {
-                a.interpolate = |weights, w, values| interpolate(weights, w, values) * weights.component_div(&w).sum()
-            })
-            .mistake("multiplied-by-w", "The weights are multiplied by w. Far corners count for less: divide.", |a| {
-                a.interpolate = |weights, w, values| interpolate(weights, w.map(f32::recip), values)
-            }),
-    ];
-    exercises.extend(shaders::exercises());
-    exercises.push(
-        Exercise::new("bilinear", bilinear_cases)
-            .bonus()
-            .also_right(|a| {
-                a.bilinear = |image, uv| blend(&tiled(image), uv.add_scalar(1.0) / 3.0, 0.5, |s| s)
-            })
-            .mistake("texel-corners", corners, |a| a.bilinear = |t, uv| blend(t, uv, 0.0, |s| s))
-            .mistake("texel-corners", corners, |a| {
-                a.bilinear = |t, uv| bilinear(t, uv + vec2(0.5 / t.width() as f32, 0.5 / t.height() as f32))
-            })
-            .mistake("upside-down", "The texture is upside down. Row 0 is on top, where v = 1.", |a| {
-                a.bilinear = |t, uv| bilinear(t, vec2(uv.x, 1.0 - uv.y))
-            })
-            .mistake(
-                "not-blended",
-                "One texel is returned as it is. Blend along u twice, and then along v.",
-                |a| a.bilinear = nearest,
-            )
-            .mistake(
-                "weights-reversed",
-                "The nearer texel gets the smaller weight. At fraction s, blend (1 − s) · a + s · b.",
-                |a| a.bilinear = |t, uv| blend(t, uv, 0.5, |s| s.map(|s| 1.0 - s)),
-            ),
-    );
-    exercises
-}
-
-/// Three copies each way.
-fn tiled(image: &Image<Rgb>) -> Image<Rgb> {
-    let (width, height) = image.size();
-    let texels = (0..9 * width * height).map(|i| image[(i % width, i / (3 * width) % height)]);
-    Image::from_pixels(3 * width, 3 * height, texels.collect()).expect("the copies fill the image")
+pub fn exercises(list: &mut Vec<Exercise>) {
+    exercise!(list, barycentric, barycentric_cases)
+        .mistake("weights-out-of-order", |p, c| barycentric(p, c).zxy())
+        .mistake("weights-out-of-order", |p, c| barycentric(p, c).yzx())
+        .mistake("weights-out-of-order", |p, c| barycentric(p, c).xzy())
+        .hint("α, β and γ are in the wrong order. Each is the area of the triangle opposite its corner.")
+        .mistake("unsigned-areas", |p, c| barycentric(p, c).abs())
+        .hint("The areas have lost their signs. Outside the triangle, a coordinate is negative.")
+        .mistake("not-divided-by-area", |p, c| barycentric(p, c) * (c[1] - c[0]).perp(&(c[2] - c[0])))
+        .hint("α, β and γ do not sum to 1. Divide the three areas by their sum.");
+    exercise!(list, interpolate, interpolate_cases)
+        .mistake("affine-interpolation", |weights, _, values| interpolate(weights, Vec3::repeat(1.0), values))
+        .hint("There is no perspective correction. Divide α, β and γ by their w, then by their new sum.")
+        .mistake("not-renormalised", |weights, w, values| {
+            interpolate(weights, w, values) * weights.component_div(&w).sum()
+        })
+        .hint("After the division by w, the weights no longer sum to 1. Divide by their sum.")
+        .mistake("multiplied-by-w", |weights, w, values| interpolate(weights, w.map(f32::recip), values))
+        .hint("The weights are multiplied by w. Far corners count for less: divide.");
+    shaders::exercises(list);
+    exercise!(list, bilinear, bilinear_cases)
+        .bonus()
+        .also_right(|t, uv| blend(t, uv, 0.5, |s| s))
+        .mistake("texel-corners", |t, uv| blend(t, uv, 0.0, |s| s))
+        .mistake("texel-corners", |t, uv| {
+            bilinear(t, uv + vec2(0.5 / t.width() as f32, 0.5 / t.height() as f32))
+        })
+        .hint("It is half a texel off. Texel i has its centre at i + 0.5: subtract 0.5, then round down.")
+        .mistake("upside-down", |t, uv| bilinear(t, vec2(uv.x, 1.0 - uv.y)))
+        .hint("The texture is upside down. Row 0 is on top, where v = 1.")
+        .mistake("not-blended", nearest)
+        .hint("One texel is returned as it is. Blend along u twice, and then along v.")
+        .mistake("weights-reversed", |t, uv| blend(t, uv, 0.5, |s| s.map(|s| 1.0 - s)))
+        .hint("The nearer texel gets the smaller weight. At fraction s, blend (1 − s) · a + s · b.");
 }

@@ -1,27 +1,9 @@
 //! Marking assignment 3's shaders.
 
-use raster::{prelude::*, shaders::Lighting};
+use raster::prelude::*;
 
 use super::{super::*, texture, with_texture};
 use crate::given::shading::*;
-
-pub fn phong_shader(point: &Vertex, kd: Rgb) -> Rgb {
-    let lights = LIGHTS.map(|light| (light.position, light.intensity));
-    let lighting = Lighting { ambient: AMBIENT * KA * 2.0, ..Lighting::new(EYE, lights) };
-    lighting.shade(kd, point.position, point.normal)
-}
-
-pub fn texture_shader(point: &Vertex, texture: &Image<Rgb>) -> Rgb {
-    phong_shader(point, nearest(texture, point.uv))
-}
-
-pub fn bump_shader(point: &Vertex, map: &Image<Rgb>) -> Rgb {
-    bumped(point, map, Flaw::None).into()
-}
-
-pub fn displacement_shader(point: &Vertex, kd: Rgb, map: &Image<Rgb>) -> Rgb {
-    raised(point, kd, map, point.normal, bumped(point, map, Flaw::None))
-}
 
 /// Shades with `normal`, at the point raised `along` a direction.
 fn raised(point: &Vertex, kd: Rgb, map: &Image<Rgb>, along: Vec3, normal: Vec3) -> Rgb {
@@ -34,7 +16,6 @@ fn raised(point: &Vertex, kd: Rgb, map: &Image<Rgb>, along: Vec3, normal: Vec3) 
 /// One departure from the hand-out's formulas.
 #[derive(Clone, Copy, PartialEq)]
 enum Flaw {
-    None,
     NoFalloff,
     LinearFalloff,
     LongLight,
@@ -119,115 +100,56 @@ fn lit(color: Rgb) -> Outcome {
     Outcome { discount: (AMBIENT.r * KA).into(), ..color.into() }
 }
 
-fn phong() -> Exercise {
+fn phong(list: &mut Vec<Exercise>) {
     let cases =
         || cases(|point| format!("{}, kd = {}", show(point), show(KD)), |a, p| lit((a.phong_shader)(p, KD)));
-    macro_rules! flawed {
-        ($flaw:ident) => {
-            |a| a.phong_shader = |point, kd| flawed_phong(point, kd, Flaw::$flaw)
-        };
-    }
-    Exercise::new("phong_shader", cases)
-        .also_right(|a| a.phong_shader = |p, kd| phong_shader(p, kd).map(fast::saturate))
-        .mistake(
-            "no-falloff",
-            "The light does not fade with distance. Divide its intensity by r².",
-            flawed!(NoFalloff),
-        )
-        .mistake(
-            "linear-falloff",
-            "The intensity is divided by r instead of r². Use `norm_squared()`.",
-            flawed!(LinearFalloff),
-        )
-        .mistake(
-            "half-vector-not-normalised",
-            "The half vector is not of length 1. Use `(l + v).normalize()`.",
-            flawed!(LongHalf),
-        )
-        .mistake(
-            "half-vector-not-normalised",
-            "The highlight is missing. (l + v) / 2 is shorter than 1: use `(l + v).normalize()`.",
-            flawed!(ShortHalf),
-        )
-        .mistake(
-            "light-not-normalised",
-            "The direction to the light is not of length 1. Measure r, then normalise l.",
-            flawed!(LongLight),
-        )
-        .mistake(
-            "eye-not-normalised",
-            "The direction to the eye must have length 1 before it is added to l.",
-            flawed!(LongEye),
-        )
-        .mistake(
-            "phong-not-blinn",
-            "This is Phong's highlight, from the mirrored ray. Blinn-Phong uses n·h.",
-            flawed!(Mirrored),
-        )
-        .mistake(
-            "eye-at-origin",
-            "In view space the eye really is at the origin, but the hand-out's pictures use `EYE`.",
-            flawed!(EyeAtOrigin),
-        )
-        .mistake(
-            "negative-light",
-            "A light behind the surface takes light away. Use max(0, n·l).",
-            flawed!(NegativeCosine),
-        )
-        .mistake("no-ambient", "The ambient term `KA * AMBIENT` is missing.", |a| {
-            a.phong_shader = |p, kd| phong_shader(p, kd) - AMBIENT * KA * 2.0
-        })
-        .mistake("colours-to-255", "Colours here run from 0 to 1. Do not multiply by 255.", |a| {
-            a.phong_shader = |p, kd| phong_shader(p, kd) * 255.0
-        })
+    exercise!(list, phong_shader, cases)
+        .also_right(|p, kd| phong_shader(p, kd).map(|x| x.clamp(0.0, 1.0)))
+        .mistake("no-falloff", |p, kd| flawed_phong(p, kd, Flaw::NoFalloff))
+        .hint("The light does not fade with distance. Divide its intensity by r².")
+        .mistake("linear-falloff", |p, kd| flawed_phong(p, kd, Flaw::LinearFalloff))
+        .hint("The intensity is divided by r instead of r². Use `norm_squared()`.")
+        .mistake("half-vector-not-normalised", |p, kd| flawed_phong(p, kd, Flaw::LongHalf))
+        .hint("The half vector is not of length 1. Use `(l + v).normalize()`.")
+        .mistake("half-vector-not-normalised", |p, kd| flawed_phong(p, kd, Flaw::ShortHalf))
+        .hint("The highlight is missing. (l + v) / 2 is shorter than 1: use `(l + v).normalize()`.")
+        .mistake("light-not-normalised", |p, kd| flawed_phong(p, kd, Flaw::LongLight))
+        .hint("The direction to the light is not of length 1. Measure r, then normalise l.")
+        .mistake("eye-not-normalised", |p, kd| flawed_phong(p, kd, Flaw::LongEye))
+        .hint("The direction to the eye must have length 1 before it is added to l.")
+        .mistake("phong-not-blinn", |p, kd| flawed_phong(p, kd, Flaw::Mirrored))
+        .hint("This is Phong's highlight, from the mirrored ray. Blinn-Phong uses n·h.")
+        .mistake("eye-at-origin", |p, kd| flawed_phong(p, kd, Flaw::EyeAtOrigin))
+        .hint("In view space the eye really is at the origin, but the hand-out's pictures use `EYE`.")
+        .mistake("negative-light", |p, kd| flawed_phong(p, kd, Flaw::NegativeCosine))
+        .hint("A light behind the surface takes light away. Use max(0, n·l).")
+        .mistake("no-ambient", |p, kd| phong_shader(p, kd) - AMBIENT * KA * 2.0)
+        .hint("The ambient term `KA * AMBIENT` is missing.")
+        .mistake("colours-to-255", |p, kd| phong_shader(p, kd) * 255.0)
+        .hint("Colours here run from 0 to 1. Do not multiply by 255.");
 }
 
-fn bump() -> Exercise {
-    macro_rules! flawed {
-        ($flaw:ident) => {
-            |a| a.bump_shader = |point, map| bumped(point, map, Flaw::$flaw).into()
-        };
-    }
-    Exercise::new("bump_shader", || cases(|point| with_texture(show(point)), shown_normal))
-        .mistake(
-            "bitangent-normalised",
-            "b is normalised, as in many copies. The hand-out leaves n × t as it is.",
-            flawed!(UnitBitangent),
+fn bump(list: &mut Vec<Exercise>) {
+    exercise!(list, bump_shader, || cases(|point| with_texture(show(point)), shown_normal))
+        .mistake("bitangent-normalised", |p, map| bumped(p, map, Flaw::UnitBitangent).into())
+        .hint("b is normalised, as in many copies. The hand-out leaves n × t as it is.")
+        .mistake("tangent-corrected", |p, map| bumped(p, map, Flaw::PerpendicularTangent).into())
+        .hint("Your t is perpendicular to n, which is better, but the hand-out's has no minus signs.")
+        .mistake("step-of-one", |p, map| bumped(p, map, Flaw::WholeStep).into())
+        .hint("The step in u or v is 1, which is the whole map. One texel is 1 / width by 1 / height.")
+        .mistake("steps-swapped", |p, map| bumped(p, map, Flaw::SwappedSteps).into())
+        .hint("The steps are swapped: u goes with the map's width, and v with its height.")
+        .mistake("transposed", |p, map| bumped(p, map, Flaw::Transposed).into())
+        .hint("The TBN matrix is transposed. t, b and n are its columns.")
+        .mistake("normal-not-normalised", |p, map| bumped(p, map, Flaw::LongNormal).into())
+        .hint("The new normal is not of length 1. Normalise it.")
+        .mistake("no-bumps", |point, _| point.normal.into())
+        .hint(
+            "The normal does not change. `1 / map.width()` is 0 in whole numbers: write \
+             `1.0 / map.width() as f32`.",
         )
-        .mistake(
-            "tangent-corrected",
-            "Your t is perpendicular to n, which is better, but the hand-out's has no minus signs.",
-            flawed!(PerpendicularTangent),
-        )
-        .mistake(
-            "step-of-one",
-            "The step in u or v is 1, which is the whole map. One texel is 1 / width by 1 / height.",
-            flawed!(WholeStep),
-        )
-        .mistake(
-            "steps-swapped",
-            "The steps are swapped: u goes with the map's width, and v with its height.",
-            flawed!(SwappedSteps),
-        )
-        .mistake(
-            "transposed",
-            "The TBN matrix is transposed. t, b and n are its columns.",
-            flawed!(Transposed),
-        )
-        .mistake(
-            "normal-not-normalised",
-            "The new normal is not of length 1. Normalise it.",
-            flawed!(LongNormal),
-        )
-        .mistake(
-            "no-bumps",
-            "The normal does not change. `1 / map.width()` is 0 in whole numbers: write `1.0 / map.width() as f32`.",
-            |a| a.bump_shader = |point, _| point.normal.into(),
-        )
-        .mistake("normal-remapped",
-            "The normal is shown as (n + 1) / 2. This shader returns it as it is.",
-            |a| a.bump_shader = |p, map| (bump_shader(p, map) + 1.0) / 2.0,
-        )
+        .mistake("normal-remapped", |p, map| (bump_shader(p, map) + 1.0) / 2.0)
+        .hint("The normal is shown as (n + 1) / 2. This shader returns it as it is.");
 }
 
 /// On the screen, a negative channel is the same as zero.
@@ -240,7 +162,7 @@ fn noting(note: &'static str, cases: Vec<Case>) -> Vec<Case> {
     cases.into_iter().map(|case| case.note(note)).collect()
 }
 
-pub fn exercises() -> Vec<Exercise> {
+pub fn exercises(list: &mut Vec<Exercise>) {
     let texture_cases = || {
         let cases = cases(|point| with_texture(show(point)), |a, p| lit((a.texture_shader)(p, &texture())));
         noting("Get `phong_shader` right first, and call it from here.", cases)
@@ -250,37 +172,24 @@ pub fn exercises() -> Vec<Exercise> {
         let cases = cases(describe, |a, p| lit((a.displacement_shader)(p, KD, &texture())));
         noting("Get `phong_shader` and `bump_shader` right first, and use the same code here.", cases)
     };
-    vec![
-        phong(),
-        Exercise::new("texture_shader", texture_cases)
-            .also_right(|a| a.texture_shader = |p, t| texture_shader(p, t).map(fast::saturate))
-            .mistake("unlit", "The texel is returned unlit. Use it as kd.", |a| {
-                a.texture_shader = |p, t| nearest(t, p.uv)
-            })
-            .mistake("colours-to-255", "Texels here already run from 0 to 1. Do not divide by 255.", |a| {
-                a.texture_shader = |p, t| phong_shader(p, nearest(t, p.uv) / 255.0)
-            })
-            .mistake("upside-down", "The texture is upside down. `nearest` flips v for you.", |a| {
-                a.texture_shader = |p, t| phong_shader(p, nearest(t, vec2(p.uv.x, 1.0 - p.uv.y)))
-            }),
-        bump(),
-        Exercise::new("displacement_shader", displacement_cases)
-            .also_right(|a| {
-                a.displacement_shader = |p, kd, m| displacement_shader(p, kd, m).map(fast::saturate)
-            })
-            .mistake(
-                "raised-along-new-normal",
-                "The point is raised along the new normal, as in many copies. Use the old one.",
-                |a| {
-                    a.displacement_shader =
-                        |p, kd, m| raised(p, kd, m, bump_shader(p, m).into(), bump_shader(p, m).into())
-                },
-            )
-            .mistake("not-raised", "The point is not moved. Add KN · H(u, v) · n before shading.", |a| {
-                a.displacement_shader = |p, kd, m| raised(p, kd, m, Vec3::zeros(), bump_shader(p, m).into())
-            })
-            .mistake("old-normal", "The lighting uses the old normal. It should use the bumped one.", |a| {
-                a.displacement_shader = |p, kd, m| raised(p, kd, m, p.normal, p.normal)
-            }),
-    ]
+    phong(list);
+    exercise!(list, texture_shader, texture_cases)
+        .also_right(|p, t| texture_shader(p, t).map(|x| x.clamp(0.0, 1.0)))
+        .mistake("unlit", |p, t| nearest(t, p.uv))
+        .hint("The texel is returned unlit. Use it as kd.")
+        .mistake("colours-to-255", |p, t| phong_shader(p, nearest(t, p.uv) / 255.0))
+        .hint("Texels here already run from 0 to 1. Do not divide by 255.")
+        .mistake("upside-down", |p, t| phong_shader(p, nearest(t, vec2(p.uv.x, 1.0 - p.uv.y))))
+        .hint("The texture is upside down. `nearest` flips v for you.");
+    bump(list);
+    exercise!(list, displacement_shader, displacement_cases)
+        .also_right(|p, kd, m| displacement_shader(p, kd, m).map(|x| x.clamp(0.0, 1.0)))
+        .mistake("raised-along-new-normal", |p, kd, m| {
+            raised(p, kd, m, bump_shader(p, m).into(), bump_shader(p, m).into())
+        })
+        .hint("The point is raised along the new normal, as in many copies. Use the old one.")
+        .mistake("not-raised", |p, kd, m| raised(p, kd, m, Vec3::zeros(), bump_shader(p, m).into()))
+        .hint("The point is not moved. Add KN · H(u, v) · n before shading.")
+        .mistake("old-normal", |p, kd, m| raised(p, kd, m, p.normal, p.normal))
+        .hint("The lighting uses the old normal. It should use the bumped one.");
 }
