@@ -1,6 +1,6 @@
 //! A pixel with room for more than a colour.
 //!
-//! One pass has one pixel type, yet its pixels hold a G-buffer at first and layers of glass later. Both are
+//! One pass has one pixel type, yet its pixels hold a G-buffer at first and a lit colour later. Both are
 //! stored in the same floats. The first three are the colour that is resolved in the end.
 
 use raster::{Channels, inline};
@@ -32,10 +32,12 @@ pub(crate) fn narrow<T: Channels>(fat: FatPixel) -> T {
 }
 
 /// Rewrites what the pixel inspector found in fat pixels, whose floats have no names, for a reader.
-pub(crate) fn explain(found: &mut raster::Inspection, deferred: bool) {
+pub(crate) fn explain(found: &mut raster::Inspection) {
     let is_fat = |(_, values): &&mut (&str, Vec<f32>)| values.len() == WIDTH;
-    for (name, values) in found.fragments.iter_mut().flat_map(|hit| &mut hit.result.0).filter(is_fat) {
-        *name = if deferred { "not yet lit, with emission" } else { "color" };
+    for (name, values) in
+        found.fragments.iter_mut().flat_map(|fragment| &mut fragment.result.0).filter(is_fat)
+    {
+        *name = "not yet lit, with emission";
         values.truncate(3);
     }
     found.samples.iter_mut().flat_map(|sample| &mut sample.0).for_each(|(_, values)| values.truncate(3));

@@ -2,7 +2,7 @@
 //!
 //! It is cheap, but a highlight or a shadow that falls between vertices is lost.
 
-use raster::{LANES, MaterialPoint, Wide, prelude::*};
+use raster::{Error, LANES, MaterialPoint, Result, Wide, limits, prelude::*};
 use rayon::prelude::*;
 
 use crate::{
@@ -12,7 +12,10 @@ use crate::{
 };
 
 /// Lights the vertices of `item`, 64 at a time, with the stages that otherwise light fragments.
-pub(crate) fn light_vertices(item: &mut Item, lighting: &Lighting) {
+pub(crate) fn light_vertices(item: &mut Item, lighting: &Lighting) -> Result<()> {
+    let bytes = (item.part.mesh.vertices.len() * size_of::<Sides>()) as u64;
+    limits::check_memory(bytes)
+        .map_err(|why| Error::Invalid(format!("Gouraud shading of this model: {why}")))?;
     let material = MaterialPoint { emission: Rgb::BLACK, ..item.material.values(|_| Rgb::WHITE.into()) };
     let mut lit = vec![Sides { front: Rgb::BLACK, back: Rgb::BLACK }; item.part.mesh.vertices.len()];
     lit.par_chunks_mut(LANES).enumerate().for_each(|(chunk, lit)| {
@@ -35,4 +38,5 @@ pub(crate) fn light_vertices(item: &mut Item, lighting: &Lighting) {
     });
     // The material's own colour is in that light, so only its map is left for the fragments.
     (item.lit, item.material.color) = (Some(lit), Rgb::WHITE);
+    Ok(())
 }

@@ -4,14 +4,14 @@ use raster::{Canvas, Channels, Error, Probe, Result, Stats, Wide, prelude::*};
 
 use crate::{
     Scene, Settings, Shading, Shadows, ToneMap, deferred,
-    fat_pixel::{FatPixel, explain, widen},
+    fat_pixel::{FatPixel, explain, narrow, widen},
     gouraud, ibl,
     lighting::{LightCulling, Lighting, SceneLight, VirtualLights},
     material::{self, Item, Shade},
     shadow::ShadowMap,
     surface::{Surfaces, View},
     tone::ToneMapper,
-    transparency::{self, Sorted},
+    transparency,
 };
 
 /// Draws [`Scene`]s at one size. Keep it for the next picture and it reuses its buffers.
@@ -19,7 +19,7 @@ pub struct Renderer {
     /// Set this to inspect a pixel of the next picture, or to draw depth, overdraw and the like.
     pub probe: Probe,
     plain: Frame<Rgb>,
-    /// For frames with a G-buffer or with transparency.
+    /// For frames with a G-buffer.
     fat: Frame<FatPixel>,
     shadows: ShadowMaps,
     /// 0, 1, 2, … as far as any part has vertices.
@@ -36,8 +36,8 @@ impl Renderer {
         ibl::split_sum(1.0, 0.0);
         Ok(Self {
             probe: Probe::default(),
-            plain: Frame::new(width, height)?.antialias(antialias)?,
-            fat: Frame::filled(width, height, widen(()))?.antialias(antialias)?,
+            plain: Frame::for_render(width, height, Rgb::BLACK, antialias)?,
+            fat: Frame::for_render(width, height, widen(()), antialias)?,
             shadows: ShadowMaps { frame: Frame::filled(1, 1, ())?, maps: Vec::new() },
             numbers: Vec::new(),
         })
@@ -52,7 +52,7 @@ impl Renderer {
     /// The counters are those of the camera's pass.
     ///
     /// # Errors
-    /// If [`Settings::shadow_size`] is out of range, or the probe's pixel is outside the picture.
+    /// If [`Settings::shadow_size`] is out of range, the probe's pixel is outside the picture, or memory is short.
     pub fn render<'c>(
         &mut self,
         scene: &Scene,
@@ -72,13 +72,16 @@ impl Renderer {
     ) -> Result<Stats> {
         let parts = scene.objects.iter().flat_map(|object| &object.model().parts);
         let most = parts.map(|part| part.mesh.vertices.len()).max().unwrap_or(0);
+        self.numbers.try_reserve_exact(most.saturating_sub(self.numbers.len())).map_err(|_| {
+            Error::Invalid(format!("there is not enough memory to draw {most} vertices; use a smaller model"))
+        })?;
         self.numbers.extend(self.numbers.len() as u32..most as u32);
         let mut items: Vec<_> =
             scene.objects.iter().flat_map(|object| Item::parts(object, settings, &self.numbers)).collect();
 
         let lighting = self.shadows.light(scene, camera, settings, &items)?;
         if settings.shading == Shading::Gouraud {
-            items.iter_mut().for_each(|item| gouraud::light_vertices(item, &lighting));
+            items.iter_mut().try_for_each(|item| gouraud::light_vertices(item, &lighting))?;
         }
         let tone_mapper = match (settings.shading, &canvas) {
             (Shading::Normal | Shading::Wireframe, _) => ToneMapper::IDENTITY,
@@ -87,12 +90,12 @@ impl Renderer {
         };
         let has_sky = scene.background.is_none() && self.probe.show.is_none();
         let camera_pass = CameraPass { scene, camera, items: &items, lighting, tone_mapper, has_sky };
-        let glass = Sorted::new(&items, camera);
+
         if settings.shading == Shading::Wireframe {
             camera_pass.wireframe(&mut self.plain, &mut self.probe, canvas)
-        } else if settings.deferred || !glass.is_empty() {
-            let stats = camera_pass.in_steps(&mut self.fat, &glass, &mut self.probe, canvas);
-            self.probe.found.iter_mut().for_each(|found| explain(found, settings.deferred));
+        } else if settings.deferred {
+            let stats = camera_pass.deferred(&mut self.fat, &mut self.probe, canvas);
+            self.probe.found.iter_mut().for_each(explain);
             stats
         } else {
             camera_pass.forward(&mut self.plain, &mut self.probe, canvas)
@@ -128,7 +131,7 @@ impl ShadowMaps {
             )));
         }
         if self.frame.size().0 != size {
-            self.frame = Frame::filled(size, size, ())?;
+            self.frame = Frame::for_render(size, size, (), Antialias::None)?;
         }
         let casters: Vec<_> =
             scene.objects.iter().filter(|o| o.casts_shadow).flat_map(|o| o.corners()).collect();
@@ -166,41 +169,49 @@ struct CameraPass<'a> {
 }
 
 impl CameraPass<'_> {
-    /// Each fragment is lit and tone mapped as it is drawn.
+    /// Each fragment is lit as it is drawn.
     fn forward(&self, frame: &mut Frame<Rgb>, probe: &mut Probe, canvas: Canvas) -> Result<Stats> {
-        let shade = |surfaces: &Surfaces| self.tone_mapper.apply(&self.lighting.shade(surfaces));
-        frame.clear_to(self.tone_mapper.apply(&Wide::splat(self.background())).get(0), 1.0);
-        probe.render(frame, canvas, |pass| self.draw_opaque(pass, &shade, |sky| self.tone_mapper.apply(sky)))
-    }
-
-    /// Opaque things, then their lighting if it was deferred, then transparent things, and last the tone map.
-    /// All of it happens to one tile before the next is begun.
-    fn in_steps(
-        &self,
-        frame: &mut Frame<FatPixel>,
-        glass: &Sorted,
-        probe: &mut Probe,
-        canvas: Canvas,
-    ) -> Result<Stats> {
-        let Self { lighting, tone_mapper, .. } = self;
-        let widened = |colors: &Wide<Rgb>| lanes!(|i| widen(colors.get(i)));
-        let lit = |surfaces: &Surfaces| widened(&lighting.shade(surfaces));
-        let layer = |surfaces: &Surfaces| transparency::layer(lighting, self.camera, surfaces);
-        frame.clear_to(widen(self.background()), 1.0);
+        let (early, late) = self.tone_mappers();
+        let opaque = |surfaces: &Surfaces| early.apply(&self.lighting.shade(surfaces));
+        let transparent = |surfaces: &Surfaces| transparency::shade(&self.lighting, surfaces);
+        frame.clear_to(early.apply(&Wide::splat(self.background())).get(0), 1.0);
         probe.render(frame, canvas, |pass| {
-            let is_deferred = lighting.settings.deferred;
-            self.draw_opaque(pass, if is_deferred { &deferred::store } else { &lit }, widened);
-            if is_deferred {
-                let tone_mapper = if glass.is_empty() { *tone_mapper } else { ToneMapper::IDENTITY };
-                pass.update(move |tile, positions| {
-                    widened(&tone_mapper.apply(&deferred::light(lighting, tile, positions)))
-                });
-            }
-            if !glass.is_empty() {
-                glass.draw(pass, self.items, &lighting.view, &layer);
-                pass.update(move |tile, _| widened(&tone_mapper.apply(&transparency::flatten(tile))));
+            self.draw_opaque(pass, &opaque, |sky| early.apply(sky));
+            if let Some(late) = late {
+                transparency::draw(pass, self.items, &self.lighting.view, &transparent, blend::alpha);
+                pass.update(move |colors, _| late.apply(colors));
             }
         })
+    }
+
+    /// Opaque things fill a G-buffer, which is then lit, and transparent things go over that.
+    /// All of it happens to one tile before the next is begun.
+    fn deferred(&self, frame: &mut Frame<FatPixel>, probe: &mut Probe, canvas: Canvas) -> Result<Stats> {
+        let (lighting, (early, late)) = (&self.lighting, self.tone_mappers());
+        let widened = |colors: &Wide<Rgb>| lanes!(|i| widen(colors.get(i)));
+        let transparent = |surfaces: &Surfaces| transparency::shade(lighting, surfaces);
+        frame.clear_to(widen(self.background()), 1.0);
+        probe.render(frame, canvas, |pass| {
+            self.draw_opaque(pass, &deferred::store, widened);
+            pass.update(move |tile, positions| {
+                widened(&early.apply(&deferred::light(lighting, tile, positions)))
+            });
+            if let Some(late) = late {
+                let over = inline!(|new, behind| widen(blend::alpha(new, narrow(behind))));
+                transparency::draw(pass, self.items, &lighting.view, &transparent, over);
+                pass.update(move |tile, _| widened(&late.apply(&lanes!(|i| narrow(tile.get(i))))));
+            }
+        })
+    }
+
+    /// The tone map for opaque things, and the one after transparent things, if there are any. Blending mixes light,
+    /// so then the tone map must wait.
+    fn tone_mappers(&self) -> (ToneMapper, Option<ToneMapper>) {
+        if self.items.iter().any(Item::is_blended) {
+            (ToneMapper::IDENTITY, Some(self.tone_mapper))
+        } else {
+            (self.tone_mapper, None)
+        }
     }
 
     /// Dark faces, set back a little, hide the edges behind them.

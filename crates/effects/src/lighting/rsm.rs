@@ -99,7 +99,9 @@ fn draw(light: &SceneLight, light_view: &LightView, items: &[Item]) -> Result<Im
         })
     };
     let mut frame = Frame::filled(light_view.size as usize, light_view.size as usize, DARK)?;
-    frame.pass(|pass| items.iter().for_each(|item| _ = material::draw(item, pass, &light_view.view, &shade)));
+    frame.try_pass(|pass| {
+        items.iter().for_each(|item| _ = material::draw(item, pass, &light_view.view, &shade))
+    })?;
     Ok(frame.samples(0))
 }
 

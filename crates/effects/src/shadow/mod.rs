@@ -64,7 +64,7 @@ impl ShadowMap {
         self.depths.resize(self.depths.len().max(self.light_views.len()), Image::new(1, 1, 1.0)?);
         let nothing = |_: &Surfaces| Wide::splat(());
         for (light_view, depths) in self.light_views.iter().zip(&mut self.depths) {
-            frame.render_depth(depths, |pass| {
+            frame.try_render_depth(depths, |pass| {
                 for item in items.iter().filter(|item| item.casts_shadow) {
                     if item.material.alpha_mode == AlphaMode::Opaque {
                         let model_to_clip = light_view.view.world_to_clip * item.model_to_world;
@@ -75,7 +75,7 @@ impl ShadowMap {
                         material::draw(item, pass, &light_view.view, &nothing);
                     }
                 }
-            });
+            })?;
         }
         Ok(())
     }

@@ -40,7 +40,7 @@ fn check(panes: &[Pane]) {
 fn color(i: usize) -> Rgba {
     Rgb::new(0.0, 2.0, 4.0)
         .map(|shift| 0.5 + 0.5 * (1.7 * i as f32 + shift).sin())
-        .with_alpha(0.3 + 0.05 * i as f32)
+        .with_alpha(0.3 + 0.05 * (i % 9) as f32)
 }
 
 #[test]
@@ -59,6 +59,40 @@ fn panes_that_cross_each_other_and_the_floor_are_right_at_every_pixel() {
 }
 
 #[test]
-fn close_slanted_panes_are_right_though_their_triangles_sort_wrongly() {
+fn close_slanted_panes_are_right() {
     check(&[0, 1, 2].map(|i| Pane { height: 5.0 - 0.01 * i as f32, slope: 2.0, color: color(i) }));
+}
+
+#[test]
+fn any_number_of_panes_that_all_cross_each_other_are_right_at_every_pixel() {
+    // They are faint, so that the farthest still counts.
+    let pane = |i| Pane {
+        height: 5.0,
+        slope: (i * 37 % 100) as f32 / 25.0 - 2.0,
+        color: color(i).rgb.with_alpha(0.03),
+    };
+    check(&(0..100).map(pane).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_transparent_skin_shows_on_top_of_an_opaque_surface() {
+    let glowing = |emission| Material { emission, ..matt(Rgb::BLACK) };
+    let (red, green) = (Rgb::new(1.0, 0.0, 0.0), Rgb::new(0.0, 1.0, 0.0));
+    let clear = Material { opacity: 0.75, alpha_mode: AlphaMode::Blend, ..glowing(green) };
+    let (across, along) = (vec3(3.1, 2.3, 0.0), vec3(0.0, 0.7, -2.9));
+    // The very same triangles, and then others in the same plane.
+    for skin in
+        [Mesh::quad(Vec3::zeros(), across, along), Mesh::quad(Vec3::zeros(), along * 0.77, across * -0.61)]
+    {
+        let objects = vec![
+            Object::of(skin, clear.clone()),
+            Object::of(Mesh::quad(Vec3::zeros(), across, along), glowing(red)),
+        ];
+        let (scene, camera) = (lit_by(Source::new(sun(Vec3::y())), objects), from_above(1.0, 20.0));
+        for deferred in [false, true] {
+            for &color in render(&scene, &camera, Settings { deferred, ..lambert() }, 40).pixels() {
+                assert_near(color, red.lerp(green, 0.75), 1e-4);
+            }
+        }
+    }
 }

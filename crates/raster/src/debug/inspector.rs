@@ -91,9 +91,9 @@ fn examine(
     pass.lists.collect(&[code], primitives, &mut triangle);
     let probe =
         SampleProbe { primitives, pixel, offset: rasterizer.point.samples[sample], lane, depth_before };
-    let (depth, passed) = vectorized!(simd => probe.test(simd, &triangle, rasterizer.traversal))?;
+    let (depth, passed) = vectorized!(|simd| probe.test(simd, &triangle, rasterizer.traversal))?;
     let (block, point) = ((x / BLOCK as i32, y / BLOCK as i32), rasterizer.point.in_pixel());
-    vectorized!(simd => queue.push(probe.fragment(simd, id), block, point));
+    vectorized!(|simd| queue.push(probe.fragment(simd, id), block, point));
     let interpolants = &mut rasterizer.shading.interpolants;
     interpolants.load(&mut queue, primitives);
 

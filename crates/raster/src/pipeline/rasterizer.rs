@@ -154,7 +154,7 @@ impl TileRasterizer<'_> {
                 break;
             }
             let (visible, buffer) = (slab.start..slab.end.min(hidden_from), &mut *buffer);
-            let codes = vectorized!(simd => in_slab(simd, entries, visible, buffer));
+            let codes = vectorized!(|simd| in_slab(simd, entries, visible, buffer));
             self.rasterize_triangles(Triangles { draw, codes, reordered: number > 0 });
         }
         self.reordered = buffer;
@@ -193,7 +193,7 @@ impl TileRasterizer<'_> {
     }
 
     fn dispatch<const N: usize, const DEFAULT: bool>(&mut self, triangles: Triangles, samples: &[Offset; N]) {
-        vectorized!(simd => self.rasterize_groups::<_, N, DEFAULT>(simd, triangles, samples));
+        vectorized!(|simd| self.rasterize_groups::<_, N, DEFAULT>(simd, triangles, samples));
     }
 
     /// Stages 3 and 4, for 16 triangles at a time. `DEFAULT` lets the compiler drop the tests for other states.

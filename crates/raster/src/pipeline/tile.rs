@@ -136,7 +136,7 @@ impl Tile {
             for plane in
                 grow(&mut self.planes, format.antialias.shading_points().len(), SamplePlane::default)?
             {
-                vectorized!(_ => plane.fill(format))?;
+                vectorized!(|_| plane.fill(format))?;
             }
             self.drawn = true;
         }

@@ -58,7 +58,7 @@ impl Bins {
             } else if let Topology::Screen = primitives.input.topology {
                 self.add(format, primitives.scissor.coarsen(TILE), Entry { code: ids.start, nearest: 0.0 })?;
             } else {
-                stats = stats + vectorized!(simd => self.add_primitives(simd, format, primitives, ids))?;
+                stats = stats + vectorized!(|simd| self.add_primitives(simd, format, primitives, ids))?;
             }
         }
         Ok(stats)

@@ -62,8 +62,8 @@ impl HierarchicalZ {
     pub fn hides_all_from(&mut self, plane: &SamplePlane) -> f32 {
         if self.work >= BLOCKS / 2 {
             match plane.samples {
-                4 => vectorized!(simd => self.renew::<_, 4>(simd, &plane.depths)),
-                _ => vectorized!(simd => self.renew::<_, 1>(simd, &plane.depths)),
+                4 => vectorized!(|simd| self.renew::<_, 4>(simd, &plane.depths)),
+                _ => vectorized!(|simd| self.renew::<_, 1>(simd, &plane.depths)),
             }
         }
         let farthest = self.farthest.as_ref().map(|regions| range(regions.as_flattened().as_chunks().0).1);

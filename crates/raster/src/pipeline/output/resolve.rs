@@ -161,7 +161,7 @@ impl<'a, Q: Copy + Default> Bands<'a, Q> {
         }
         // Whole lines at a time, since memory is much faster in order.
         let mut band = self.bands[row].lock().unwrap_or_else(PoisonError::into_inner);
-        vectorized!(_ => fill_lines(&mut band, width, clear, pixel));
+        vectorized!(|_| fill_lines(&mut band, width, clear, pixel));
     }
 
     /// Writes one tile, given the pixels of each of its strips.
@@ -169,7 +169,7 @@ impl<'a, Q: Copy + Default> Bands<'a, Q> {
     fn write(&self, index: usize, strip: impl Fn(usize) -> [Q; LANES]) {
         let (tile, stride) = (self.format.tile_bounds(index), self.format.width);
         let mut band = self.bands[tile.top as usize / TILE].lock().unwrap_or_else(PoisonError::into_inner);
-        vectorized!(_ => write_tile(&mut band, stride, tile, &strip));
+        vectorized!(|_| write_tile(&mut band, stride, tile, &strip));
     }
 }
 

@@ -78,7 +78,7 @@ impl<'a> Target<'a> {
             *captured = (result.to_vec(), kept.to_vec());
         }
         if let [kept] = kept {
-            vectorized!(simd => self.discard(simd, kept));
+            vectorized!(|simd| self.discard(simd, kept));
         }
     }
 
@@ -99,13 +99,13 @@ impl<'a> Target<'a> {
 
     /// Stores `rows` in the samples that the fragments cover.
     pub fn write<R: Rows>(&mut self, rows: &R) {
-        vectorized!(simd => self.each_block::<_, R, R>(simd, rows, store));
+        vectorized!(|simd| self.each_block::<_, R, R>(simd, rows, store));
         self.write_depths();
     }
 
     /// Stores `mix((new, behind))` in the samples that the fragments cover.
     pub fn blend<T: Channels, P: Channels>(&mut self, rows: &T::Rows, mix: impl Fn((T, P)) -> P) {
-        vectorized!(simd => self.blend_with(simd, rows, &mix));
+        vectorized!(|simd| self.blend_with(simd, rows, &mix));
         self.write_depths();
     }
 
@@ -166,7 +166,7 @@ impl<'a> Target<'a> {
     #[inline]
     fn write_depths(&mut self) {
         if let Some(depths) = self.late_depths {
-            vectorized!(simd => self.copy_depths(simd, depths));
+            vectorized!(|simd| self.copy_depths(simd, depths));
         }
     }
 

@@ -40,7 +40,7 @@ pub fn update_plane(plane: &mut SamplePlane, pixels: Bounds, offset: Vec2, updat
             ) + offset
         }));
         let is_like_first =
-            |sample| vectorized!(simd => same_bits(simd, plane.strip(strip, sample), plane.strip(strip, 0)));
+            |sample| vectorized!(|simd| same_bits(simd, plane.strip(strip, sample), plane.strip(strip, 0)));
         let alike: [bool; 4] =
             std::array::from_fn(|sample| (1..samples).contains(&sample) && is_like_first(sample));
         for (sample, &like_first) in alike[..samples].iter().enumerate() {

@@ -63,7 +63,7 @@ impl Interpolants {
     /// Fills the lanes with the fragments in `queue`.
     #[inline]
     pub fn load(&mut self, queue: &mut FragmentQueue, primitives: &Primitives) {
-        vectorized!(simd => self.load_corners(simd, queue, primitives));
+        vectorized!(|simd| self.load_corners(simd, queue, primitives));
         let is_triangle =
             matches!(primitives.input.topology, Topology::Triangles(_) | Topology::Wireframe(..));
         match (is_triangle, self.multisampled) {

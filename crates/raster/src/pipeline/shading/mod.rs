@@ -53,8 +53,8 @@ impl LayerShader<'_> {
     /// Takes the draw's fragments out of `blocks` of the layer `ids`, and shades them.
     pub fn run(&mut self, ids: &mut [Block<u32>], blocks: Bounds, queues: &mut FragmentQueues) {
         match self.plane.samples {
-            4 => vectorized!(simd => self.gather::<_, 4>(simd, ids, blocks, queues)),
-            _ => vectorized!(simd => self.gather::<_, 1>(simd, ids, blocks, queues)),
+            4 => vectorized!(|simd| self.gather::<_, 4>(simd, ids, blocks, queues)),
+            _ => vectorized!(|simd| self.gather::<_, 1>(simd, ids, blocks, queues)),
         }
         self.finish(queues);
     }
