@@ -87,7 +87,8 @@ fn draw<'a, const NEAREST: bool>(
 ) {
     let (Files { mesh, albedo, height_map }, place) = (files, vertex_shader(view));
     let texel = vec2(1.0 / height_map.width() as f32, 1.0 / height_map.height() as f32);
-    let relief = Relief::with_tangents(inline!(|uv| height::<NEAREST>(height_map, uv)), texel, tangents);
+    let lookup = inline!(|uv| height(if NEAREST { height_map.nearest(uv) } else { height_map.bilinear(uv) }));
+    let relief = Relief::with_tangents(lookup, texel, tangents);
     match shader {
         Shader::Normal => pass.draw(mesh, place, shaders::normal),
         Shader::Phong => pass.draw(mesh, place, brown),
@@ -125,8 +126,7 @@ fn lit(f: &Fragment<Vertex>, color: Rgb) -> Rgb {
 
 /// The hand-out's height: `kₙ` times the length of the texel's RGB, in bytes.
 #[inline(always)]
-fn height<const NEAREST: bool>(map: &Texture<Linear8>, uv: Vec2) -> f32 {
-    let texel = if NEAREST { map.nearest(uv) } else { map.bilinear(uv) };
+fn height(texel: Rgba) -> f32 {
     KN * 255.0 * Vec3::from(texel.rgb).norm()
 }
 
