@@ -75,7 +75,7 @@ impl Stage<'_> {
     /// Likewise, for the image that `draw` returns.
     pub fn show_image(self, flags: &Flags, mut draw: impl FnMut(&View) -> Result<Image<Rgb>>) -> Result<()> {
         // A frame refuses too many samples, before an answer tries to allocate them.
-        flags.frame(self.size)?;
+        flags.raster.aa.map(|_| flags.frame(self.size)).transpose()?;
         self.run(flags, &mut |view, _, mut canvas| draw(view).map(|image| canvas.show(&image)))
     }
 

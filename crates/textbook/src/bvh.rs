@@ -70,7 +70,7 @@ pub fn ray_hits_box(o: Vec3, d: Vec3, bounds: Bounds) -> bool {
         t_enter = t_min.max(t_enter);
         t_exit = t_max.min(t_exit);
     }
-    t_enter <= t_exit && t_enter < f32::INFINITY
+    t_enter <= t_exit
 }
 
 /// The nearest hit under `node`. The children may overlap, so a hit in one does not spare searching the other.

@@ -8,6 +8,8 @@
 //! `Lᵢ` is the `Lₒ` of whatever is seen along `ωᵢ`, so the equation is recursive. **Monte Carlo integration**
 //! solves it: if `x` is drawn with the probability density `pdf(x)`, then `g(x) / pdf(x)` is `∫ g` on average.
 //! One sample at each bounce makes a path, and a pixel is the mean of many paths.
+//!
+//! The tracer is the first five functions. The rest of the file is the scene that they ask about.
 
 use std::f32::consts::{PI, TAU};
 

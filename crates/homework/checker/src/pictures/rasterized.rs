@@ -116,7 +116,7 @@ pub fn two_triangles(answers: &Answers, view: &View) -> Result<Image<Rgb>> {
 
 /// Assignment 2's triangles, less any that reaches behind the eye: the student's rasterizer does not clip.
 pub(super) fn projected(view: &View) -> Result<Vec<ScreenTriangle>> {
-    let frame = view.framebuffer()?;
+    let frame = framebuffer(view.size, Antialias::None)?;
     let mvp = view.projection_matrix() * view.view_matrix() * model_matrix(view.angle.to_degrees());
     let project = |(corners, color): ([Vec3; 3], Rgb)| {
         let screen = corners.map(|corner| on_screen(&frame, apply(&mvp, corner)));

@@ -7,10 +7,8 @@ use crate::given::shading::*;
 
 /// Shades with `normal`, at the point raised `along` a direction.
 fn raised(point: &Vertex, kd: Rgb, map: &Image<Rgb>, along: Vec3, normal: Vec3) -> Rgb {
-    phong_shader(
-        &Vertex { position: point.position + along * KN * height(map, point.uv), normal, ..*point },
-        kd,
-    )
+    let position = point.position + along * KN * height(map, point.uv);
+    phong_shader(&Vertex { position, normal, ..*point }, kd)
 }
 
 /// One departure from the hand-out's formulas.
@@ -66,12 +64,12 @@ fn bumped(&Vertex { normal: n, uv, .. }: &Vertex, map: &Image<Rgb>, flaw: Flaw) 
         (_, step) => step,
     };
     let rise = |step: Vec2| KH * KN * (height(map, uv + step) - height(map, uv));
-    let (frame, local) =
+    let (tbn, local) =
         (Mat3::from_columns(&[t, b, n]), vec3(-rise(vec2(step.x, 0.0)), -rise(vec2(0.0, step.y)), 1.0));
     match flaw {
-        Flaw::Transposed => (frame.transpose() * local).normalize(),
-        Flaw::LongNormal => frame * local,
-        _ => (frame * local).normalize(),
+        Flaw::Transposed => (tbn.transpose() * local).normalize(),
+        Flaw::LongNormal => tbn * local,
+        _ => (tbn * local).normalize(),
     }
 }
 
