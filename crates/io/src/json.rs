@@ -12,7 +12,7 @@ use crate::{
     mesh::colors::{vertex_color, white_of},
     mesh::normals,
     mesh::renumber::Renumbering,
-    textures::{Channel, Conversion},
+    textures::Conversion,
     warnings::quote,
 };
 
@@ -131,7 +131,7 @@ impl<'a> Object<'a> {
         let image = string(&["image"]).filter(|name| loader.wants_materials && !name.is_empty());
         let diffuse = color(&["kd", "diffuse", "color"])?;
         let opacity = number(&["d"])?.or(diffuse.map(|diffuse| diffuse.alpha)).unwrap_or(1.0).clamp(0.0, 1.0);
-        let color_map = image.and_then(|name| self.texture(&name, opacity == 1.0, loader));
+        let color_map = image.and_then(|name| self.texture(&name, loader));
         let plain = if has_colors || color_map.is_some() { Rgb::WHITE } else { default.color };
         let diffuse = diffuse.map_or(plain, |diffuse| diffuse.rgb);
         let shininess = number(&["ns", "shininess"])?.map_or(default.shininess, |n| n.clamp(1.0, 10_000.0));
@@ -150,7 +150,7 @@ impl<'a> Object<'a> {
         })
     }
 
-    fn texture(&self, name: &str, is_opaque: bool, loader: &mut Loader) -> Option<raster_scene::Map> {
+    fn texture(&self, name: &str, loader: &mut Loader) -> Option<raster_scene::Map> {
         // A name like `/images/a.png` starts from the web server's root, somewhere above the model.
         let model = std::path::absolute(self.path).ok()?;
         let beside: Vec<_> =
@@ -162,11 +162,7 @@ impl<'a> Object<'a> {
             )
         };
         let file = loader.finder.find(name, &beside).ok_or_else(|| loader.warnings.add(missing())).ok()?;
-        let conversion = Conversion {
-            channel: if is_opaque { Channel::Rgb } else { Channel::Rgba },
-            ..Conversion::default()
-        };
-        Some(loader.textures.open(&file, conversion, &mut loader.warnings)?.texture.into())
+        Some(loader.textures.open(&file, Conversion::default(), &mut loader.warnings)?.texture.into())
     }
 }
 

@@ -29,13 +29,11 @@ pub(crate) enum Source {
     Embedded(usize),
 }
 
-/// What a map takes from a picture. All but the first two put one value in all four channels.
+/// What a map takes from a picture. All but `All` put one value in all four channels.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Channel {
-    /// The colour, made opaque. Filters weigh texels by alpha, so one that is no opacity must go.
     #[default]
-    Rgb,
-    Rgba,
+    All,
     /// Red, green, blue or alpha.
     Number(usize),
     Luminance,
@@ -185,23 +183,20 @@ impl Textures {
 
 impl Conversion {
     fn apply<T: ByteTexel>(self, picture: DynamicImage, id: usize) -> LoadedTexture<T> {
-        let has_alpha = picture.color().has_alpha();
         let mut image = picture::texels::<T>(picture);
         let is_normal_map = self.channel == Channel::Bump && is_normal_map(&image);
         let channel = match self.channel {
-            Channel::Bump if is_normal_map => Channel::Rgb,
+            Channel::Bump if is_normal_map => Channel::All,
             Channel::Mask if alpha_kind(&image) != AlphaKind::Opaque => Channel::Number(3),
             channel => channel,
         };
-        let is_kept = channel == Channel::Rgba || channel == Channel::Rgb && !has_alpha;
-        if !is_kept || self.remap != Remap::Same {
+        if (channel, self.remap) != (Channel::All, Remap::Same) {
             let table: [u8; 256] = std::array::from_fn(|x| self.remap.at(x as u8));
             let remap = |byte: u8| table[usize::from(byte)];
             for texel in image.pixels_mut() {
                 let bytes @ [r, g, b, a] = texel.bytes();
                 *texel = T::from(match channel {
-                    Channel::Rgb => [remap(r), remap(g), remap(b), 255],
-                    Channel::Rgba => [remap(r), remap(g), remap(b), a],
+                    Channel::All => [remap(r), remap(g), remap(b), a],
                     Channel::Number(i) => [remap(bytes[i]); 4],
                     _ => [remap((Rgb::from([r, g, b].map(f32::from)).luminance() + 0.5) as u8); 4],
                 });

@@ -98,7 +98,7 @@ fn convert(source: &::gltf::Material, maps: &mut Maps) -> Material {
         let strength = saturate(occlusion.strength());
         let remap = if strength == 1.0 { Remap::Same } else { affine(1.0 - strength, strength) };
         let transform = occlusion.extension_value("KHR_texture_transform");
-        let conversion = Conversion { channel: Channel::Rgb, remap };
+        let conversion = Conversion { channel: Channel::All, remap };
         material.occlusion_map =
             maps.load(&occlusion.texture(), occlusion.tex_coord(), transform, conversion);
     }
@@ -112,7 +112,7 @@ fn convert(source: &::gltf::Material, maps: &mut Maps) -> Material {
 fn set_metallic_roughness(material: &mut Material, pbr: &material::PbrMetallicRoughness, maps: &mut Maps) {
     material.workflow = Workflow::MetallicRoughness;
     Rgba { rgb: material.color, alpha: material.opacity } = pbr.base_color_factor().map(saturate).into();
-    material.color_map = maps.of(pbr.base_color_texture(), color_conversion(material));
+    material.color_map = maps.of(pbr.base_color_texture(), Conversion::default());
     (material.roughness, material.metallic) =
         (saturate(pbr.roughness_factor()), saturate(pbr.metallic_factor()));
     material.roughness_map = maps.of(pbr.metallic_roughness_texture(), Conversion::default());
@@ -126,19 +126,13 @@ fn set_specular_glossiness(
     maps: &mut Maps,
 ) {
     Rgba { rgb: material.color, alpha: material.opacity } = glossy.diffuse_factor().map(saturate).into();
-    material.color_map = maps.of(glossy.diffuse_texture(), color_conversion(material));
+    material.color_map = maps.of(glossy.diffuse_texture(), Conversion::default());
     material.specular = glossy.specular_factor().map(saturate).into();
     material.specular_map = maps.of(glossy.specular_glossiness_texture(), Conversion::default());
     let gloss = saturate(glossy.glossiness_factor());
     let from_alpha = Conversion { channel: Channel::Number(3), remap: affine(1.0, -gloss) };
     material.roughness_map = maps.of(glossy.specular_glossiness_texture(), from_alpha);
     material.roughness = if material.roughness_map.is_some() { 1.0 } else { 1.0 - gloss };
-}
-
-/// An opaque material ignores its colour map's alpha.
-fn color_conversion(material: &Material) -> Conversion {
-    let channel = if material.alpha_mode == AlphaMode::Opaque { Channel::Rgb } else { Channel::Rgba };
-    Conversion { channel, remap: Remap::Same }
 }
 
 fn affine(base: f32, gain: f32) -> Remap {

@@ -88,9 +88,7 @@ impl MapStatement {
     ) -> Option<LoadedTexture<T>> {
         // `-imfchan` is for maps of one value; programs write a default one on colour and normal maps too.
         let channel = match (usual.channel, self.channel) {
-            (Channel::Rgb | Channel::Rgba, _) | (Channel::Bump, Some(Channel::Luminance)) | (_, None) => {
-                usual.channel
-            }
+            (Channel::All, _) | (Channel::Bump, Some(Channel::Luminance)) | (_, None) => usual.channel,
             (_, Some(chosen)) => chosen,
         };
         let remap = if usual.remap == Remap::Same { self.remap.unwrap_or_default() } else { usual.remap };

@@ -100,8 +100,8 @@ impl Definition {
         let mut material =
             Material { name: without_comment(&self.name).into(), opacity, ..Material::default() };
         self.set_color_map_and_alpha(&mut material, loader);
-        material.specular_map = self.map(&["map_ks"], Channel::Rgb, loader);
-        material.emission_map = self.map(&["map_ke"], Channel::Rgb, loader);
+        material.specular_map = self.map(&["map_ks"], Channel::All, loader);
+        material.emission_map = self.map(&["map_ke"], Channel::All, loader);
         material.occlusion_map = self.map(&["map_ao"], Channel::Number(0), loader);
         material.color = self.tint("kd", &material.color_map, material.color);
         material.specular = self.tint("ks", &material.specular_map, Rgb::BLACK);
@@ -191,7 +191,7 @@ impl Definition {
         let [color_file, mask_file] =
             [COLOR, MASK].map(|keywords| self.statement(keywords)?.find(&self.file, loader));
         let is_own_mask = mask_file.is_some() && mask_file == color_file;
-        let color = self.load(COLOR, Channel::Rgba, loader);
+        let color = self.load(COLOR, Channel::All, loader);
         let mask = if is_own_mask { None } else { self.load(MASK, Channel::Mask, loader) };
         let color_alpha = color.as_ref().map_or(AlphaKind::Opaque, |(_, loaded)| loaded.alpha);
         material.alpha_mode = match mask.as_ref().map_or(color_alpha, |(_, loaded)| loaded.alpha) {
@@ -201,9 +201,7 @@ impl Definition {
             AlphaKind::Graded if is_own_mask || mask.is_some() => AlphaMode::Blend,
             _ => AlphaMode::Opaque,
         };
-        if material.alpha_mode == AlphaMode::Opaque && color_alpha != AlphaKind::Opaque {
-            material.color_map = self.map(COLOR, Channel::Rgb, loader);
-        } else if let (Some((statement, color)), Some((mask_statement, mask))) = (&color, &mask)
+        if let (Some((statement, color)), Some((mask_statement, mask))) = (&color, &mask)
             && material.alpha_mode != AlphaMode::Opaque
             && statement.is_aligned_with(mask_statement)
             && let Some(texture) = loader.textures.masked(color, mask)
@@ -221,13 +219,13 @@ impl Definition {
         let kinds: [(&[&str], _); 3] = [
             (&["disp", "map_disp"], Channel::Bump),
             (&["bump", "map_bump"], Channel::Bump),
-            (&["norm", "map_kn", "map_normal"], Channel::Rgb),
+            (&["norm", "map_kn", "map_normal"], Channel::All),
         ];
         for (keywords, channel) in kinds {
             let Some((statement, loaded)) = self.load(keywords, channel, loader) else {
                 continue;
             };
-            if loaded.is_normal_map || channel == Channel::Rgb {
+            if loaded.is_normal_map || channel == Channel::All {
                 (material.normal_map, material.normal_scale) =
                     (Some(statement.map(loaded.texture)), statement.strength);
             } else {

@@ -235,19 +235,6 @@ fn counts_are_checked_before_anything_is_made() {
 }
 
 #[test]
-fn only_a_colour_map_that_can_be_clear_keeps_its_alpha() {
-    for (mode, is_opaque) in [("OPAQUE", true), ("MASK", false), ("BLEND", false)] {
-        let mut file = full();
-        file.json["images"][0]["bufferView"] = file.view(&png(&[[255, 0, 0, 0], [0, 0, 255, 255]])).into();
-        file.json["materials"][0]["alphaMode"] = mode.into();
-        file.json["materials"][0]["emissiveTexture"] = json!({"index": 0});
-        let material = file.load().unwrap().materials.remove(0);
-        assert_eq!(material.color_map.unwrap().texture.is_opaque(), is_opaque, "{mode}");
-        assert!(material.emission_map.unwrap().texture.is_opaque());
-    }
-}
-
-#[test]
 fn a_uri_may_be_escaped_or_hold_a_bare_percent_sign() {
     for (uri, name) in [("%E5%A2%99%25.bin", "墙%.bin"), ("100%.bin", "100%.bin"), ("%墙%2", "%墙%2")] {
         let (file, folder) = (File::square(), Folder::new());

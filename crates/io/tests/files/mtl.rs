@@ -150,14 +150,6 @@ fn the_material_is_found_despite_a_stale_mtllib_or_no_usemtl() {
 }
 
 #[test]
-fn an_alpha_that_is_no_opacity_does_not_weigh_the_colours() {
-    let material = material("map_Kd mist.png\nmap_Ks leaf.png\nmap_Ke leaf.png");
-    for map in [material.color_map, material.specular_map, material.emission_map] {
-        assert!(map.unwrap().texture.is_opaque());
-    }
-}
-
-#[test]
 fn a_mask_joins_the_colour_map_if_the_two_are_aligned() {
     let joined = material("map_Kd hues.png\nmap_d mist.png");
     let alphas = [LEFT, RIGHT].map(|uv| joined.color_map.as_ref().unwrap().at(uv).alpha);
