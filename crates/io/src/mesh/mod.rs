@@ -4,3 +4,11 @@ pub(crate) mod colors;
 pub(crate) mod normals;
 pub(crate) mod polygon;
 pub(crate) mod renumber;
+
+use raster_scene::Part;
+
+/// The bytes that a part's arrays take.
+pub(crate) fn bytes_of(Part { mesh, tangents, colors, .. }: &Part) -> usize {
+    let extras = tangents.as_deref().map_or(0, size_of_val) + colors.as_deref().map_or(0, size_of_val);
+    size_of_val(&*mesh.vertices) + size_of_val(&*mesh.triangles) + extras
+}

@@ -12,7 +12,7 @@ use raster_scene::{Error, Result, Rgb, math::Vec3};
 
 use super::{
     face::{Indices, KEYWORDS},
-    statement::{Statements, first_word, number, plain_number, without_comment, words},
+    statement::{Statements, before_comment, first_word, number, plain_number, without_comment, words},
 };
 use crate::{loader::Loader, mesh::normals::Smoothing, warnings::quote};
 
@@ -91,7 +91,7 @@ impl CleaningReader<'_, '_> {
         let (elements, corners) =
             (cleaner.indices.counts.iter().sum::<usize>(), cleaner.metadata.position_ids.len());
         loader.check_memory(16 * elements + 4 * corners + 256 * (corners - cleaner.group_start))?;
-        Ok(std::mem::take(&mut cleaner.out))
+        Ok(std::mem::replace(&mut cleaner.out, String::with_capacity(2 * CHUNK)))
     }
 }
 
@@ -139,7 +139,7 @@ impl Cleaner {
             "v" => self.position(rest, origin)?,
             "vt" => return self.uv(rest),
             "vn" => return self.normal(rest),
-            "f" | "fo" => return self.face(rest, line),
+            "f" | "fo" => return self.face(before_comment(rest), line),
             "s" => self.state.smoothing = smoothing(rest),
             "usemtl" => self.use_material(rest, line),
             "mtllib" => self.metadata.libraries.push((line, rest.into())),
@@ -241,7 +241,7 @@ impl Cleaner {
             self.out += "g\n";
             self.group_start = first;
         }
-        for word in words(rest) {
+        for word in rest.split_ascii_whitespace() {
             let (position, has_uv, has_normal) = self.indices.corner(word, line)?;
             position_ids.push(position);
             (uvs, normals) = (uvs + usize::from(has_uv), normals + usize::from(has_normal));
@@ -257,7 +257,7 @@ impl Cleaner {
             _ => runs.push((state, 1)),
         }
         if (uvs == 0 || state.has_uvs) && (normals == 0 || state.has_normals) {
-            self.out.extend(["f ", rest.split('#').next().unwrap_or(rest), "\n"]);
+            self.out.extend(["f ", rest, "\n"]);
             return Ok(None);
         }
         self.out += "f";

@@ -44,7 +44,12 @@ pub(super) fn first_word(text: &str) -> (&str, &str) {
 
 /// The words before any comment.
 pub(super) fn words(text: &str) -> std::str::SplitAsciiWhitespace<'_> {
-    text[..text.find('#').unwrap_or(text.len())].split_ascii_whitespace()
+    before_comment(text).split_ascii_whitespace()
+}
+
+/// The text before any `#`.
+pub(super) fn before_comment(text: &str) -> &str {
+    &text[..text.bytes().position(|byte| byte == b'#').unwrap_or(text.len())]
 }
 
 /// A name without its trailing comment. The `#` of `Material #25` or `a#b` starts none.
