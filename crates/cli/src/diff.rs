@@ -32,7 +32,9 @@ pub fn run(args: Args) -> Result<()> {
     say!("PSNR: {psnr:.2} dB");
     describe(&errors, &picture, &reference);
     if let Some(output) = &args.output {
-        raster_viewer::save(&errors.map(|&error| heat(error)).encode(Encoding::Linear), output)?;
+        let color = |x, y| Encoding::Linear.pack(heat(errors[(x, y)]));
+        let packed = Image::from_fn(errors.width(), errors.height(), color)?;
+        raster_viewer::save(&Picture { packed, encoding: Encoding::Linear }, output)?;
     }
     match args.min_psnr {
         Some(least) if psnr < f64::from(least) => {

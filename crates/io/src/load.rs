@@ -9,6 +9,7 @@ use crate::{
     file::{self, Open},
     format::Format,
     loader::Loader,
+    mesh::bytes_of,
     obj,
 };
 
@@ -61,10 +62,7 @@ impl Open for Mesh {
     fn open(path: impl AsRef<Path>) -> Result<Self> {
         let mut whole = Self::default();
         let model = read(Loader { wants_materials: false, ..Loader::new(path.as_ref()) })?;
-        let bytes =
-            model.parts.iter().skip(1).map(|part| {
-                2 * (size_of_val(&*part.mesh.vertices) + size_of_val(&*part.mesh.triangles)) as u64
-            });
+        let bytes = model.parts.iter().skip(1).map(|part| 2 * bytes_of(part) as u64);
         limits::check_memory(bytes.sum()).map_err(|why| Error::file(path, why))?;
         model.parts.into_iter().for_each(|part| whole.append(part.mesh));
         Ok(whole)

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use raster::{Canvas, Material, Model, Probe, Result, prelude::*};
+use raster::{Canvas, Error, Material, Model, Probe, Result, limits, prelude::*};
 use raster_effects::Renderer;
 use raster_viewer::{App, Event, Key, Orbit, Progressive, remark, say};
 
@@ -18,6 +18,8 @@ use super::{
 
 /// Tracing is slow, so it waits until the user has stopped moving things for this long.
 const PAUSE: Duration = Duration::from_millis(300);
+/// What the tracer needs for each triangle while it builds the BVH, if no vertex is shared.
+const TRACED_BYTES: u64 = 300;
 
 pub struct Viewer {
     args: Args,
@@ -66,6 +68,8 @@ impl Viewer {
     }
 
     fn start_tracing(&self) -> Result<Traced> {
+        limits::check_memory(TRACED_BYTES * self.studio.model.model().triangle_count() as u64)
+            .map_err(|why| Error::file(&self.args.models[0], format!("cannot trace it: {why}")))?;
         let camera = self.camera()?;
         Traced::new(&self.studio.scene(&self.args, &camera), camera, self.args.settings(), self.args.size())
     }
