@@ -30,7 +30,7 @@ pub(crate) fn decode_text(bytes: Vec<u8>, path: &Path) -> Result<String> {
     let mut bytes = match String::from_utf8(bytes) {
         Ok(text) => text.into_bytes(),
         Err(error) => {
-            limits::check_memory(4 * error.as_bytes().len() as u64).map_err(|why| Error::file(path, why))?;
+            check_memory(path, 4 * error.as_bytes().len())?;
             encoding_rs::UTF_8.decode(error.as_bytes()).0.into_owned().into_bytes()
         }
     };
@@ -79,4 +79,9 @@ fn unreadable(path: &Path, error: io::Error) -> Error {
         _ => Error::file(path, format!("cannot read it ({error})")),
     }
     .caused_by(error)
+}
+
+/// Refuses the file at `path` if this many more bytes cannot be had. A failed allocation would abort the program.
+pub(crate) fn check_memory(path: &Path, bytes: usize) -> Result<()> {
+    limits::check_memory(bytes as u64).map_err(|why| Error::file(path, why))
 }

@@ -7,12 +7,11 @@ use raster_scene::{Error, Result};
 use crate::file::decode_text;
 
 /// A file's content, sorted by who should read it.
+#[cfg_attr(not(all(feature = "gltf", feature = "json")), allow(dead_code))]
 pub(crate) enum Format {
     Obj(String),
-    #[cfg(feature = "json")]
     Json(String),
     /// GLB, or glTF in UTF-8.
-    #[cfg(feature = "gltf")]
     Gltf(Vec<u8>),
 }
 
@@ -35,7 +34,7 @@ const OTHER_FORMATS: [(&[&[u8]], &str, &str); 6] = [
 impl Format {
     pub(crate) fn of(path: &Path, bytes: Vec<u8>) -> Result<Self> {
         if bytes.starts_with(b"glTF") {
-            return Self::gltf(path, bytes);
+            return Ok(Self::Gltf(bytes));
         }
         refuse_other_format(path, &bytes)?;
         let text = decode_text(bytes, path)?;
@@ -47,9 +46,9 @@ impl Format {
                 Err(Error::file(path, "it is empty; export or download it again"))
             }
             _ if is_binary => Err(Error::file(path, format!("it is neither UTF-8 text nor GLB; {EXPORT}"))),
-            "gltf" => Self::gltf(path, text.into_bytes()),
-            _ if is_json && text.contains("\"asset\"") => Self::gltf(path, text.into_bytes()),
-            _ if is_json || extension == "json" => Self::json(path, text),
+            "gltf" => Ok(Self::Gltf(text.into_bytes())),
+            _ if is_json && text.contains("\"asset\"") => Ok(Self::Gltf(text.into_bytes())),
+            _ if is_json || extension == "json" => Ok(Self::Json(text)),
             _ if is_scene_file(&text) => Err(Error::file(
                 path,
                 "this is a scene file, not a model; render it with `raster trace --input FILE`",
@@ -60,22 +59,6 @@ impl Format {
             }
             _ => Ok(Self::Obj(text)),
         }
-    }
-
-    #[allow(unused_variables)]
-    fn gltf(path: &Path, bytes: Vec<u8>) -> Result<Self> {
-        #[cfg(feature = "gltf")]
-        return Ok(Self::Gltf(bytes));
-        #[cfg(not(feature = "gltf"))]
-        Err(Error::file(path, needs_feature("gltf")))
-    }
-
-    #[allow(unused_variables)]
-    fn json(path: &Path, text: String) -> Result<Self> {
-        #[cfg(feature = "json")]
-        return Ok(Self::Json(text));
-        #[cfg(not(feature = "json"))]
-        Err(Error::file(path, needs_feature("json")))
     }
 }
 

@@ -2,12 +2,11 @@
 
 use std::{collections::HashMap, path::Path};
 
-use raster_scene::{
-    AlphaMode, Error, Material, Mesh, Model, Part, Result, Rgb, Rgba, Vertex, limits, math::*,
-};
+use raster_scene::{AlphaMode, Error, Material, Mesh, Model, Part, Result, Rgb, Rgba, Vertex, math::*};
 use serde_json::value::RawValue;
 
 use crate::{
+    file,
     loader::Loader,
     mesh::colors::{vertex_color, white_of},
     mesh::normals,
@@ -187,7 +186,7 @@ impl Field<'_> {
 
     fn numbers(&self) -> Result<Vec<f64>> {
         // Doubles, in a vector that may be twice their size, and then floats.
-        limits::check_memory(20 * self.len() as u64).map_err(|why| Error::file(self.object.path, why))?;
+        file::check_memory(self.object.path, 20 * self.len())?;
         let numbers: Vec<f64> = serde_json::from_str(self.text).map_err(|error| {
             let message = format!("{} must be a flat array of numbers: {}", quote(self.key), cause(&error));
             Error::at_line(self.object.path, self.line_at(0) + error.line().max(1) - 1, message)

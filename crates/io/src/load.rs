@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use raster_scene::{Error, Mesh, Model, Part, Result, limits, math::Vec3};
+use raster_scene::{Error, Mesh, Model, Part, Result, math::Vec3};
 use rayon::prelude::*;
 
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// What MikkTSpace needs for each triangle while it works.
-const TANGENT_BYTES: u64 = 500;
+const TANGENT_BYTES: usize = 500;
 
 /// Reads a model with its materials and textures. The content says what format it is in: OBJ, glTF or GLB
 /// (with the `gltf` cargo feature), or a JSON mesh (with `json`).
@@ -30,7 +30,7 @@ const TANGENT_BYTES: u64 = 500;
 /// ```
 ///
 /// # Errors
-/// If the file is unreadable, broken, past the [`limits`], or has no triangles.
+/// If the file is unreadable, broken, past the [limits](raster_scene::limits), or has no triangles.
 pub fn load(path: impl AsRef<Path>) -> Result<Model> {
     load_around(path, Vec3::zeros())
 }
@@ -42,8 +42,10 @@ pub fn load_around(path: impl AsRef<Path>, origin: Vec3) -> Result<Model> {
     let lacks_tangents =
         |part: &&mut Part| part.tangents.is_none() && model.materials[part.material].is_bumpy();
     let parts: Vec<_> = model.parts.iter_mut().filter(lacks_tangents).collect();
-    let bytes = parts.iter().map(|part| TANGENT_BYTES * part.mesh.triangles.len() as u64).sum();
-    limits::check_memory(bytes).map_err(|why| Error::file(path, why))?;
+    file::check_memory(
+        path.as_ref(),
+        parts.iter().map(|part| TANGENT_BYTES * part.mesh.triangles.len()).sum(),
+    )?;
     parts.into_par_iter().for_each(Part::ensure_tangents);
     Ok(model)
 }
@@ -62,8 +64,7 @@ impl Open for Mesh {
     fn open(path: impl AsRef<Path>) -> Result<Self> {
         let mut whole = Self::default();
         let model = read(Loader { wants_materials: false, ..Loader::new(path.as_ref()) })?;
-        let bytes = model.parts.iter().skip(1).map(|part| 2 * bytes_of(part) as u64);
-        limits::check_memory(bytes.sum()).map_err(|why| Error::file(path, why))?;
+        file::check_memory(path.as_ref(), 2 * model.parts.iter().skip(1).map(bytes_of).sum::<usize>())?;
         model.parts.into_iter().for_each(|part| whole.append(part.mesh));
         Ok(whole)
     }
@@ -76,6 +77,10 @@ fn read(mut loader: Loader) -> Result<Model> {
         Format::Json(text) => crate::json::read(&text, &mut loader)?,
         #[cfg(feature = "gltf")]
         Format::Gltf(bytes) => crate::gltf::read(&bytes, &mut loader)?,
+        #[cfg(not(feature = "json"))]
+        Format::Json(_) => return Err(Error::file(loader.path, crate::format::needs_feature("json"))),
+        #[cfg(not(feature = "gltf"))]
+        Format::Gltf(_) => return Err(Error::file(loader.path, crate::format::needs_feature("gltf"))),
     };
     model.parts.retain(|part| !part.mesh.triangles.is_empty());
     if model.parts.is_empty() {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use raster_scene::{Error, Result, limits, math::Vec3};
 
-use crate::{find::Finder, textures::Textures, warnings::Warnings};
+use crate::{file, find::Finder, textures::Textures, warnings::Warnings};
 
 /// What the readers of all formats share while they read one model.
 pub(crate) struct Loader<'a> {
@@ -43,8 +43,7 @@ impl<'a> Loader<'a> {
         self.check_memory(count.saturating_mul(bytes_each))
     }
 
-    /// Refuses the model if this many more bytes cannot be had. A failed allocation would abort the program.
     pub fn check_memory(&self, bytes: usize) -> Result<()> {
-        limits::check_memory(bytes as u64).map_err(|why| Error::file(self.path, why))
+        file::check_memory(self.path, bytes)
     }
 }

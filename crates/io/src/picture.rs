@@ -93,8 +93,8 @@ pub(crate) fn decode(bytes: &[u8], path: &Path) -> Result<DynamicImage> {
     limits::check_size(width as usize, height as usize)
         .map_err(|error| Error::file(path, format!("{error}, so scale it")))?;
     // The decoder's buffers, and then the texels with their mipmaps or the light.
-    limits::check_memory(2 * decoder.total_bytes() + 16 * u64::from(width) * u64::from(height))
-        .map_err(|why| Error::file(path, why))?;
+    let bytes = 2 * decoder.total_bytes() + 16 * u64::from(width) * u64::from(height);
+    file::check_memory(path, bytes.try_into().unwrap_or(usize::MAX))?;
     let mut picture = DynamicImage::from_decoder(decoder).map_err(broken)?;
 
     // These formats often have a fourth byte that is only padding.

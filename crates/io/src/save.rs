@@ -3,12 +3,16 @@
 use std::{io::Cursor, path::Path};
 
 use image::{DynamicImage, ImageEncoder, ImageFormat, codecs::pnm};
-use raster_scene::{Encoding, Error, Image, Picture, Result, Rgb, limits};
+use raster_scene::{Encoding, Error, Image, Picture, Result, Rgb};
 
 use crate::{
+    file::check_memory,
     format::needs_feature,
     write::{check_writable, write_file},
 };
+
+/// Saving takes a copy of the pixels, and a buffer for the file that may grow to twice their size.
+const COPIES: usize = 3;
 
 /// What can be saved as a picture file: an `Image<Rgb>` or a `Picture`.
 pub trait Save {
@@ -23,10 +27,11 @@ pub trait Save {
 
 impl Save for Image<Rgb> {
     fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        check_memory(path.as_ref(), self.size())?;
         if check_format(path.as_ref())? {
+            check_memory(path.as_ref(), COPIES * size_of_val(self.pixels()))?;
             write_picture(path.as_ref(), DynamicImage::ImageRgb32F(self.into()))
         } else {
+            check_memory(path.as_ref(), 4 * self.pixels().len())?;
             self.encode(Encoding::Srgb).save(path)
         }
     }
@@ -35,10 +40,11 @@ impl Save for Image<Rgb> {
 impl Save for Picture {
     /// Writes the bytes as they are.
     fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        check_memory(path.as_ref(), self.packed.size())?;
         if check_format(path.as_ref())? {
+            check_memory(path.as_ref(), size_of::<Rgb>() * self.packed.pixels().len())?;
             self.decode().save(path)
         } else {
+            check_memory(path.as_ref(), COPIES * 3 * self.packed.pixels().len())?;
             write_picture(path.as_ref(), DynamicImage::ImageRgb8(self.into()))
         }
     }
@@ -80,12 +86,6 @@ fn format(path: &Path) -> Result<ImageFormat> {
         }
     };
     Err(Error::file(path, message))
-}
-
-/// Saving takes a copy of the pixels, and a buffer for the file that may grow to twice their size.
-fn check_memory(path: &Path, (width, height): (usize, usize)) -> Result<()> {
-    let pixel = if check_format(path)? { size_of::<Rgb>() } else { 3 };
-    limits::check_memory((width * height) as u64 * 3 * pixel as u64).map_err(|why| Error::file(path, why))
 }
 
 fn write_picture(path: &Path, picture: DynamicImage) -> Result<()> {

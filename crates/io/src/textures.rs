@@ -82,19 +82,14 @@ pub(crate) struct LoadedTexture<T> {
 }
 
 /// Textures of one kind. Failures are remembered too.
-pub(crate) struct Cache<T>(HashMap<(Source, Conversion), Option<LoadedTexture<T>>>);
+type Cache<T> = HashMap<(Source, Conversion), Option<LoadedTexture<T>>>;
 
+#[derive(Default)]
 pub(crate) struct Textures {
     colors: Cache<Srgb8>,
     data: Cache<Linear8>,
     /// By the ids of a colour texture and a mask.
     masked: HashMap<[usize; 2], Texture>,
-}
-
-impl Default for Textures {
-    fn default() -> Self {
-        Self { colors: Cache(HashMap::new()), data: Cache(HashMap::new()), masked: HashMap::new() }
-    }
 }
 
 /// The texels that materials use.
@@ -146,7 +141,7 @@ impl Textures {
         path: &Path,
         read: impl FnOnce() -> Result<Cow<'a, [u8]>>,
     ) -> Result<Option<LoadedTexture<T>>> {
-        let Cache(cache) = T::cache(self);
+        let cache = T::cache(self);
         let id = cache.len();
         Ok(match cache.entry((source, conversion)) {
             Entry::Occupied(entry) => entry.get().clone(),

@@ -11,7 +11,7 @@ mod traced;
 mod viewer;
 
 use raster::{Error, Model, Result, limits, prelude::*};
-use raster_viewer::{Flags, remark, say};
+use raster_viewer::{App, Flags, Progressive, remark, say};
 
 pub use self::args::Args;
 use self::viewer::Viewer;
@@ -44,7 +44,10 @@ pub fn run(args: Args) -> Result<()> {
         }
     }
     let without_window = Flags { output: Some(flags.path(NAME)), ..flags };
-    raster_viewer::refine(NAME, &without_window, args.effects.spp, &mut viewer.into_progressive()?)
+    let mut traced = viewer.start_tracing()?;
+    raster_viewer::refine(NAME, &without_window, args.effects.spp, &mut traced)?;
+    viewer.diagnose(&traced.develop(&traced.image())).inspect(|cause| remark!("warning: {cause}"));
+    Ok(())
 }
 
 /// Reads all the files as one model, and reports on it.

@@ -52,6 +52,11 @@ impl Progressive for Traced {
     fn develop(&self, light: &Image<Rgb>) -> Picture {
         self.settings.tone_map.apply(light.clone(), 0.0).encode(Encoding::Srgb)
     }
+
+    /// The viewer knows the model, and explains a blank picture itself.
+    fn diagnose(&self, _: &Picture) -> Option<String> {
+        None
+    }
 }
 
 fn environment(ambient: &Ambient) -> Result<Environment> {

@@ -62,12 +62,7 @@ impl Viewer {
         })
     }
 
-    /// The first view, to be traced with no window.
-    pub fn into_progressive(self) -> Result<impl Progressive> {
-        Ok(Offline { traced: self.start_tracing()?, viewer: self })
-    }
-
-    fn start_tracing(&self) -> Result<Traced> {
+    pub fn start_tracing(&self) -> Result<Traced> {
         limits::check_memory(TRACED_BYTES * self.studio.model.model().triangle_count() as u64)
             .map_err(|why| Error::file(&self.args.models[0], format!("cannot trace it: {why}")))?;
         let camera = self.camera()?;
@@ -230,29 +225,5 @@ impl App for Viewer {
         if !self.status.is_empty() {
             panel::status(picture, &self.status);
         }
-    }
-}
-
-/// A trace, with the viewer that can explain its picture.
-struct Offline {
-    traced: Traced,
-    viewer: Viewer,
-}
-
-impl Progressive for Offline {
-    fn refine(&mut self, steps: u32) {
-        self.traced.refine(steps);
-    }
-
-    fn image(&self) -> Image<Rgb> {
-        self.traced.image()
-    }
-
-    fn develop(&self, light: &Image<Rgb>) -> Picture {
-        self.traced.develop(light)
-    }
-
-    fn diagnose(&self, picture: &Picture) -> Option<String> {
-        self.viewer.diagnose(picture)
     }
 }

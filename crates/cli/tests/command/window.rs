@@ -123,12 +123,13 @@ fn the_window_opens_where_nothing_can_be_saved() {
 #[cfg(target_os = "linux")]
 #[ignore = "needs the X11 libraries"]
 fn a_missing_library_is_named() {
-    for library in ["libX11.so", "libXcursor.so"] {
-        // An empty file hides the real library.
+    for library in ["libX11.so.6", "libXcursor.so.1"] {
+        // A library with nothing in it hides the real one.
         let folder = raster_testkit::tempdir().unwrap();
-        for version in ["", ".1", ".6"] {
-            std::fs::write(folder.path().join(format!("{library}{version}")), "").unwrap();
-        }
+        let mut compiler = std::process::Command::new("cc");
+        raster_testkit::stdout(
+            compiler.args(["-shared", "-x", "c", "/dev/null", "-o", library]).current_dir(&folder),
+        );
         let mut viewer = command("");
         viewer.env("LD_LIBRARY_PATH", folder.path()).env("DISPLAY", "none").current_dir(&folder);
         let output = viewer.output().unwrap();

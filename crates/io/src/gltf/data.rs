@@ -11,7 +11,7 @@ use base64::{
     Engine, alphabet,
     engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig},
 };
-use raster_scene::{Error, Result, limits};
+use raster_scene::{Error, Result};
 
 use crate::{
     file,
@@ -76,7 +76,7 @@ impl<'a> Buffers<'a> {
 pub(super) fn embedded(uri: &str, path: &Path) -> Result<Vec<u8>> {
     let (_, text) =
         uri.split_once(";base64,").ok_or_else(|| Error::file(path, "its data: URI is not base64"))?;
-    limits::check_memory(text.len() as u64).map_err(|why| Error::file(path, why))?;
+    file::check_memory(path, text.len())?;
     let damaged = |error| Error::file(path, format!("its data: URI is damaged ({error})")).caused_by(error);
     BASE64.decode(text).map_err(damaged)
 }

@@ -52,9 +52,8 @@ pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Model> {
                 parts.push(part.gather(&[], Vec::new()));
                 parts.len() - 1
             });
-            // The instances, the copy that is being transformed, and room for the arrays to double.
-            loader.check_memory((transforms.len() + 1) * bytes_of(&part) + bytes_of(&parts[number]))?;
-            reserve(&mut parts[number], &part, transforms.len());
+            // The instances and one spare copy, in arrays that may grow to twice what they hold.
+            loader.check_memory(bytes_of(&parts[number]) + (2 * transforms.len() + 1) * bytes_of(&part))?;
             for transform in transforms {
                 append(&mut parts[number], transformed(part.clone(), transform).map_err(in_mesh)?);
             }
@@ -124,15 +123,6 @@ fn transformed(mut part: Part, transform: &Mat4) -> Result<Part, String> {
         *tangent = orthonormal_tangent(along.xyz().push(tangent.w * handedness), vertex.normal);
     }
     Ok(part)
-}
-
-/// Makes room in `whole` for `count` instances of `part`.
-fn reserve(whole: &mut Part, part: &Part, count: usize) {
-    let vertices = count * part.mesh.vertices.len();
-    whole.mesh.vertices.reserve(vertices);
-    whole.mesh.triangles.reserve(count * part.mesh.triangles.len());
-    whole.colors.iter_mut().for_each(|colors| colors.reserve(vertices));
-    whole.tangents.iter_mut().for_each(|tangents| tangents.reserve(vertices));
 }
 
 fn append(whole: &mut Part, part: Part) {

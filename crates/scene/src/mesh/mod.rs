@@ -82,7 +82,7 @@ impl<V> Mesh<V> {
 
     /// Adds the triangles of `other`.
     pub fn append(&mut self, other: Self) {
-        if self.vertices.capacity() == 0 {
+        if self.vertices.is_empty() {
             *self = other;
             return;
         }
