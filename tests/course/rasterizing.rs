@@ -116,7 +116,7 @@ fn bad_input_is_refused_with_its_remedy() {
         ("task3", "--angle nan", "finite"),
         ("task2", "out.xyz", ".png"),
         ("task2", "out.pgm", ".ppm"),
-        ("task2", "Cargo.toml/out.png", "choose another path"),
+        ("task2", "Cargo.toml/out.png", "Cargo.toml is not a folder"),
         ("task3", "texture mine.png", "--texture mine.png"),
         ("task2", "--inspect 700,3", "outside the 700x700"),
         ("task1", "--axis 0,0,0", "no direction"),

@@ -29,6 +29,9 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
 pub(crate) fn check_writable(path: &Path) -> Result<()> {
     let target = target(path)?;
     let folder = target.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(&target);
+    if !folder.is_dir() {
+        return Err(Error::file(path, format!("{} is not a folder; choose another path", folder.display())));
+    }
     tempfile::tempfile_in(folder).map(drop).map_err(|error| unwritable(path, error))
 }
 
