@@ -78,7 +78,7 @@ fn alpha_comes_from_the_right_channel_and_counts_once() {
     ] {
         let material = material(statements);
         assert_eq!(material.alpha_mode, mode, "{statements}");
-        assert!((material.at(LEFT).opacity - opacity).abs() < 1e-3, "{statements}");
+        assert!((material.tinted_opacity_at(LEFT, 1.0) - opacity).abs() < 1e-3, "{statements}");
     }
 }
 
