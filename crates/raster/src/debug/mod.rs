@@ -1,4 +1,5 @@
-//! Looking inside the pipeline: the pixel inspector, debug views and statistics. An ordinary frame pays for none but the last.
+//! Looking inside the pipeline: the pixel inspector, debug views and statistics. An ordinary frame pays for none but
+//! the last.
 
 mod inspector;
 pub mod report;

@@ -1,4 +1,5 @@
-//! Debug views: pictures of what the pipeline knows but does not normally show. Each swaps the draws' shaders for its own.
+//! Debug views: pictures of what the pipeline knows but does not normally show. Each swaps the draws' shaders for its
+//! own.
 
 use raster_scene::{Image, Rgb, fast, math::*};
 

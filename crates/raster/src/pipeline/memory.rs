@@ -1,4 +1,5 @@
-//! Running out of memory. A failed allocation would abort the program, so whatever grows with the input is reserved first.
+//! Running out of memory. A failed allocation would abort the program, so whatever grows with the input is reserved
+//! first.
 
 use std::collections::TryReserveError;
 

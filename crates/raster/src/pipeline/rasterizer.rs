@@ -1,4 +1,5 @@
-//! Drawing one tile: each of its triangles through coverage and depth into the visibility buffer, and that through shading.
+//! Drawing one tile: each of its triangles through coverage and depth into the visibility buffer, and that through
+//! shading.
 
 use fearless_simd::{mask32x16, prelude::*};
 
@@ -107,7 +108,8 @@ struct Triangles<'a> {
 }
 
 impl TileRasterizer<'_> {
-    /// Takes `entries` through coverage and depth, draw by draw. Shading is put off for as long as the draws are opaque.
+    /// Takes `entries` through coverage and depth, draw by draw. Shading is put off for as long as the draws are
+    /// opaque.
     pub fn rasterize(&mut self, mut entries: Entries) {
         let BinnedPass { draws, primitives, .. } = self.pass;
         while let Some(draw) = self.pass.first_draw(entries) {

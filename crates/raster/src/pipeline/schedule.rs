@@ -1,6 +1,6 @@
 //! Sharing tiles between threads.
 
-use std::{cmp::Reverse, sync::Mutex};
+use std::sync::Mutex;
 
 use rayon::prelude::*;
 
@@ -24,18 +24,18 @@ pub enum Job {
     },
 }
 
-/// The jobs of a pass, each with its cost, and one worker for each thread.
+/// The jobs of a pass, and one worker for each thread.
 #[derive(Default)]
 pub struct Schedule<W> {
-    jobs: Vec<(Reverse<usize>, Job)>,
+    jobs: Vec<Job>,
     workers: Vec<W>,
 }
 
 /// Runs `work(worker, job)` for each job of a pass, with one worker on each thread.
 ///
 /// A worker starts on a run of neighbouring jobs, since neighbouring tiles use the same vertices, texels and rows
-/// of the picture. Tiles differ greatly in cost, so it then helps with the other runs. Each run ends with its cheapest
-/// jobs, and the background waits until all tiles are taken, so that no thread waits long for another.
+/// of the picture. Tiles differ greatly in cost, so it then helps with the other runs. The background is quick to
+/// fill and waits until all tiles are taken, so that no thread waits long for another.
 pub fn for_each_job<W: Default + Send>(
     format: &Format,
     lists: TileLists,
@@ -46,8 +46,8 @@ pub fn for_each_job<W: Default + Send>(
     jobs.try_reserve_exact(format.tile_count() + format.rows())?;
     for row in 0..format.rows() {
         let tiles = (0..format.columns()).map(|column| format.tile_at(column, row));
-        jobs.extend(tiles.filter_map(|index| Some((Reverse(cost(format, lists, index)?), Job::Tile(index)))));
-        jobs.push((Reverse(0), Job::Background { row }));
+        jobs.extend(tiles.filter(|&index| !lists.miss(index)).map(Job::Tile));
+        jobs.push(Job::Background { row });
     }
     let length = jobs.len().div_ceil(rayon::current_num_threads()).max(2);
     let runs = jobs.chunks_mut(length).map(|run| {
@@ -62,21 +62,11 @@ pub fn for_each_job<W: Default + Send>(
     let workers = grow(workers, runs.len(), W::default)?;
     let stats = workers.par_iter_mut().enumerate().with_max_len(1).map(|(own, worker)| {
         let runs = runs[own..].iter().chain(&runs[..own]);
-        let turns = [1, 0].into_iter().flat_map(|least| runs.clone().map(move |run| (least, run)));
-        let mut jobs = turns.flat_map(|(least, run)| {
-            std::iter::from_fn(move || run.lock().ok()?.next_if(|(Reverse(cost), _)| *cost >= least))
+        let turns = [false, true].into_iter().flat_map(|any| runs.clone().map(move |run| (any, run)));
+        let mut jobs = turns.flat_map(|(any, run)| {
+            std::iter::from_fn(move || run.lock().ok()?.next_if(|job| any || matches!(job, Job::Tile(_))))
         });
-        jobs.try_fold(Stats::default(), |sum, &(_, job)| Ok(sum + work(worker, job)?))
+        jobs.try_fold(Stats::default(), |sum, &job| Ok(sum + work(worker, job)?))
     });
     stats.try_reduce(Stats::default, |a, b| Ok(a + b))
-}
-
-/// A guess at a tile's cost, unless it is empty. One beside an empty tile is on an outline, and costs about as
-/// much as it has triangles. Any other is likely to be covered all over.
-fn cost(format: &Format, lists: TileLists, index: usize) -> Option<usize> {
-    let triangles = Some(lists.count(index)).filter(|&count| count > 0)?;
-    let around =
-        [index.wrapping_sub(1), index + 1, index.wrapping_sub(format.columns()), index + format.columns()];
-    let on_outline = around.into_iter().any(|tile| tile < format.tile_count() && lists.miss(tile));
-    Some(if on_outline { triangles } else { usize::MAX })
 }

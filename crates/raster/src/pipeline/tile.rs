@@ -160,10 +160,14 @@ impl Tile {
         }
     }
 
-    /// The depths of one block's first samples.
+    /// The depths of one strip's first samples.
     #[inline(always)]
-    pub fn depths(&self, block: usize) -> &[f32; 16] {
-        &self.planes[0].depths[block * self.planes[0].samples].0
+    pub fn depths(&self, strip: usize) -> [f32; LANES] {
+        let (plane, mut depths) = (&self.planes[0], Row::ZERO);
+        for quarter in 0..4 {
+            *depths.quarter_mut(quarter) = plane.depths[(4 * strip + quarter) * plane.samples].0;
+        }
+        depths.0
     }
 }
 

@@ -1,6 +1,7 @@
 //! Stage 4, depth: the z-buffer algorithm. A sample is visible if it is nearer than what has been drawn there.
 //!
-//! The z-test is [`DepthStage::test`]. It runs before shading (early-Z), and what passes goes into the visibility buffer.
+//! The z-test is [`DepthStage::test`]. It runs before shading (early-Z), and what passes goes into the visibility
+//! buffer.
 
 pub mod front_to_back;
 pub mod hierarchical_z;

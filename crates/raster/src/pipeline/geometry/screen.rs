@@ -19,7 +19,8 @@ pub struct ScreenVertex {
 #[inline(always)]
 pub fn project([x, y, z, w]: [f64; 4]) -> ScreenVertex {
     let inverse_w = 1.0 / w;
-    // Adding 1.5 · 2⁵² rounds to a whole number, and leaves it in the low bits.
+    // Adding 1.5 · 2⁵² rounds to a whole number, and leaves it in the low bits. `round` would be a call into the C
+    // library.
     let snap = |pixels: f64| (pixels * f64::from(SUBPIXELS) + 6_755_399_441_055_744.0).to_bits() as i32;
     ScreenVertex { x: snap(x * inverse_w), y: snap(y * inverse_w), depth: (z * inverse_w) as f32, outcode: 0 }
 }

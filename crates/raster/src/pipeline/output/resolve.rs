@@ -70,38 +70,24 @@ impl<'a> Resolver<'a> {
         let samples = self.format.antialias.samples();
         match &self.pixels {
             // Naming each encoding here keeps the choice out of the inner loop.
-            Pixels::Bytes(bands, Encoding::Srgb) => bands.write(
-                index,
-                inline!(|strip| {
-                    average(tile, strip, samples, fast::saturate, inline!(|color| Encoding::Srgb.pack(color)))
-                }),
-            ),
-            Pixels::Bytes(bands, Encoding::Linear) => bands.write(
-                index,
-                inline!(|strip| {
-                    average(
-                        tile,
-                        strip,
-                        samples,
-                        fast::saturate,
-                        inline!(|color| Encoding::Linear.pack(color)),
-                    )
-                }),
-            ),
+            Pixels::Bytes(bands, Encoding::Srgb) => {
+                bands.write(index, inline!(|strip| pack(tile, strip, samples, Encoding::Srgb)))
+            }
+            Pixels::Bytes(bands, Encoding::Linear) => {
+                bands.write(index, inline!(|strip| pack(tile, strip, samples, Encoding::Linear)))
+            }
             Pixels::Light(bands) => {
                 bands.write(index, inline!(|strip| average(tile, strip, samples, |x| x, |color| color)))
             }
-            Pixels::Depth(bands) => bands.write(
-                index,
-                inline!(|strip| {
-                    let mut depths = Row::ZERO;
-                    (0..4)
-                        .for_each(|quarter| *depths.quarter_mut(quarter) = *tile.depths(4 * strip + quarter));
-                    depths.0
-                }),
-            ),
+            Pixels::Depth(bands) => bands.write(index, inline!(|strip| tile.depths(strip))),
         }
     }
+}
+
+/// One strip's pixels as bytes. Each sample is clamped first, so that the edges of very bright things are smooth too.
+#[inline(always)]
+fn pack(tile: &Tile, strip: usize, samples: usize, encoding: Encoding) -> [u32; LANES] {
+    average(tile, strip, samples, fast::saturate, inline!(|color| encoding.pack(color)))
 }
 
 /// `finish` of the mean of `limit` of each sample, for one strip.
@@ -178,10 +164,7 @@ impl<'a, Q: Copy + Default> Bands<'a, Q> {
 fn fill_lines<Q: Copy>(band: &mut [Q], width: usize, clear: &[bool], pixel: Q) {
     for line in band.chunks_exact_mut(width) {
         for (part, _) in line.chunks_mut(TILE).zip(clear).filter(|(_, clear)| **clear) {
-            match part.first_chunk_mut() {
-                Some(whole) => *whole = [pixel; TILE],
-                None => part.fill(pixel),
-            }
+            part.fill(pixel);
         }
     }
 }
