@@ -3,31 +3,16 @@
 use std::marker::PhantomData;
 
 use arrayvec::ArrayVec;
-use fearless_simd::{Level, prelude::*};
+use fearless_simd::prelude::*;
 use raster_scene::{Rgb, math::*};
 
 use crate::{Hit, Ray};
 
-/// The instruction set that the tracers use: the widest that the processor has.
-#[inline(always)]
-pub fn level() -> Level {
-    Level::new()
-}
-
-/// Compiles an expression once for each instruction set, and runs the one for [`level`].
-/// What it calls must be `#[inline(always)]` to be compiled along with it.
-macro_rules! vectorized {
-    ($simd:pat => $work:expr) => {
-        fearless_simd::dispatch!($crate::batch::level(), $simd => $work)
-    };
-}
-pub(crate) use vectorized;
-
 /// The widest SIMD vector, in floats.
-pub const LANES: usize = 16;
+pub const SIMD_WIDTH: usize = 16;
 
 /// Rays in a batch. It is not a power of two, or all the arrays would compete for the same cache sets.
-pub const BATCH: usize = 25 * LANES;
+pub const BATCH: usize = 25 * SIMD_WIDTH;
 
 /// One number for each ray.
 pub type Column<T = f32> = [T; BATCH];
@@ -35,7 +20,7 @@ pub type Column<T = f32> = [T; BATCH];
 /// `count`, rounded up to whole vectors. Working on a few stale values is quicker than stopping short.
 #[inline(always)]
 pub fn padded(count: usize) -> usize {
-    count.div_ceil(LANES).min(BATCH / LANES) * LANES
+    count.div_ceil(SIMD_WIDTH).min(BATCH / SIMD_WIDTH) * SIMD_WIDTH
 }
 
 /// One vector or colour for each ray.

@@ -2,7 +2,7 @@
 
 use raster_scene::{MaterialPoint, Rgb, Workflow, brdf::*, math::*};
 
-/// One of the rasterizer's BRDFs, or a perfectly smooth surface, which only rays can show.
+/// One of the rasterizer's BRDFs, or a perfectly specular surface, which only rays can show.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub enum Bsdf {
@@ -13,6 +13,7 @@ pub enum Bsdf {
     Beckmann(WithDiffuse<CookTorrance<Beckmann, SmithSeparable>>),
     Ward(WithDiffuse<Ward>),
     Pbr(Pbr),
+    BeckmannPbr(Pbr<Beckmann>),
     /// A mirror that reflects this share of the light.
     Mirror(Rgb),
     /// A boundary with index of refraction `ior` behind it. `tint` multiplies the light that crosses.
@@ -22,9 +23,9 @@ pub enum Bsdf {
     },
 }
 
-/// Evaluates `$rough` with `$brdf` bound to whichever BRDF `$bsdf` holds, or `$smooth` if it holds none.
+/// Evaluates `$rough` with `$brdf` bound to whichever BRDF `$bsdf` holds, or `$specular` if it holds none.
 macro_rules! with_brdf {
-    ($bsdf:expr, $brdf:ident => $rough:expr, $smooth:expr) => {
+    ($bsdf:expr, $brdf:ident => $rough:expr, $specular:expr) => {
         match $bsdf {
             Bsdf::Lambert($brdf) => $rough,
             Bsdf::Phong($brdf) => $rough,
@@ -33,7 +34,8 @@ macro_rules! with_brdf {
             Bsdf::Beckmann($brdf) => $rough,
             Bsdf::Ward($brdf) => $rough,
             Bsdf::Pbr($brdf) => $rough,
-            Bsdf::Mirror(_) | Bsdf::Glass { .. } => $smooth,
+            Bsdf::BeckmannPbr($brdf) => $rough,
+            Bsdf::Mirror(_) | Bsdf::Glass { .. } => $specular,
         }
     };
 }
@@ -55,14 +57,14 @@ impl Bsdf {
         }
     }
 
-    /// Whether light leaves in one or two exact directions, so that sampling a lamp is of no use.
+    /// Whether light leaves in one or two exact directions, so that next-event estimation is of no use.
     #[inline]
-    pub fn is_smooth(&self) -> bool {
+    pub fn is_specular(&self) -> bool {
         matches!(self, Self::Mirror(_) | Self::Glass { .. })
     }
 }
 
-/// A smooth surface is black here, since no given pair of directions is exactly its own.
+/// A specular surface is black here, since no given pair of directions is exactly its own.
 impl Brdf for Bsdf {
     fn evaluate(&self, wo: Vec3, wi: Vec3) -> Rgb {
         with_brdf!(self, brdf => brdf.evaluate(wo, wi), Rgb::BLACK)

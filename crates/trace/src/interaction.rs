@@ -3,6 +3,7 @@
 use raster_scene::{
     Rgb,
     brdf::{Basis, Brdf, fresnel},
+    fast,
     math::*,
 };
 
@@ -27,6 +28,9 @@ pub struct Interaction {
     pub front: bool,
     /// Which of the scene's objects it is.
     pub(crate) object: usize,
+    /// Whether the ray had only just left this surface, sent below it by a shading normal. It bounces again, by the
+    /// true normal, so that no light is lost. Delta lights do not count here: they shade as when rasterized.
+    pub(crate) is_second_bounce: bool,
     /// How wide the ray is here.
     pub(crate) cone: RayCone,
 }
@@ -36,9 +40,9 @@ pub struct Interaction {
 pub struct Scatter {
     /// The next ray, with a unit direction.
     pub ray: Ray,
-    /// What multiplies the light on that ray: BSDF × cosine / probability.
+    /// What multiplies the light on that ray: BSDF × cosine / pdf.
     pub weight: Rgb,
-    /// The probability per unit of solid angle; infinite at a smooth surface.
+    /// The pdf, per unit of solid angle; infinite at a specular surface.
     pub pdf: f32,
     /// The index of refraction that the ray enters over the one it leaves; 1 for a reflection.
     /// Radiance, unlike a photon's power, must also be divided by its square.
@@ -58,8 +62,12 @@ impl Interaction {
         let back = -ray.direction;
         let facing = surface.normal.dot(&back);
         let mut normal = normal * 1f32.copysign(facing * normal.dot(&surface.normal));
-        // Near an outline a smoothed normal can face away from the eye, and would shade black.
-        if normal.dot(&back) <= 0.0 {
+        let faces_away = normal.dot(&back) <= 0.0;
+        let is_second_bounce = faces_away && t * facing.abs() <= 2.0 * (surface.margin + surface.bulge.abs());
+        if is_second_bounce {
+            normal = surface.normal * facing.signum();
+        } else if faces_away {
+            // Near an outline a shading normal can face away from the eye, and would shade black.
             normal = unit(normal + back * (0.01 - normal.dot(&back)));
         }
         Self {
@@ -71,6 +79,7 @@ impl Interaction {
             to_viewer: back,
             front: facing > 0.0,
             object,
+            is_second_bounce,
             cone: RayCone::default(),
         }
     }
@@ -87,6 +96,18 @@ impl Interaction {
         self.surface.position + self.facing_normal() * self.surface.margin
     }
 
+    /// How far the curved surface that a mesh stands for lies above it, on that side.
+    #[inline(always)]
+    pub(crate) fn bulge(&self) -> f32 {
+        fast::max(if self.front { self.surface.bulge } else { -self.surface.bulge }, 0.0)
+    }
+
+    /// The ray that is reflected along `direction`.
+    #[inline(always)]
+    fn reflected_ray(&self, direction: Vec3) -> Ray {
+        Ray::new(self.origin() + terminator_offset(self.facing_normal(), self.bulge(), direction), direction)
+    }
+
     /// The coordinates in which the BRDF is evaluated.
     #[inline(always)]
     pub fn basis(&self) -> Basis {
@@ -99,14 +120,14 @@ impl Interaction {
     /// BRDF × cosine for light from `to_light`: the radiance seen per unit of that light's irradiance.
     pub fn reflected(&self, to_light: Vec3) -> Rgb {
         // A tilted shading normal must not let light through the true surface.
-        if !self.is_on_near_side(to_light) {
+        if !self.is_on_near_side(to_light) && self.bulge() == 0.0 {
             return Rgb::BLACK;
         }
         let basis = self.basis();
         self.bsdf.reflected(basis.to_local(self.to_viewer), basis.to_local(to_light))
     }
 
-    /// The probability per unit of solid angle that [`scatter`](Self::scatter) goes along `to_light`.
+    /// The pdf, per unit of solid angle, with which [`scatter`](Self::scatter) goes along `to_light`.
     pub fn pdf(&self, to_light: Vec3) -> f32 {
         let basis = self.basis();
         self.bsdf.pdf(basis.to_local(self.to_viewer), basis.to_local(to_light))
@@ -115,34 +136,34 @@ impl Interaction {
     /// The cosine of `direction` to the shading normal over that to the true one. It is kept within bounds,
     /// since at outlines it would make fireflies.
     #[inline]
-    pub(crate) fn lean(&self, direction: Vec3) -> f32 {
+    pub(crate) fn cosine_ratio(&self, direction: Vec3) -> f32 {
         let [shading, real] =
             [self.shading_normal, self.surface.normal].map(|n| n.dot(&direction).abs() + 1e-6);
-        raster_scene::fast::clamp(shading / real, 0.25, 4.0)
+        fast::clamp(shading / real, 0.25, 4.0)
     }
 
     /// Turns `u`, uniform in the unit square, into the path's next step. `None` ends the path.
     pub fn scatter(&self, u: Vec2) -> Option<Scatter> {
-        if self.bsdf.is_smooth() {
-            let (share, [reflected, refracted]) = self.smooth_rays();
+        if self.bsdf.is_specular() {
+            let (share, [reflected, refracted]) = self.specular_rays();
             return if u.x < share { reflected } else { refracted };
         }
         let basis = self.basis();
         let wo = basis.to_local(self.to_viewer);
         let wi = self.bsdf.sample(wo, u)?;
         let (pdf, direction) = (self.bsdf.pdf(wo, wi), basis.to_world(wi));
-        (pdf > 0.0 && self.is_on_near_side(direction)).then(|| Scatter {
-            ray: Ray::new(self.origin(), direction),
+        (pdf > 0.0).then(|| Scatter {
+            ray: self.reflected_ray(direction),
             weight: self.bsdf.reflected(wo, wi) * (1.0 / pdf),
             pdf,
             eta: 1.0,
         })
     }
 
-    /// At a smooth surface: the share of light that is reflected rather than refracted, and those two
+    /// At a specular surface: the share of light that is reflected rather than refracted, and those two
     /// rays, whose weights leave that share out.
     #[inline(always)]
-    pub fn smooth_rays(&self) -> (f32, [Option<Scatter>; 2]) {
+    pub fn specular_rays(&self) -> (f32, [Option<Scatter>; 2]) {
         let step = |direction, weight, eta| Scatter {
             ray: self.surface.ray(unit(direction)),
             weight,
@@ -155,7 +176,7 @@ impl Interaction {
             Bsdf::Mirror(tint) => (
                 1.0,
                 [
-                    Some(step(mirrored, tint, 1.0)).filter(|step| self.is_on_near_side(step.ray.direction)),
+                    Some(Scatter { ray: self.reflected_ray(unit(mirrored)), ..step(mirrored, tint, 1.0) }),
                     None,
                 ],
             ),
@@ -178,17 +199,27 @@ impl Interaction {
         let RayCone { width, spread } = self.cone;
         // How far the normal turns from one side of the ray to the other.
         let turn = width * if self.front { self.surface.curvature } else { -self.surface.curvature };
-        if !self.bsdf.is_smooth() {
+        if !self.bsdf.is_specular() {
             RayCone::default()
-        } else if self.is_on_near_side(step.ray.direction) {
+        } else if matches!(self.bsdf, Bsdf::Mirror(_)) || self.is_on_near_side(step.ray.direction) {
             RayCone { width, spread: spread + 2.0 * turn }
         } else {
             RayCone { width, spread: (spread + turn) / step.eta - turn }
         }
     }
 
+    /// Whether `direction` is above the true surface.
     #[inline(always)]
-    fn is_on_near_side(&self, direction: Vec3) -> bool {
+    pub(crate) fn is_on_near_side(&self, direction: Vec3) -> bool {
         (self.surface.normal.dot(&direction) > 0.0) == self.front
     }
+}
+
+/// What to add to the origin of a ray that leaves a triangle along `direction`.
+///
+/// On a coarse mesh, a direction above the shading normal's horizon may be below the triangle, which would give
+/// shadows a stepped edge: the shadow terminator problem. Such a ray starts on the curved surface, `bulge` above.
+#[inline(always)]
+pub(crate) fn terminator_offset(normal: Vec3, bulge: f32, direction: Vec3) -> Vec3 {
+    normal * if normal.dot(&direction) > 0.0 { 0.0 } else { bulge }
 }

@@ -18,50 +18,51 @@
 //! A [`Ray`] meets a [`Shape`] at a [`Hit`], which is cheap to find. Only the nearest hit is worked up
 //! into a [`Surface`], and with its [`Material`] into the [`Interaction`] that integrators shade.
 //!
+//! | Module | Holds; each uses only those above it |
+//! |---|---|
+//! | `ray`, `batch`, `sampling` | rays, singly and in SIMD batches; random numbers, MIS and Russian roulette |
+//! | `camera` | pixel filters, the thin lens, the film |
+//! | `shape`, [`bvh`] | intersections |
+//! | `bsdf`, `material`, `interaction` | what a hit scatters and emits |
+//! | `objects` | shapes with their materials, and what a ray stops at |
+//! | `light` | every kind of light, and how to sample it |
+//! | `scene` | objects and lights together |
+//! | `integrator` | ray casting, Whitted, next-event estimation, path tracing, photon mapping |
+//!
 //! Cargo features add surfaces of revolution (`revolution`) and text scene files (`format`).
 
 mod batch;
 mod bsdf;
 pub mod bvh;
+mod camera;
 pub mod cornell;
-mod distribution;
-mod film;
 #[cfg(feature = "format")]
 pub mod format;
+mod integrator;
 mod interaction;
-mod lens;
 mod light;
 mod material;
-mod path;
-mod photon;
+mod objects;
 mod ray;
-#[cfg(feature = "format")]
-mod raycast;
-mod sampler;
+mod sampling;
 mod scene;
 mod shape;
-mod sppm;
-mod whitted;
 
-use self::distribution::Discrete;
 #[cfg(feature = "format")]
-pub use self::raycast::ray_cast;
+pub use self::integrator::raycast::{ray_cast, ray_cast_pixel};
 #[cfg(feature = "revolution")]
 pub use self::shape::Revolution;
 pub use self::{
     bsdf::Bsdf,
-    film::{Film, pixel_ray},
+    camera::{Film, Optics, PixelFilter, RayCone, ThinLens, pixel_ray},
+    integrator::{path::PathTracer, sppm::PhotonMapper, whitted::Whitted},
     interaction::{Interaction, Scatter},
-    lens::{Optics, PixelFilter, RayCone, ThinLens},
     light::{BeamLight, DiscLight, Environment, LightSample},
     material::Material,
-    path::PathTracer,
     ray::{Hit, Ray, Surface},
-    sampler::{SamplePoint, Sampler},
+    sampling::{SamplePoint, Sampler},
     scene::{Scene, SceneBuilder},
     shape::{Plane, Shape, Sphere, Transformed, Triangle, moller_trumbore},
-    sppm::PhotonMapper,
-    whitted::Whitted,
 };
 
 /// The Rust in the manual is compiled by `cargo test`.

@@ -29,7 +29,7 @@ impl From<Bsdf> for Material {
 }
 
 impl Material {
-    /// A matt surface.
+    /// A diffuse surface.
     pub fn lambert(albedo: Rgb) -> Self {
         Bsdf::Lambert(Lambert::new(albedo)).into()
     }
@@ -46,7 +46,7 @@ impl Material {
 
     /// Rough metal: GGX microfacets that reflect `color` head-on. `roughness` runs from 0 to 1.
     pub fn metal(color: Rgb, roughness: f32) -> Self {
-        Bsdf::Ggx(CookTorrance::new(color, roughness * roughness).over(Rgb::BLACK)).into()
+        Bsdf::Pbr(Pbr::new(color, 1.0, roughness)).into()
     }
 
     /// A material that `bsdf` works out at each point, such as a checkerboard.
@@ -80,7 +80,7 @@ impl Material {
     }
 
     /// The brightest that the emission gets, summed over the sides.
-    pub(crate) fn glow(&self) -> f32 {
+    pub(crate) fn max_emission(&self) -> f32 {
         self.emission.max_channel() * if self.emits_backwards { 2.0 } else { 1.0 }
     }
 
@@ -91,13 +91,30 @@ impl Material {
     }
 
     /// Whether it is a mirror or glass all over.
-    pub(crate) fn is_smooth(&self) -> bool {
-        self.typical().is_some_and(|bsdf| bsdf.is_smooth())
+    pub(crate) fn is_specular(&self) -> bool {
+        self.typical().is_some_and(|bsdf| bsdf.is_specular())
     }
 
     /// Whether some of it may be.
-    pub(crate) fn may_be_smooth(&self) -> bool {
-        self.typical().is_none_or(|bsdf| bsdf.is_smooth())
+    pub(crate) fn may_be_specular(&self) -> bool {
+        self.typical().is_none_or(|bsdf| bsdf.is_specular())
+    }
+
+    /// Whether most of it has a highlight so sharp that it casts caustics, as metal below a roughness of 0.28 does.
+    pub(crate) fn is_polished(&self) -> bool {
+        let is_sharp = |bsdf: Bsdf| bsdf.evaluate(Vec3::z(), Vec3::z()).max_channel() > 12.0;
+        let uvs = (0..9).map(|i| vec2((i % 3) as f32 + 0.5, (i / 3) as f32 + 0.5) / 3.0);
+        uvs.filter_map(|uv| self.bsdf_at(uv)).filter(|&bsdf| is_sharp(bsdf)).count() > 4
+    }
+
+    /// Whether the camera sees through its back.
+    pub(crate) fn is_one_sided(&self) -> bool {
+        matches!(&self.look, Look::Mapped(maps, _) if !maps.double_sided)
+    }
+
+    /// Whether it is mixed with what is behind it.
+    pub(crate) fn is_blended(&self) -> bool {
+        matches!(&self.look, Look::Mapped(maps, _) if maps.alpha_mode == AlphaMode::Blend)
     }
 
     /// Whether it may have textures.
@@ -112,10 +129,14 @@ impl Material {
 
     /// How one of its points scatters, unless the others may be of any other kind.
     fn typical(&self) -> Option<Bsdf> {
+        self.bsdf_at(Vec2::zeros())
+    }
+
+    fn bsdf_at(&self, uv: Vec2) -> Option<Bsdf> {
         match &self.look {
             Look::Uniform(bsdf) => Some(*bsdf),
             Look::Pattern(_) => None,
-            Look::Mapped(maps, bsdf) => Some(bsdf(&maps.at(Vec2::zeros()))),
+            Look::Mapped(maps, bsdf) => Some(bsdf(&maps.at(uv))),
         }
     }
 
@@ -130,11 +151,11 @@ impl Material {
         matches!(self.look, Look::Uniform(bsdf) if !matches!(bsdf, Bsdf::Ward(_)))
     }
 
-    /// Its BRDF, if it is rough, the same all over and does not glow.
+    /// Its BRDF, if it is rough, the same all over and does not emit.
     #[inline(always)]
     pub(crate) fn as_plain(&self) -> Option<&Bsdf> {
         match &self.look {
-            Look::Uniform(bsdf) if !bsdf.is_smooth() && self.emission == Rgb::BLACK => Some(bsdf),
+            Look::Uniform(bsdf) if !bsdf.is_specular() && self.emission == Rgb::BLACK => Some(bsdf),
             _ => None,
         }
     }

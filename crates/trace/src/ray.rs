@@ -40,7 +40,7 @@ impl Ray {
         self.origin + self.direction * t
     }
 
-    /// Whether it is free of NaN, which would pass the test of every box.
+    /// Whether it is free of NaN, which would pass the test of every AABB.
     #[inline(always)]
     pub(crate) fn is_valid(&self) -> bool {
         !(self.origin + self.direction).sum().is_nan()
@@ -58,7 +58,7 @@ impl Ray {
 pub struct Hit {
     /// How far along the ray, in lengths of its direction.
     pub t: f32,
-    /// The shape's own coordinates. On a triangle, the weights of its second and third corners.
+    /// The shape's own coordinates. On a triangle, the barycentric coordinates of its second and third corners.
     pub coordinates: Vec2,
     /// Which piece of the shape, if it has several.
     pub piece: u32,
@@ -91,6 +91,8 @@ pub struct Surface {
     /// One over the radius of the sphere that fits it best; negative where its front is hollow. Zero if the
     /// shape does not say.
     pub curvature: f32,
+    /// How far the curved surface that a mesh's normals suggest lies in front of the flat triangle; negative behind.
+    pub bulge: f32,
     /// The vertex colour, which tints a [mapped](crate::Material::mapped) material.
     pub color: Rgba,
     /// How far from the surface a ray must start so that rounding cannot make it hit here again.
@@ -115,6 +117,7 @@ impl Surface {
             uv_gradients: [Vec3::zeros(); 2],
             tangent: Vec4::zeros(),
             curvature: 0.0,
+            bulge: 0.0,
             color: Rgb::WHITE.into(),
             margin: Self::ROUNDING * (normal.abs().dot(&position.abs()) + size),
         }

@@ -30,7 +30,7 @@ pub struct Args {
     pub input: PathBuf,
     #[command(flatten)]
     pub flags: Flags,
-    /// How to render [default: sppm]
+    /// How to render [default: raycast for a scene of Phong materials and simple lights, otherwise sppm]
     #[arg(long, ignore_case = true, conflicts_with = "rendermode")]
     integrator: Option<Integrator>,
     /// Samples in each pixel [default: 256 for path, 16 for whitted]
@@ -108,6 +108,11 @@ struct Idle {
 }
 
 impl Args {
+    /// Makes `integrator` the one to use, unless the flags name another.
+    pub fn default_to(&mut self, integrator: Integrator) {
+        self.integrator = self.integrator.or(self.rendermode).or(Some(integrator));
+    }
+
     pub fn integrator(&self) -> Integrator {
         self.integrator.or(self.rendermode).unwrap_or(Integrator::Sppm)
     }
@@ -169,7 +174,11 @@ impl Args {
             ),
             (
                 for_sppm && integrator != Integrator::Sppm,
-                "--photons, --passes and --radius are only for sppm",
+                "--photons, --passes and --radius are only for --integrator sppm",
+            ),
+            (
+                self.spp.or(self.samples).is_some() && integrator == Integrator::Raycast,
+                "ray casting takes one sample in each pixel; name another --integrator for more",
             ),
             (
                 self.max_depth.is_some() && integrator == Integrator::Sppm,

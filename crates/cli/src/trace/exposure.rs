@@ -16,19 +16,9 @@ pub fn rescue(light: &Image<Rgb>) -> f32 {
     if is_ruined && !is_backdrop { stops_to(0.25, brightness(light, 0.5)) } else { 0.0 }
 }
 
-/// What to tell the user about a picture that was rescued, or that is too dark to see.
-pub fn advice(light: &Image<Rgb>) -> Option<String> {
-    let (stops, brightest) = (rescue(light), brightness(light, 0.99));
-    if stops != 0.0 {
-        Some(format!(
-            "the scene is very bright, so --exposure {stops} was used; --exposure 0 leaves it as it is"
-        ))
-    } else {
-        let stops = stops_to(0.7, brightest);
-        (stops >= 4.0 && stops.is_finite()).then(|| {
-            format!("the picture is very dark; try --exposure {stops}, or --integrator raycast, whose lights do not fade")
-        })
-    }
+/// The stops that would bring the brightest parts of a dark picture into view. Infinite for a black one.
+pub fn lacking(light: &Image<Rgb>) -> f32 {
+    stops_to(0.7, brightness(light, 0.99))
 }
 
 fn stops_to(wanted: f32, actual: f32) -> f32 {

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use raster::{MaterialPoint, Result, brdf::*, prelude::*};
 use raster_effects::{Ambient, Facets, Scene, Settings, Shading, ToneMap};
 use raster_trace::{Bsdf, Environment, Material, PathTracer};
-use raster_viewer::Progressive;
+use raster_viewer::{Progressive, is_interrupted};
 
 /// One view, being refined.
 pub struct Traced {
@@ -31,8 +31,8 @@ impl Traced {
         builder
             .lights(scene.sources.iter().map(|source| source.light))
             .environment(environment(&scene.ambient)?);
-        let tracer = PathTracer::new(camera, width, height)?.backdrop(scene.background);
-        Ok(Self { scene: builder.build(), tracer, settings })
+        let tracer = PathTracer::new(camera, width, height)?.backdrop(scene.background).until(is_interrupted);
+        Ok(Self { scene: builder.build().cut_away(&camera), tracer, settings })
     }
 
     pub fn samples(&self) -> u32 {

@@ -67,6 +67,61 @@ fn only_a_picture_that_would_be_all_clipped_is_dimmed() {
     assert!(Image::open(folder.path().join("light.exr")).unwrap()[(0, 0)].g > 100.0);
 }
 
+/// What is said on standard error about a ball, of this `material`, among these other `sections`.
+fn warnings(material: &str, ball: &str, sections: &str, flags: &str) -> String {
+    let folder = tempdir().unwrap();
+    let text = format!(
+        "PerspectiveCamera {{ center 0 0 5 direction 0 0 -1 up 0 1 0 angle 30 width 16 height 16 }}
+         Background {{ color 0 0 0 }} {sections} Materials {{ numMaterials 1 {material} }}
+         Group {{ numObjects 1 MaterialIndex 0 Sphere {{ {ball} }} }}"
+    );
+    fs::write(folder.path().join("scene.txt"), text).unwrap();
+    let output = trace(&folder, &format!("{flags} --output out.png")).current_dir(&folder).output().unwrap();
+    assert!(output.status.success());
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+fn a_picture_that_shows_nothing_gets_its_likely_cause() {
+    let light = |z, color| {
+        format!("Lights {{ numLights 1 PointLight {{ position 0 0 {z} color {color} {color} {color} }} }}")
+    };
+    let (gi, ball, path) = ("GIMaterial { }", "center 0 0 0 radius 1", "--integrator path --spp 2");
+    let cases = [
+        (warnings("GIMaterial { EMISSION }", ball, "", "--passes 1"), "without an `emissionColor"),
+        (warnings(gi, ball, "", path), "black; nothing gives light"),
+        (warnings(gi, ball, "Background { }", "--integrator whitted"), "but the `Background`"),
+        (warnings("Material { }", ball, "Background { }", ""), "but the `Background`"),
+        (warnings(gi, "center 0 0 9 radius 1", &light(3, 9.0), path), "sees no object"),
+        (warnings(gi, "center 0 0 0 radius 7", &light(9, 9.0), path), "inside something unlit"),
+        (warnings(gi, "center 0 0 0 radius 7", "Background { }", path), "a wall hides all light"),
+        (warnings(gi, ball, &light(-3, 9.0), path), "no light reaches"),
+        (warnings(gi, ball, &light(3, 1e-12), path), "far too weak"),
+        (warnings(gi, ball, &light(3, 0.1), path), "try --exposure 6"),
+    ];
+    for (said, cause) in cases {
+        assert!(
+            said.contains(cause) && said.contains("--exposure") == cause.contains("--exposure"),
+            "{cause}: {said}"
+        );
+    }
+    assert_eq!(warnings(gi, ball, &light(3, 9.0), path), "");
+}
+
+#[test]
+fn a_scene_of_phong_materials_is_ray_cast_unless_an_integrator_is_named() {
+    let folder = scene("5 5 5");
+    let of = |flags: &str| picture(&mut trace(&folder, flags));
+    let phong =
+        fs::read_to_string(folder.path().join("scene.txt")).unwrap().replace("GIMaterial", "Material");
+    fs::write(folder.path().join("scene.txt"), &phong).unwrap();
+    assert_eq!(of("--passes 1"), of("--integrator sppm --passes 1"), "that assignment has no area light");
+    let simple = phong.replace("AreaLight", "PointLight").replace("normal 0 -1 0 area 3", "");
+    fs::write(folder.path().join("scene.txt"), simple + "# no GIMaterial").unwrap();
+    assert_eq!(of(""), of("--integrator raycast"));
+    assert_ne!(of(""), of("--rendermode 1 --depth 1"));
+}
+
 #[test]
 fn bad_input_is_refused_with_its_remedy() {
     let folder = scene("5 5");

@@ -73,6 +73,13 @@ impl MultipleScattering {
         self.tint * self.loss::<D>(mu)
     }
 
+    /// How often to sample the hemisphere uniformly. On a smooth surface the lobe is all at grazing angles, where
+    /// cosine-weighted samples would give fireflies.
+    #[inline(always)]
+    pub fn grazing_probability<D: AlbedoFit>(&self, mu: f32) -> f32 {
+        2.0 * self.albedo::<D>(mu).max_channel() * fast::saturate(1.0 - 8.0 * self.alpha)
+    }
+
     /// `1 − E(μ)`, or zero below the surface.
     #[inline(always)]
     fn loss<D: AlbedoFit>(&self, mu: f32) -> f32 {

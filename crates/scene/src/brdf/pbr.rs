@@ -1,8 +1,10 @@
 //! The metallic-roughness material of glTF and of game engines.
 
+use std::f32::consts::TAU;
+
 use super::{
-    AlbedoFit, Brdf, CookTorrance, Ggx, Lambert, MIN_ALPHA, WithDiffuse, fresnel::schlick_weight,
-    multiple_scattering::MultipleScattering,
+    AlbedoFit, Brdf, CookTorrance, Ggx, Lambert, MIN_ALPHA, WithDiffuse, fresnel::schlick_weight, if_above,
+    keep_above, multiple_scattering::MultipleScattering, warp,
 };
 use crate::{Rgb, fast, math::*};
 
@@ -50,7 +52,7 @@ impl<D: AlbedoFit> Pbr<D> {
         }
     }
 
-    /// What directions are drawn from. Multiple scattering is wide enough to share the base's samples.
+    /// What most directions are drawn from. Multiple scattering is wide enough to share the base's samples.
     #[inline(always)]
     fn lobes(&self, wo: Vec3) -> WithDiffuse<CookTorrance<D>> {
         self.specular.over(self.diffuse.albedo + self.multiple.albedo::<D>(wo.z) * 2.0)
@@ -69,12 +71,16 @@ impl<D: AlbedoFit> Brdf for Pbr<D> {
 
     #[inline(always)]
     fn sample(&self, wo: Vec3, u: Vec2) -> Option<Vec3> {
-        self.lobes(wo).sample(wo, u)
+        match warp::choose(u.x, self.multiple.grazing_probability::<D>(wo.z)) {
+            (true, rest) => keep_above(wo, warp::cap(vec2(rest, u.y), 1.0)),
+            (false, rest) => self.lobes(wo).sample(wo, vec2(rest, u.y)),
+        }
     }
 
     #[inline(always)]
     fn pdf(&self, wo: Vec3, wi: Vec3) -> f32 {
-        self.lobes(wo).pdf(wo, wi)
+        let uniform = self.multiple.grazing_probability::<D>(wo.z);
+        if_above(wo, wi, uniform / TAU) + (1.0 - uniform) * self.lobes(wo).pdf(wo, wi)
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use raster_scene::math::*;
 use rayon::prelude::*;
 
 use super::{
-    LEAF, Node, Tree, WIDTH,
+    node::{LEAF, Node, Tree, WIDTH},
     split::{Cluster, Item, Split},
 };
 
@@ -27,7 +27,7 @@ impl Tree {
     /// The tree over `items`, and the items of each leaf. `leaf_size` is a power of two.
     pub(super) fn build(items: &mut [Item], split: Split, leaf_size: usize) -> (Self, Vec<&[Item]>) {
         let all = Cluster::new(items);
-        let mut tree = Self { nodes: Vec::new(), bounds: all.extent.bounds() };
+        let mut tree = Self { nodes: Vec::new(), bounds: all.aabb.bounds() };
         let mut leaves = Vec::new();
         if !all.items.is_empty() {
             tree.flatten(branch(all, split, leaf_size, 0), &mut leaves);
@@ -62,7 +62,7 @@ fn branch(all: Cluster<'_>, split: Split, leaf_size: usize, depth: usize) -> Sub
     let mut clusters = ArrayVec::<Cluster, WIDTH>::from_iter([all]);
     while !clusters.is_full() {
         let divisible = (0..clusters.len()).filter(|&i| clusters[i].items.len() > leaf_size);
-        let size = |i: usize| (clusters[i].extent.area(), clusters[i].items.len());
+        let size = |i: usize| (clusters[i].aabb.area(), clusters[i].items.len());
         let Some(largest) = divisible.reduce(|a, b| if size(b) > size(a) { b } else { a }) else { break };
         let halves = clusters.swap_remove(largest).split(split, leaf_size);
         clusters.extend(halves);
@@ -76,26 +76,7 @@ fn branch(all: Cluster<'_>, split: Split, leaf_size: usize, depth: usize) -> Sub
 }
 
 fn child(cluster: Cluster<'_>, split: Split, leaf_size: usize, depth: usize) -> (Bounds, Subtree<'_>) {
-    let bounds = cluster.extent.bounds();
+    let bounds = cluster.aabb.bounds();
     let fits = cluster.items.len() <= leaf_size;
     (bounds, if fits { Subtree::Leaf(cluster.items) } else { branch(cluster, split, leaf_size, depth) })
-}
-
-impl Node {
-    const EMPTY: Self = {
-        let (low, high) = ([f32::INFINITY; WIDTH], [f32::NEG_INFINITY; WIDTH]);
-        Self { planes: [[low, high]; 3], children: [LEAF; WIDTH], used: 0 }
-    };
-
-    fn push(&mut self, bounds: Bounds, child: u32) {
-        // A little room, so that rounding never loses a ray that runs along a face or a flat box.
-        let room = 4.0 * f32::EPSILON * bounds.size().max();
-        let lane = self.used as usize;
-        for axis in 0..3 {
-            self.planes[axis][0][lane] = (bounds.min[axis] - room).next_down();
-            self.planes[axis][1][lane] = (bounds.max[axis] + room).next_up();
-        }
-        self.children[lane] = child;
-        self.used += 1;
-    }
 }

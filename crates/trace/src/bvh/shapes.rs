@@ -2,12 +2,15 @@
 
 use std::{hint::select_unpredictable, ops::ControlFlow};
 
-use raster_scene::{fast, math::Bounds};
+use raster_scene::{fast, math::Bounds, vectorized};
 
-use super::{Node, SLACK, Split, Tree, split::Item};
+use super::{
+    node::{Node, SLACK, Tree},
+    split::{Item, Split},
+};
 use crate::{
     Hit, Plane, Ray, Shape,
-    batch::{BATCH, Rays, padded, select, vectorized},
+    batch::{BATCH, Rays, padded, select},
     shape::Simple,
 };
 
@@ -18,19 +21,19 @@ const FEW_SPHERES: usize = 48;
 /// tests them. Of two shapes hit at the same distance, the earlier in the list wins.
 pub struct ShapeBvh {
     shapes: Vec<Box<dyn Shape>>,
-    all: Group,
+    all: ShapeTree,
     /// Those that a batch of rays tests with one ray in each SIMD lane, by their indices.
     simple: Vec<(usize, Simple)>,
     /// The others, if those are any.
-    rest: Option<Group>,
+    rest: Option<ShapeTree>,
 }
 
 /// A tree over some of the shapes.
-struct Group {
+struct ShapeTree {
     tree: Tree,
     /// The shape in each leaf.
     leaves: Vec<usize>,
-    /// The infinite ones. If all are planes they are in the second list, which needs no calls.
+    /// The infinite ones. If all are planes they are in the second list, which needs no dynamic dispatch.
     unbounded: Vec<usize>,
     planes: Vec<(usize, Plane)>,
 }
@@ -38,14 +41,14 @@ struct Group {
 impl ShapeBvh {
     /// Builds the tree on all threads.
     pub fn new(shapes: Vec<Box<dyn Shape>>, split: Split) -> Self {
-        let all = Group::new(&shapes, split, |_| true);
+        let all = ShapeTree::new(&shapes, split, |_| true);
         let known = shapes.iter().enumerate().filter_map(|(i, shape)| Some((i, Simple::of(&**shape)?)));
         let mut simple: Vec<_> = known.collect();
         let is_plane = |(_, shape): &(usize, Simple)| matches!(shape, Simple::Plane(_));
         let with_spheres = simple.iter().filter(|shape| !is_plane(shape)).count() <= FEW_SPHERES;
         simple.retain(|shape| if is_plane(shape) { all.unbounded.is_empty() } else { with_spheres });
         let is_other = |index| simple.binary_search_by_key(&index, |shape| shape.0).is_err();
-        let rest = (!simple.is_empty()).then(|| Group::new(&shapes, split, is_other));
+        let rest = (!simple.is_empty()).then(|| ShapeTree::new(&shapes, split, is_other));
         Self { shapes, all, simple, rest }
     }
 
@@ -54,7 +57,7 @@ impl ShapeBvh {
         &self.shapes
     }
 
-    /// The box round the finite shapes.
+    /// The AABB round the finite shapes.
     pub fn bounds(&self) -> Bounds {
         self.all.tree.bounds
     }
@@ -74,16 +77,16 @@ impl ShapeBvh {
     /// Records the `FIRST` hit, or else any, of each of `count` rays that is nearer than the hit it has.
     pub(crate) fn trace_all<const FIRST: bool>(&self, rays: &mut Rays, count: usize) {
         if self.rest.is_some() {
-            vectorized!(_ => self.trace_simple(rays, count));
+            vectorized!(|_| self.trace_simple(rays, count));
         }
         let group = self.rest.as_ref().unwrap_or(&self.all);
         if group.leaves.is_empty() && group.unbounded.is_empty() {
             return;
         }
-        // Most rays pass all of the root's boxes, which is quicker to see for many rays at once.
+        // Most rays pass all of the root's AABBs, which is quicker to see for many rays at once.
         let mut near = [u32::from(!group.unbounded.is_empty()); BATCH];
         if let Some(root) = group.tree.nodes.first() {
-            vectorized!(_ => mark_near(root, rays, count, &mut near));
+            vectorized!(|_| mark_near(root, rays, count, &mut near));
         }
         for &i in select(count, &mut [0; BATCH], |i| (near[i] != 0) & rays.is_open::<FIRST>(i)) {
             if let Some((index, hit)) = group.search::<FIRST>(&self.shapes, &rays.ray(i.into())) {
@@ -112,7 +115,7 @@ impl ShapeBvh {
     }
 }
 
-impl Group {
+impl ShapeTree {
     fn new(shapes: &[Box<dyn Shape>], split: Split, holds: impl Fn(usize) -> bool) -> Self {
         let (mut items, mut unbounded) = (Vec::new(), Vec::new());
         for (index, shape) in shapes.iter().enumerate().filter(|&(index, _)| holds(index)) {
@@ -153,15 +156,14 @@ impl Group {
             if FIRST { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         if self.unbounded.iter().try_for_each(|&index| test(index, &mut rest.far)).is_continue() {
-            vectorized!(simd => {
-                self.tree.traverse::<_, FIRST>(simd, &rest, |leaf, far| test(self.leaves[leaf], far))
-            });
+            let visit = |leaf: usize, far: &mut f32| test(self.leaves[leaf], far);
+            vectorized!(|simd| self.tree.traverse::<_, FIRST>(simd, &rest, visit));
         }
         found
     }
 }
 
-/// Marks the rays that may meet one of the boxes of `node`.
+/// Marks the rays that may meet one of the AABBs of `node`.
 #[inline(always)]
 fn mark_near(node: &Node, rays: &Rays, count: usize, near: &mut [u32; BATCH]) {
     for child in 0..node.used as usize {
@@ -169,8 +171,8 @@ fn mark_near(node: &Node, rays: &Rays, count: usize, near: &mut [u32; BATCH]) {
         for (i, near) in near[..padded(count)].iter_mut().enumerate() {
             let (mut entry, mut exit) = (0.0, rays.far[i]);
             for (axis, [low, high]) in planes.into_iter().enumerate() {
-                let (origin, pace) = (rays.origin.0[axis][i], 1.0 / rays.direction.0[axis][i]);
-                let (a, b) = ((low - origin) * pace, (high - origin) * pace);
+                let (origin, inverse) = (rays.origin.0[axis][i], 1.0 / rays.direction.0[axis][i]);
+                let (a, b) = ((low - origin) * inverse, (high - origin) * inverse);
                 (entry, exit) = (fast::max(fast::min(a, b), entry), fast::min(fast::max(a, b), exit));
             }
             *near |= u32::from(entry <= exit * SLACK);

@@ -1,4 +1,4 @@
-//! Dividing a set of boxes in two.
+//! Dividing a set of AABBs in two.
 
 use raster_scene::{fast, math::*};
 use rayon::prelude::*;
@@ -8,21 +8,21 @@ use rayon::prelude::*;
 pub enum Split {
     /// Into equal halves, along the axis on which their centres spread most.
     Median,
-    /// By the surface area heuristic. A ray that meets a box meets a box inside it with a probability
-    /// in proportion to that box's area, so the best split has the least `Σ area × count`.
+    /// By the surface area heuristic. A ray that meets an AABB meets an AABB inside it with a probability
+    /// in proportion to that AABB's area, so the best split has the least `Σ area × count`.
     #[default]
     Sah,
 }
 
-/// A box with a fourth coordinate, so that a union is two SIMD instructions.
+/// An AABB with a fourth coordinate, so that a union is two SIMD instructions.
 #[derive(Clone, Copy)]
 #[repr(align(16))]
-pub(super) struct Extent {
+pub(super) struct Aabb {
     min: [f32; 4],
     max: [f32; 4],
 }
 
-impl Extent {
+impl Aabb {
     const EMPTY: Self = Self { min: [f32::INFINITY; 4], max: [f32::NEG_INFINITY; 4] };
 
     #[inline(always)]
@@ -53,7 +53,7 @@ pub(super) struct Item {
 }
 
 impl Item {
-    /// `None` if the box is empty or not finite.
+    /// `None` if the AABB is empty or not finite.
     pub fn new(index: usize, bounds: Bounds) -> Option<Self> {
         bounds
             .size()
@@ -63,14 +63,14 @@ impl Item {
     }
 
     #[inline(always)]
-    fn extent(&self) -> Extent {
+    fn aabb(&self) -> Aabb {
         let Bounds { min, max } = self.bounds;
-        Extent { min: [min.x, min.y, min.z, 0.0], max: [max.x, max.y, max.z, 0.0] }
+        Aabb { min: [min.x, min.y, min.z, 0.0], max: [max.x, max.y, max.z, 0.0] }
     }
 
     #[inline(always)]
     fn center(&self) -> [f32; 4] {
-        let Extent { min, max } = self.extent();
+        let Aabb { min, max } = self.aabb();
         std::array::from_fn(|i| 0.5 * min[i] + 0.5 * max[i])
     }
 }
@@ -78,8 +78,8 @@ impl Item {
 /// Items that will share a subtree.
 pub(super) struct Cluster<'a> {
     pub items: &'a mut [Item],
-    pub extent: Extent,
-    centers: Extent,
+    pub aabb: Aabb,
+    centers: Aabb,
 }
 
 const BINS: usize = 16;
@@ -87,19 +87,15 @@ const BINS: usize = 16;
 /// Items to a thread, when one cluster is large enough to share out.
 const CHUNK: usize = 1 << 15;
 
-/// For each axis, the box round the items whose centres fall in each slice, and their number.
-type Bins = [[(Extent, u32); BINS]; 3];
+/// For each axis, the AABB round the items whose centres fall in each slice, and their number.
+type Bins = [[(Aabb, u32); BINS]; 3];
 
 impl<'a> Cluster<'a> {
     pub fn new(items: &'a mut [Item]) -> Self {
-        let (extent, centers) =
-            items.iter().fold((Extent::EMPTY, Extent::EMPTY), |(extent, centers), item| {
-                (
-                    extent.union(item.extent()),
-                    centers.union(Extent { min: item.center(), max: item.center() }),
-                )
-            });
-        Self { items, extent, centers }
+        let (aabb, centers) = items.iter().fold((Aabb::EMPTY, Aabb::EMPTY), |(aabb, centers), item| {
+            (aabb.union(item.aabb()), centers.union(Aabb { min: item.center(), max: item.center() }))
+        });
+        Self { items, aabb, centers }
     }
 
     /// Two clusters, neither empty. A leaf holds up to `leaf_size` items for the price of one.
@@ -118,7 +114,7 @@ impl<'a> Cluster<'a> {
     }
 
     fn partition_by_area(&mut self, leaf_size: usize) -> Option<usize> {
-        let Extent { min, max } = self.centers;
+        let Aabb { min, max } = self.centers;
         let scale: [f32; 4] = std::array::from_fn(|i| fast::min(BINS as f32 / (max[i] - min[i]), f32::MAX));
         let slices = |item: &Item| -> [usize; 4] {
             let center = item.center();
@@ -138,17 +134,17 @@ impl<'a> Cluster<'a> {
 }
 
 #[inline(always)]
-fn merge(a: (Extent, u32), b: (Extent, u32)) -> (Extent, u32) {
+fn merge(a: (Aabb, u32), b: (Aabb, u32)) -> (Aabb, u32) {
     (a.0.union(b.0), a.1 + b.1)
 }
 
 fn fill_bins(items: &[Item], slices: impl Fn(&Item) -> [usize; 4] + Sync) -> Bins {
-    const EMPTY: Bins = [[(Extent::EMPTY, 0); BINS]; 3];
+    const EMPTY: Bins = [[(Aabb::EMPTY, 0); BINS]; 3];
     let fill = |items: &[Item]| {
         let mut bins = EMPTY;
         for item in items {
             for (row, slice) in bins.iter_mut().zip(slices(item)) {
-                row[slice] = merge(row[slice], (item.extent(), 1));
+                row[slice] = merge(row[slice], (item.aabb(), 1));
             }
         }
         bins
@@ -164,18 +160,18 @@ fn fill_bins(items: &[Item], slices: impl Fn(&Item) -> [usize; 4] + Sync) -> Bin
 /// The axis, and the first bin of the right side, of the cheapest split that leaves neither side empty.
 fn cheapest_plane(bins: &Bins, leaf_size: usize) -> Option<(usize, usize)> {
     let shift = leaf_size.ilog2();
-    let cost = |(extent, count): (Extent, u32)| match count {
+    let cost = |(aabb, count): (Aabb, u32)| match count {
         0 => f64::INFINITY,
-        _ => extent.area() * f64::from(((count - 1) >> shift) + 1),
+        _ => aabb.area() * f64::from(((count - 1) >> shift) + 1),
     };
     let (mut best, mut least) = (None, f64::INFINITY);
     for (axis, row) in bins.iter().enumerate() {
-        let (mut right_costs, mut right) = ([0.0; BINS], (Extent::EMPTY, 0));
+        let (mut right_costs, mut right) = ([0.0; BINS], (Aabb::EMPTY, 0));
         for i in (1..BINS).rev() {
             right = merge(right, row[i]);
             right_costs[i] = cost(right);
         }
-        let mut left = (Extent::EMPTY, 0);
+        let mut left = (Aabb::EMPTY, 0);
         for i in 1..BINS {
             left = merge(left, row[i - 1]);
             let total = cost(left) + right_costs[i];

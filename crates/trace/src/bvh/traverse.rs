@@ -1,24 +1,27 @@
-//! Walking a ray through the tree.
+//! BVH traversal, one ray at a time.
 
 use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 
-use super::{LEAF, Node, SLACK, Tree, WIDTH, build::MAX_DEPTH};
+use super::{
+    build::MAX_DEPTH,
+    node::{LEAF, Node, SLACK, Tree, WIDTH},
+};
 use crate::Ray;
 
 /// A ray, prepared for the slab test.
 ///
-/// A box is where three slabs overlap. The ray is inside it from its last entry into a slab until its
+/// An AABB is where three slabs overlap. The ray is inside it from its last entry into a slab until its
 /// first exit from one, and misses it if that exit comes first.
 #[derive(Clone, Copy)]
 pub(super) struct Slabs {
     origin: [f32; 3],
     /// One over the direction. It is infinite along an axis that the ray does not move on, which puts
     /// entry and exit at the right infinities.
-    pace: [f32; 3],
-    /// For each axis, whether the ray meets a box's larger plane first.
+    inverse: [f32; 3],
+    /// For each axis, whether the ray meets an AABB's larger plane first.
     backwards: [bool; 3],
     near: f32,
 }
@@ -29,7 +32,7 @@ impl Slabs {
         let d = ray.direction;
         Self {
             origin: ray.origin.into(),
-            pace: [1.0 / d.x, 1.0 / d.y, 1.0 / d.z],
+            inverse: [1.0 / d.x, 1.0 / d.y, 1.0 / d.z],
             backwards: [d.x.is_sign_negative(), d.y.is_sign_negative(), d.z.is_sign_negative()],
             near: ray.near,
         }
@@ -40,8 +43,8 @@ impl Slabs {
     fn cross<S: Simd>(&self, simd: S, node: &Node, axis: usize) -> (f32x8<S>, f32x8<S>) {
         let (planes, first) = (&node.planes[axis], usize::from(self.backwards[axis]));
         (
-            (f32x8::load_array_ref(simd, &planes[first]) - self.origin[axis]) * self.pace[axis],
-            (f32x8::load_array_ref(simd, &planes[first ^ 1]) - self.origin[axis]) * self.pace[axis],
+            (f32x8::load_array_ref(simd, &planes[first]) - self.origin[axis]) * self.inverse[axis],
+            (f32x8::load_array_ref(simd, &planes[first ^ 1]) - self.origin[axis]) * self.inverse[axis],
         )
     }
 
@@ -65,8 +68,8 @@ fn take_lane(lanes: &mut u32) -> usize {
 
 impl Tree {
     /// Calls `visit(leaf, far)` for each leaf that the ray meets before `far`, which `visit` may lower.
-    /// With `SORTED`, nearer boxes come first, so that a hit there rules out the rest.
-    /// Returns the number of boxes tested.
+    /// With `SORTED`, nearer AABBs come first, so that a hit there rules out the rest.
+    /// Returns the number of AABBs tested.
     #[inline(always)]
     pub(super) fn traverse<S: Simd, const SORTED: bool>(
         &self,

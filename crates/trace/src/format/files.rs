@@ -60,7 +60,10 @@ impl Files {
     /// The colour texture that `key` names, if the record has that key.
     pub fn color_texture(&mut self, record: &Record, key: &str) -> Result<Option<Texture<Srgb8>>> {
         let path = record.optional_text(key).map(|_| self.find(record, key)).transpose()?;
-        path.map(|path| cached(&mut self.colors, path, record, key, |path| Texture::open(path))).transpose()
+        path.map(|path| {
+            cached(&mut self.colors, path, record, key, |path| Ok(Texture::open(path)?.without_alpha()))
+        })
+        .transpose()
     }
 
     /// The same for a texture of numbers.
@@ -70,7 +73,7 @@ impl Files {
     }
 
     pub fn panorama(&mut self, record: &Record, key: &str) -> Result<Image<Rgb>> {
-        Image::open(self.find(record, key)?).map_err(|error| record.place(key).error(error))
+        Image::open(self.find(record, key)?).map_err(|error| record.place(key).wrap(error))
     }
 }
 
@@ -91,7 +94,7 @@ fn cached<T: Clone>(
     read: impl FnOnce(&Path) -> Result<T>,
 ) -> Result<T> {
     if !known.contains_key(&path) {
-        known.insert(path.clone(), read(&path).map_err(|error| record.place(key).error(error))?);
+        known.insert(path.clone(), read(&path).map_err(|error| record.place(key).wrap(error))?);
     }
     Ok(known[&path].clone())
 }

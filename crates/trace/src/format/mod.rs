@@ -19,6 +19,8 @@ mod files;
 mod lights;
 mod materials;
 mod objects;
+mod reader;
+mod reading;
 mod record;
 mod room;
 mod tokens;
@@ -28,23 +30,18 @@ use std::path::Path;
 use raster_io::read_text;
 use raster_scene::{Camera, Error, Result, Rgb, limits, math::*};
 
+pub use self::reading::{Reading, is_for_ray_casting};
 use self::{
     files::Files,
-    record::{Keys, Kind::*, Record},
+    lights::{read_background, read_lights},
+    materials::{read_materials, read_textures},
+    objects::read_group,
+    reader::Reader,
+    record::Kind::*,
     room::Contents,
-    tokens::{Place, Tokens},
+    tokens::Tokens,
 };
-use crate::{Environment, Material, Scene, ThinLens};
-
-/// How a file is to be understood.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Reading {
-    /// Keeps what [`ray_cast`](crate::ray_cast) needs: Phong colours that reflect more than they receive,
-    /// and lights behind walls.
-    pub for_ray_casting: bool,
-    /// Gives smooth normals to meshes that have none. Otherwise they are shaded flat.
-    pub smooth: bool,
-}
+use crate::{Environment, Scene, ThinLens};
 
 /// A scene file, read and ready to trace.
 pub struct SceneFile {
@@ -52,6 +49,8 @@ pub struct SceneFile {
     pub scene: Scene,
     /// The camera.
     pub view: View,
+    /// Whether some light was left out, because walls keep all of it from the camera.
+    pub has_hidden_lights: bool,
     /// What was ignored or missing, for the user to read.
     pub warnings: Vec<Error>,
 }
@@ -102,115 +101,52 @@ impl SceneFile {
             material: None,
             warnings: Vec::new(),
         };
-        reader.scene()
+        read_scene(reader)
     }
 }
 
-/// A recursive-descent parser. Each of the other modules adds the methods for its part of the grammar.
-struct Reader<'a> {
-    tokens: Tokens<'a>,
-    reading: Reading,
-    files: Files,
-    contents: Contents,
-    materials: Vec<Material>,
-    /// What the last `MaterialIndex` chose. It outlives its group.
-    material: Option<Material>,
-    warnings: Vec<(&'static str, Place<'a>)>,
+fn read_scene(mut reader: Reader) -> Result<SceneFile> {
+    let sections = ["PerspectiveCamera", "Background", "Lights", "Materials", "Textures", "Group"];
+    let mut view = None;
+    reader.contents.environment = Environment::uniform(Rgb::gray(0.5));
+    while !reader.tokens.peek().is_empty() {
+        match reader.tokens.one_of(&sections)? {
+            "PerspectiveCamera" => view = Some(read_camera(&mut reader)?),
+            "Background" => read_background(&mut reader)?,
+            "Lights" => read_lights(&mut reader)?,
+            "Materials" => read_materials(&mut reader)?,
+            "Textures" => read_textures(&mut reader)?,
+            _ => read_group(&mut reader, &Mat4::identity(), 1)?,
+        }
+    }
+    let view = view.ok_or_else(|| reader.tokens.expected("a `PerspectiveCamera` somewhere in the file"))?;
+    let own = reader.warnings.iter().map(|(message, place)| place.error(message));
+    let warnings = own.chain(reader.files.warnings).collect();
+    let (scene, has_hidden_lights) = reader.contents.build(view.eye, reader.reading);
+    Ok(SceneFile { scene, view, has_hidden_lights, warnings })
 }
 
-impl<'a> Reader<'a> {
-    fn scene(mut self) -> Result<SceneFile> {
-        let sections = ["PerspectiveCamera", "Background", "Lights", "Materials", "Textures", "Group"];
-        let mut view = None;
-        self.contents.environment = Environment::uniform(Rgb::gray(0.5));
-        while !self.tokens.peek().is_empty() {
-            match self.tokens.one_of(&sections)? {
-                "PerspectiveCamera" => view = Some(self.camera()?),
-                "Background" => self.background()?,
-                "Lights" => self.lights()?,
-                "Materials" => self.materials()?,
-                "Textures" => self.textures()?,
-                _ => self.group(&Mat4::identity(), 1)?,
-            }
+fn read_camera(reader: &mut Reader) -> Result<View> {
+    let record = reader.record(&[
+        ("center", Vector),
+        ("direction", Direction),
+        ("up", Direction),
+        ("angle", Within(0.001, 179.9)),
+        ("width", Count),
+        ("height", Count),
+        ("aperture", Within(0.0, f32::MAX)),
+        ("focusLength", Positive),
+    ])?;
+    let size = (record.number("width")? as usize, record.number("height")? as usize);
+    limits::check_size(size.0, size.1).map_err(|error| record.place("width").wrap(error))?;
+    let lens = match record.last_of(&["aperture", "focusLength"]) {
+        Some(_) => {
+            Some(ThinLens { radius: record.number("aperture")?, focus: record.number("focusLength")? })
         }
-        let view = view.ok_or_else(|| self.tokens.expected("a `PerspectiveCamera` somewhere in the file"))?;
-        let own = self.warnings.iter().map(|(message, place)| place.error(message));
-        let warnings = own.chain(self.files.warnings).collect();
-        let scene = self.contents.build(view.eye, self.reading);
-        Ok(SceneFile { scene, view, warnings })
-    }
-
-    fn camera(&mut self) -> Result<View> {
-        let record = self.record(&[
-            ("center", Vector),
-            ("direction", Direction),
-            ("up", Direction),
-            ("angle", Within(0.001, 179.9)),
-            ("width", Count),
-            ("height", Count),
-            ("aperture", Within(0.0, f32::MAX)),
-            ("focusLength", Positive),
-        ])?;
-        let size = (record.number("width")? as usize, record.number("height")? as usize);
-        limits::check_size(size.0, size.1).map_err(|error| record.place("width").error(error))?;
-        let lens = match record.last_of(&["aperture", "focusLength"]) {
-            Some(_) => {
-                Some(ThinLens { radius: record.number("aperture")?, focus: record.number("focusLength")? })
-            }
-            None => None,
-        };
-        let (eye, ahead, up) =
-            (record.vector("center")?, record.direction("direction")?, record.vector("up")?);
-        let view = View { size, lens, eye, ahead, up, fov: degrees(record.number("angle")?) };
-        view.camera(size.0, size.1).map_err(|error| record.place("center").error(error))?;
-        Ok(view)
-    }
-
-    fn record(&mut self, keys: &Keys) -> Result<Record<'a>> {
-        Record::read(&mut self.tokens, keys)
-    }
-
-    /// Reads `{ counter N ... }`, calling `entry` after each of the words `kinds`. There must be N of them,
-    /// not counting `MaterialIndex`.
-    fn list(
-        &mut self,
-        counter: &'static str,
-        kinds: &[&'static str],
-        mut entry: impl FnMut(&mut Self, &'static str, Place<'a>) -> Result<()>,
-    ) -> Result<()> {
-        self.tokens.expect("{")?;
-        self.tokens.expect(counter)?;
-        let (count, mut found) = (self.tokens.count()?, 0);
-        let words = [kinds, &["}"]].concat();
-        loop {
-            let place = self.tokens.place();
-            let wrong_count = |wanted| {
-                place.error(format!("expected {wanted}, since `{counter}` is {count}; correct that count"))
-            };
-            match self.tokens.one_of(&words)? {
-                "}" if found == count => return Ok(()),
-                "}" => return Err(wrong_count(format!("more than {found} entries"))),
-                "MaterialIndex" => self.material_index()?,
-                _ if found == count => return Err(wrong_count("`}`".into())),
-                kind => {
-                    entry(self, kind, place)?;
-                    found += 1;
-                }
-            }
-        }
-    }
-
-    /// Warns if `record` has this `key`.
-    fn warn_of(&mut self, record: &Record<'a>, key: &str, message: &'static str) {
-        if record.last_of(&[key]).is_some() {
-            self.warn(record.place(key), message);
-        }
-    }
-
-    /// Each `message` is given once, at the first place that deserves it.
-    fn warn(&mut self, place: Place<'a>, message: &'static str) {
-        if self.warnings.iter().all(|&(known, _)| known != message) {
-            self.warnings.push((message, place));
-        }
-    }
+        None => None,
+    };
+    let (eye, ahead, up) = (record.vector("center")?, record.direction("direction")?, record.vector("up")?);
+    let view = View { size, lens, eye, ahead, up, fov: degrees(record.number("angle")?) };
+    view.camera(size.0, size.1).map_err(|error| record.place("center").wrap(error))?;
+    Ok(view)
 }

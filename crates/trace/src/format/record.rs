@@ -114,7 +114,7 @@ fn read_value<'a>(tokens: &mut Tokens<'a>, key: &str, kind: Kind) -> Result<Valu
     let value = match kind {
         Kind::Flag => Value::Text(""),
         Kind::Number | Kind::Within(..) | Kind::Positive => Value::Number(tokens.number()?),
-        Kind::Count => Value::Number(tokens.count()? as f32),
+        Kind::Count => Value::Number(tokens.whole_number()? as f32),
         Kind::Vector | Kind::Direction | Kind::Color => Value::Vector(tokens.vector()?),
         Kind::Word(words) => Value::Text(tokens.one_of(words)?),
         Kind::File => {

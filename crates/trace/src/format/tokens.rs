@@ -20,6 +20,11 @@ impl Place<'_> {
         let column = self.before.chars().rev().take_while(|&c| c != '\n').count() + 1;
         Error::Invalid(format!("{}:{line}:{column}: {message}", self.path.display()))
     }
+
+    /// `cause`, after the file, line and column.
+    pub fn wrap(self, cause: Error) -> Error {
+        self.error(&cause).caused_by(cause)
+    }
 }
 
 /// The words of a file. Each of `{ } [ ]` is a word of its own, and `#` starts a comment.
@@ -114,7 +119,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// A whole number from 0 up.
-    pub fn count(&mut self) -> Result<usize> {
+    pub fn whole_number(&mut self) -> Result<usize> {
         let word = self.peek();
         let count = word.parse::<u32>().map_err(|_| self.expected("a whole number from 0 to 4294967295"))?;
         self.advance(word.len());
@@ -135,5 +140,15 @@ impl<'a> Tokens<'a> {
         }
         self.advance(name.len() + quotes);
         Ok(name)
+    }
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        let word = self.peek();
+        self.advance(word.len());
+        (!word.is_empty()).then_some(word)
     }
 }

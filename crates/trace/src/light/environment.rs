@@ -5,9 +5,9 @@ use std::f32::consts::{PI, TAU};
 use raster_scene::{Image, Rgb, Texture, fast, math::*, texture::Wrap};
 use rayon::prelude::*;
 
-use crate::Discrete;
+use crate::sampling::Distribution1d;
 
-/// Under a sky that is nowhere brighter than this many times its mean, shadow rays cost more than they gain.
+/// Under a sky that is nowhere brighter than this many times its mean, next-event estimation costs more than it gains.
 const EVEN: f32 = 3.0;
 
 /// What a ray sees when it leaves the scene. The default is black.
@@ -15,24 +15,24 @@ const EVEN: f32 = 3.0;
 pub struct Environment {
     /// The mean over all directions.
     mean: Rgb,
-    map: Option<Map>,
+    panorama: Option<Panorama>,
     is_uneven: bool,
 }
 
 /// A panorama, and a way to pick its texels by how much light they give: a row, then a texel in it.
 #[derive(Clone, Debug)]
-pub(crate) struct Map {
+pub(crate) struct Panorama {
     texture: Texture<Rgb>,
     /// In texels.
     size: Vec2,
-    rows: Discrete,
-    columns: Vec<Option<Discrete>>,
+    rows: Distribution1d,
+    columns: Vec<Option<Distribution1d>>,
 }
 
 impl Environment {
     /// The same `radiance` from everywhere.
     pub fn uniform(radiance: Rgb) -> Self {
-        Self { mean: radiance, map: None, is_uneven: false }
+        Self { mean: radiance, panorama: None, is_uneven: false }
     }
 
     /// An equirectangular panorama, with +y at its top, −z in its middle and +x to the right of that.
@@ -55,16 +55,16 @@ impl Environment {
                 |x| blur(light(x, y.saturating_sub(1)), light(x, y), light(x, (y + 1).min(height - 1)));
             let columns: Vec<f32> = (0..width).map(column).collect();
             let weight = |x| blur(columns[(x + width - 1) % width], columns[x], columns[(x + 1) % width]);
-            ((0..width).map(weight).sum::<f32>() * row_area(y), Discrete::new((0..width).map(weight)))
+            ((0..width).map(weight).sum::<f32>() * row_area(y), Distribution1d::new((0..width).map(weight)))
         };
         let (weights, columns): (Vec<f32>, Vec<_>) = (0..height).into_par_iter().map(weigh_row).unzip();
-        let Some(rows) = Discrete::new(weights) else { return Self::default() };
+        let Some(rows) = Distribution1d::new(weights) else { return Self::default() };
         let is_uneven = image.pixels().iter().any(|texel| texel.max_channel() > EVEN * mean.max_channel());
         let texture = Texture::new(image).wrapped_each(Wrap::Repeat, Wrap::Clamp);
         Self {
             mean,
             is_uneven,
-            map: Some(Map { texture, size: vec2(width as f32, height as f32), rows, columns }),
+            panorama: Some(Panorama { texture, size: vec2(width as f32, height as f32), rows, columns }),
         }
     }
 
@@ -73,10 +73,15 @@ impl Environment {
         self.mean
     }
 
+    /// Whether it is one colour, rather than a panorama.
+    pub fn is_uniform(&self) -> bool {
+        self.panorama.is_none()
+    }
+
     /// The radiance seen along the unit `direction`.
     #[inline]
     pub fn radiance(&self, direction: Vec3) -> Rgb {
-        self.map.as_ref().map_or(self.mean, |map| map.radiance(place(direction).0))
+        self.panorama.as_ref().map_or(self.mean, |panorama| panorama.radiance(equirectangular(direction).0))
     }
 
     /// Whether some directions are much brighter than others, so that [`sample`](Self::sample) can help.
@@ -87,57 +92,57 @@ impl Environment {
     /// Turns `u`, uniform in the unit square, into a direction that favours the bright parts.
     /// Returns it with its radiance and its [`pdf`](Self::pdf).
     pub fn sample(&self, u: Vec2) -> (Vec3, Rgb, f32) {
-        let Some(map) = &self.map else {
+        let Some(panorama) = &self.panorama else {
             return (raster_scene::brdf::warp::cap(u, 2.0), self.mean, 0.5 / TAU);
         };
-        let (place, chance) = map.pick(u);
-        map.look(place, chance)
+        let (uv, probability) = panorama.pick(u);
+        panorama.evaluate(uv, probability)
     }
 
-    pub(crate) fn map(&self) -> Option<&Map> {
-        self.map.as_ref()
+    pub(crate) fn panorama_map(&self) -> Option<&Panorama> {
+        self.panorama.as_ref()
     }
 
-    /// The probability per unit of solid angle that [`sample`](Self::sample) gives `direction`.
+    /// The pdf, per unit of solid angle, with which [`sample`](Self::sample) gives `direction`.
     pub fn pdf(&self, direction: Vec3) -> f32 {
-        let Some(map) = &self.map else { return 0.5 / TAU };
-        let (place, sin) = place(direction);
-        map.chance(place) * map.per_solid_angle(sin)
+        let Some(panorama) = &self.panorama else { return 0.5 / TAU };
+        let (uv, sin) = equirectangular(direction);
+        panorama.probability(uv) * panorama.per_solid_angle(sin)
     }
 }
 
 /// Its searches and its arithmetic are separate methods, so that a loop over the latter is vectorised.
-impl Map {
-    /// A place that favours the bright texels, and the probability of its texel.
+impl Panorama {
+    /// A uv that favours the bright texels, and the probability of its texel.
     #[inline(always)]
     pub fn pick(&self, u: Vec2) -> (Vec2, f32) {
         let (y, down) = self.rows.sample(u.y);
         let Some(row) = &self.columns[y] else { return (u, 0.0) };
         let (x, across) = row.sample(u.x);
         let texels = vec2(x as u32 as f32 + across, y as u32 as f32 + down);
-        (texels.component_div(&self.size), self.rows.chance(y) * row.chance(x))
+        (texels.component_div(&self.size), self.rows.probability(y) * row.probability(x))
     }
 
     /// The direction, radiance and pdf of what was [picked](Self::pick).
     #[inline(always)]
-    pub fn look(&self, place: Vec2, chance: f32) -> (Vec3, Rgb, f32) {
-        let (around, sin, cos) = (TAU * (place.x - 0.5), fast::sin(PI * place.y), fast::cos(PI * place.y));
+    pub fn evaluate(&self, uv: Vec2, probability: f32) -> (Vec3, Rgb, f32) {
+        let (around, sin, cos) = (TAU * (uv.x - 0.5), fast::sin(PI * uv.y), fast::cos(PI * uv.y));
         let direction = vec3(sin * fast::sin(around), cos, -sin * fast::cos(around));
-        (direction, self.radiance(place), chance * self.per_solid_angle(sin))
+        (direction, self.radiance(uv), probability * self.per_solid_angle(sin))
     }
 
     #[inline(always)]
-    pub fn radiance(&self, place: Vec2) -> Rgb {
-        self.texture.bilinear(vec2(place.x, 1.0 - place.y))
+    pub fn radiance(&self, uv: Vec2) -> Rgb {
+        self.texture.bilinear(vec2(uv.x, 1.0 - uv.y))
     }
 
-    /// The probability of the texel at `place`.
+    /// The probability of the texel at `uv`.
     #[inline(always)]
-    pub fn chance(&self, place: Vec2) -> f32 {
+    pub fn probability(&self, uv: Vec2) -> f32 {
         let texel =
-            |axis: usize| fast::min(place[axis] * self.size[axis], self.size[axis] - 1.0) as u32 as usize;
+            |axis: usize| fast::min(uv[axis] * self.size[axis], self.size[axis] - 1.0) as u32 as usize;
         let (x, y) = (texel(0), texel(1));
-        self.rows.chance(y) * self.columns[y].as_ref().map_or(0.0, |row| row.chance(x))
+        self.rows.probability(y) * self.columns[y].as_ref().map_or(0.0, |row| row.probability(x))
     }
 
     /// A texel covers a solid angle of `2π² sin θ / texels`.
@@ -149,7 +154,7 @@ impl Map {
 
 /// Where `d` falls on a panorama, from (0, 0) at the top left to (1, 1); and the sine of its angle to +y.
 #[inline(always)]
-pub(crate) fn place(d: Vec3) -> (Vec2, f32) {
+pub(crate) fn equirectangular(d: Vec3) -> (Vec2, f32) {
     let sin = (d.x * d.x + d.z * d.z).sqrt();
     (vec2(0.5 + fast::atan2(d.x, -d.z) * (1.0 / TAU), fast::atan2(sin, d.y) * (1.0 / PI)), sin)
 }

@@ -59,6 +59,7 @@ impl<S: Shape> Transformed<S> {
             tangent: (self.linear * local.tangent.xyz()).push(local.tangent.w * self.growth.signum()),
             curvature: local.curvature / self.growth.abs(),
             color: local.color,
+            bulge: local.bulge / across.norm(),
             margin: world.margin + 2.0 * local.margin / across.norm(),
             ..world
         }

@@ -52,7 +52,7 @@ impl Triangle {
         self.0.map(|corner| corner.position)
     }
 
-    /// See [`Surface::uv_gradients`]. A corner's weight grows across the opposite edge, by one over the height.
+    /// See [`Surface::uv_gradients`]. A barycentric coordinate grows across the opposite edge, by one over the height.
     pub(crate) fn uv_gradients(&self) -> [Vec3; 2] {
         let [a, b, c] = self.0;
         let (e1, e2) = (b.position - a.position, c.position - a.position);
@@ -70,7 +70,7 @@ impl Triangle {
             let edge = to.position - from.position;
             (unit(to.normal) - unit(from.normal)).dot(&edge) / edge.norm_squared()
         };
-        let side = Facet::new(self.positions()).normal.dot(&a.normal).signum();
+        let side = FacePlane::new(self.positions()).normal.dot(&a.normal).signum();
         let mean = side * (along(a, b) + along(b, c) + along(c, a)) / 3.0;
         if mean.is_finite() { mean } else { 0.0 }
     }
@@ -78,13 +78,13 @@ impl Triangle {
 
 /// What is the same all over a triangle.
 #[derive(Clone, Copy)]
-pub(crate) struct Facet {
+pub(crate) struct FacePlane {
     normal: Vec3,
     /// See [`Surface::margin`].
     margin: f32,
 }
 
-impl Facet {
+impl FacePlane {
     #[inline(always)]
     pub fn new([a, b, c]: [Vec3; 3]) -> Self {
         // Scaling the edges to about 1 keeps the square of their product within a float.
@@ -97,24 +97,35 @@ impl Facet {
         Self { normal, margin }
     }
 
-    /// The geometry where the second and third corners have these `weights`.
+    /// The geometry where the second and third corners have these `barycentric` coordinates.
     #[inline(always)]
-    pub fn surface(self, [a, b, c]: [&Vertex; 3], weights: Vec2) -> Surface {
-        let (u, v, w) = (weights.x, weights.y, 1.0 - weights.x - weights.y);
-        let position = a.position + ((b.position - a.position) * u + (c.position - a.position) * v);
-        let smooth = a.normal * w + b.normal * u + c.normal * v;
-        Surface {
-            shading_normal: if smooth.dot(&smooth) > 1e-12 { unit(smooth) } else { self.normal },
+    pub fn surface(self, [a, b, c]: [&Vertex; 3], barycentric: Vec2) -> Surface {
+        let (u, v, w) = (barycentric.x, barycentric.y, 1.0 - barycentric.x - barycentric.y);
+        let (to_b, to_c) = ((b.position - a.position) * u, (c.position - a.position) * v);
+        let flat = Surface {
             uv: a.uv * w + b.uv * u + c.uv * v,
             margin: self.margin,
-            ..Surface::new(position, self.normal, 0.0)
+            ..Surface::new(a.position + (to_b + to_c), self.normal, 0.0)
+        };
+        let smooth = a.normal * w + b.normal * u + c.normal * v;
+        if smooth.dot(&smooth) > 1e-12 {
+            // The point's depth below each corner's tangent plane, interpolated (Hanika, 2021).
+            let depth = to_b.dot(&(b.normal - smooth)) + to_c.dot(&(c.normal - smooth));
+            let scale = 1.0 / smooth.dot(&smooth).sqrt();
+            Surface {
+                shading_normal: smooth * scale,
+                bulge: depth * scale.copysign(smooth.dot(&self.normal)),
+                ..flat
+            }
+        } else {
+            flat
         }
     }
 }
 
-/// Weights that are uniform over a triangle. Half of the square slides into the other (Heitz, 2019).
+/// Barycentric coordinates that are uniform over a triangle. Half of the square slides into the other (Heitz, 2019).
 #[inline(always)]
-pub(crate) fn uniform_weights(u: Vec2) -> Vec2 {
+pub(crate) fn uniform_barycentric(u: Vec2) -> Vec2 {
     let slide = 0.5 * fast::min(u.x, u.y);
     vec2(u.x - slide, u.y - slide)
 }
@@ -130,7 +141,7 @@ impl Shape for Triangle {
 
     #[inline(always)]
     fn surface(&self, _: &Ray, hit: Hit) -> Surface {
-        Facet::new(self.positions()).surface(self.0.each_ref(), hit.coordinates)
+        FacePlane::new(self.positions()).surface(self.0.each_ref(), hit.coordinates)
     }
 
     fn area(&self) -> f32 {
@@ -139,6 +150,6 @@ impl Shape for Triangle {
     }
 
     fn sample(&self, u: Vec2) -> Option<Surface> {
-        Some(Facet::new(self.positions()).surface(self.0.each_ref(), uniform_weights(u)))
+        Some(FacePlane::new(self.positions()).surface(self.0.each_ref(), uniform_barycentric(u)))
     }
 }

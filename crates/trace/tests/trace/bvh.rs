@@ -4,56 +4,7 @@ use raster_trace::{bvh::*, *};
 
 use crate::{Random, looking, render};
 
-const SPLITS: [Split; 2] = [Split::Median, Split::Sah];
-
-fn soup(random: &mut Random, count: usize) -> Vec<[Vec3; 3]> {
-    let mut triangle = |_| {
-        let (center, size) = (random.point(), random.number().powi(3));
-        [(); 3].map(|()| center + random.point() * size)
-    };
-    (0..count).map(&mut triangle).collect()
-}
-
-fn nearest(hits: impl Iterator<Item = Option<Hit>>) -> Option<(usize, Hit)> {
-    hits.enumerate().filter_map(|(i, hit)| Some((i, hit?))).min_by(|a, b| a.1.t.total_cmp(&b.1.t))
-}
-
-#[test]
-fn the_triangle_bvh_finds_what_brute_force_finds() {
-    let mut random = Random(1);
-    for count in [0, 1, 8, 9, 100, 3000] {
-        let triangles = soup(&mut random, count);
-        let trees = SPLITS.map(|split| TriangleBvh::new(&triangles, split));
-        for _ in 0..300 {
-            let (near, far) = (0.3 * random.number(), 4.0 * random.number());
-            let ray = Ray { near, far, ..Ray::new(random.point(), random.point()) };
-            let expected = nearest(triangles.iter().map(|&corners| moller_trumbore(&ray, corners)));
-            for bvh in &trees {
-                let hit = bvh.intersect(&ray);
-                assert_eq!(hit.map(|hit| hit.piece as usize), expected.map(|(index, _)| index));
-                assert_eq!(bvh.blocks(&ray), expected.is_some());
-                if let Some((hit, (_, expected))) = hit.zip(expected) {
-                    assert!((hit.t - expected.t).abs() < 1e-4);
-                    assert!((hit.coordinates - expected.coordinates).norm() < 1e-2);
-                }
-            }
-        }
-    }
-}
-
-#[test]
-fn the_shape_bvh_finds_what_brute_force_finds() {
-    let mut random = Random(2);
-    let spheres: Vec<_> = (0..500).map(|_| Sphere::new(random.point(), 0.1 * random.number())).collect();
-    for split in SPLITS {
-        let bvh = ShapeBvh::new(spheres.iter().map(|&sphere| Box::new(sphere) as _).collect(), split);
-        for _ in 0..500 {
-            let ray = Ray::new(random.point(), random.direction());
-            let expected = nearest(spheres.iter().map(|sphere| sphere.intersect(&ray)));
-            assert_eq!((bvh.intersect(&ray), bvh.blocks(&ray)), (expected, expected.is_some()));
-        }
-    }
-}
+pub const SPLITS: [Split; 2] = [Split::Median, Split::Sah];
 
 /// The plane y = 0, as a user would write it.
 pub struct Ground;

@@ -1,5 +1,6 @@
-//! The tracers against brute force, physics and another renderer's numbers.
+//! The tracers against the textbook, physics, each other and another renderer's numbers.
 
+mod agreement;
 mod bvh;
 mod format;
 mod lights;
@@ -9,9 +10,11 @@ mod optics;
 mod paths;
 mod photons;
 mod shapes;
+mod surfaces;
+mod textbook;
 
 use raster_scene::{brdf::warp, prelude::*};
-use raster_trace::{PathTracer, Scene};
+use raster_trace::{PathTracer, PhotonMapper, Scene};
 
 /// A seeded stream of plain random numbers, which shares nothing with the tracers' own.
 struct Random(u64);
@@ -20,6 +23,14 @@ impl Random {
     fn number(&mut self) -> f32 {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (self.0 >> 40) as f32 / (1 << 24) as f32
+    }
+
+    fn within(&mut self, low: f32, high: f32) -> f32 {
+        low + (high - low) * self.number()
+    }
+
+    fn color(&mut self) -> Rgb {
+        Vec3::from_fn(|_, _| self.within(0.2, 0.8)).into()
     }
 
     fn pair(&mut self) -> Vec2 {
@@ -44,6 +55,12 @@ fn render(scene: &Scene, camera: Camera, side: usize, samples: u32) -> Image<Rgb
     let mut tracer = PathTracer::new(camera, side, side).unwrap();
     tracer.refine(scene, samples);
     tracer.image()
+}
+
+fn mapped(scene: &Scene, camera: Camera, side: usize, photons: u32, passes: u32) -> Image<Rgb> {
+    let mut mapper = PhotonMapper::new(camera, side, side).unwrap().photons(photons);
+    mapper.refine(scene, passes);
+    mapper.image()
 }
 
 fn mean(pixels: &[Rgb]) -> Rgb {

@@ -5,13 +5,7 @@ use std::f32::consts::PI;
 use raster_scene::prelude::*;
 use raster_trace::*;
 
-use crate::{assert_near, looking, mean, radiance, render, shapes::goblet};
-
-fn mapped(scene: &Scene, camera: Camera, side: usize, photons: u32, passes: u32) -> Image<Rgb> {
-    let mut mapper = PhotonMapper::new(camera, side, side).unwrap().photons(photons);
-    mapper.refine(scene, passes);
-    mapper.image()
-}
+use crate::{assert_near, looking, mapped, mean, radiance, render, shapes::goblet};
 
 fn floor() -> Plane {
     Plane { normal: Vec3::y_axis(), offset: 0.0 }

@@ -12,7 +12,7 @@ use self::{
     newton::Track,
 };
 use super::Shape;
-use crate::{Discrete, Hit, Ray, Surface};
+use crate::{Hit, Ray, Surface, sampling::Distribution1d};
 
 /// Each piece is cut into this many bands, to pick points by area.
 const BANDS: usize = 16;
@@ -37,7 +37,7 @@ pub struct Revolution {
     rings: Vec<Ring>,
     /// The profile's length up to the start of each piece, and last its whole length.
     lengths: Vec<f32>,
-    bands: Option<Discrete>,
+    bands: Option<Distribution1d>,
     area: f32,
     /// 1, or −1 to swap front and back.
     side: f32,
@@ -81,7 +81,7 @@ impl Revolution {
             lengths.push(lengths[lengths.len() - 1] + piece.chord().norm() as f32);
         }
         let areas = || bands(&pieces).map(|(p, step)| TAU * (p.x.abs() * step.norm()) as f32);
-        Self { bands: Discrete::new(areas()), area: areas().sum(), pieces, rings, lengths, side: 1.0 }
+        Self { bands: Distribution1d::new(areas()), area: areas().sum(), pieces, rings, lengths, side: 1.0 }
     }
 
     /// The same surface with its front outside, whichever way the profile runs. Glass needs that.

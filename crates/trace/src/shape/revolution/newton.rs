@@ -31,7 +31,7 @@ pub(super) struct Track {
     a: f64,
     b: f64,
     /// `1 / b`.
-    pace: f64,
+    inverse: f64,
     slack: f64,
     pub hit: Option<Hit>,
 }
@@ -47,14 +47,14 @@ impl Track {
         let b = direction.y.abs().max(1e-9 * length2.sqrt()).copysign(direction.y);
         let slack = 2e-7 * size;
         let m2 = (origin.xz() + direction.xz() * closest).norm_squared().max(slack * slack);
-        Self { ray: *ray, closest, m2, y0: origin.y + b * closest, a, b, pace: 1.0 / b, slack, hit: None }
+        Self { ray: *ray, closest, m2, y0: origin.y + b * closest, a, b, inverse: 1.0 / b, slack, hit: None }
     }
 
     /// Whether the ray passes through `ring` before its nearest hit.
     #[inline]
     pub fn enters(&self, ring: &Ring) -> bool {
         let (low, high) = (ring.bottom - self.slack - self.y0, ring.top + self.slack - self.y0);
-        let (low, high) = (low * self.pace, high * self.pace);
+        let (low, high) = (low * self.inverse, high * self.inverse);
         let from = low.min(high).max(f64::from(self.ray.near) - self.closest);
         let to = low.max(high).min(f64::from(self.ray.far) - self.closest);
         let (least, most) = (from.max(-to).max(0.0), to.max(-from));
@@ -127,7 +127,7 @@ impl Track {
 
     fn record(&mut self, root: Point, number: usize, s: f64) {
         // The height tells `t` well on a steep ray, and the distance from the axis on a level one.
-        let by_height = root.y * self.pace;
+        let by_height = root.y * self.inverse;
         let by_radius = || ((root.x * root.x - self.m2).max(0.0) / self.a).sqrt().copysign(by_height);
         let t = (self.closest + if self.b * self.b > 1e-8 * self.a { by_height } else { by_radius() }) as f32;
         if self.ray.reaches(t) {

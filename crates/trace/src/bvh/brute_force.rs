@@ -1,0 +1,134 @@
+//! Tracing a batch of rays against so few triangles that a tree would only get in the way.
+//!
+//! The SIMD lanes hold rays here, not triangles, and nothing branches on what a ray hits.
+
+use arrayvec::ArrayVec;
+use fearless_simd::prelude::*;
+use raster_scene::{fast, math::*};
+
+use super::leaf::intersect_sheared;
+use crate::batch::{Rays, load, padded};
+
+/// The most triangles for which testing them all beats the tree.
+const MOST: usize = 64;
+
+/// Triangles that share their corners, so that each corner is sheared only once.
+pub(super) struct BruteForce {
+    corners: Vec<Vec3>,
+    /// Each triangle's corners and AABB.
+    triangles: Vec<([usize; 3], Bounds)>,
+}
+
+impl BruteForce {
+    pub fn new(triangles: &[[Vec3; 3]]) -> Option<Self> {
+        (triangles.len() <= MOST).then(|| {
+            let mut corners = Vec::new();
+            let mut number = |corner: Vec3| {
+                corners.iter().position(|&known| known == corner).unwrap_or_else(|| {
+                    corners.push(corner);
+                    corners.len() - 1
+                })
+            };
+            let triangles = triangles.iter().map(|t| (t.map(&mut number), Bounds::of(*t))).collect();
+            Self { corners, triangles }
+        })
+    }
+
+    /// Records the `FIRST` hit of each ray, or else only whether it has any.
+    #[inline(always)]
+    pub fn trace<S: Simd, const FIRST: bool>(&self, simd: S, rays: &mut Rays, count: usize) {
+        // Shadow rays stay inside a room, so its walls can be left out for the whole batch.
+        let reach = if FIRST { None } else { Some(reach(simd, rays, count)) };
+        let within =
+            |b: &Bounds| reach.is_none_or(|r| (0..3).all(|i| b.min[i] <= r.max[i] && r.min[i] <= b.max[i]));
+        let triangles: ArrayVec<_, MOST> =
+            (0..).zip(&self.triangles).filter(|(_, t)| within(&t.1)).map(|(index, t)| (index, t.0)).collect();
+        let mut sheared = ArrayVec::<_, { 3 * MOST }>::new();
+        for start in (0..padded(count)).step_by(S::f32s::LEN) {
+            let lanes = start..start + S::f32s::LEN;
+            let ray = ShearedRays::new(simd, rays, start);
+            sheared.clear();
+            for corner in &self.corners {
+                sheared.push(ray.shear(simd, corner));
+            }
+            let (end, zero) = (load(simd, &rays.far, start), S::f32s::splat(simd, 0.0));
+            let (mut far, mut first_u, mut first_v, mut piece) = (end, zero, zero, S::u32s::splat(simd, 0));
+            for &(index, [a, b, c]) in &triangles {
+                let (inside, t, u, v) = intersect_sheared(sheared[a], sheared[b], sheared[c]);
+                let hit = inside & t.simd_gt(0.0) & t.simd_lt(far);
+                far = hit.select(t, far);
+                if FIRST {
+                    (first_u, first_v) = (hit.select(u, first_u), hit.select(v, first_v));
+                    piece = hit.select(S::u32s::splat(simd, index), piece);
+                }
+            }
+            let target = far
+                .simd_lt(end)
+                .select(S::u32s::splat(simd, Rays::MESH), S::u32s::splat(simd, Rays::NOTHING));
+            target.store_slice(&mut rays.target[lanes.clone()]);
+            far.store_slice(&mut rays.far[lanes.clone()]);
+            if FIRST {
+                first_u.store_slice(&mut rays.coordinates[0][lanes.clone()]);
+                first_v.store_slice(&mut rays.coordinates[1][lanes.clone()]);
+                piece.store_slice(&mut rays.piece[lanes]);
+            }
+        }
+    }
+}
+
+/// The AABB round all the rays that are not turned off.
+#[inline(always)]
+fn reach<S: Simd>(simd: S, rays: &Rays, count: usize) -> Bounds {
+    let mut bounds = Bounds::EMPTY;
+    for axis in 0..3 {
+        let (mut low, mut high) =
+            (S::f32s::splat(simd, f32::INFINITY), S::f32s::splat(simd, f32::NEG_INFINITY));
+        for start in (0..padded(count)).step_by(S::f32s::LEN) {
+            let (from, far) = (load(simd, &rays.origin.0[axis], start), load(simd, &rays.far, start));
+            let (to, on) =
+                (from + load(simd, &rays.direction.0[axis], start) * far.min(f32::MAX), far.simd_gt(0.0));
+            (low, high) = (on.select(low.min(from).min(to), low), on.select(high.max(from).max(to), high));
+        }
+        bounds.min[axis] = fast::max(low.reduce_min(), f32::NEG_INFINITY);
+        bounds.max[axis] = fast::min(high.reduce_max(), f32::INFINITY);
+    }
+    bounds
+}
+
+/// The sheared space of the tree's triangle test, for a different ray in each lane.
+struct ShearedRays<S: Simd> {
+    /// The lanes whose ray moves fastest along y rather than x, and along z rather than either.
+    fastest: [S::mask32s; 2],
+    origin: [S::f32s; 3],
+    shear: [S::f32s; 3],
+}
+
+impl<S: Simd> ShearedRays<S> {
+    #[inline(always)]
+    fn new(simd: S, rays: &Rays, start: usize) -> Self {
+        let (o, d) = (&rays.origin.0, &rays.direction.0);
+        let o = [load(simd, &o[0], start), load(simd, &o[1], start), load(simd, &o[2], start)];
+        let d = [load(simd, &d[0], start), load(simd, &d[1], start), load(simd, &d[2], start)];
+        let fastest = [d[1].abs().simd_gt(d[0].abs()), d[2].abs().simd_gt(d[0].abs().max(d[1].abs()))];
+        let [x, y, z] = Self::turn(fastest, d);
+        let inverse = z.recip();
+        Self { fastest, origin: Self::turn(fastest, o), shear: [x * inverse, y * inverse, inverse] }
+    }
+
+    /// Rotates the coordinates so that the fastest comes last.
+    #[inline(always)]
+    fn turn([on_y, on_z]: [S::mask32s; 2], [x, y, z]: [S::f32s; 3]) -> [S::f32s; 3] {
+        [
+            on_z.select(x, on_y.select(z, y)),
+            on_z.select(y, on_y.select(x, z)),
+            on_z.select(z, on_y.select(y, x)),
+        ]
+    }
+
+    #[inline(always)]
+    fn shear(&self, simd: S, p: &Vec3) -> [S::f32s; 3] {
+        let p = [S::f32s::splat(simd, p.x), S::f32s::splat(simd, p.y), S::f32s::splat(simd, p.z)];
+        let ([x, y, z], [ox, oy, oz]) = (Self::turn(self.fastest, p), self.origin);
+        [x - ox - (z - oz) * self.shear[0], y - oy - (z - oz) * self.shear[1], (z - oz) * self.shear[2]]
+    }
+}

@@ -1,0 +1,220 @@
+//! Interleaved traversal: many rays go through the tree, each taking one step in turn.
+//!
+//! In a large scene a lone ray mostly waits: for its next node to come from memory, and on branches that
+//! cannot be foreseen. Here no step branches on what it finds, and none needs the step before it, which was
+//! another ray's. So the processor works on several at once, and a node has a whole round in which to arrive.
+
+use std::hint::select_unpredictable;
+
+use fearless_simd::{f32x8, prelude::*, u32x8};
+
+use raster_scene::fast;
+
+use super::{
+    leaf::{Leaf, LeafHits, ShearedRay},
+    node::{LEAF, Node, SLACK, WIDTH},
+    traverse::Slabs,
+};
+use crate::{
+    Hit, Ray,
+    batch::{Rays, prefetch},
+};
+
+/// Rays that walk together. Their stacks fit the nearest cache.
+const GROUP: usize = 64;
+
+/// The room on each ray's stack. The rare ray that needs more starts again alone. With 48 a traversal's size
+/// would be a power of two, and all would compete for the same cache sets.
+const STACK: usize = 56;
+
+/// The next step of a ray that has none.
+const DONE: u32 = u32::MAX;
+
+/// One ray on its way.
+#[repr(C, align(64))]
+struct Traversal {
+    slabs: Slabs,
+    sheared: ShearedRay,
+    far: f32,
+    /// Its place in the batch.
+    ray: u16,
+    /// The leaf or node that it visits next.
+    next: u32,
+    height: usize,
+    /// The children that it has yet to visit, and where it enters them. The lowest eight are padding.
+    children: [u32; STACK],
+    entries: [f32; STACK],
+}
+
+impl Traversal {
+    #[inline(always)]
+    fn new(rays: &Rays, i: u16) -> Self {
+        let ray = rays.ray(i.into());
+        Self {
+            slabs: Slabs::new(&ray),
+            sheared: ShearedRay::new(&ray),
+            // A finite end keeps real entries below the padding.
+            far: fast::min(ray.far, 0.5 * f32::MAX),
+            ray: i,
+            next: 0,
+            height: WIDTH,
+            children: [DONE; STACK],
+            entries: [f32::INFINITY; STACK],
+        }
+    }
+
+    /// Takes on another ray. The padding is still there.
+    #[inline(always)]
+    fn restart(&mut self, rays: &Rays, i: u16) {
+        Self { slabs: self.slabs, sheared: self.sheared, far: self.far, .. } = Self::new(rays, i);
+        (self.ray, self.next, self.height) = (i, 0, WIDTH);
+    }
+
+    /// Stacks those children of `node` that the ray meets.
+    #[inline(always)]
+    fn open<S: Simd, const SORTED: bool>(&mut self, simd: S, node: &Node) {
+        let ((met, entries), top) = (self.slabs.test(simd, node, self.far), self.height);
+        let children = u32x8::load_array_ref(simd, &node.children);
+        children.compress(met).store_slice(&mut self.children[top..top + WIDTH]);
+        if SORTED {
+            entries.compress(met).store_slice(&mut self.entries[top..top + WIDTH]);
+        }
+        self.height += met.to_bitmask().count_ones() as usize;
+    }
+
+    /// Takes the top of the stack.
+    #[inline(always)]
+    fn pop(&mut self) -> u32 {
+        self.height -= 1;
+        self.children[self.height]
+    }
+
+    /// Takes the nearest of the top eight on the stack, since a hit there may rule out the rest.
+    #[inline(always)]
+    fn pop_nearest<S: Simd>(&mut self, simd: S) -> u32 {
+        loop {
+            let top = self.height - WIDTH..self.height;
+            let (children, entries) = (&mut self.children[top.clone()], &mut self.entries[top]);
+            // Positive floats sort as their bits do, and the last three bits can carry the lane.
+            let bits = f32x8::from_slice(simd, entries).bitcast::<u32x8<S>>() & 0x7fff_fff8;
+            let keys = bits | u32x8::from_fn(simd, |lane| lane as u32);
+            let least = keys.reduce_min();
+            let (lane, is_beyond) = (least as usize % WIDTH, least & !7 > (self.far * SLACK).to_bits());
+            if is_beyond & (self.height > 2 * WIDTH) {
+                self.height -= WIDTH;
+                continue;
+            }
+            let nearest = children[lane];
+            // The top one fills the gap.
+            let gap = keys.simd_eq(least);
+            gap.select(u32x8::splat(simd, children[WIDTH - 1]), u32x8::from_slice(simd, children))
+                .store_slice(children);
+            gap.select(f32x8::splat(simd, entries[WIDTH - 1]), f32x8::from_slice(simd, entries))
+                .store_slice(entries);
+            self.height -= 1;
+            return select_unpredictable(is_beyond, DONE, nearest);
+        }
+    }
+}
+
+/// Some of the traversals, as one bit for each.
+#[derive(Clone, Copy, PartialEq)]
+struct Set(u64);
+
+impl Set {
+    const NONE: Self = Self(0);
+
+    #[inline(always)]
+    fn without(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
+    }
+
+    /// Adds `number` if it is `wanted`, without a branch.
+    #[inline(always)]
+    fn add_if(&mut self, wanted: bool, number: usize) {
+        self.0 |= u64::from(wanted) << number;
+    }
+}
+
+impl Iterator for Set {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let lowest = std::num::NonZero::new(self.0)?.trailing_zeros();
+        self.0 &= self.0 - 1;
+        Some(lowest as usize)
+    }
+}
+
+/// Records the `FIRST` hit, or else any, of the `open` rays. One whose stack is full is searched `alone`.
+#[inline(always)]
+pub(super) fn trace<S: Simd, const FIRST: bool>(
+    simd: S,
+    nodes: &[Node],
+    leaves: &[Leaf],
+    rays: &mut Rays,
+    open: &[u16],
+    alone: &dyn Fn(&Ray) -> Option<Hit>,
+) {
+    let leaf = |child: u32| &leaves[(child & !LEAF) as usize];
+    let mut waiting = open.iter();
+    let mut traversals: Vec<_> = waiting.by_ref().take(GROUP).map(|&i| Traversal::new(rays, i)).collect();
+    let mut leaf_hits = [LeafHits::none(simd); GROUP];
+    let (mut busy, mut at_leaves) = (Set::NONE, Set::NONE);
+    (0..traversals.len()).for_each(|number| busy.add_if(true, number));
+    // Each loop is kept short, so that the processor sees several of its turns at once.
+    while busy != Set::NONE {
+        for number in busy.without(at_leaves) {
+            let traversal = &mut traversals[number];
+            if traversal.height <= STACK - WIDTH {
+                traversal.open::<S, FIRST>(simd, &nodes[traversal.next as usize]);
+            } else {
+                let i = traversal.ray.into();
+                alone(&rays.ray(i)).into_iter().for_each(|hit| rays.record(i, Rays::MESH, hit));
+                traversal.height = WIDTH;
+            }
+        }
+        let mut struck = Set::NONE;
+        for number in at_leaves {
+            let traversal = &traversals[number];
+            let is_hit;
+            (is_hit, leaf_hits[number]) =
+                traversal.sheared.cross(simd, leaf(traversal.next), 0.0, traversal.far);
+            struck.add_if(is_hit, number);
+        }
+        for number in struck {
+            let traversal = &mut traversals[number];
+            let hit = leaf_hits[number].first(leaf(traversal.next));
+            rays.record(traversal.ray.into(), Rays::MESH, hit);
+            (traversal.far, traversal.height) = (hit.t, if FIRST { traversal.height } else { WIDTH });
+        }
+        let (mut past_nodes, mut done) = (Set::NONE, Set::NONE);
+        for number in busy {
+            let traversal = &mut traversals[number];
+            traversal.next = if FIRST { traversal.pop_nearest(simd) } else { traversal.pop() };
+            past_nodes.add_if(traversal.next >= LEAF, number);
+            done.add_if(traversal.next == DONE, number);
+            prefetch_child(nodes, leaves, traversal.next);
+        }
+        (busy, at_leaves) = (busy.without(done), past_nodes.without(done));
+        for (number, &i) in done.zip(&mut waiting) {
+            traversals[number].restart(rays, i);
+            busy.add_if(true, number);
+        }
+    }
+}
+
+/// Starts a node or a leaf on its way from memory.
+#[inline(always)]
+fn prefetch_child(nodes: &[Node], leaves: &[Leaf], child: u32) {
+    let index = (child & !LEAF) as usize;
+    let node = nodes.as_ptr().wrapping_add(index).cast::<[u8; 64]>();
+    let leaf = leaves.as_ptr().wrapping_add(index).cast();
+    let start = select_unpredictable(child & LEAF == 0, node, leaf);
+    let start = select_unpredictable(child == DONE, nodes.as_ptr().cast(), start);
+    // A node is four cache lines, and a leaf five.
+    for line in [0, 1, 2, 3, 3 + (child >> 31) as usize] {
+        prefetch(start.wrapping_add(line));
+    }
+}

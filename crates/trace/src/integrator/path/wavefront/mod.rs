@@ -1,0 +1,63 @@
+//! Wavefront path tracing: a few hundred paths go on together, one stage at a time.
+//!
+//! One path alone keeps a processor waiting: each step needs the one before, and each branch is a coin
+//! toss. Here each stage is a short loop over all the paths, and most of the loops are vectorised.
+
+mod batch_light;
+mod caustics;
+mod hits;
+mod next_event;
+mod scatter;
+mod state;
+
+use raster_scene::{Rgb, vectorized};
+
+use self::state::Stage;
+pub(super) use self::{
+    batch_light::BatchLight,
+    state::{Shared, Wavefront},
+};
+use crate::{SamplePoint, camera::Tile};
+
+/// Follows a path from each pixel of `tile` to its end, and adds what it finds to `pixels`.
+pub(super) fn trace(
+    wave: &mut Wavefront,
+    shared: &Shared,
+    tile: &Tile,
+    point: &SamplePoint,
+    pixels: &mut [Rgb],
+) {
+    let scene = shared.scene;
+    vectorized!(|_| wave.start(shared, tile, point, pixels.len()));
+    for depth in 0..=shared.max_depth {
+        let stage = Stage::new(shared, point, depth);
+
+        // 1. Find what each ray hits, and collect the emitted light that it runs into.
+        scene.objects.trace_all::<true>(&mut wave.rays, wave.count, depth == 0);
+        if depth > 0 {
+            vectorized!(|_| hits::cross_discs(wave, scene, pixels));
+        }
+        vectorized!(|_| hits::escape(wave, scene, shared.backdrop.filter(|_| depth == 0), pixels));
+        caustics::gather(wave, shared, depth, pixels);
+        vectorized!(|_| hits::interact(wave, &stage, pixels));
+        if depth == shared.max_depth {
+            break;
+        }
+
+        // 2. Next-event estimation: sample a light for each path.
+        vectorized!(|_| next_event::sample_lights(wave, &stage, shared.lights.as_deref()));
+        caustics::leave_to_photons(wave, shared);
+
+        // 3. Weigh that light by the BRDF, draw the next direction from the BRDF, and play Russian roulette.
+        scatter::scatter(wave, &stage);
+        caustics::note_diffusion(wave, shared);
+
+        // 4. Add the light whose shadow ray is clear.
+        next_event::add_visible_light(wave, scene, pixels);
+
+        vectorized!(|simd| wave.keep_survivors(simd, shared));
+        if wave.count == 0 {
+            break;
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Next-event estimation for a whole wavefront. `integrator/next_event.rs` has the mathematics.
+
+use raster_scene::{Rgb, inline, math::*, vectorized};
+
+use super::{
+    batch_light::{BatchLight, LightShape, even_sample},
+    state::{Stage, Wavefront},
+};
+use crate::{
+    LightSample, Scene, Shape,
+    batch::{BATCH, Column, Triples, padded, select},
+    integrator::next_event::shadow_ray,
+    light::{Panorama, SceneLight},
+    shape::{solid_angle_pdf, uniform_barycentric},
+};
+
+/// Samples a point of a light for each path that is at a rough surface.
+#[inline(always)]
+pub(super) fn sample_lights(wave: &mut Wavefront, stage: &Stage, lights: Option<&[BatchLight]>) {
+    let Some(lights) = lights else {
+        for i in
+            select(wave.count, &mut [0; BATCH], |i| wave.shadows.far[i] > 0.0).iter().map(|&i| usize::from(i))
+        {
+            wave.set_light(
+                i,
+                stage.scene.sample_light(wave.origin.get(i), stage.for_light.flipped(wave.key[i])),
+            );
+        }
+        return;
+    };
+    for &light in lights {
+        sample_one(wave, *stage, light);
+    }
+}
+
+/// Samples `light` for the paths that choose it. Each kind of light has a loop of its own, so that it is vectorised.
+#[inline(always)]
+fn sample_one(wave: &mut Wavefront, stage: Stage, light: BatchLight) {
+    let (lights, probability) = (&stage.scene.lights, light.probability);
+    match (light.even, &lights.all[light.index], lights.environment.panorama_map()) {
+        (Some((LightShape::Triangle(triangle, plane, area), sides)), ..) => {
+            sample_all(
+                wave,
+                stage,
+                light,
+                inline!(|viewer, u| {
+                    let [a, b, c] = &triangle.0;
+                    let point = plane.surface([a, b, c], uniform_barycentric(u));
+                    even_sample(&point, sides, viewer, solid_angle_pdf(area / probability, viewer, &point))
+                }),
+            );
+        }
+        (Some((LightShape::Sphere(sphere), sides)), ..) => {
+            sample_all(
+                wave,
+                stage,
+                light,
+                inline!(|viewer, u| {
+                    let point = sphere.bare(sphere.normal_seen_from(viewer, u));
+                    even_sample(&point, sides, viewer, probability * sphere.pdf_from(viewer, &point))
+                }),
+            );
+        }
+        (Some((LightShape::Cap(cap), sides)), ..) => {
+            sample_all(
+                wave,
+                stage,
+                light,
+                inline!(|viewer, u| {
+                    let point = cap.ball.bare(cap.normal(u));
+                    even_sample(
+                        &point,
+                        sides,
+                        viewer,
+                        solid_angle_pdf(cap.area() / probability, viewer, &point),
+                    )
+                }),
+            );
+        }
+        (_, &SceneLight::Disc(disc), _) => {
+            sample_all(wave, stage, light, inline!(|viewer, u| disc.sample(viewer, u, probability)));
+        }
+        (_, SceneLight::Delta(delta), _) => {
+            let delta = delta.lamp();
+            sample_all(
+                wave,
+                stage,
+                light,
+                inline!(|viewer, _| LightSample::of_delta(delta.illuminate(viewer), probability)),
+            );
+        }
+        (_, SceneLight::Environment, Some(panorama)) => sample_panorama(wave, stage, light, panorama),
+        _ => sample_singly(wave, stage, light),
+    }
+}
+
+/// Works out `sample` for all the paths, and keeps it for those that choose `light`.
+#[inline(always)]
+fn sample_all(
+    wave: &mut Wavefront,
+    stage: Stage,
+    light: BatchLight,
+    sample: impl Fn(Vec3, Vec2) -> LightSample,
+) {
+    for i in 0..padded(wave.count) {
+        let (is_chosen, u) = light.choose(stage.for_light.flipped(wave.key[i]));
+        let sample = sample(wave.origin.get(i), u);
+        if is_chosen {
+            wave.set_light(i, sample);
+        }
+    }
+}
+
+/// The paths at rough surfaces that choose `light`.
+#[inline(always)]
+fn choosing<'a>(wave: &Wavefront, stage: Stage, light: BatchLight, list: &'a mut Column<u16>) -> &'a [u16] {
+    select(wave.count, list, |i| {
+        (wave.shadows.far[i] > 0.0) & light.choose(stage.for_light.flipped(wave.key[i])).0
+    })
+}
+
+#[inline(never)]
+fn sample_singly(wave: &mut Wavefront, stage: Stage, light: BatchLight) {
+    let Scene { objects, lights } = stage.scene;
+    for i in choosing(wave, stage, light, &mut [0; BATCH]).iter().map(|&i| usize::from(i)) {
+        let (_, u) = light.choose(stage.for_light.flipped(wave.key[i]));
+        wave.set_light(i, lights.sample(objects, light.index, light.probability, wave.origin.get(i), u));
+    }
+}
+
+/// The searches are scalar, and the arithmetic between them has a vectorised loop of its own.
+#[inline(always)]
+fn sample_panorama(wave: &mut Wavefront, stage: Stage, light: BatchLight, panorama: &Panorama) {
+    let mut list = [0; BATCH];
+    let paths = choosing(wave, stage, light, &mut list);
+    // `sky` holds each sample's uv, then its direction.
+    let (mut sky, mut radiance, mut pdfs) = (<Triples>::ZERO, Triples::<Rgb>::ZERO, [0.0; BATCH]);
+    for (slot, &i) in paths.iter().enumerate() {
+        let (uv, probability) =
+            panorama.pick(light.choose(stage.for_light.flipped(wave.key[usize::from(i)])).1);
+        sky.set(slot, uv.push(probability * light.probability));
+    }
+    for (slot, pdf) in pdfs[..padded(paths.len())].iter_mut().enumerate() {
+        let picked = sky.get(slot);
+        let (direction, color);
+        (direction, color, *pdf) = panorama.evaluate(vec2(picked.x, picked.y), picked.z);
+        sky.set(slot, direction);
+        radiance.set(slot, color);
+    }
+    for (slot, &i) in paths.iter().enumerate() {
+        wave.set_light(
+            i.into(),
+            LightSample::new(sky.get(slot), f32::INFINITY, radiance.get(slot), pdfs[slot]),
+        );
+    }
+}
+
+/// Traces the shadow rays, and adds the direct light of those that are clear.
+pub(super) fn add_visible_light(wave: &mut Wavefront, scene: &Scene, pixels: &mut [Rgb]) {
+    if scene.lights.all.is_empty() {
+        return;
+    }
+    for &i in wave.second_bounces.iter().filter(|&&i| wave.light_pdf[i].is_infinite()) {
+        wave.direct.set(i, Rgb::BLACK);
+    }
+    vectorized!(|_| set_shadow_rays(wave));
+    scene.objects.trace_all::<false>(&mut wave.shadows, wave.count, false);
+    for &i in select(wave.count, &mut [0; BATCH], |i| wave.shadows.is_open::<false>(i)) {
+        pixels[wave.pixel[usize::from(i)] as usize] += wave.direct.get(i.into());
+    }
+}
+
+/// One that would bring no light is not worth tracing, and is turned off.
+#[inline(always)]
+fn set_shadow_rays(wave: &mut Wavefront) {
+    for i in 0..padded(wave.count) {
+        let ray = shadow_ray(wave.origin.get(i), wave.normal.get(i), wave.bulge[i], &wave.light(i));
+        let is_bright = (i < wave.count) & (wave.direct.get(i).max_channel() > 0.0);
+        wave.shadows.set(i, ray.origin, ray.direction, if is_bright { ray.far } else { 0.0 });
+    }
+}

@@ -1,0 +1,113 @@
+//! Evaluating and sampling the BRDFs. A loop is vectorised only if all its paths have the same kind of
+//! BRDF, so each kind gets a loop of its own.
+
+use raster_scene::{Rgb, brdf::*, math::*, vectorized};
+
+use super::state::{Stage, Wavefront};
+use crate::{
+    Bsdf,
+    batch::{BATCH, SIMD_WIDTH, Triples, padded},
+    integrator::{
+        next_event,
+        path::bounce::{Bounce, Step},
+    },
+    interaction::terminator_offset,
+    sampling::russian_roulette,
+};
+
+/// The closure that takes one kind of BRDF out of a [`Bsdf`].
+macro_rules! kind {
+    ($kind:ident) => {
+        |bsdf| if let Bsdf::$kind(brdf) = *bsdf { Some(brdf) } else { None }
+    };
+}
+
+/// Weighs each path's light sample by its BRDF, and gives it its next ray.
+pub(super) fn scatter(wave: &mut Wavefront, stage: &Stage) {
+    let mut outcomes = std::mem::take(&mut wave.outcomes);
+    bounce_glossy(wave, stage, &mut outcomes, kind!(Phong));
+    bounce_glossy(wave, stage, &mut outcomes, kind!(BlinnPhong));
+    bounce_glossy(wave, stage, &mut outcomes, kind!(Ggx));
+    bounce_glossy(wave, stage, &mut outcomes, kind!(Beckmann));
+    bounce_glossy(wave, stage, &mut outcomes, kind!(Ward));
+    bounce_glossy(wave, stage, &mut outcomes, kind!(Pbr));
+    bounce_glossy(wave, stage, &mut outcomes, kind!(BeckmannPbr));
+    vectorized!(|_| bounce_lambertian(wave, stage));
+    outcomes.iter().for_each(|(i, direct, step)| store(wave, *i, *direct, step, stage));
+    wave.outcomes = outcomes;
+}
+
+/// Bounces the paths whose BRDF is of one `kind`, a SIMD vector at a time.
+fn bounce_glossy<B: Brdf>(
+    wave: &Wavefront,
+    stage: &Stage,
+    outcomes: &mut Vec<(usize, Rgb, Step)>,
+    kind: impl Fn(&Bsdf) -> Option<B>,
+) {
+    let mut rest = wave.glossy.iter().filter_map(|(i, bsdf)| Some((*i, kind(bsdf)?))).peekable();
+    while let Some(&(_, first)) = rest.peek() {
+        let (mut paths, mut brdfs, mut count) = ([0; SIMD_WIDTH], [first; SIMD_WIDTH], 0);
+        for (i, brdf) in rest.by_ref().take(SIMD_WIDTH) {
+            (paths[count], brdfs[count], count) = (i as u32, brdf, count + 1);
+        }
+        let (direct, direction, weight, pdf) = vectorized!(|_| bounce_vector(wave, *stage, &paths, &brdfs));
+        let step = |lane| Step { direction: direction.get(lane), weight: weight.get(lane), pdf: pdf[lane] };
+        outcomes.extend((0..count).map(|lane| (paths[lane] as usize, direct.get(lane), step(lane))));
+    }
+}
+
+type Vectors<T> = Triples<T, SIMD_WIDTH>;
+
+/// The direct light and the [`Step`] of each of these `paths`, with one array for each number.
+#[inline(always)]
+fn bounce_vector<B: Brdf>(
+    wave: &Wavefront,
+    stage: Stage,
+    paths: &[u32; SIMD_WIDTH],
+    brdfs: &[B; SIMD_WIDTH],
+) -> (Vectors<Rgb>, Vectors<Vec3>, Vectors<Rgb>, [f32; SIMD_WIDTH]) {
+    let (mut direct, mut direction, mut weight, mut pdf) =
+        (Vectors::ZERO, Vectors::ZERO, Vectors::ZERO, [0.0; SIMD_WIDTH]);
+    for lane in 0..SIMD_WIDTH {
+        let i = paths[lane].min(BATCH as u32 - 1) as usize;
+        let (normal, tangent) = (wave.shading_normal.get(i), wave.tangent.get(i));
+        let basis = Basis { tangent, bitangent: normal.cross(&tangent), normal };
+        let (light, step) =
+            bounce(wave, i, brdfs[lane], basis, basis.to_local(-wave.rays.direction.get(i)), &stage);
+        direct.set(lane, light);
+        direction.set(lane, step.direction);
+        weight.set(lane, step.weight);
+        pdf[lane] = step.pdf;
+    }
+    (direct, direction, weight, pdf)
+}
+
+/// Bounces every path as if off a Lambertian surface. Most surfaces are, so nothing need be picked out.
+#[inline(always)]
+fn bounce_lambertian(wave: &mut Wavefront, stage: &Stage) {
+    for i in 0..padded(wave.count) {
+        let (brdf, basis) = (Lambert::new(wave.albedo.get(i)), Basis::new(wave.shading_normal.get(i)));
+        let (direct, step) = bounce(wave, i, brdf, basis, Vec3::z(), stage);
+        store(wave, i, direct, &step, stage);
+    }
+}
+
+/// The direct light that path `i` brings to its pixel, and its next step with the throughput so far.
+#[inline(always)]
+fn bounce(wave: &Wavefront, i: usize, brdf: impl Brdf, basis: Basis, wo: Vec3, stage: &Stage) -> (Rgb, Step) {
+    let (throughput, light) = (wave.throughput.get(i), wave.light(i));
+    let direct = next_event::unshadowed(&brdf, wo, basis.to_local(light.to_light), &light);
+    let at = Bounce { brdf, origin: wave.origin.get(i), normal: wave.normal.get(i), basis, wo };
+    let step = at.step(&stage.guide, stage.for_step.flipped(wave.key[i]));
+    (throughput * direct * wave.eta_scale[i], Step { weight: throughput * step.weight, ..step })
+}
+
+#[inline(always)]
+fn store(wave: &mut Wavefront, i: usize, direct: Rgb, step: &Step, stage: &Stage) {
+    let origin = wave.origin.get(i) + terminator_offset(wave.normal.get(i), wave.bulge[i], step.direction);
+    wave.direct.set(i, direct);
+    wave.rays.set(i, origin, step.direction, f32::INFINITY);
+    wave.throughput
+        .set(i, russian_roulette(step.weight, stage.depth, stage.for_roulette.flipped(wave.key[i]).x));
+    wave.pdf[i] = step.pdf;
+}

@@ -1,0 +1,67 @@
+//! The objects that cast caustics, at which photons and paths are aimed.
+
+use arrayvec::ArrayVec;
+use raster_scene::{brdf::Brdf, math::*};
+
+use super::probes::Probes;
+use crate::{Interaction, Scene, Sphere};
+
+/// With more targets than this, photons are aimed at them all as one.
+const MOST: usize = 12;
+
+pub type PerTarget<T> = ArrayVec<T, MOST>;
+
+/// Where a BRDF is above this, it is the peak of a highlight. A white diffuse surface has 1/π.
+const PEAK: f32 = 1.0;
+
+/// The mirrors, glass and polished objects, but for those so large that photons would be spread too thinly.
+pub struct Targets {
+    /// For each object.
+    is_target: Vec<bool>,
+    pub has_polished: bool,
+    /// The AABB of them all.
+    pub bounds: Bounds,
+    /// Their bounding spheres.
+    pub(super) spheres: PerTarget<Sphere>,
+}
+
+impl Targets {
+    pub(super) fn new(scene: &Scene, probes: &Probes) -> Self {
+        let materials = &scene.objects.materials;
+        let (mut is_target, mut has_polished, mut each) = (vec![false; materials.len()], false, Vec::new());
+        for &(object, bounds) in &scene.objects.caustic_casters {
+            // Paths can find the light that a polished surface reflects, so photons give up on it sooner.
+            let is_polished = !materials[object].is_specular();
+            if bounds.size().norm() < probes.distance * if is_polished { 3.0 } else { 100.0 } {
+                (is_target[object], has_polished) = (true, has_polished || is_polished);
+                each.push(bounds);
+            }
+        }
+        let bounds = each.iter().copied().fold(Bounds::EMPTY, Bounds::union);
+        let spheres = if each.len() > MOST { std::slice::from_ref(&bounds) } else { &each }
+            .iter()
+            .map(bounding_sphere)
+            .collect();
+        Self { is_target, has_polished, bounds, spheres }
+    }
+
+    #[inline]
+    pub fn contains(&self, object: usize) -> bool {
+        self.is_target[object]
+    }
+
+    /// Whether light that turns at `at`, between its viewer and `direction`, can still form a caustic: the surface is
+    /// specular, or that is the peak of a target's highlight. Photons and the eye's paths divide their work by this.
+    #[inline]
+    pub fn keeps_focus(&self, at: &Interaction, direction: Vec3) -> bool {
+        let is_peak = || {
+            let basis = at.basis();
+            at.bsdf.evaluate(basis.to_local(at.to_viewer), basis.to_local(direction)).max_channel() > PEAK
+        };
+        at.bsdf.is_specular() || self.contains(at.object) && at.is_on_near_side(direction) && is_peak()
+    }
+}
+
+pub(super) fn bounding_sphere(bounds: &Bounds) -> Sphere {
+    Sphere::new(bounds.center(), 0.5 * bounds.size().norm())
+}
