@@ -27,3 +27,11 @@ fn ibl_does_not_write_over_its_environment() {
     let flags = ["--environment", "sky.hdr", "--output", "./sky.hdr"];
     assert!(failure(example("ibl").args(SMALL).args(flags).current_dir(&folder)).contains("inputs"));
 }
+
+#[test]
+fn lights_shares_one_ring_of_light_among_any_number_of_lights() {
+    let draw = |count: &str| picture(example("lights").args(["--size", "120x120", "--lights", count]));
+    assert_snapshot!("lights", draw("8"));
+    // The ring's total intensity is fixed, so the sum over its lights converges.
+    assert!(draw("100").psnr(&draw("300")).unwrap() > 55.0 && draw("1").psnr(&draw("300")).unwrap() < 35.0);
+}

@@ -26,6 +26,8 @@ mod manual {
     mod readme {}
     #[doc = include_str!("../../../docs/library.md")]
     mod library {}
+    #[doc = include_str!("../../../docs/shaders.md")]
+    mod shaders {}
     #[doc = include_str!("../../../docs/effects.md")]
     mod effects {}
     #[doc = include_str!("../../../docs/formats.md")]

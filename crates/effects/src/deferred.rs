@@ -6,86 +6,98 @@
 use raster::{Material, MaterialPoint, Wide, brdf::Basis, prelude::*};
 
 use crate::{
-    fat_pixel::{FatPixel, narrow, widen},
     lighting::Lighting,
     surface::{SurfacePoint, Surfaces},
 };
 
 channels! {
     /// [`Surfaces`], made small enough for a tile to stay in the cache. A float holds 24 bits exactly, which
-    /// is room for a colour or a direction. In the background everything but `emission` is zero.
-    struct GBuffer {
-        emission: Rgb,
+    /// is room for a colour or a direction. In the background everything but `color` is zero.
+    #[derive(Default)]
+    pub(crate) struct GBuffer {
+        /// The emission, and once the sample is lit its radiance. Being first, it is what the frame resolves.
+        pub color: Rgb,
         position: Vec3,
         normal: Vec3,
         roughness: f32,
         face: f32,
         tangent: f32,
-        color: f32,
+        albedo: f32,
         specular: f32,
         metallic_and_occlusion: f32,
     }
 }
 
 /// The geometry pass's fragment shader.
-pub(crate) fn store(s: &Surfaces) -> Wide<FatPixel> {
+pub(crate) fn store(s: &Surfaces) -> Wide<GBuffer> {
     lanes!(|i| {
         let SurfacePoint { position, face, normal, .. } = s.points.get(i);
         let material = s.material.get(i);
-        widen(GBuffer {
-            emission: material.emission,
+        GBuffer {
+            color: material.emission,
             position,
             normal,
             roughness: material.roughness,
             face: pack_direction(face),
             tangent: pack_direction(Basis::with_tangent(normal, s.tangent.get(i)).tangent),
-            color: pack_color(material.color),
+            albedo: pack_color(material.color),
             specular: pack_color(material.specular),
             metallic_and_occlusion: pack_pair(material.metallic, material.occlusion),
-        })
+        }
     })
+}
+
+impl GBuffer {
+    /// A sample that holds only its colour.
+    #[inline(always)]
+    pub fn of(color: Rgb) -> Self {
+        Self { color, ..Self::default() }
+    }
 }
 
 /// The lighting pass, for one tile whose pixels are at `positions`.
-pub(crate) fn light(lighting: &Lighting, tile: &Wide<FatPixel>, positions: &Wide<Vec2>) -> Wide<Rgb> {
-    let emission = lanes!(|i| entry(tile, i).emission);
-    let drawn = lanes!(|i| entry(tile, i).normal.dot(&entry(tile, i).normal));
-    if drawn.largest() == 0.0 {
-        return emission;
+pub(crate) fn light(lighting: &Lighting, tile: &Wide<GBuffer>, positions: &Wide<Vec2>) -> Wide<Rgb> {
+    let is_drawn = tile.normal.norm_squared().gt(0.0);
+    if !is_drawn.any() {
+        return tile.color;
     }
-    let lit = lighting.shade(&Surfaces {
-        points: lanes!(|i| {
-            let GBuffer { position, normal, face, .. } = entry(tile, i);
-            SurfacePoint { position, face: unpack_direction(face), normal, pixel: positions.get(i) }
-        }),
-        tangent: lanes!(|i| unpack_direction(entry(tile, i).tangent)),
-        material: lanes!(|i| {
-            let GBuffer { emission, roughness, color, specular, metallic_and_occlusion, .. } = entry(tile, i);
-            let (color, specular) = (unpack_color(color), unpack_color(specular));
-            let ((metallic, occlusion), shininess) =
-                (unpack_pair(metallic_and_occlusion), Material::shininess_of(roughness));
-            MaterialPoint {
-                color,
-                opacity: 1.0,
-                specular,
-                shininess,
-                roughness,
-                metallic,
-                emission,
-                occlusion,
-                normal: Vec3::z(),
-            }
-        }),
+    let points = lanes!(|i| {
+        let GBuffer { position, normal, face, .. } = tile.get(i);
+        SurfacePoint { position, face: unpack_direction(face), normal, pixel: positions.get(i) }
     });
-    lanes!(|i| {
-        let (lit, background) = (lit.get(i), emission.get(i));
-        if drawn.get(i) > 0.0 { lit } else { background }
-    })
+    let surfaces =
+        Surfaces { points, tangent: tile.tangent.map(unpack_direction), material: tile.map(material) };
+    is_drawn.select(lighting.shade(&surfaces), tile.color)
 }
 
 #[inline(always)]
-fn entry(tile: &Wide<FatPixel>, i: usize) -> GBuffer {
-    narrow(tile.get(i))
+fn material(
+    GBuffer { color: emission, roughness, albedo, specular, metallic_and_occlusion, .. }: GBuffer,
+) -> MaterialPoint {
+    let (color, specular, normal) = (unpack_color(albedo), unpack_color(specular), Vec3::z());
+    let ((metallic, occlusion), shininess) =
+        (unpack_pair(metallic_and_occlusion), Material::shininess_of(roughness));
+    MaterialPoint {
+        color,
+        opacity: 1.0,
+        specular,
+        shininess,
+        roughness,
+        metallic,
+        emission,
+        occlusion,
+        normal,
+    }
+}
+
+/// Keeps only the colours of what the pixel inspector found in a G-buffer, whose other fields are packed.
+pub(crate) fn explain(found: &mut raster::Inspection) {
+    for result in
+        found.fragments.iter_mut().map(|fragment| &mut fragment.result.0).filter(|fields| fields.len() > 1)
+    {
+        *result = vec![("not yet lit, with emission", result[0].1.clone())];
+    }
+    found.samples.iter_mut().for_each(|sample| sample.0.truncate(1));
 }
 
 /// Square roots spend the 8 bits of each channel where the eye needs them, much as sRGB does.

@@ -21,8 +21,8 @@
 //! ```
 //!
 //! `renderer.rs` shows a whole frame as calls to named steps, and each technique is a file of its own.
-//! Shaders here work on 64 points at a time, in stages. Choices such as "is there a normal map?" are made
-//! between the stages, so that the loop inside each one is vectorised.
+//! The shaders are wide: they work on 64 points at a time. Long formulas, such as the BRDFs that the tracers share,
+//! are scalar functions, which `lanes!` applies to every lane in one vectorised loop.
 
 /// One vectorised stage: `lanes!(|i| value)` computes the value for each lane `i`.
 macro_rules! lanes {
@@ -32,7 +32,6 @@ macro_rules! lanes {
 }
 
 mod deferred;
-mod fat_pixel;
 mod gouraud;
 mod ibl;
 mod lighting;

@@ -3,8 +3,8 @@
 use raster::{Canvas, Channels, Error, Probe, Result, Stats, Wide, prelude::*};
 
 use crate::{
-    Scene, Settings, Shading, Shadows, ToneMap, deferred,
-    fat_pixel::{FatPixel, explain, narrow, widen},
+    Scene, Settings, Shading, Shadows, ToneMap,
+    deferred::{self, GBuffer},
     gouraud, ibl,
     lighting::{LightCulling, Lighting, SceneLight, VirtualLights},
     material::{self, Item, Shade},
@@ -20,7 +20,7 @@ pub struct Renderer {
     pub probe: Probe,
     plain: Frame<Rgb>,
     /// For frames with a G-buffer.
-    fat: Frame<FatPixel>,
+    g_buffer: Frame<GBuffer>,
     shadows: ShadowMaps,
     /// 0, 1, 2, … as far as any part has vertices.
     numbers: Vec<u32>,
@@ -37,7 +37,7 @@ impl Renderer {
         Ok(Self {
             probe: Probe::default(),
             plain: Frame::for_render(width, height, Rgb::BLACK, antialias)?,
-            fat: Frame::for_render(width, height, widen(()), antialias)?,
+            g_buffer: Frame::for_render(width, height, GBuffer::default(), antialias)?,
             shadows: ShadowMaps { frame: Frame::filled(1, 1, ())?, maps: Vec::new() },
             numbers: Vec::new(),
         })
@@ -94,8 +94,8 @@ impl Renderer {
         if settings.shading == Shading::Wireframe {
             camera_pass.wireframe(&mut self.plain, &mut self.probe, canvas)
         } else if settings.deferred {
-            let stats = camera_pass.deferred(&mut self.fat, &mut self.probe, canvas);
-            self.probe.found.iter_mut().for_each(explain);
+            let stats = camera_pass.deferred(&mut self.g_buffer, &mut self.probe, canvas);
+            self.probe.found.iter_mut().for_each(deferred::explain);
             stats
         } else {
             camera_pass.forward(&mut self.plain, &mut self.probe, canvas)
@@ -186,20 +186,20 @@ impl CameraPass<'_> {
 
     /// Opaque things fill a G-buffer, which is then lit, and transparent things go over that.
     /// All of it happens to one tile before the next is begun.
-    fn deferred(&self, frame: &mut Frame<FatPixel>, probe: &mut Probe, canvas: Canvas) -> Result<Stats> {
+    fn deferred(&self, frame: &mut Frame<GBuffer>, probe: &mut Probe, canvas: Canvas) -> Result<Stats> {
         let (lighting, (early, late)) = (&self.lighting, self.tone_mappers());
-        let widened = |colors: &Wide<Rgb>| lanes!(|i| widen(colors.get(i)));
+        let stored = |colors: &Wide<Rgb>| colors.map(GBuffer::of);
         let transparent = |surfaces: &Surfaces| transparency::shade(lighting, surfaces);
-        frame.clear_to(widen(self.background()), 1.0);
+        frame.clear_to(GBuffer::of(self.background()), 1.0);
         probe.render(frame, canvas, |pass| {
-            self.draw_opaque(pass, &deferred::store, widened);
+            self.draw_opaque(pass, &deferred::store, stored);
             pass.update(move |tile, positions| {
-                widened(&early.apply(&deferred::light(lighting, tile, positions)))
+                stored(&early.apply(&deferred::light(lighting, tile, positions)))
             });
             if let Some(late) = late {
-                let over = inline!(|new, behind| widen(blend::alpha(new, narrow(behind))));
+                let over = inline!(|new, behind: GBuffer| GBuffer::of(blend::alpha(new, behind.color)));
                 transparency::draw(pass, self.items, &lighting.view, &transparent, over);
-                pass.update(move |tile, _| widened(&late.apply(&lanes!(|i| narrow(tile.get(i))))));
+                pass.update(move |tile, _| stored(&late.apply(&tile.color)));
             }
         })
     }

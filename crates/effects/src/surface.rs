@@ -26,8 +26,8 @@ pub(crate) struct Surfaces {
 impl Surfaces {
     /// Multiplies the colour and opacity.
     pub fn tint(&mut self, by: &Wide<Rgba>) {
-        self.material.color = lanes!(|i| self.material.color.get(i) * by.rgb.get(i));
-        self.material.opacity = lanes!(|i| self.material.opacity.get(i) * by.alpha.get(i));
+        self.material.color *= by.rgb;
+        self.material.opacity *= by.alpha;
     }
 }
 

@@ -39,7 +39,7 @@ impl ToneMapper {
 
     pub fn apply(self, light: &Wide<Rgb>) -> Wide<Rgb> {
         match self.curve {
-            ToneMap::Clip => lanes!(|i| light.get(i) * self.gain),
+            ToneMap::Clip => *light * self.gain,
             ToneMap::Neutral => lanes!(|i| neutral(light.get(i) * self.gain)),
             ToneMap::Aces => lanes!(|i| aces(light.get(i) * self.gain)),
         }

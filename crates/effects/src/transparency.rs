@@ -38,5 +38,5 @@ pub(crate) fn draw<'a, P: Channels>(
 /// The fragment shader of transparent parts.
 pub(crate) fn shade(lighting: &Lighting, surfaces: &Surfaces) -> Wide<Rgba> {
     let colors = lighting.shade(surfaces);
-    lanes!(|i| colors.get(i).with_alpha(fast::saturate(surfaces.material.opacity.get(i))))
+    colors.with_alpha(surfaces.material.opacity.clamp(0.0, 1.0))
 }

@@ -43,9 +43,8 @@ impl<'a, V: Channels> Fragment<'a, V> {
     /// The fragment in `lane`, with the varyings that start at channel `first`.
     #[inline(always)]
     pub(crate) fn new(batch: &'a Interpolants, first: usize, lane: usize) -> Self {
-        let (corners, barycentric) = (batch.corners(first, V::COUNT), batch.barycentric(lane));
-        let varyings = assemble(inline!(|i| varying(&corners[i], lane, barycentric)));
-        Self { varyings, batch, corners, lane }
+        let corners = batch.corners(first, V::COUNT);
+        Self { varyings: interpolate(corners, lane, batch.barycentric(lane)), batch, corners, lane }
     }
 
     /// The same fragment, with varyings that are interpolated already.
@@ -85,7 +84,7 @@ impl<'a, V: Channels> Fragment<'a, V> {
     pub fn corner(&self, corner: usize) -> V {
         assemble(inline!(|i| {
             let (first, step) = (self.corners[i][0].0[self.lane], self.corners[i][corner].0[self.lane]);
-            if corner == 0 { first } else { first + step }
+            if corner == 0 || V::is_flat(i) { first } else { first + step }
         }))
     }
 
@@ -127,13 +126,26 @@ impl<'a, V: Channels> Fragment<'a, V> {
 
     #[inline(always)]
     fn at(&self, barycentric: Vec3) -> V {
-        assemble(inline!(|i| varying(&self.corners[i], self.lane, barycentric)))
+        interpolate(self.corners, self.lane, barycentric)
     }
 
     #[inline(always)]
     fn change(&self, barycentric: Vec3) -> V {
-        assemble(inline!(|i| offset(&self.corners[i], self.lane, barycentric)))
+        assemble(inline!(|i| if V::is_flat(i) {
+            0.0
+        } else {
+            offset(&self.corners[i], self.lane, barycentric)
+        }))
     }
+}
+
+#[inline(always)]
+fn interpolate<V: Channels>(corners: &[[Row; 3]], lane: usize, barycentric: Vec3) -> V {
+    assemble(inline!(|i| if V::is_flat(i) {
+        corners[i][0].0[lane]
+    } else {
+        varying(&corners[i], lane, barycentric)
+    }))
 }
 
 /// Lets a fragment shader be stored or returned. Rust infers a closure's argument only where it is passed to a

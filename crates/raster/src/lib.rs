@@ -53,7 +53,7 @@ pub use self::{
     pass::Pass,
     pipeline::stats::Stats,
     state::{Cull, DepthTest, DrawState, Rect},
-    wide::{Channels, LANES, Output, Wide},
+    wide::{Channels, LANES, Masked, Operand, Output, Real, Wide},
 };
 
 /// The names that most programs need.
@@ -62,6 +62,7 @@ pub mod prelude {
     pub use raster_scene::prelude::*;
 
     pub use crate::{
-        Antialias, Cull, DepthTest, Fragment, Frame, Geometry, Pass, blend, channels, inline, shader, shaders,
+        Antialias, Batch, Cull, DepthTest, Fragment, Frame, Geometry, Pass, Wide, blend, channels, inline,
+        shader, shaders,
     };
 }

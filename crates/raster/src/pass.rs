@@ -85,7 +85,7 @@ impl<'a, P: Channels> Pass<'a, P> {
         )
     }
 
-    /// Like [`draw`](Self::draw), with a shader that takes a whole [`Batch`] of fragments.
+    /// Like [`draw`](Self::draw), with a **wide shader**, which takes a whole [`Batch`] of fragments.
     pub fn draw_batches<In: Sync + 'a, V: Channels, O: Output<Value = P>>(
         &mut self,
         geometry: impl Into<Geometry<'a, In>>,
@@ -104,7 +104,7 @@ impl<'a, P: Channels> Pass<'a, P> {
         self.push(geometry.into(), vertex, stage)
     }
 
-    /// Like [`draw_blended`](Self::draw_blended), with a shader that takes a whole [`Batch`] of fragments.
+    /// Like [`draw_blended`](Self::draw_blended), with a **wide shader**, which takes a whole [`Batch`] of fragments.
     pub fn draw_batches_blended<In: Sync + 'a, V: Channels, O: Output>(
         &mut self,
         geometry: impl Into<Geometry<'a, In>>,

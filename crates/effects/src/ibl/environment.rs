@@ -162,7 +162,7 @@ fn blur_widely(radiance: &CubeMap<Rgb9e5>, side: usize, alpha: f32) -> Vec<Rgb9e
                 light * (Ggx::ndf(alpha, half) * cosine)
             }));
         }
-        lanes!(|i| sum.get(i).rgb / sum.get(i).alpha)
+        sum.rgb / sum.alpha
     })
 }
 

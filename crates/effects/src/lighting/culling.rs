@@ -54,11 +54,8 @@ impl LightCulling {
 
 /// The AABB of the points, leaving out the background, which has no normal.
 pub(crate) fn bounds(points: &Wide<SurfacePoint>) -> Bounds {
-    let drawn = lanes!(|i| points.get(i).normal.dot(&points.get(i).normal));
-    let furthest = |axis: Vec3| {
-        lanes!(|i| points.get(i).position.dot(&axis) - if drawn.get(i) > 0.0 { 0.0 } else { f32::INFINITY })
-            .largest()
-    };
+    let is_drawn = points.normal.norm_squared().gt(0.0);
+    let furthest = |axis: Vec3| is_drawn.select(points.position.dot(&axis), f32::NEG_INFINITY).largest();
     let axes = [Vec3::x(), Vec3::y(), Vec3::z()];
     Bounds { min: -Vec3::from(axes.map(|axis| furthest(-axis))), max: axes.map(furthest).into() }
 }

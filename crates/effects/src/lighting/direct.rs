@@ -27,8 +27,7 @@ impl<'a> SceneLight<'a> {
             Illumination { irradiance: full.irradiance * (window * window), ..full }
         });
         if let Some(shadow) = self.shadow {
-            let visibility = shadow.visibility(&surfaces.points);
-            arriving.irradiance = lanes!(|i| arriving.irradiance.get(i) * visibility.get(i));
+            arriving.irradiance *= shadow.visibility(&surfaces.points);
         }
         arriving
     }

@@ -56,8 +56,7 @@ impl Lighting<'_> {
         };
         let mut sum = ibl::reflected(self.ambient, self.settings.shading, surfaces, &frames);
         if let Some(bounce) = &self.bounce {
-            let irradiance = bounce.irradiance(points);
-            sum.accumulate(inline!(|i| frames.diffuse.get(i) * irradiance.get(i) * FRAC_1_PI));
+            sum += frames.diffuse * bounce.irradiance(points) * FRAC_1_PI;
         }
         let add = |light: &SceneLight| {
             let light = &light.arriving(surfaces);

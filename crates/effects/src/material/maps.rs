@@ -9,16 +9,6 @@ use raster::{
     texture::{Footprint, Texel},
 };
 
-/// How a fragment's opacity is found.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Opacity {
-    /// As the mean over its pixel, which is right for blending.
-    Filtered,
-    /// At one point of its pixel, which is right for the alpha test. A distant fence's mean is below the cutoff
-    /// everywhere, so the fence would vanish, whereas points fall on it as often as it covers the view.
-    AtAPoint,
-}
-
 static WHITE: LazyLock<Wide<Rgba>> = LazyLock::new(|| Wide::splat(Rgb::WHITE.into()));
 
 /// The texels of a material's maps.
@@ -71,29 +61,4 @@ impl<'a> Texels<'a> {
         }
         points
     }
-}
-
-/// The opacity at one point of each footprint, unless the texture is magnified and so filtering does no harm.
-pub(super) fn opacity_at_points(
-    material: &Material,
-    footprints: &Wide<Footprint>,
-    pixels: &Wide<Vec2>,
-) -> Option<Wide<f32>> {
-    let spans = match (&material.alpha_map, &material.color_map) {
-        (Some(map), _) => footprints.map(inline!(|at| map.span(at))),
-        (_, Some(map)) if !map.texture.is_opaque() => footprints.map(inline!(|at| map.span(at))),
-        _ => return None,
-    };
-    if spans.largest() <= 1.0 {
-        return None;
-    }
-    let points = lanes!(|i| {
-        // Pixel centres could beat with a regular pattern and all miss it, so they are jittered by the R2 sequence.
-        let (at, pixel) = (footprints.get(i), pixels.get(i));
-        let right = fast::fract(pixel.dot(&vec2(0.754_877_7, 0.569_840_3))) - 0.5;
-        let down = fast::fract(pixel.dot(&vec2(0.569_840_3, -0.754_877_7))) - 0.5;
-        Footprint { uv: at.uv + (at.ddx * right + at.ddy * down) * fast::saturate(spans.get(i) - 1.0), ..at }
-    });
-    let is_opacity = |slot| matches!(slot, Slot::Color | Slot::Alpha);
-    Some(Texels::new(&points, Filter::Bilinear, is_opacity).points(material).opacity)
 }

@@ -1,16 +1,17 @@
 //! From a model's part to [`Surfaces`]: the vertex shader, and the first half of the fragment shader.
 
+mod alpha_test;
 mod item;
 mod maps;
 mod varyings;
 
-use raster::{AlphaMode, Batch, Channels, DrawState, Wide, prelude::*};
+use raster::{AlphaMode, Batch, Channels, DrawState, Masked, Wide, prelude::*};
 
+use self::{alpha_test::alpha_test, varyings::surfaces};
 pub(crate) use self::{
     item::{Item, Sides},
     varyings::{Detailed, Lit, Varyings},
 };
-use self::{maps::Opacity, varyings::surfaces};
 use crate::surface::{Surfaces, View};
 
 /// The second half of a fragment shader: what 64 surface points become.
@@ -52,8 +53,8 @@ pub(crate) fn draw<'a, 'p, P: Channels>(
     };
     with_varyings!(item, |V| {
         pass.draw_batches(geometry, vertex_stage::<V>(item, view), move |batch| {
-            let surfaces = surfaces(batch, item, view, Opacity::AtAPoint);
-            alpha_test(&shade(&surfaces), &surfaces.material.opacity, cutoff)
+            let surfaces = surfaces(batch, item, view);
+            masked(&shade(&surfaces), &alpha_test(batch, item, &surfaces.material.opacity, cutoff))
         })
     })
 }
@@ -73,9 +74,9 @@ pub(crate) fn fragment_stage<'a, V: Varyings, T: Channels>(
     view: &'a View,
     shade: Shade<'a, T>,
 ) -> impl Fn(&Batch<V>) -> Wide<T> + Sync + 'a {
-    move |batch| shade(&surfaces(batch, item, view, Opacity::Filtered))
+    move |batch| shade(&surfaces(batch, item, view))
 }
 
-fn alpha_test<P: Channels>(pixels: &Wide<P>, opacity: &Wide<f32>, cutoff: f32) -> Wide<Option<P>> {
-    lanes!(|i| (opacity.get(i) >= cutoff).then_some(pixels.get(i)))
+fn masked<P: Channels>(pixels: &Wide<P>, samples: &Wide<u32>) -> Wide<Masked<P>> {
+    lanes!(|i| Masked { value: pixels.get(i), samples: samples.get(i) })
 }

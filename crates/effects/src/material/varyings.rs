@@ -4,7 +4,7 @@ use raster::{Batch, Channels, Wide, brdf::Basis, prelude::*};
 
 use super::{
     item::{Item, Sides},
-    maps::{Opacity, Texels, opacity_at_points},
+    maps::Texels,
 };
 use crate::surface::{SurfacePoint, Surfaces, View, side};
 
@@ -14,6 +14,12 @@ pub(crate) trait Varyings: Channels {
     fn new(item: &Item, index: usize, vertex: Vertex) -> Self;
 
     fn vertex(&self) -> Vertex;
+
+    /// The vertex colour's.
+    #[inline(always)]
+    fn alpha(&self) -> f32 {
+        1.0
+    }
 
     /// Applies whatever there is besides the vertex.
     fn finish(_: &Batch<Self>, _: &Item, _: &mut Surfaces) {}
@@ -46,6 +52,11 @@ impl Varyings for Detailed {
     #[inline(always)]
     fn vertex(&self) -> Vertex {
         self.vertex
+    }
+
+    #[inline(always)]
+    fn alpha(&self) -> f32 {
+        self.color.alpha
     }
 
     fn finish(batch: &Batch<Self>, item: &Item, surfaces: &mut Surfaces) {
@@ -87,6 +98,11 @@ impl Varyings for Lit {
         self.vertex
     }
 
+    #[inline(always)]
+    fn alpha(&self) -> f32 {
+        self.alpha
+    }
+
     /// The interpolated colour, times the colour map, is passed on as if the surface gave it off.
     fn finish(batch: &Batch<Self>, _: &Item, Surfaces { points, material, .. }: &mut Surfaces) {
         material.emission = batch.map(inline!(|f| {
@@ -100,12 +116,7 @@ impl Varyings for Lit {
 
 /// Finds what each fragment shows.
 #[inline]
-pub(super) fn surfaces<V: Varyings>(
-    batch: &Batch<V>,
-    item: &Item,
-    view: &View,
-    opacity: Opacity,
-) -> Surfaces {
+pub(super) fn surfaces<V: Varyings>(batch: &Batch<V>, item: &Item, view: &View) -> Surfaces {
     let mut surfaces = Surfaces {
         points: points(batch, item, view),
         tangent: Wide::splat(item.up),
@@ -114,12 +125,6 @@ pub(super) fn surfaces<V: Varyings>(
             Some(filter) => Texels::new(&footprints(batch), filter, |_| true).points(&item.material),
         },
     };
-    if opacity == Opacity::AtAPoint
-        && matches!(item.filter, Some(Filter::Trilinear | Filter::Anisotropic))
-        && let Some(opacity) = opacity_at_points(&item.material, &footprints(batch), &surfaces.points.pixel)
-    {
-        surfaces.material.opacity = opacity;
-    }
     V::finish(batch, item, &mut surfaces);
     surfaces
 }
@@ -139,6 +144,6 @@ fn points<V: Varyings>(batch: &Batch<V>, item: &Item, view: &View) -> Wide<Surfa
     }))
 }
 
-fn footprints<V: Varyings>(batch: &Batch<V>) -> Wide<raster::texture::Footprint> {
+pub(super) fn footprints<V: Varyings>(batch: &Batch<V>) -> Wide<raster::texture::Footprint> {
     batch.map(inline!(|f| f.footprint(inline!(|v| v.vertex().uv))))
 }

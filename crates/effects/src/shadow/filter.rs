@@ -77,10 +77,7 @@ pub(super) fn pcss(
         }));
     }
 
-    lanes!(|i| {
-        let softness = fast::saturate(radii.get(i) / PCF_RADIUS - 1.0);
-        sharp.get(i) + (soft.get(i) * (1.0 / FILTER_TAPS as f32) - sharp.get(i)) * softness
-    })
+    sharp.lerp(soft * (1.0 / FILTER_TAPS as f32), (radii / PCF_RADIUS - 1.0).clamp(0.0, 1.0))
 }
 
 /// The blocker search: the mean penumbra of what lies in the cone from each point to the light.
@@ -108,7 +105,7 @@ fn penumbra_radii(
         }));
     }
 
-    lanes!(|i| fast::clamp(sums.get(i).x / sums.get(i).y, 0.0, widest))
+    (sums.x / sums.y).clamp(0.0, widest)
 }
 
 #[inline(always)]

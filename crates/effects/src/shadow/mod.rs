@@ -82,12 +82,12 @@ impl ShadowMap {
 
     /// The share of the light that reaches each place, from 0 to 1.
     pub fn visibility(&self, points: &Wide<SurfacePoint>) -> Wide<f32> {
-        let mut shares = Wide::splat(1.0);
+        let mut visibility = Wide::splat(1.0);
         for (light_view, depths) in self.light_views.iter().zip(&self.depths) {
             let soft = self.filter == Shadows::Pcss;
             let margin = if soft { filter::widest(depths) } else { 0.0 };
-            let inside = lanes!(|i| f32::from(u8::from(light_view.serves(points.get(i).position, margin))));
-            if inside.largest() == 0.0 {
+            let inside = points.position.map(inline!(|position| light_view.serves(position, margin)));
+            if !inside.any() {
                 continue;
             }
             // A filter that dipped under the surface would see light in front of the things that stand on it.
@@ -103,9 +103,9 @@ impl ShadowMap {
                     self.light_radius * light_view.focal / light_view.depth_scale,
                 ),
             };
-            shares = lanes!(|i| shares.get(i) + (found.get(i) - shares.get(i)) * inside.get(i));
+            visibility = inside.select(found, visibility);
         }
-        shares
+        visibility
     }
 }
 

@@ -104,7 +104,7 @@ fn examine(
         shader(interpolants, &mut target);
         let (rows, kept_rows) = target.captured?;
         result = Fields::new(*layout, rows.iter().map(|row| row.0[0]));
-        kept = kept_rows.iter().all(|row| row.0[0] > 0.0);
+        kept = kept_rows.iter().all(|row| row.0[0].to_bits() != 0);
     }
     let barycentric = interpolants.barycentric(0);
     let varyings =

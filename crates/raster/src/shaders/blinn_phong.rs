@@ -37,18 +37,24 @@ impl<const N: usize> Lighting<N> {
         let (ks, p) = (self.specular, self.shininess);
         let n = unit(normal);
         let v = unit(self.eye - position);
-        let mut color = self.ambient;
+        let (mut diffuse, mut specular) = (Rgb::BLACK, Rgb::BLACK);
         for &(light, intensity) in &self.lights {
-            let to_light = light - position;
-            let r_squared = to_light.dot(&to_light);
-            let l = unit(to_light);
-            let h = unit(l + v);
-            let diffuse = kd * fast::max(n.dot(&l), 0.0);
-            let specular = ks * fast::powi(fast::max(n.dot(&h), 0.0), p);
-            color += intensity / r_squared * (diffuse + specular);
+            // Here l and h are r times too long, which `cosine` allows for. That spares two slow normalisations.
+            let l = light - position;
+            let r = l.dot(&l).sqrt();
+            let h = l + v * r;
+            let irradiance = intensity * (1.0 / l.dot(&l)); // I / r²
+            diffuse += irradiance * cosine(n, l);
+            specular += irradiance * fast::powi(cosine(n, h), p);
         }
-        color
+        self.ambient + kd * diffuse + ks * specular
     }
+}
+
+/// `max(0, n·w)`, for a unit `n` and the direction of `w`.
+#[inline(always)]
+fn cosine(n: Vec3, w: Vec3) -> f32 {
+    fast::max(n.dot(&w), 0.0) / w.dot(&w).sqrt()
 }
 
 /// A surface of one diffuse colour, `kd`, under `lighting`.

@@ -7,7 +7,8 @@ use crate::inline;
 
 /// A value made of `f32`s: the type of a draw's varyings, or of a frame's pixels.
 ///
-/// Numbers, vectors, colours, arrays of floats, `()` and the library's vertices are all `Channels`.
+/// Numbers, vectors, colours, arrays of floats, tuples of up to four of these and the library's vertices are all
+/// `Channels`. As varyings, `u32`, `i32` and `bool` are *flat*: each fragment has the first corner's, exactly.
 /// Declare a struct of your own inside [`channels!`](crate::channels!).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be used as varyings or as a pixel",
@@ -30,6 +31,12 @@ pub trait Channels: Copy + Debug + Send + Sync + 'static {
     /// Hands each float to `put`, in the same order.
     fn to_channels(self, put: &mut impl FnMut(f32));
 
+    /// Whether a channel holds the bits of an integer, which is not interpolated: it is the primitive's first corner's.
+    #[inline(always)]
+    fn is_flat(_channel: usize) -> bool {
+        false
+    }
+
     /// The name and length of each innermost field, for the pixel inspector. `name` is the whole value's.
     fn fields(name: &'static str) -> Vec<(&'static str, usize)> {
         (Self::COUNT > 0).then_some((name, Self::COUNT)).into_iter().collect()
@@ -46,18 +53,27 @@ pub(crate) type Layout = fn() -> Vec<(&'static str, usize)>;
 #[allow(unsafe_code)]
 pub unsafe trait OnlyRows {}
 
-/// What a fragment shader may return: any [`Channels`], or an `Option` of it, where `None` discards
-/// the fragment.
+/// What a fragment shader may return: any [`Channels`]; an `Option` of it, where `None` discards the fragment;
+/// or a [`Masked`] one.
 pub trait Output: Copy {
-    /// The type without its `Option`.
+    /// The type of the value itself.
     type Value: Channels;
 
-    /// No rows, or one that says which lanes are kept.
+    /// No rows, or one that holds the sample masks.
     #[doc(hidden)]
     type Kept: Rows;
 
-    /// The value, unless it is discarded.
-    fn kept(self) -> Option<Self::Value>;
+    /// The value, and the samples that take it.
+    fn masked(self) -> Masked<Self::Value>;
+}
+
+/// A shader's result with a *sample mask*, which discards the fragment in only some of its samples.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Masked<T> {
+    /// The result.
+    pub value: T,
+    /// Under MSAA, bit i keeps sample i. Otherwise a fragment has one sample, and bit 0 keeps it.
+    pub samples: u32,
 }
 
 impl<T: Channels> Output for T {
@@ -65,8 +81,8 @@ impl<T: Channels> Output for T {
     type Kept = [Row; 0];
 
     #[inline(always)]
-    fn kept(self) -> Option<T> {
-        Some(self)
+    fn masked(self) -> Masked<T> {
+        Masked { value: self, samples: !0 }
     }
 }
 
@@ -75,7 +91,20 @@ impl<T: Channels> Output for Option<T> {
     type Kept = [Row; 1];
 
     #[inline(always)]
-    fn kept(self) -> Self {
+    fn masked(self) -> Masked<T> {
+        Masked {
+            value: self.unwrap_or(assemble(inline!(|_| 0.0))),
+            samples: if self.is_some() { !0 } else { 0 },
+        }
+    }
+}
+
+impl<T: Channels> Output for Masked<T> {
+    type Value = T;
+    type Kept = [Row; 1];
+
+    #[inline(always)]
+    fn masked(self) -> Self {
         self
     }
 }

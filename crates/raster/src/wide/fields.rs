@@ -30,6 +30,16 @@ macro_rules! channels {
         $vis struct $Name { $($(#[$field_meta])* $field_vis $field: $Type),* }
         const _: () = { $crate::channels!(impl $Name as __WideFields { $($field_vis $field: $Type),* }); };
     };
+    (is_flat $channel:ident in $($Type:ty),*) => {{
+        let mut next = 0;
+        $(
+            next += <$Type as $crate::Channels>::COUNT;
+            if $channel < next {
+                return <$Type as $crate::Channels>::is_flat($channel + <$Type as $crate::Channels>::COUNT - next);
+            }
+        )*
+        false
+    }};
     (impl $Name:ty as $Fields:ident { $($vis:vis $field:ident: $Type:ty),* }) => {
         #[repr(C, align(64))]
         #[allow(missing_docs, dead_code)]
@@ -50,6 +60,11 @@ macro_rules! channels {
             #[inline(always)]
             fn to_channels(self, put: &mut impl FnMut(f32)) {
                 $($crate::Channels::to_channels(self.$field, put);)*
+            }
+
+            #[inline(always)]
+            fn is_flat(channel: usize) -> bool {
+                $crate::channels!(is_flat channel in $($Type),*)
             }
 
             fn fields(_: &'static str) -> Vec<(&'static str, usize)> {
@@ -149,4 +164,35 @@ impl<const N: usize> Channels for [f32; N] {
             put(channel);
         }
     }
+}
+
+/// Implements [`Channels`] for types that are kept as their bits. As varyings they are flat.
+macro_rules! integers {
+    ($($Type:ty, |$bits:ident| $from_bits:expr;)*) => {$(
+        impl Channels for $Type {
+            type Rows = [Row; 1];
+            type Fields = Row;
+
+            #[inline(always)]
+            fn from_channels(next: &mut impl FnMut() -> f32) -> Self {
+                let $bits = next().to_bits();
+                $from_bits
+            }
+
+            #[inline(always)]
+            fn to_channels(self, put: &mut impl FnMut(f32)) {
+                put(f32::from_bits(self as u32));
+            }
+
+            #[inline(always)]
+            fn is_flat(_: usize) -> bool {
+                true
+            }
+        }
+    )*};
+}
+integers! {
+    u32, |bits| bits;
+    i32, |bits| bits as i32;
+    bool, |bits| bits != 0;
 }

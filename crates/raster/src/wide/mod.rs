@@ -8,8 +8,14 @@
 
 mod channels;
 mod fields;
+mod functions;
+mod masks;
+mod operand;
+mod operators;
 mod rows;
 pub(crate) mod texture;
+mod tuples;
+mod vectors;
 
 use std::{
     mem::MaybeUninit,
@@ -18,7 +24,9 @@ use std::{
 };
 
 pub use self::{
-    channels::{Channels, OnlyRows, Output},
+    channels::{Channels, Masked, OnlyRows, Output},
+    functions::Real,
+    operand::Operand,
     rows::{LANES, Row, Rows},
 };
 pub(crate) use self::{
@@ -27,14 +35,17 @@ pub(crate) use self::{
 };
 use crate::{inline, simd::hints::only_caller, vectorized};
 
-/// One `T` for each of the [`LANES`] fragments in a [`Batch`](crate::Batch).
+/// One `T` for each of the [`LANES`] fragments in a [`Batch`](crate::Batch), worked on in SIMD.
 ///
-/// It carries results from one stage of a shader to the next.
+/// It has the operators, the fields and most of the methods of a `T`, and mixes with plain values. In place of
+/// `if`, compare and [`select`](Wide::select).
 ///
 /// ```
-/// # use raster::Wide;
-/// let numbers = Wide::from_fn(|lane| lane as f32);
-/// assert_eq!(numbers.map(|x| x * x).get(7), 49.0);
+/// # use raster::prelude::*;
+/// let x = Wide::from_fn(|lane| lane as f32);
+/// let arrow = Wide::vec3(3.0, x, 0.0) + Vec3::y();
+/// let length = arrow.y.lt(10.0).select(arrow.norm(), -1.0);
+/// assert_eq!((length.get(3), length.get(20)), (5.0, -1.0));
 /// ```
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -85,14 +96,14 @@ impl<T: Output> Wide<T> {
             unsafe { std::slice::from_raw_parts_mut(wide.as_mut_ptr().cast(), count) };
         #[allow(clippy::needless_range_loop, reason = "`lane` counts along each row, not over the rows")]
         for lane in 0..LANES {
-            let (kept, mut written) = (value(lane).kept(), 0);
+            let (Masked { value, samples }, mut written) = (value(lane).masked(), 0);
             let put = &mut inline!(|channel| {
                 rows[written][lane].write(channel);
                 written += 1;
             });
-            kept.unwrap_or(assemble(inline!(|_| 0.0))).to_channels(put);
+            value.to_channels(put);
             if T::Kept::LEN > 0 {
-                put(f32::from(u8::from(kept.is_some())));
+                put(f32::from_bits(samples));
             }
             assert!(written == count, "`to_channels` gives one float for each channel");
         }
@@ -104,7 +115,8 @@ impl<T: Output> Wide<T> {
         assemble(inline!(|i| self.rows.as_ref()[i].0[lane]))
     }
 
-    /// Applies `f` to the value in each lane; see [`from_fn`](Self::from_fn).
+    /// Applies a scalar function to each lane. It is the way to use one that has no wide form, and is vectorised on the
+    /// same terms as a scalar shader.
     #[inline]
     pub fn map<U: Output>(&self, f: impl Fn(T::Value) -> U) -> Wide<U> {
         Wide::from_fn(inline!(|lane| f(self.get(lane))))
@@ -115,9 +127,7 @@ impl<T: Channels> Wide<T> {
     /// The same value in every lane.
     #[inline]
     pub fn splat(value: T) -> Self {
-        let mut lanes = Self::ZERO;
-        scatter(value, |i, channel| lanes.rows.as_mut()[i] = Row([channel; LANES]));
-        lanes
+        operand::binary(&value, &(), inline!(|value, ()| value))
     }
 
     /// Adds `term(lane)` to each lane, for a sum over lights or over a filter's taps.
@@ -141,6 +151,14 @@ impl Wide<f32> {
     #[inline]
     pub fn largest(&self) -> f32 {
         self.rows[0].range().1
+    }
+}
+
+/// Zero in every lane.
+impl<T: Channels> Default for Wide<T> {
+    #[inline]
+    fn default() -> Self {
+        Self::ZERO
     }
 }
 

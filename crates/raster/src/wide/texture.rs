@@ -5,18 +5,48 @@ use std::{convert::identity, mem::MaybeUninit};
 use raster_scene::{
     Texture,
     math::*,
-    texture::{Cell, Filter, Footprint, Texel},
+    texture::{Cell, CubeMap, Direction, Filter, Footprint, Texel, Uv},
 };
 
 use super::{Channels, LANES, Wide};
 use crate::inline;
 
+impl<T: Texel<Value: Channels>> Uv<T> for Wide<Vec2> {
+    type Value = Wide<T::Value>;
+    type Level = Wide<f32>;
+
+    fn nearest(self, texture: &Texture<T>) -> Self::Value {
+        self.map(inline!(|uv| texture.nearest(uv)))
+    }
+
+    fn bilinear(self, texture: &Texture<T>) -> Self::Value {
+        bilinear(texture, &locate(texture, inline!(|i| (self.get(i), 0))))
+    }
+
+    fn trilinear(self, texture: &Texture<T>, level: Wide<f32>) -> Self::Value {
+        trilinear(texture, &Wide::vec3(self.x, self.y, level))
+    }
+}
+
+impl<T: Texel<Value: Channels>> Direction<T> for Wide<Vec3> {
+    type Value = Wide<T::Value>;
+    type Level = Wide<f32>;
+
+    fn bilinear(self, cube: &CubeMap<T>) -> Self::Value {
+        self.map(inline!(|direction| cube.bilinear(direction)))
+    }
+
+    fn trilinear(self, cube: &CubeMap<T>, level: Wide<f32>) -> Self::Value {
+        Wide::from_fn(inline!(|i| cube.trilinear(self.get(i), level.get(i))))
+    }
+}
+
 impl Wide<Footprint> {
     /// [`Texture::sample`] for each lane.
     pub fn sample<T: Texel<Value: Channels>>(&self, texture: &Texture<T>, filter: Filter) -> Wide<T::Value> {
         match filter {
-            Filter::Nearest => self.map(inline!(|at| texture.nearest(at.uv))),
-            Filter::Bilinear => trilinear(texture, &self.map(inline!(|at| vec3(at.uv.x, at.uv.y, 0.0)))),
+            Filter::Nearest => texture.nearest(self.uv),
+            Filter::Bilinear => texture.bilinear(self.uv),
             Filter::Trilinear => trilinear(texture, &self.map(inline!(|at| place(texture, at)))),
             Filter::Anisotropic => anisotropic(texture, self),
         }

@@ -10,6 +10,7 @@ mod passes;
 mod robustness;
 mod shading;
 mod transparency;
+mod wide;
 
 use proptest::{
     strategy::Strategy,

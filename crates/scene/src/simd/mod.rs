@@ -6,11 +6,7 @@
 #[doc(hidden)]
 pub mod hints;
 
-use std::sync::{
-    LazyLock,
-    atomic::{AtomicU8, Ordering::Relaxed},
-};
-
+use crossbeam_utils::atomic::AtomicCell;
 use fearless_simd::Level;
 #[doc(hidden)]
 pub use fearless_simd::dispatch;
@@ -28,18 +24,24 @@ pub enum Limit {
     Widest,
 }
 
-static LIMIT: LazyLock<AtomicU8> = LazyLock::new(|| {
-    AtomicU8::new(match std::env::var("RASTER_SIMD").as_deref() {
-        Ok("baseline") => Limit::Baseline,
-        Ok("sse4") => Limit::Sse4,
-        Ok("avx2") => Limit::Avx2,
-        _ => Limit::Widest,
-    } as u8)
-});
+/// A wide shader asks for this at every operation, so it is a single byte to read.
+static LEVEL: AtomicCell<Option<Level>> = AtomicCell::new(None);
 
 /// Holds all of the process's rasterizing and ray tracing to `limit` from now on.
 pub fn limit(limit: Limit) {
-    LIMIT.store(limit as u8, Relaxed);
+    LEVEL.store(Some(widest_within(limit)));
+}
+
+fn widest_within(limit: Limit) -> Level {
+    let widest = Level::new();
+    match limit {
+        Limit::Baseline => Level::baseline(),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Limit::Sse4 => widest.as_sse4_2().map_or(widest, Level::Sse4_2),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Limit::Avx2 => widest.as_avx2().map_or(widest, Level::Avx2),
+        _ => widest,
+    }
 }
 
 /// The name of the instruction set in use, such as `Avx2`.
@@ -49,16 +51,20 @@ pub fn name() -> String {
 
 /// The instruction set in use.
 #[doc(hidden)]
-#[inline]
+#[inline(always)]
 pub fn level() -> Level {
-    match LIMIT.load(Relaxed) {
-        limit if limit == Limit::Baseline as u8 => Level::baseline(),
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        limit if limit == Limit::Sse4 as u8 => Level::new().as_sse4_2().map_or(Level::new(), Level::Sse4_2),
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        limit if limit == Limit::Avx2 as u8 => Level::new().as_avx2().map_or(Level::new(), Level::Avx2),
-        _ => Level::new(),
-    }
+    LEVEL.load().unwrap_or_else(level_from_environment)
+}
+
+#[cold]
+fn level_from_environment() -> Level {
+    limit(match std::env::var("RASTER_SIMD").as_deref() {
+        Ok("baseline") => Limit::Baseline,
+        Ok("sse4") => Limit::Sse4,
+        Ok("avx2") => Limit::Avx2,
+        _ => Limit::Widest,
+    });
+    level()
 }
 
 /// Compiles a closure once for each instruction set, and runs the chosen one: `vectorized!(|simd| …)`.

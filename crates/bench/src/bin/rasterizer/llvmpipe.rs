@@ -1,6 +1,7 @@
 //! The yardstick's scripts: its workloads, and llvmpipe's times and pictures.
 
 use std::{
+    ffi::OsStr,
     path::{Path, PathBuf},
     process::Command,
 };
@@ -32,6 +33,7 @@ impl Yardstick {
             output(Command::new(python).arg(script).arg(&workloads).arg(format!("--seed={seed}")))?;
         }
         raster::io::write_file(&workloads.join("straw.obj"), straw::obj(seed).as_bytes())?;
+        raster::io::write_file(&workloads.join("screen.obj"), include_bytes!("user_shaders/screen.obj"))?;
         Ok(Self { python: python.into(), shared: shared.into(), workloads })
     }
 
@@ -58,17 +60,40 @@ impl Yardstick {
                 self.run(workload, Settings { size, antialias: Antialias::None, ..settings })?;
             return Ok((time, halved(large)?));
         }
-        let Settings { size: (width, height), angle, filter, antialias, mode, frames } = settings;
-        let ((model, texture), picture) = (self.files(workload), self.workloads.join("llvmpipe.png"));
-        let flags = format!(
-            "--size={width}x{height} --angle={angle} --filter={filter:?} --aa={antialias:?} --frames={frames}"
-        );
+        let mode = if settings.mode == Mode::OneClosure { Mode::Opaque } else { settings.mode };
+        self.run_with(format!("{mode:?}").to_lowercase().as_ref(), workload, settings)
+    }
+
+    /// The same in a `mode` of `llvmpipe_modes.py`, which may be the path of a fragment shader.
+    pub fn run_with(&self, mode: &OsStr, workload: &str, settings: Settings) -> Result<(f64, Picture)> {
+        let Settings { angle, filter, antialias, .. } = settings;
         let mut command = Command::new(&self.python);
         command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("peers/llvmpipe_modes.py"));
-        let mode = if mode == Mode::OneClosure { Mode::Opaque } else { mode };
-        command.arg(format!("{mode:?}").to_lowercase()).arg(self.shared.join("yardstick/llvmpipe.py"));
-        command.args(flags.to_lowercase().split(' ')).arg("--model").arg(model).arg("--texture").arg(texture);
-        let printed = output(command.arg("--output").arg(&picture))?;
+        command.arg(mode).arg(self.shared.join("yardstick/llvmpipe.py"));
+        command.args(
+            format!("--angle={angle} --filter={filter:?} --aa={antialias:?}").to_lowercase().split(' '),
+        );
+        self.time(command, workload, settings)
+    }
+
+    /// The same for the yardstick's `lights.py`, or for our example of that name.
+    pub fn run_lights(&self, workload: &str, count: usize, is_peer: bool) -> Result<(f64, Picture)> {
+        let mut command = Command::new(if is_peer { self.python.as_os_str() } else { "cargo".as_ref() });
+        match is_peer {
+            true => command.arg("-B").arg(self.shared.join("yardstick/lights.py")),
+            false => command.args(["run", "--quiet", "--example", "lights", "--"]),
+        };
+        command.arg(format!("--lights={count}"));
+        self.time(command, workload, Settings::of(workload))
+    }
+
+    fn time(&self, mut command: Command, workload: &str, settings: Settings) -> Result<(f64, Picture)> {
+        let Settings { size: (width, height), frames, .. } = settings;
+        let ((model, texture), picture) = (self.files(workload), self.workloads.join("timed.png"));
+        command.args([format!("--size={width}x{height}"), format!("--frames={frames}")]);
+        let printed = output(
+            command.arg("--model").arg(model).arg("--texture").arg(texture).arg("--output").arg(&picture),
+        )?;
         let median = printed
             .split_whitespace()
             .skip_while(|&word| word != "median")

@@ -5,6 +5,7 @@ mod llvmpipe;
 mod scene;
 mod shaders;
 mod straw;
+mod user_shaders;
 
 use std::path::PathBuf;
 
@@ -55,6 +56,8 @@ enum Table {
     Features,
     /// Each built-in shader beside its own scalar run, and a naive closure
     Shaders,
+    /// The `lights` example and five more wide shaders, each beside its twin in GLSL
+    UserShaders,
     /// Many small draws, and ten times the triangles or pixels
     Scaling,
 }
@@ -68,6 +71,7 @@ fn main() -> Result<()> {
         Table::Modes => modes(&yardstick()?),
         Table::Features => features(&yardstick()?),
         Table::Shaders => shaders::table(&yardstick()?),
+        Table::UserShaders => user_shaders::table(&yardstick()?),
         Table::Scaling => scaling(),
     }
 }

@@ -1,6 +1,6 @@
 //! The output merger: discard, blend and store a batch's results in the samples that they belong to.
 
-use fearless_simd::{f32x16, mask32x16, prelude::*};
+use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 
 use crate::{
     Channels, inline,
@@ -70,7 +70,7 @@ impl<'a> Target<'a> {
         Self { samples: plane.samples, plane, late_depths, slots, captured: None }
     }
 
-    /// Takes note of the shader's result, and drops the fragments whose lane in `kept` is zero.
+    /// Takes note of the shader's result, and drops the samples that the masks in `kept` leave out.
     /// With no such row, all are kept.
     #[inline(always)]
     pub fn receive(&mut self, result: &[Row], kept: &[Row]) {
@@ -85,8 +85,10 @@ impl<'a> Target<'a> {
     #[inline(always)]
     fn discard<S: Simd>(&mut self, simd: S, kept: &Row) {
         for slot in &mut *self.slots {
-            let kept = slot.unpack(simd, kept).simd_gt(0.0).to_bitmask();
-            slot.masks &= kept | kept << 16 | kept << 32 | kept << 48;
+            let masks: u32x16<S> = slot.unpack(simd, kept).bitcast();
+            for sample in 0..self.plane.samples {
+                slot.masks &= !((masks & (1 << sample)).simd_eq(0).to_bitmask() << (16 * sample));
+            }
         }
     }
 

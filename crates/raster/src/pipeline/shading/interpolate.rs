@@ -44,7 +44,7 @@ pub struct Interpolants {
     fragments: Wide<FragmentPosition>,
     corners: CornerCache,
     /// Whether a fragment stands for several samples, so that its shading point may be far from those that it covers.
-    multisampled: bool,
+    pub multisampled: bool,
 }
 
 impl Default for Interpolants {

@@ -1,0 +1,56 @@
+//! The alpha test, which cuts a fence or a leaf out of its triangles.
+//!
+//! Filtered alpha will not do from afar: a fence's mean is below the cutoff everywhere, so the fence would vanish.
+//! Each sample tests a point of the full-size texture instead, as a ray does, and points fall on the fence as often
+//! as it covers the view.
+
+use raster::{material::Slot, prelude::*};
+
+use super::{
+    item::Item,
+    maps::Texels,
+    varyings::{Varyings, footprints},
+};
+
+/// Where MSAA's samples are, in pixels from the centre. The first serves a fragment that has only one.
+const SAMPLES: [Vec2; 4] =
+    [vec2(-0.125, 0.375), vec2(0.375, 0.125), vec2(-0.375, -0.125), vec2(0.125, -0.375)];
+
+/// The samples of each fragment whose opacity reaches `cutoff`, as bits. `filtered` is its mean over the pixel.
+pub(super) fn alpha_test<V: Varyings>(
+    batch: &Batch<V>,
+    item: &Item,
+    filtered: &Wide<f32>,
+    cutoff: f32,
+) -> Wide<u32> {
+    let (material, whole) = (&item.material, || filtered.ge(cutoff).select(!0u32, 0u32));
+    let is_mipmapped = matches!(item.filter, Some(Filter::Trilinear | Filter::Anisotropic));
+    if !is_mipmapped || filtered.ge(material.opacity).all() {
+        return whole();
+    }
+    let mut footprints = footprints(batch);
+    let spans = match (&material.alpha_map, &material.color_map) {
+        (Some(map), _) => footprints.map(inline!(|at| map.span(at))),
+        (_, Some(map)) if !map.texture.is_opaque() => footprints.map(inline!(|at| map.span(at))),
+        _ => return whole(),
+    };
+    // A fixed pattern of samples could beat with a regular fence and miss it everywhere. So the R2 sequence shifts
+    // each pixel's, once texels are smaller than pixels.
+    let (pixel, count) = (batch.pixel(), if batch.is_multisampled() { 4 } else { 1 });
+    let jitter =
+        Wide::vec2(pixel.dot(&vec2(0.754_877_7, 0.569_840_3)), pixel.dot(&vec2(0.569_840_3, -0.754_877_7)));
+    let (centers, alpha, spread) =
+        (footprints.uv, batch.map(inline!(|f| f.alpha())), (spans - 1.0).clamp(0.0, 1.0));
+    if spread.le(0.0).all() {
+        return whole();
+    }
+    let mut kept = Wide::splat(0);
+    for (bit, sample) in SAMPLES[..count].iter().enumerate() {
+        let offset = (jitter + sample).fract_gl().add_scalar(-0.5) * spread;
+        footprints.uv = centers + footprints.ddx * offset.x + footprints.ddy * offset.y;
+        let is_opacity = |slot| matches!(slot, Slot::Color | Slot::Alpha);
+        let opacity = Texels::new(&footprints, Filter::Bilinear, is_opacity).points(material).opacity;
+        kept |= (opacity * alpha).ge(cutoff).select(1u32 << bit, 0u32);
+    }
+    kept
+}
