@@ -100,11 +100,16 @@ impl Material {
         self.typical().is_none_or(|bsdf| bsdf.is_specular())
     }
 
-    /// Whether most of it has a highlight so sharp that it casts caustics, as metal below a roughness of 0.28 does.
+    /// Whether most of it has a highlight so sharp and strong that it casts caustics, as metal below a roughness of
+    /// 0.28 does. Plastic's is too faint to be worth photons.
     pub(crate) fn is_polished(&self) -> bool {
-        let is_sharp = |bsdf: Bsdf| bsdf.evaluate(Vec3::z(), Vec3::z()).max_channel() > 12.0;
+        let casts = |bsdf: Bsdf| {
+            let [peak, aside] =
+                [Vec3::z(), vec3(0.8, 0.0, 0.6)].map(|wi| bsdf.evaluate(Vec3::z(), wi).max_channel());
+            peak > 12.0 && bsdf.brightness(Vec3::z()) - std::f32::consts::PI * aside > 0.2
+        };
         let uvs = (0..9).map(|i| vec2((i % 3) as f32 + 0.5, (i / 3) as f32 + 0.5) / 3.0);
-        uvs.filter_map(|uv| self.bsdf_at(uv)).filter(|&bsdf| is_sharp(bsdf)).count() > 4
+        uvs.filter_map(|uv| self.bsdf_at(uv)).filter(|&bsdf| casts(bsdf)).count() > 4
     }
 
     /// Whether the camera sees through its back.
