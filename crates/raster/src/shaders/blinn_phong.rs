@@ -36,25 +36,32 @@ impl<const N: usize> Lighting<N> {
     pub fn shade(&self, kd: Rgb, position: Vec3, normal: Vec3) -> Rgb {
         let (ks, p) = (self.specular, self.shininess);
         let n = unit(normal);
-        let v = unit(self.eye - position);
+        // Normalising is slow, so v, l and h keep their lengths, and the dot products are divided by those instead.
+        let v = self.eye - position;
         let (mut diffuse, mut specular) = (Rgb::BLACK, Rgb::BLACK);
         for &(light, intensity) in &self.lights {
-            // Here l and h are r times too long, which `cosine` allows for. That spares two slow normalisations.
             let l = light - position;
-            let r = l.dot(&l).sqrt();
-            let h = l + v * r;
-            let irradiance = intensity * (1.0 / l.dot(&l)); // I / r²
-            diffuse += irradiance * cosine(n, l);
-            specular += irradiance * fast::powi(cosine(n, h), p);
+            let h = l * length(v) + v * length(l); // The direction of l / |l| + v / |v|.
+            let one_over_r = 1.0 / length(l);
+            let irradiance = intensity * (one_over_r * one_over_r);
+            diffuse += irradiance * (fast::max(n.dot(&l), 0.0) * one_over_r);
+            specular += irradiance * cosine_power(n, h, p);
         }
         self.ambient + kd * diffuse + ks * specular
     }
 }
 
-/// `max(0, n·w)`, for a unit `n` and the direction of `w`.
+/// `max(0, n·h / |h|)ᵖ` for a unit `n`. It raises the cosine's square, which takes no root to find.
 #[inline(always)]
-fn cosine(n: Vec3, w: Vec3) -> f32 {
-    fast::max(n.dot(&w), 0.0) / w.dot(&w).sqrt()
+fn cosine_power(n: Vec3, h: Vec3, p: u16) -> f32 {
+    let squared = fast::max(n.dot(&h) * n.dot(&h).abs() / h.dot(&h), 0.0);
+    fast::powi(squared, p / 2) * if p % 2 == 1 { squared.sqrt() } else { 1.0 }
+}
+
+/// Unlike nalgebra's `norm`, this is always inlined, which the shader needs in order to be vectorised.
+#[inline(always)]
+fn length(vector: Vec3) -> f32 {
+    vector.dot(&vector).sqrt()
 }
 
 /// A surface of one diffuse colour, `kd`, under `lighting`.
