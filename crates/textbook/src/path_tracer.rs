@@ -1,7 +1,8 @@
 //! Assignment 7: path tracing.
 //!
 //! The **rendering equation** says that the radiance leaving a point `p` towards `ωₒ` is what it emits, plus what
-//! it reflects from every direction `ωᵢ` above it. The BRDF `f` says how much of each:
+//! it reflects from every direction `ωᵢ` above it. The BRDF `f` says how much of each, and `θ` is the angle
+//! between `ωᵢ` and the normal:
 //! ```text
 //! Lₒ(p, ωₒ) = Lₑ(p, ωₒ) + ∫ Lᵢ(p, ωᵢ) f(p, ωᵢ, ωₒ) cos θ dωᵢ
 //! ```

@@ -22,7 +22,7 @@ pub struct Framebuffer {
     pub colors: Vec<Image<Rgb>>,
     /// The z-buffer: the depth of what each sample shows, or infinity where nothing is drawn yet.
     pub depths: Vec<Image<f32>>,
-    /// Whether a new depth beats the stored one. At first, the smaller wins.
+    /// Whether a new depth beats the stored one. By default the smaller wins.
     pub depth_test: fn(f32, f32) -> bool,
 }
 
@@ -124,7 +124,7 @@ impl Framebuffer {
                     }
 
                     // 6. Barycentric coordinates. The projection keeps planes flat, so NDC depth is linear on the
-                    // screen and needs no correction: z = α a.z + β b.z + γ c.z, with α = 1 − β − γ.
+                    // screen and needs no correction: z = s₀ a.z + s₁ b.z + s₂ c.z, with s₀ = 1 − s₁ − s₂.
                     let on_screen = barycentric(p, corners);
                     let z = a.z + on_screen.y * (b.z - a.z) + on_screen.z * (c.z - a.z);
 
@@ -135,7 +135,8 @@ impl Framebuffer {
                     }
                     *stored = z;
 
-                    // 8. Perspective correction.
+                    // 8. Perspective correction. Clipping may have moved the corners, so what is interpolated is their
+                    // own α, β and γ in the whole triangle, by which the shader then blends any attribute.
                     let attributes = triangle.map(|corner| corner.barycentric);
                     let barycentric = interpolate(on_screen, vec3(a.w, b.w, c.w), attributes);
 

@@ -1,7 +1,7 @@
 //! The five shaders of the course's third assignment, one file each. They are ordinary closures on the public API.
 //!
 //! Each uses [`fast`](crate::fast) for powers, and keeps its lights in an array of fixed length.
-//! That is all it takes for a shader to run in SIMD lanes.
+//! With every call inlined and few lights, the compiler then runs it in SIMD lanes; see `docs/shaders.md`.
 //!
 //! ```
 //! # use raster::{prelude::*, shaders::Lighting};

@@ -7,7 +7,7 @@ use crate::vectorized;
 /// How many fragments are shaded together.
 pub const LANES: usize = 64;
 
-/// One float for each lane.
+/// One float for each lane: for each fragment of a batch, or each pixel of a 16x4 strip of a tile.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(align(64))]
 pub struct Row(pub(crate) [f32; LANES]);

@@ -7,7 +7,10 @@
 //! direct = V · f cos θ · L / pdf_light · w(pdf_light, pdf_brdf)    here
 //!        +     f cos θ · L / pdf_brdf  · w(pdf_brdf, pdf_light)    where the path's next ray hits a light
 //! ```
-//! `V` is 1 if the shadow ray is clear, and `w` is the power heuristic.
+//! `V` is 1 if the shadow ray is clear, and `w` is the power heuristic. Both pdfs are per unit of solid angle, so that
+//! they can be compared. The textbook's `cos θ′ / r²` is inside the first: `pdf_light = pdf_area · r² / cos θ′`.
+//!
+//! The path tracer takes the first term in `path/wavefront/scatter.rs`, and the second in `path/wavefront/hits.rs`.
 
 use raster_scene::{Rgb, brdf::Brdf, fast, math::*};
 
@@ -25,6 +28,7 @@ pub fn estimate(scene: &Scene, at: &Interaction, light: &LightSample) -> Rgb {
 /// That term without `V`. `wo` and `wi` are the directions to the viewer and to the light, in tangent space.
 #[inline(always)]
 pub fn unshadowed(brdf: &impl Brdf, wo: Vec3, wi: Vec3, light: &LightSample) -> Rgb {
+    // `reflected` is f cos θ, and the sample's `weight` is L / pdf_light.
     brdf.reflected(wo, wi) * light.weight * power_heuristic(light.pdf, brdf.pdf(wo, wi))
 }
 

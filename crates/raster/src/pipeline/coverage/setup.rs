@@ -4,7 +4,8 @@
 //! ```text
 //! E(p) = (b.y − a.y)(p.x − a.x) − (b.x − a.x)(p.y − a.y)
 //! ```
-//! and a sample is inside the triangle if all three are positive.
+//! and a sample is inside the triangle if all three are positive, once its corners run counter-clockwise. The
+//! textbook's goes round the other way, and so has the other sign.
 //!
 //! A sample exactly on an edge belongs to the triangle only if that is a top or a left edge. Two triangles
 //! that share an edge thus never both cover a sample, and never both miss it.

@@ -1,9 +1,10 @@
 //! Perspective correction: each fragment's barycentric coordinates, by which its corners' varyings are blended.
 //!
-//! Move the origin to the sample, so that corner i has the homogeneous position `pᵢ = (xᵢ − x wᵢ, yᵢ − y wᵢ)`.
-//! The point that the sample shows is the blend of the corners that lands on the origin, `Σ bᵢ pᵢ = 0`, so
+//! Corner i is at `(xᵢ / wᵢ, yᵢ / wᵢ)` in pixels, but that division is never made. Move the origin to the sample
+//! `(x, y)`, so that the corner has the homogeneous position `Pᵢ = (xᵢ − x wᵢ, yᵢ − y wᵢ)`. The point that the
+//! sample shows is the blend of the corners that lands on the origin, `Σ λᵢ Pᵢ = 0`, so
 //! ```text
-//! b₀ : b₁ : b₂ = p₁ × p₂ : p₂ × p₀ : p₀ × p₁
+//! λ₀ : λ₁ : λ₂ = P₁ × P₂ : P₂ × P₀ : P₀ × P₁
 //! ```
 //! These are the lecture's perspective-correct coordinates (screen areas over w, renormalised), but with no
 //! division by w. They hold even for a corner behind the eye, so clipping never has to touch the varyings.
@@ -139,7 +140,8 @@ fn locate<const TRIANGLE: bool, const MULTISAMPLED: bool>(
     pixel: Vec2,
     [x, y, _, w]: [Vec3; POSITION],
 ) -> FragmentPosition {
-    // Turning all three round the origin changes none of their products.
+    // `px` holds the x of all three Pᵢ and `py` their y, so one cross product in 3D gives the three in 2D.
+    // Both are negated, which changes no product.
     let (px, py) = (w * pixel.x - x, w * pixel.y - y);
     let mut areas = if TRIANGLE { px.cross(&py) } else { along_line(px, py, w) };
     if MULTISAMPLED {

@@ -43,10 +43,10 @@ fn sample_one(wave: &mut Wavefront, stage: Stage, light: BatchLight) {
                 wave,
                 stage,
                 light,
-                inline!(|viewer, u| {
+                inline!(|origin, u| {
                     let [a, b, c] = &triangle.0;
                     let point = plane.surface([a, b, c], uniform_barycentric(u));
-                    even_sample(&point, sides, viewer, solid_angle_pdf(area / probability, viewer, &point))
+                    even_sample(&point, sides, origin, solid_angle_pdf(area / probability, origin, &point))
                 }),
             );
         }
@@ -55,9 +55,9 @@ fn sample_one(wave: &mut Wavefront, stage: Stage, light: BatchLight) {
                 wave,
                 stage,
                 light,
-                inline!(|viewer, u| {
-                    let point = sphere.bare(sphere.normal_seen_from(viewer, u));
-                    even_sample(&point, sides, viewer, probability * sphere.pdf_from(viewer, &point))
+                inline!(|origin, u| {
+                    let point = sphere.bare(sphere.normal_seen_from(origin, u));
+                    even_sample(&point, sides, origin, probability * sphere.pdf_from(origin, &point))
                 }),
             );
         }
@@ -66,19 +66,19 @@ fn sample_one(wave: &mut Wavefront, stage: Stage, light: BatchLight) {
                 wave,
                 stage,
                 light,
-                inline!(|viewer, u| {
+                inline!(|origin, u| {
                     let point = cap.ball.bare(cap.normal(u));
                     even_sample(
                         &point,
                         sides,
-                        viewer,
-                        solid_angle_pdf(cap.area() / probability, viewer, &point),
+                        origin,
+                        solid_angle_pdf(cap.area() / probability, origin, &point),
                     )
                 }),
             );
         }
         (_, &SceneLight::Disc(disc), _) => {
-            sample_all(wave, stage, light, inline!(|viewer, u| disc.sample(viewer, u, probability)));
+            sample_all(wave, stage, light, inline!(|origin, u| disc.sample(origin, u, probability)));
         }
         (_, SceneLight::Delta(delta), _) => {
             let delta = delta.lamp();
@@ -86,7 +86,7 @@ fn sample_one(wave: &mut Wavefront, stage: Stage, light: BatchLight) {
                 wave,
                 stage,
                 light,
-                inline!(|viewer, _| LightSample::of_delta(delta.illuminate(viewer), probability)),
+                inline!(|origin, _| LightSample::of_delta(delta.illuminate(origin), probability)),
             );
         }
         (_, SceneLight::Environment, Some(panorama)) => sample_panorama(wave, stage, light, panorama),
