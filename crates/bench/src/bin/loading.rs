@@ -8,10 +8,10 @@ use std::{
     fs::File,
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
-    time::Instant,
 };
 
 use clap::Parser;
+use raster_bench::timed;
 
 /// Times the OBJ loader beside bare tobj.
 #[derive(Parser)]
@@ -40,25 +40,16 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn compare(file: &Path, rounds: usize) -> Result<(), Box<dyn Error>> {
-    let (mut ours, mut theirs, mut count) = (f64::INFINITY, f64::INFINITY, 0);
+    let (mut ours, mut theirs) = (f64::INFINITY, f64::INFINITY);
     for _ in 0..rounds {
-        let start = Instant::now();
-        count = raster::load(file)?.triangle_count();
-        ours = ours.min(start.elapsed().as_secs_f64());
-
-        let start = Instant::now();
-        let (models, _) = tobj::load_obj(file, &tobj::GPU_LOAD_OPTIONS)?;
-        theirs = theirs.min(start.elapsed().as_secs_f64());
-        let indices: usize = models.iter().map(|model| model.mesh.indices.len()).sum();
-        assert_eq!(3 * count, indices, "the counts differ");
+        let (triangles, seconds) = timed(|| raster::load(file).map(|model| model.triangle_count()));
+        let (loaded, bare_seconds) = timed(|| tobj::load_obj(file, &tobj::GPU_LOAD_OPTIONS));
+        (ours, theirs) = (ours.min(seconds), theirs.min(bare_seconds));
+        let indices: usize = loaded?.0.iter().map(|model| model.mesh.indices.len()).sum();
+        assert_eq!(3 * triangles?, indices, "the counts differ");
     }
     let name = file.file_name().unwrap_or_default().display();
-    println!(
-        "{name}: {count} triangles, load {:.1} ms, tobj {:.1} ms, ratio {:.2}",
-        ours * 1e3,
-        theirs * 1e3,
-        ours / theirs
-    );
+    println!("{name}: load {ours:.3} s, tobj {theirs:.3} s, ratio {:.2}", ours / theirs);
     Ok(())
 }
 

@@ -3,9 +3,9 @@
 
 use std::{ffi::c_void, ptr};
 
-use raster_scene::math::Vec3;
+use raster::prelude::Vec3;
 
-use crate::Caster;
+use crate::Intersector;
 
 type Handle = *mut c_void;
 
@@ -56,7 +56,7 @@ const UINT3: u32 = 0x5003;
 const FLOAT3: u32 = 0x9003;
 
 /// The scene lives until the program ends.
-pub fn build(triangles: &[[Vec3; 3]]) -> Caster {
+pub fn build(triangles: &[[Vec3; 3]]) -> Intersector {
     let corners = triangles.as_flattened();
     // SAFETY: these are the calls of Embree's tutorial, and each buffer is filled to the size asked for.
     let scene = unsafe {

@@ -1,19 +1,18 @@
-//! Build times and single-ray rates of the BVH beside Embree and obvhs.
+//! Build times and single-ray rates of the BVH beside Embree.
 //!
 //! ```sh
 //! apt-get install libembree-dev   # Embree 3
-//! cargo run -p raster-bench --features embree,obvhs --bin bvh -- dense.obj crowd.obj
+//! cargo run -p raster-bench --features embree --bin bvh -- dense.obj crowd.obj
 //! ```
 
 #[cfg(feature = "embree")]
 mod embree;
-#[cfg(feature = "obvhs")]
-mod obvhs_peer;
 
-use std::{path::PathBuf, time::Instant};
+use std::path::PathBuf;
 
 use clap::Parser;
 use raster::{Result, brdf::*, prelude::*};
+use raster_bench::{camera, timed};
 use raster_trace::{
     Ray, SamplePoint, Shape, Triangle,
     bvh::{Split, TriangleBvh},
@@ -32,21 +31,17 @@ struct Args {
 }
 
 /// The distance to a ray's first hit, or infinity.
-type Caster = Box<dyn Fn(&Ray) -> f32>;
-type Builder = fn(&[[Vec3; 3]]) -> Caster;
+type Intersector = Box<dyn Fn(&Ray) -> f32>;
+type Builder = fn(&[[Vec3; 3]]) -> Intersector;
 
-const CONTESTANTS: &[(&str, Builder)] = &[
+const BUILDERS: &[(&str, Builder)] = &[
     ("raster", |triangles| ours(triangles, Split::Sah)),
     ("raster, median", |triangles| ours(triangles, Split::Median)),
     #[cfg(feature = "embree")]
     ("Embree", embree::build),
-    #[cfg(feature = "obvhs")]
-    ("obvhs, wide", obvhs_peer::wide),
-    #[cfg(feature = "obvhs")]
-    ("obvhs, binary", obvhs_peer::binary),
 ];
 
-fn ours(triangles: &[[Vec3; 3]], split: Split) -> Caster {
+fn ours(triangles: &[[Vec3; 3]], split: Split) -> Intersector {
     let bvh = TriangleBvh::new(triangles, split);
     Box::new(move |ray| bvh.intersect(ray).map_or(f32::INFINITY, |hit| hit.t))
 }
@@ -57,14 +52,12 @@ fn main() -> Result<()> {
         let mesh = Mesh::open(&path)?.transformed(&(rotation(Vec3::y_axis(), degrees(140.0)) * scale(2.5)));
         let triangles: Vec<_> = mesh.corners().map(|corners| corners.map(|vertex| vertex.position)).collect();
         println!("{}: {} triangles", path.display(), triangles.len());
-        let (casters, builds): (Vec<_>, Vec<_>) =
-            CONTESTANTS.iter().map(|(_, build)| time(|| build(&triangles))).unzip();
-        let [camera, diffuse] = rays(&triangles)?.map(|rays| rates(&casters, &rays, rounds));
-        for (i, (name, _)) in CONTESTANTS.iter().enumerate() {
-            let (build, camera, diffuse) = (builds[i], camera[i], diffuse[i]);
-            println!(
-                "  {name:15} build {build:6.3} s   camera {camera:6.2}   diffuse {diffuse:6.2} million rays/s"
-            );
+        println!("| BVH | build, s | million camera rays a second | diffuse |\n|---|---|---|---|");
+        let (intersectors, builds): (Vec<_>, Vec<_>) =
+            BUILDERS.iter().map(|(_, build)| timed(|| build(&triangles))).unzip();
+        let [camera, diffuse] = rays(&triangles)?.map(|rays| rates(&intersectors, &rays, rounds));
+        for (i, (name, _)) in BUILDERS.iter().enumerate() {
+            println!("| {name} | {:.3} | {:.2} | {:.2} |", builds[i], camera[i], diffuse[i]);
         }
     }
     Ok(())
@@ -73,11 +66,7 @@ fn main() -> Result<()> {
 /// A ray through each pixel, and a cosine-weighted bounce from each one that hits.
 fn rays(triangles: &[[Vec3; 3]]) -> Result<[Vec<Ray>; 2]> {
     let (width, height) = (1280, 720);
-    let camera = Camera::perspective(degrees(45.0), 16.0 / 9.0, 0.1, 50.0)?.look_at(
-        vec3(0.0, 0.0, 10.0),
-        Vec3::zeros(),
-        Vec3::y(),
-    )?;
+    let camera = camera(45.0, 16.0 / 9.0, vec3(0.0, 0.0, 10.0))?;
     let center = |i: usize| vec2((i % width) as f32 + 0.5, (i / width) as f32 + 0.5);
     let primary: Vec<_> =
         (0..width * height).map(|i| pixel_ray(&camera, (width, height), center(i))).collect();
@@ -92,22 +81,17 @@ fn rays(triangles: &[[Vec3; 3]]) -> Result<[Vec<Ray>; 2]> {
     Ok([primary, bounces])
 }
 
-/// Each caster's millions of rays a second. They take turns, so that a busy machine slows all alike.
-fn rates(casters: &[Caster], rays: &[Ray], rounds: u32) -> Vec<f64> {
-    let expected: Vec<f32> = rays.iter().map(&casters[0]).collect();
-    let mut best = vec![0.0f64; casters.len()];
+/// Each intersector's millions of rays a second. They take turns, so that a busy machine slows all alike.
+fn rates(intersectors: &[Intersector], rays: &[Ray], rounds: u32) -> Vec<f64> {
+    let expected: Vec<f32> = rays.iter().map(&intersectors[0]).collect();
+    let mut best = vec![0.0f64; intersectors.len()];
     for _ in 0..rounds {
-        for (i, caster) in casters.iter().enumerate() {
-            let (found, seconds) = time(|| rays.iter().map(caster).collect::<Vec<_>>());
+        for (i, intersector) in intersectors.iter().enumerate() {
+            let (found, seconds) = timed(|| rays.iter().map(intersector).collect::<Vec<_>>());
             let wrong = found.iter().zip(&expected).filter(|&(a, b)| (a - b).abs() > 1e-3).count();
-            assert!(wrong <= rays.len() / 1000, "{} disagrees on {wrong} rays", CONTESTANTS[i].0);
+            assert!(wrong <= rays.len() / 1000, "{} disagrees on {wrong} rays", BUILDERS[i].0);
             best[i] = best[i].max(rays.len() as f64 / seconds / 1e6);
         }
     }
     best
-}
-
-fn time<T>(work: impl FnOnce() -> T) -> (T, f64) {
-    let start = Instant::now();
-    (work(), start.elapsed().as_secs_f64())
 }

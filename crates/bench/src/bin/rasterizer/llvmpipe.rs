@@ -15,8 +15,7 @@ use crate::{
 
 pub const HOW_TO_INSTALL: &str = "llvmpipe needs the yardstick (see --shared) and:
     apt-get install libegl1-mesa-dev libgl1-mesa-dri
-    pip install moderngl numpy pillow
-euc is a dependency, and needs nothing.";
+    pip install moderngl numpy pillow";
 
 pub struct Yardstick {
     python: PathBuf,
@@ -48,7 +47,7 @@ impl Yardstick {
 
     pub fn scene(&self, workload: &str) -> Result<Scene> {
         let (model, texture) = self.files(workload);
-        Ok(Scene { meshes: vec![Mesh::open(model)?], albedo: Texture::open(texture)? })
+        Ok(Scene { mesh: Mesh::open(model)?, albedo: Texture::open(texture)? })
     }
 
     /// llvmpipe's median milliseconds, and its first picture.

@@ -1,8 +1,7 @@
 //! Task 3's textured frame, through the library's public API.
 
-use std::time::Instant;
-
 use raster::{Batch, Result, prelude::*, shaders::Lighting, texture::Linear8};
+use raster_bench::median;
 
 pub const LIGHTING: Lighting<2> = Lighting {
     ambient: Rgb::gray(0.1),
@@ -60,98 +59,38 @@ impl Settings {
             frame.render(picture, |pass| recorded = record(pass, number));
             recorded
         };
-        // Inside a scope the caller is one of the workers, as it is in the examples.
-        rayon::scope(|_| {
-            draw(0, &mut picture)?;
-            let first = picture.clone();
-            Ok((median(self.frames, |number| draw(number, &mut picture))?, first))
-        })
+        draw(0, &mut picture)?;
+        let first = picture.clone();
+        Ok((median(self.frames, |number| draw(number, &mut picture))?, first))
     }
 }
 
-pub fn median(frames: usize, mut draw: impl FnMut(usize) -> Result<()>) -> Result<f64> {
-    let timed = |number| {
-        let start = Instant::now();
-        draw(number).map(|()| start.elapsed().as_secs_f64() * 1e3)
-    };
-    let mut times = (0..frames).map(timed).collect::<Result<Vec<_>>>()?;
-    times.sort_by(f64::total_cmp);
-    Ok(times[frames / 2])
-}
-
-pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()
-        .expect("threads can be started")
-        .install(work)
-}
-
 pub struct Scene {
-    /// One for each draw.
-    pub meshes: Vec<Mesh>,
+    pub mesh: Mesh,
     pub albedo: Texture<Linear8>,
 }
 
 impl Scene {
-    /// `mesh`, with a texture of noise.
-    pub fn of(mesh: Mesh) -> Self {
-        let noise =
-            Image::from_fn(1024, 1024, |x, y| Linear8(((x * 1024 + y) as u32).wrapping_mul(2_654_435_761)));
-        Self { meshes: vec![mesh], albedo: Texture::new(noise.expect("the size is valid")) }
-    }
-
-    /// The same scene in `count` draws. Its mesh must be that many like parts, one after another.
-    pub fn in_draws(self, count: usize) -> Self {
-        let Mesh { vertices, triangles } = &self.meshes[0];
-        let part = |vertices: &[Vertex]| Mesh {
-            vertices: vertices.to_vec(),
-            triangles: triangles[..triangles.len() / count].to_vec(),
-        };
-        Self { meshes: vertices.chunks(vertices.len() / count).map(part).collect(), ..self }
-    }
-
-    /// The median milliseconds for an image of the depths.
-    pub fn time_depth(&self, settings: Settings) -> Result<f64> {
-        let mut frame = Frame::filled(settings.size.0, settings.size.1, ())?;
-        let mut depths = Image::new(1, 1, 0.0)?;
-        rayon::scope(|_| {
-            median(settings.frames, |number| {
-                let place = settings.vertex_stage(number)?;
-                frame.render_depth(&mut depths, |pass| {
-                    _ = pass.draw_depth(&self.meshes[0], move |v| place(v).0)
-                });
-                Ok(())
-            })
-        })
-    }
-
     pub fn time(&self, settings: Settings) -> Result<(f64, Picture)> {
-        let albedo = &self.albedo;
+        let Self { mesh, albedo } = self;
         settings.time(|pass, frame| {
             let place = settings.vertex_stage(frame)?;
-            for mesh in &self.meshes {
-                let geometry = if settings.mode == Mode::Wireframe {
-                    Geometry::wireframe(mesh, 1.0)
-                } else {
-                    mesh.into()
-                };
-                let staged = move |batch: &Batch<Vertex>| {
-                    let colors = batch.sample(albedo, settings.filter, |v| v.uv);
-                    batch.map(|f| lit(f, colors.get(f.lane()).rgb))
-                };
-                let screen = |new: Rgb, behind: Rgb| new.map(fast::saturate) * (Rgb::WHITE - behind) + behind;
-                match (settings.mode, settings.filter) {
-                    (Mode::Blend, _) => pass
-                        .draw_batches_blended(geometry, place, staged, screen)
-                        .depth_test(DepthTest::Always),
-                    (_, Filter::Nearest) => pass.draw(geometry, place, |f| lit(f, albedo.nearest(f.uv).rgb)),
-                    (Mode::OneClosure, _) => {
-                        pass.draw(geometry, place, |f| lit(f, albedo.bilinear(f.uv).rgb))
-                    }
-                    _ => pass.draw_batches(geometry, place, staged),
-                };
-            }
+
+            let geometry =
+                if settings.mode == Mode::Wireframe { Geometry::wireframe(mesh, 1.0) } else { mesh.into() };
+            let staged = move |batch: &Batch<Vertex>| {
+                let colors = batch.sample(albedo, settings.filter, |v| v.uv);
+                batch.map(|f| lit(f, colors.get(f.lane()).rgb))
+            };
+            let screen = |new: Rgb, behind: Rgb| new.map(fast::saturate) * (Rgb::WHITE - behind) + behind;
+            match (settings.mode, settings.filter) {
+                (Mode::Blend, _) => {
+                    pass.draw_batches_blended(geometry, place, staged, screen).depth_test(DepthTest::Always)
+                }
+                (_, Filter::Nearest) => pass.draw(geometry, place, |f| lit(f, albedo.nearest(f.uv).rgb)),
+                (Mode::OneClosure, _) => pass.draw(geometry, place, |f| lit(f, albedo.bilinear(f.uv).rgb)),
+                _ => pass.draw_batches(geometry, place, staged),
+            };
             Ok(())
         })
     }

@@ -39,17 +39,16 @@ pub fn table(yardstick: &Yardstick) -> Result<()> {
     });
     let ours = || {
         settings.time(|pass, frame| {
-            pass.draw(&spot.meshes[0], settings.vertex_stage(frame)?, naive);
+            pass.draw(&spot.mesh, settings.vertex_stage(frame)?, naive);
             Ok(())
         })
     };
-    let [(naive, _), (peer, _)] = crate::best_in_turn([&ours, &|| yardstick.run("spot", settings)])?;
-    println!("\nThe naive closure takes {naive:.2} ms, and llvmpipe {peer:.2}");
-    Ok(())
+    println!("\n{}", crate::HEADER);
+    crate::row("a naive closure", "spot", [&|| yardstick.run("spot", settings), &ours]).map(drop)
 }
 
 fn row(name: &str, scene: &Scene, shader: impl Fn(&Fragment<Vertex>) -> Rgb + Sync) -> Result<()> {
-    let (settings, mesh, shader) = (Settings::of("spot"), &scene.meshes[0], &shader);
+    let (settings, mesh, shader) = (Settings::of("spot"), &scene.mesh, &shader);
     let opaque: &(dyn Fn(&Fragment<Vertex>) -> Rgb + Sync) = black_box(shader);
     let (inlined, _) = settings.time(|pass, frame| {
         pass.draw(mesh, settings.vertex_stage(frame)?, inline!(|f| (*shader)(f)));

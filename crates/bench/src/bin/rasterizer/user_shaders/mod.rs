@@ -10,12 +10,12 @@ use std::path::Path;
 
 use raster::{Result, prelude::*, texture::Linear8};
 
-use crate::{Timed, best_in_turn, llvmpipe::Yardstick, scene::Settings};
+use crate::{HEADER, llvmpipe::Yardstick, row, scene::Settings};
 
 type Shader = fn(&Batch<Vertex>, &Texture<Linear8>) -> Wide<Rgb>;
 
 pub fn table(yardstick: &Yardstick) -> Result<()> {
-    println!("| shader | workload | llvmpipe | raster | speed-up | dB |\n|---|---|---|---|---|---|");
+    println!("{HEADER}");
     for (count, workload) in [2, 8, 32].into_iter().flat_map(|count| [(count, "spot"), (count, "room")]) {
         let [peer, ours] =
             [true, false].map(|is_peer| move || yardstick.run_lights(workload, count, is_peer));
@@ -36,7 +36,7 @@ pub fn table(yardstick: &Yardstick) -> Result<()> {
             let settings = Settings { filter: Filter::Bilinear, ..Settings::of(workload) };
             let ours = || {
                 settings.time(|pass, frame| {
-                    pass.draw_batches(&scene.meshes[0], settings.vertex_stage(frame)?, |f| {
+                    pass.draw_batches(&scene.mesh, settings.vertex_stage(frame)?, |f| {
                         shader(f, &scene.albedo)
                     });
                     Ok(())
@@ -45,12 +45,5 @@ pub fn table(yardstick: &Yardstick) -> Result<()> {
             row(name, workload, [&|| yardstick.run_with(twin.as_os_str(), workload, settings), &ours])?;
         }
     }
-    Ok(())
-}
-
-fn row(name: &str, workload: &str, timers: [&dyn Fn() -> Result<Timed>; 2]) -> Result<()> {
-    let [(peer, peer_picture), (ours, picture)] = best_in_turn(timers)?;
-    let psnr = picture.psnr(&peer_picture)?;
-    println!("| {name} | {workload} | {peer:.2} | {ours:.2} | {:.1}x | {psnr:.0} |", peer / ours);
     Ok(())
 }
