@@ -51,19 +51,11 @@ fn describe(errors: &Image<u8>, picture: &Picture, reference: &Picture) {
     };
     let (count, all) = (differing().count(), errors.pixels().len());
     let Bounds { min, max } = Bounds::of(differing().map(|((x, y), _)| vec3(x as f32, y as f32, 0.0)));
-    say!(
-        "{count} of {all} pixels differ ({:.2}%), within x {} to {} and y {} to {}",
-        100.0 * count as f64 / all as f64,
-        min.x,
-        max.x,
-        min.y,
-        max.y
-    );
-    say!(
-        "the largest difference is {worst} at {x},{y}: {:?} against {:?}",
-        picture.bytes(x, y),
-        reference.bytes(x, y)
-    );
+    let percent = 100.0 * count as f64 / all as f64;
+    let within = format!("x {} to {} and y {} to {}", min.x, max.x, min.y, max.y);
+    say!("{count} of {all} pixels differ ({percent:.2}%), within {within}");
+    let (ours, theirs) = (picture.bytes(x, y), reference.bytes(x, y));
+    say!("the largest difference is {worst} at {x},{y}: {ours:?} against {theirs:?}");
 }
 
 /// The scale is logarithmic, so that a difference of 1 can be seen.

@@ -19,11 +19,8 @@ type Quad = [[f32; 3]; 4];
 /// # Errors
 /// If `aspect` is not positive.
 pub fn camera(aspect: f32) -> Result<Camera> {
-    Camera::perspective(degrees(40.0), aspect, 10.0, 10_000.0)?.look_at(
-        vec3(278.0, 273.0, -800.0),
-        vec3(278.0, 273.0, 0.0),
-        Vec3::y(),
-    )
+    let (eye, target) = (vec3(278.0, 273.0, -800.0), vec3(278.0, 273.0, 0.0));
+    Camera::perspective(degrees(40.0), aspect, 10.0, 10_000.0)?.look_at(eye, target, Vec3::y())
 }
 
 /// The walls, each mesh with its albedo.

@@ -164,29 +164,17 @@ impl Interaction {
     /// rays, whose weights leave that share out.
     #[inline(always)]
     pub fn specular_rays(&self) -> (f32, [Option<Scatter>; 2]) {
-        let step = |direction, weight, eta| Scatter {
-            ray: self.surface.ray(unit(direction)),
-            weight,
-            pdf: f32::INFINITY,
-            eta,
-        };
+        let step = |ray, weight, eta| Scatter { ray, weight, pdf: f32::INFINITY, eta };
         let (wo, normal) = (self.to_viewer, self.shading_normal);
-        let mirrored = reflect(wo, normal);
+        let mirrored = unit(reflect(wo, normal));
         match self.bsdf {
-            Bsdf::Mirror(tint) => (
-                1.0,
-                [
-                    Some(Scatter { ray: self.reflected_ray(unit(mirrored)), ..step(mirrored, tint, 1.0) }),
-                    None,
-                ],
-            ),
+            Bsdf::Mirror(tint) => (1.0, [Some(step(self.reflected_ray(mirrored), tint, 1.0)), None]),
             Bsdf::Glass { ior, tint } => {
                 let eta = if self.front { ior } else { 1.0 / ior };
-                let refracted = fresnel::refract(wo, normal, eta).map(|wi| step(wi, tint, eta));
-                (
-                    fresnel::dielectric(wo.dot(&normal), eta),
-                    [Some(step(mirrored, Rgb::WHITE, 1.0)), refracted],
-                )
+                let reflected = step(self.surface.ray(mirrored), Rgb::WHITE, 1.0);
+                let refracted = fresnel::refract(wo, normal, eta).map(|wi| self.surface.ray(unit(wi)));
+                let refracted = refracted.map(|ray| step(ray, tint, eta));
+                (fresnel::dielectric(wo.dot(&normal), eta), [Some(reflected), refracted])
             }
             _ => (1.0, [None, None]),
         }

@@ -28,12 +28,6 @@ impl Ray {
         Self { far: Self::ALMOST, ..Self::new(from, to - from) }
     }
 
-    /// The ray from `from` that must be clear for `light` to arrive there.
-    #[inline(always)]
-    pub fn to_light(from: Vec3, light: &raster_scene::Illumination) -> Self {
-        Self { far: light.distance * Self::ALMOST, ..Self::new(from, light.to_light) }
-    }
-
     /// The point at `t`.
     #[inline(always)]
     pub fn at(&self, t: f32) -> Vec3 {

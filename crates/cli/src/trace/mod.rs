@@ -30,15 +30,15 @@ pub fn run(mut args: Args) -> Result<()> {
     let (width, height) = args.flags.size.unwrap_or(file.view.size);
     let optics =
         Optics { camera: file.view.camera(width, height)?, filter: args.filter().unwrap_or_default(), lens };
-    let method = Method::new(&args, optics, width, height)?;
-    refine(&name, &args.flags, args.steps(), &mut Render { file, optics, method, args: &args })
+    let tracer = Tracer::new(&args, optics, width, height)?;
+    refine(&name, &args.flags, args.steps(), &mut Render { file, optics, tracer, args: &args })
 }
 
 /// A scene, and its picture so far.
 struct Render<'a> {
     file: SceneFile,
     optics: Optics,
-    method: Method,
+    tracer: Tracer,
     args: &'a Args,
 }
 
@@ -53,14 +53,14 @@ impl Render<'_> {
     }
 }
 
-enum Method {
+enum Tracer {
     Raycast(Image<Rgb>),
     Whitted(Film),
     Path(Box<PathTracer>),
     Sppm(Box<PhotonMapper>),
 }
 
-impl Method {
+impl Tracer {
     fn new(args: &Args, optics: Optics, width: usize, height: usize) -> Result<Self> {
         let (seed, max_depth) = (args.seed, args.max_depth());
         Ok(match args.integrator() {
@@ -80,13 +80,13 @@ impl Method {
 
 impl Progressive for Render<'_> {
     fn unit(&self) -> &'static str {
-        if let Method::Sppm(_) = self.method { "passes" } else { "spp" }
+        if let Tracer::Sppm(_) = self.tracer { "passes" } else { "spp" }
     }
 
     fn refine(&mut self, steps: u32) {
         let (scene, optics) = (&self.file.scene, self.optics);
-        match &mut self.method {
-            Method::Raycast(image) => {
+        match &mut self.tracer {
+            Tracer::Raycast(image) => {
                 let size = image.size();
                 let pixel = |x, y| {
                     if is_interrupted() {
@@ -97,32 +97,32 @@ impl Progressive for Render<'_> {
                 };
                 *image = Image::from_fn(size.0, size.1, pixel).expect("an image has this size");
             }
-            Method::Whitted(film) => {
+            Tracer::Whitted(film) => {
                 let whitted = Whitted { max_depth: self.args.max_depth(), ..Whitted::default() };
                 let (size, cone) = (film.size(), RayCone::of_sample(&optics.camera, film.size().1));
                 film.expose(self.args.seed, steps, |corner, sampler| {
                     whitted.sample(scene, &optics.ray(size, corner, sampler), cone, sampler.pair())
                 });
             }
-            Method::Path(tracer) => tracer.refine(scene, steps),
-            Method::Sppm(mapper) => mapper.refine(scene, steps),
+            Tracer::Path(tracer) => tracer.refine(scene, steps),
+            Tracer::Sppm(mapper) => mapper.refine(scene, steps),
         }
     }
 
     fn image(&self) -> Image<Rgb> {
-        let light = match &self.method {
-            Method::Raycast(image) => image.clone(),
-            Method::Whitted(film) => film.image(),
-            Method::Path(tracer) => tracer.image(),
-            Method::Sppm(mapper) => mapper.image(),
+        let light = match &self.tracer {
+            Tracer::Raycast(image) => image.clone(),
+            Tracer::Whitted(film) => film.image(),
+            Tracer::Path(tracer) => tracer.image(),
+            Tracer::Sppm(mapper) => mapper.image(),
         };
         exposure::apply(&light, self.args.exposure.unwrap_or(0.0))
     }
 
     fn develop(&self, light: &Image<Rgb>) -> Picture {
-        match self.method {
+        match self.tracer {
             // The course cuts off the fraction of a byte, and applies no gamma.
-            Method::Raycast(_) => {
+            Tracer::Raycast(_) => {
                 light.map(|color| color.map(|x| (255.0 * x).trunc() / 255.0)).encode(Encoding::Linear)
             }
             _ => exposure::apply(light, self.rescue(light)).encode(Encoding::Srgb),

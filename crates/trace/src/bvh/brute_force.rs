@@ -38,9 +38,9 @@ impl BruteForce {
     #[inline(always)]
     pub fn trace<S: Simd, const FIRST: bool>(&self, simd: S, rays: &mut Rays, count: usize) {
         // Shadow rays stay inside a room, so its walls can be left out for the whole batch.
-        let reach = if FIRST { None } else { Some(reach(simd, rays, count)) };
+        let aabb = if FIRST { None } else { Some(ray_bounds(simd, rays, count)) };
         let within =
-            |b: &Bounds| reach.is_none_or(|r| (0..3).all(|i| b.min[i] <= r.max[i] && r.min[i] <= b.max[i]));
+            |b: &Bounds| aabb.is_none_or(|r| (0..3).all(|i| b.min[i] <= r.max[i] && r.min[i] <= b.max[i]));
         let triangles: ArrayVec<_, MOST> =
             (0..).zip(&self.triangles).filter(|(_, t)| within(&t.1)).map(|(index, t)| (index, t.0)).collect();
         let mut sheared = ArrayVec::<_, { 3 * MOST }>::new();
@@ -78,7 +78,7 @@ impl BruteForce {
 
 /// The AABB round all the rays that are not turned off.
 #[inline(always)]
-fn reach<S: Simd>(simd: S, rays: &Rays, count: usize) -> Bounds {
+fn ray_bounds<S: Simd>(simd: S, rays: &Rays, count: usize) -> Bounds {
     let mut bounds = Bounds::EMPTY;
     for axis in 0..3 {
         let (mut low, mut high) =
@@ -97,8 +97,8 @@ fn reach<S: Simd>(simd: S, rays: &Rays, count: usize) -> Bounds {
 
 /// The sheared space of the tree's triangle test, for a different ray in each lane.
 struct ShearedRays<S: Simd> {
-    /// The lanes whose ray moves fastest along y rather than x, and along z rather than either.
-    fastest: [S::mask32s; 2],
+    /// The lanes whose dominant axis is y rather than x, and z rather than either.
+    dominant: [S::mask32s; 2],
     origin: [S::f32s; 3],
     shear: [S::f32s; 3],
 }
@@ -109,15 +109,15 @@ impl<S: Simd> ShearedRays<S> {
         let (o, d) = (&rays.origin.0, &rays.direction.0);
         let o = [load(simd, &o[0], start), load(simd, &o[1], start), load(simd, &o[2], start)];
         let d = [load(simd, &d[0], start), load(simd, &d[1], start), load(simd, &d[2], start)];
-        let fastest = [d[1].abs().simd_gt(d[0].abs()), d[2].abs().simd_gt(d[0].abs().max(d[1].abs()))];
-        let [x, y, z] = Self::turn(fastest, d);
+        let dominant = [d[1].abs().simd_gt(d[0].abs()), d[2].abs().simd_gt(d[0].abs().max(d[1].abs()))];
+        let [x, y, z] = Self::permute(dominant, d);
         let inverse = z.recip();
-        Self { fastest, origin: Self::turn(fastest, o), shear: [x * inverse, y * inverse, inverse] }
+        Self { dominant, origin: Self::permute(dominant, o), shear: [x * inverse, y * inverse, inverse] }
     }
 
-    /// Rotates the coordinates so that the fastest comes last.
+    /// Rotates the coordinates so that the dominant axis comes last.
     #[inline(always)]
-    fn turn([on_y, on_z]: [S::mask32s; 2], [x, y, z]: [S::f32s; 3]) -> [S::f32s; 3] {
+    fn permute([on_y, on_z]: [S::mask32s; 2], [x, y, z]: [S::f32s; 3]) -> [S::f32s; 3] {
         [
             on_z.select(x, on_y.select(z, y)),
             on_z.select(y, on_y.select(x, z)),
@@ -128,7 +128,7 @@ impl<S: Simd> ShearedRays<S> {
     #[inline(always)]
     fn shear(&self, simd: S, p: &Vec3) -> [S::f32s; 3] {
         let p = [S::f32s::splat(simd, p.x), S::f32s::splat(simd, p.y), S::f32s::splat(simd, p.z)];
-        let ([x, y, z], [ox, oy, oz]) = (Self::turn(self.fastest, p), self.origin);
+        let ([x, y, z], [ox, oy, oz]) = (Self::permute(self.dominant, p), self.origin);
         [x - ox - (z - oz) * self.shear[0], y - oy - (z - oz) * self.shear[1], (z - oz) * self.shear[2]]
     }
 }

@@ -119,9 +119,9 @@ impl Traversal {
 
 /// Some of the traversals, as one bit for each.
 #[derive(Clone, Copy, PartialEq)]
-struct Set(u64);
+struct BitSet(u64);
 
-impl Set {
+impl BitSet {
     const NONE: Self = Self(0);
 
     #[inline(always)]
@@ -136,7 +136,7 @@ impl Set {
     }
 }
 
-impl Iterator for Set {
+impl Iterator for BitSet {
     type Item = usize;
 
     #[inline(always)]
@@ -161,10 +161,10 @@ pub(super) fn trace<S: Simd, const FIRST: bool>(
     let mut waiting = open.iter();
     let mut traversals: Vec<_> = waiting.by_ref().take(GROUP).map(|&i| Traversal::new(rays, i)).collect();
     let mut leaf_hits = [LeafHits::none(simd); GROUP];
-    let (mut busy, mut at_leaves) = (Set::NONE, Set::NONE);
+    let (mut busy, mut at_leaves) = (BitSet::NONE, BitSet::NONE);
     (0..traversals.len()).for_each(|number| busy.add_if(true, number));
     // Each loop is kept short, so that the processor sees several of its turns at once.
-    while busy != Set::NONE {
+    while busy != BitSet::NONE {
         for number in busy.without(at_leaves) {
             let traversal = &mut traversals[number];
             if traversal.height <= STACK - WIDTH {
@@ -175,21 +175,21 @@ pub(super) fn trace<S: Simd, const FIRST: bool>(
                 traversal.height = WIDTH;
             }
         }
-        let mut struck = Set::NONE;
+        let mut with_hits = BitSet::NONE;
         for number in at_leaves {
             let traversal = &traversals[number];
             let is_hit;
             (is_hit, leaf_hits[number]) =
-                traversal.sheared.cross(simd, leaf(traversal.next), 0.0, traversal.far);
-            struck.add_if(is_hit, number);
+                traversal.sheared.intersect(simd, leaf(traversal.next), 0.0, traversal.far);
+            with_hits.add_if(is_hit, number);
         }
-        for number in struck {
+        for number in with_hits {
             let traversal = &mut traversals[number];
             let hit = leaf_hits[number].first(leaf(traversal.next));
             rays.record(traversal.ray.into(), Rays::MESH, hit);
             (traversal.far, traversal.height) = (hit.t, if FIRST { traversal.height } else { WIDTH });
         }
-        let (mut past_nodes, mut done) = (Set::NONE, Set::NONE);
+        let (mut past_nodes, mut done) = (BitSet::NONE, BitSet::NONE);
         for number in busy {
             let traversal = &mut traversals[number];
             traversal.next = if FIRST { traversal.pop_nearest(simd) } else { traversal.pop() };

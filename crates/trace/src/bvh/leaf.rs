@@ -1,7 +1,7 @@
 //! The watertight ray-triangle test, on the eight triangles of a leaf at once.
 
 use fearless_simd::{f32x8, prelude::*};
-use raster_scene::math::*;
+use raster_scene::{inline, math::*};
 
 use super::{node::WIDTH, split::Item};
 use crate::{Hit, Ray};
@@ -42,7 +42,7 @@ impl Leaf {
 /// outside both (Woop, Benthin and Wald, 2013). Möller-Trumbore cannot promise that.
 #[derive(Clone, Copy)]
 pub(super) struct ShearedRay {
-    /// The axes that serve as x, y and z. The ray moves fastest along the last.
+    /// The axes that serve as x, y and z. The last is the ray's dominant axis.
     axes: [usize; 3],
     origin: [f32; 3],
     shear: [f32; 3],
@@ -70,12 +70,9 @@ impl ShearedRay {
 
     /// Whether the ray hits any triangle of `leaf` between `near` and `far`, and where.
     #[inline(always)]
-    pub fn cross<S: Simd>(&self, simd: S, leaf: &Leaf, near: f32, far: f32) -> (bool, LeafHits<S>) {
-        let (inside, t, u, v) = intersect_sheared(
-            self.corner(simd, leaf, 0),
-            self.corner(simd, leaf, 1),
-            self.corner(simd, leaf, 2),
-        );
+    pub fn intersect<S: Simd>(&self, simd: S, leaf: &Leaf, near: f32, far: f32) -> (bool, LeafHits<S>) {
+        let corner = inline!(|number| self.corner(simd, leaf, number));
+        let (inside, t, u, v) = intersect_sheared(corner(0), corner(1), corner(2));
         let hits = inside & t.simd_gt(near) & t.simd_lt(far);
         (hits.to_bitmask() != 0, LeafHits { t: hits.select(t, f32x8::splat(simd, f32::INFINITY)), u, v })
     }

@@ -55,11 +55,8 @@ pub(super) struct Item {
 impl Item {
     /// `None` if the AABB is empty or not finite.
     pub fn new(index: usize, bounds: Bounds) -> Option<Self> {
-        bounds
-            .size()
-            .iter()
-            .all(|side| (0.0..f32::INFINITY).contains(side))
-            .then_some(Self { bounds, index: index as u32 })
+        let is_usable = bounds.size().iter().all(|side| (0.0..f32::INFINITY).contains(side));
+        is_usable.then_some(Self { bounds, index: index as u32 })
     }
 
     #[inline(always)]

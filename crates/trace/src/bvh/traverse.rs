@@ -40,7 +40,7 @@ impl Slabs {
 
     /// When the ray enters and leaves each child's slab along one axis.
     #[inline(always)]
-    fn cross<S: Simd>(&self, simd: S, node: &Node, axis: usize) -> (f32x8<S>, f32x8<S>) {
+    fn slab<S: Simd>(&self, simd: S, node: &Node, axis: usize) -> (f32x8<S>, f32x8<S>) {
         let (planes, first) = (&node.planes[axis], usize::from(self.backwards[axis]));
         (
             (f32x8::load_array_ref(simd, &planes[first]) - self.origin[axis]) * self.inverse[axis],
@@ -51,7 +51,7 @@ impl Slabs {
     /// The children that the ray meets before `far`, and where it enters them.
     #[inline(always)]
     pub fn test<S: Simd>(&self, simd: S, node: &Node, far: f32) -> (mask32x8<S>, f32x8<S>) {
-        let (x, y, z) = (self.cross(simd, node, 0), self.cross(simd, node, 1), self.cross(simd, node, 2));
+        let (x, y, z) = (self.slab(simd, node, 0), self.slab(simd, node, 1), self.slab(simd, node, 2));
         let entry = x.0.max(y.0).max(z.0.max(self.near));
         let exit = x.1.min(y.1).min(z.1.min(far));
         (entry.simd_le(exit * SLACK), entry)

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use fearless_simd::prelude::*;
-use raster_scene::{Mesh, math::*, vectorized};
+use raster_scene::{Mesh, inline, math::*, vectorized};
 use rayon::prelude::*;
 
 use super::{
@@ -29,10 +29,8 @@ pub struct Work {
 
 impl std::iter::Sum for Work {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
-        parts.fold(Self::default(), |a, b| Self {
-            boxes: a.boxes + b.boxes,
-            triangles: a.triangles + b.triangles,
-        })
+        let add = |a: Self, b: Self| Self { boxes: a.boxes + b.boxes, triangles: a.triangles + b.triangles };
+        parts.fold(Self::default(), add)
     }
 }
 
@@ -90,38 +88,19 @@ impl TriangleBvh {
 
     fn search_each<const FIRST: bool>(&self, rays: &[Ray], work: &mut Work) -> Vec<Option<Hit>> {
         let mut hits = vec![None; rays.len()];
-        vectorized!(|simd| self.search_into::<_, FIRST>(simd, rays, &mut hits, work));
-        hits
-    }
-
-    #[inline(always)]
-    fn search_into<S: Simd, const FIRST: bool>(
-        &self,
-        simd: S,
-        rays: &[Ray],
-        hits: &mut [Option<Hit>],
-        work: &mut Work,
-    ) {
-        for (hit, ray) in hits.iter_mut().zip(rays) {
+        vectorized!(|simd| for (hit, ray) in hits.iter_mut().zip(rays) {
             *hit = self.search::<_, FIRST>(simd, ray, work);
-        }
+        });
+        hits
     }
 
     /// Calls `visit(hit, far)` for every hit before `far`, which it may lower. They come roughly in order.
     pub(crate) fn for_each_hit(&self, ray: &Ray, visit: &mut dyn FnMut(Hit, &mut f32)) {
-        vectorized!(|simd| self.visit_hits(simd, ray, visit));
-    }
-
-    #[inline(always)]
-    fn visit_hits<S: Simd>(&self, simd: S, ray: &Ray, visit: &mut dyn FnMut(Hit, &mut f32)) {
         let sheared = ShearedRay::new(ray);
-        self.tree.traverse::<S, true>(
-            simd,
-            ray,
-            #[inline(always)]
-            |leaf, far| {
+        vectorized!(|simd| {
+            let visit_leaf = inline!(|leaf: usize, far: &mut f32| {
                 let leaf = &self.leaves[leaf];
-                if let (true, hits) = sheared.cross(simd, leaf, ray.near, *far) {
+                if let (true, hits) = sheared.intersect(simd, leaf, ray.near, *far) {
                     for hit in (0..WIDTH).map(|lane| hits.get(leaf, lane)) {
                         if hit.t < *far {
                             visit(hit, far);
@@ -129,8 +108,9 @@ impl TriangleBvh {
                     }
                 }
                 ControlFlow::Continue(())
-            },
-        );
+            });
+            self.tree.traverse::<_, true>(simd, ray, visit_leaf)
+        });
     }
 
     /// Records the `FIRST` hit, or else any, of each of `count` new rays. Of any hit, the triangle and the
@@ -158,25 +138,18 @@ impl TriangleBvh {
     fn search<S: Simd, const FIRST: bool>(&self, simd: S, ray: &Ray, work: &mut Work) -> Option<Hit> {
         // Most rays reach no leaf, and so need no shear.
         let (mut sheared, mut found, mut triangles) = (None, None, 0);
-        work.boxes += self.tree.traverse::<S, FIRST>(
-            simd,
-            ray,
-            #[inline(always)]
-            |leaf, far| {
-                let leaf = &self.leaves[leaf];
-                let sheared = match &mut sheared {
-                    Some(sheared) => sheared,
-                    none => none.insert(ShearedRay::new(ray)),
-                };
-                triangles += leaf.count();
-                let (true, leaf_hits) = sheared.cross(simd, leaf, ray.near, *far) else {
-                    return ControlFlow::Continue(());
-                };
-                let hit = leaf_hits.first(leaf);
-                (found, *far) = (Some(hit), hit.t);
-                if FIRST { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            },
-        );
+        let visit_leaf = inline!(|leaf: usize, far: &mut f32| {
+            let leaf = &self.leaves[leaf];
+            let sheared = sheared.get_or_insert_with(inline!(|| ShearedRay::new(ray)));
+            triangles += leaf.count();
+            let (true, leaf_hits) = sheared.intersect(simd, leaf, ray.near, *far) else {
+                return ControlFlow::Continue(());
+            };
+            let hit = leaf_hits.first(leaf);
+            (found, *far) = (Some(hit), hit.t);
+            if FIRST { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        work.boxes += self.tree.traverse::<S, FIRST>(simd, ray, visit_leaf);
         work.triangles += triangles;
         found
     }

@@ -61,12 +61,8 @@ impl Film {
     /// A film with no samples yet; see [`Image::new`] for the errors.
     pub fn new(width: usize, height: usize) -> Result<Self> {
         let sums = Image::new(width, height, [0.0; 3])?;
-        Ok(Self {
-            sums,
-            counts: vec![0; (width * height).div_ceil(BATCH)],
-            samples: 0,
-            should_stop: || false,
-        })
+        let counts = vec![0; (width * height).div_ceil(BATCH)];
+        Ok(Self { sums, counts, samples: 0, should_stop: || false })
     }
 
     /// Takes no more samples once `should_stop` is true. It is asked before each tile, and the picture stays the
@@ -87,16 +83,12 @@ impl Film {
 
     /// Adds `count` samples to every pixel, on all threads. `sample` is given the pixel's top left corner.
     pub fn expose(&mut self, seed: u64, count: u32, sample: impl Fn(Vec2, &mut Sampler) -> Rgb + Sync) {
-        self.expose_tiles(
-            seed,
-            count,
-            || (),
-            |(), tile, point, light| {
-                for (i, light) in light.iter_mut().enumerate() {
-                    *light = sample(vec2(tile.x[i], tile.y[i]), &mut point.sampler(tile.pixel[i]));
-                }
-            },
-        );
+        let sample_tile = |_: &mut (), tile: &Tile, point: &SamplePoint, light: &mut [Rgb]| {
+            for (i, light) in light.iter_mut().enumerate() {
+                *light = sample(vec2(tile.x[i], tile.y[i]), &mut point.sampler(tile.pixel[i]));
+            }
+        };
+        self.expose_tiles(seed, count, || (), sample_tile);
     }
 
     /// Like [`expose`](Self::expose), but `sample` fills in a whole tile of pixels, which start black.

@@ -49,7 +49,7 @@ fn read_area_light(reader: &mut Reader) -> Result<()> {
     ];
     let record = reader.record(&keys)?;
     reader.warn_of(&record, "texture", "a light's `texture` has no effect, as in the original program");
-    reader.contents.discs.push(DiscLight {
+    reader.contents.builder.disc_light(DiscLight {
         center: record.vector("position")?,
         normal: record.direction("normal")?,
         // The format's name for it misleads.
@@ -69,10 +69,8 @@ fn read_spot_light(reader: &mut Reader) -> Result<()> {
     ])?;
     let angle = record.number("angle")?;
     if angle > 6.3 {
-        reader.warn(
-            record.place("angle"),
-            "a spot light's `angle` is in radians, so this one lights all in front of it",
-        );
+        let message = "a spot light's `angle` is in radians, so this one lights all in front of it";
+        reader.warn(record.place("angle"), message);
     }
     reader.contents.beams.push(BeamLight {
         position: record.vector("position")?,

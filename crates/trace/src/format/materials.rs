@@ -115,11 +115,8 @@ fn read_material(reader: &mut Reader, kind: &str) -> Result<Material> {
     let record = reader.record(&keys.concat())?;
     reader.warn_of(&record, "texture", NO_EFFECT);
     if record.optional_color("emissionColor").is_none() {
-        reader.warn_of(
-            &record,
-            "EMISSION",
-            "`EMISSION` gives no light without an `emissionColor R G B`; add one",
-        );
+        let message = "`EMISSION` gives no light without an `emissionColor R G B`; add one";
+        reader.warn_of(&record, "EMISSION", message);
     }
     let beckmann = record.optional_text("distribution") == Some("Beckmann");
     let model = match (kind, record.last_of(&["DIFFUSE", "SPECULAR", "REFRACTION", "EMISSION"])) {
@@ -133,9 +130,7 @@ fn read_material(reader: &mut Reader, kind: &str) -> Result<Material> {
         _ => ShadingModel::Phong,
     };
     let values = read_values(reader, &record, model)?;
-    let colors = [&values.color_map, &values.specular_map].iter().any(|map| map.is_some());
-    let data = [&values.roughness_map, &values.metallic_map].iter().any(|map| map.is_some());
-    Ok(if colors || data || values.is_bumpy() {
+    Ok(if values.has_maps() {
         Material::mapped_with(&values, move |point| model.bsdf(point))
     } else {
         Material::from(model.bsdf(&values.at(Vec2::zeros()))).emitting_both_ways(values.emission)

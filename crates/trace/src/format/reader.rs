@@ -70,7 +70,7 @@ impl<'a> Reader<'a> {
             self.warnings.push((message, place));
         }
     }
-    pub fn material_index(&mut self) -> Result<()> {
+    fn material_index(&mut self) -> Result<()> {
         let (place, index) = (self.tokens.place(), self.tokens.whole_number()?);
         let material = self.materials.get(index).ok_or_else(|| match self.materials.len() {
             0 => place

@@ -6,9 +6,7 @@
 use raster_scene::{Light, Rgb, math::*};
 
 use super::reading::Reading;
-use crate::{
-    BeamLight, DiscLight, Environment, Material, Plane, Scene, SceneBuilder, Sphere, Surface, shape::Cap,
-};
+use crate::{BeamLight, Environment, Material, Plane, Scene, SceneBuilder, Sphere, Surface, shape::Cap};
 
 /// Only this many planes and spheres count as walls. More would make a large file slow to read.
 const WALLS: usize = 64;
@@ -22,7 +20,7 @@ pub(super) struct Contents {
     pub planes: Vec<(Plane, Material)>,
     pub spheres: Vec<(Sphere, Material)>,
     pub lights: Vec<Light>,
-    pub discs: Vec<DiscLight>,
+
     pub beams: Vec<BeamLight>,
     pub environment: Environment,
 }
@@ -30,13 +28,11 @@ pub(super) struct Contents {
 impl Contents {
     /// The scene as it matters to a camera at `eye`, and whether any light is hidden from it.
     pub fn build(self, eye: Vec3, reading: Reading) -> (Scene, bool) {
-        let Self { mut builder, planes, spheres, lights, discs, beams, environment, .. } = self;
+        let Self { mut builder, planes, spheres, lights, beams, environment, .. } = self;
         // Ray casting has no shadows, so its lights shine through walls.
         let is_opaque = |material: &Material| !reading.for_ray_casting && !material.is_glass();
-        let flat = planes
-            .iter()
-            .filter(|(_, material)| is_opaque(material))
-            .filter_map(|&(plane, _)| facing(plane, eye));
+        let flat = planes.iter().filter(|(_, material)| is_opaque(material));
+        let flat = flat.filter_map(|&(plane, _)| facing(plane, eye));
         let mut round: Vec<_> =
             spheres.iter().filter(|(_, material)| is_opaque(material)).map(|&(sphere, _)| sphere).collect();
         round.sort_by(|a, b| b.radius.total_cmp(&a.radius));
@@ -54,7 +50,7 @@ impl Contents {
             };
         }
         builder.lights(lights.into_iter().filter(|light| room.is_lit_by(light)));
-        discs.into_iter().for_each(|disc| _ = builder.disc_light(disc));
+
         beams.into_iter().for_each(|beam| _ = builder.beam_light(beam));
         builder.environment(if room.has_sky() { environment } else { Environment::uniform(Rgb::BLACK) });
         (builder.build(), has_hidden_lights)

@@ -88,11 +88,8 @@ impl<F: Fn(&Interaction, &Illumination) -> Rgb + Sync> Whitted<F> {
                 let Some(step) = step else { continue };
                 let weight = weight * step.weight * share;
                 if weight.max_channel() > Self::NEGLIGIBLE {
-                    light += self.follow(
-                        scene,
-                        &step.ray,
-                        Branch { weight, depth: depth + 1, cone: at.cone_of(&step), u },
-                    );
+                    let branch = Branch { weight, depth: depth + 1, cone: at.cone_of(&step), u };
+                    light += self.follow(scene, &step.ray, branch);
                 }
             }
         }
@@ -121,10 +118,8 @@ impl<F: Fn(&Interaction, &Illumination) -> Rgb + Sync> Whitted<F> {
         };
         let all = 0..lights.all.len();
         let Some(u) = u else {
-            return all
-                .filter(|&index| lights.all[index].is_delta())
-                .map(|index| lit_by(index, 1.0, Vec2::zeros()))
-                .sum();
+            let delta = all.filter(|&index| lights.all[index].is_delta());
+            return delta.map(|index| lit_by(index, 1.0, Vec2::zeros())).sum();
         };
         let by_lights = match lights.choose(u) {
             Some((index, u)) if all.len() > Self::MOST_LIGHTS => lit_by(index, lights.probability(index), u),
@@ -135,7 +130,7 @@ impl<F: Fn(&Interaction, &Illumination) -> Rgb + Sync> Whitted<F> {
 
     /// The direct light that one sample of the BRDF finds: a panorama's, and that of emissive objects if wanted.
     fn by_brdf(&self, scene: &Scene, at: &Interaction, u: Vec2, from_objects: bool) -> Option<Rgb> {
-        let has_panorama = scene.environment().panorama_map().is_some();
+        let has_panorama = !scene.environment().is_uniform();
         let Scatter { ray, pdf, .. } = (has_panorama || from_objects).then(|| at.scatter(u))??;
         let (distance, radiance, light_pdf) = match from_objects.then(|| scene.intersect(&ray)).flatten() {
             Some(seen) => (seen.t, seen.emitted, scene.light_pdf(ray.origin, &seen)),
@@ -146,10 +141,8 @@ impl<F: Fn(&Interaction, &Illumination) -> Rgb + Sync> Whitted<F> {
             ),
             None => return None,
         };
-        Some(
-            self.shaded(at, &LightSample::new(ray.direction, distance, radiance, pdf))
-                * power_heuristic(pdf, light_pdf),
-        )
+        let light = LightSample::new(ray.direction, distance, radiance, pdf);
+        Some(self.shaded(at, &light) * power_heuristic(pdf, light_pdf))
     }
 
     fn shaded(&self, at: &Interaction, light: &LightSample) -> Rgb {

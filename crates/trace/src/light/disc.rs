@@ -42,12 +42,8 @@ impl DiscLight {
     pub(crate) fn sample(&self, viewer: Vec3, u: Vec2, probability: f32) -> LightSample {
         let point = self.point(u);
         let radiance = self.radiance * f32::from(self.normal.dot(&(viewer - self.center)) > 0.0);
-        LightSample::of_point(
-            &point,
-            viewer,
-            radiance,
-            probability * solid_angle_pdf(self.area(), viewer, &point),
-        )
+        let pdf = probability * solid_angle_pdf(self.area(), viewer, &point);
+        LightSample::of_point(&point, viewer, radiance, pdf)
     }
 
     /// If a ray with a unit direction crosses the front, the pdf of sampling that point from its origin.

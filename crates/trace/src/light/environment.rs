@@ -15,8 +15,9 @@ const EVEN: f32 = 3.0;
 pub struct Environment {
     /// The mean over all directions.
     mean: Rgb,
-    panorama: Option<Panorama>,
-    is_uneven: bool,
+    pub(crate) panorama: Option<Panorama>,
+    /// Whether some directions are much brighter than others, so that [`sample`](Self::sample) can help.
+    pub(crate) is_uneven: bool,
 }
 
 /// A panorama, and a way to pick its texels by how much light they give: a row, then a texel in it.
@@ -61,11 +62,8 @@ impl Environment {
         let Some(rows) = Distribution1d::new(weights) else { return Self::default() };
         let is_uneven = image.pixels().iter().any(|texel| texel.max_channel() > EVEN * mean.max_channel());
         let texture = Texture::new(image).wrapped_each(Wrap::Repeat, Wrap::Clamp);
-        Self {
-            mean,
-            is_uneven,
-            panorama: Some(Panorama { texture, size: vec2(width as f32, height as f32), rows, columns }),
-        }
+        let size = vec2(width as f32, height as f32);
+        Self { mean, is_uneven, panorama: Some(Panorama { texture, size, rows, columns }) }
     }
 
     /// The mean radiance over all directions.
@@ -84,11 +82,6 @@ impl Environment {
         self.panorama.as_ref().map_or(self.mean, |panorama| panorama.radiance(equirectangular(direction).0))
     }
 
-    /// Whether some directions are much brighter than others, so that [`sample`](Self::sample) can help.
-    pub(crate) fn is_uneven(&self) -> bool {
-        self.is_uneven
-    }
-
     /// Turns `u`, uniform in the unit square, into a direction that favours the bright parts.
     /// Returns it with its radiance and its [`pdf`](Self::pdf).
     pub fn sample(&self, u: Vec2) -> (Vec3, Rgb, f32) {
@@ -97,10 +90,6 @@ impl Environment {
         };
         let (uv, probability) = panorama.pick(u);
         panorama.evaluate(uv, probability)
-    }
-
-    pub(crate) fn panorama_map(&self) -> Option<&Panorama> {
-        self.panorama.as_ref()
     }
 
     /// The pdf, per unit of solid angle, with which [`sample`](Self::sample) gives `direction`.

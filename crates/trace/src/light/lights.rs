@@ -65,7 +65,7 @@ impl Lights {
             all.extend(light.map(SceneLight::Area));
         }
         // The BRDF's own samples already suit an even environment.
-        all.extend(environment.is_uneven().then_some(SceneLight::Environment));
+        all.extend(environment.is_uneven.then_some(SceneLight::Environment));
         all.sort_by_key(|light| !matches!(light, SceneLight::Disc(_)));
 
         let radius = if objects.bounds().is_empty() { 1.0 } else { 0.5 * objects.bounds().size().norm() };

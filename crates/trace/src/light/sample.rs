@@ -27,16 +27,9 @@ impl LightSample {
     }
 
     #[inline(always)]
-    pub(crate) fn of_delta(
-        Illumination { to_light, distance, irradiance }: Illumination,
-        probability: f32,
-    ) -> Self {
-        Self {
-            to_light,
-            distance: distance * Ray::ALMOST,
-            weight: irradiance / probability,
-            pdf: f32::INFINITY,
-        }
+    pub(crate) fn of_delta(light: Illumination, probability: f32) -> Self {
+        let (distance, weight) = (light.distance * Ray::ALMOST, light.irradiance / probability);
+        Self { to_light: light.to_light, distance, weight, pdf: f32::INFINITY }
     }
 
     #[inline(always)]
@@ -44,11 +37,5 @@ impl LightSample {
         let offset = point.lifted(viewer - point.position) - viewer;
         let distance = offset.dot(&offset).sqrt();
         Self::new(offset * (1.0 / distance), distance * Ray::ALMOST, radiance, pdf)
-    }
-
-    /// The ray from the sample's `viewer` that must be clear.
-    #[inline]
-    pub fn shadow_ray(&self, viewer: Vec3) -> Ray {
-        Ray { far: self.distance, ..Ray::new(viewer, self.to_light) }
     }
 }

@@ -35,22 +35,19 @@ pub(crate) struct Objects {
 
 impl Objects {
     pub fn new(parts: Vec<(Part, Material)>, shapes: Vec<(Box<dyn Shape>, Material)>) -> Self {
-        let untextured = shapes
-            .iter()
-            .map(|(shape, material)| Simple::of(&**shape).filter(|_| material.is_untextured()))
-            .collect();
         let (parts, mut materials): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
         let (shapes, shape_materials): (Vec<_>, Vec<_>) = shapes.into_iter().unzip();
+        let paired = shapes.iter().zip(&shape_materials);
+        let untextured =
+            paired.map(|(shape, material)| Simple::of(&**shape).filter(|_| material.is_untextured()));
+        let untextured = untextured.collect();
         materials.extend(shape_materials);
         let bounds = |i: usize| {
             parts.get(i).map_or_else(|| shapes[i - parts.len()].bounds(), |part| part.mesh.bounds())
         };
         let with = |test: fn(&Material) -> bool| {
-            materials
-                .iter()
-                .enumerate()
-                .filter(move |(_, material)| test(material))
-                .map(|(i, _)| (i, bounds(i)))
+            let chosen = materials.iter().enumerate().filter(move |(_, material)| test(material));
+            chosen.map(|(i, _)| (i, bounds(i)))
         };
         Self {
             caustic_casters: with(|material| material.is_specular() || material.is_polished()).collect(),

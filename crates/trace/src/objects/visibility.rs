@@ -136,11 +136,8 @@ impl Objects {
     fn stops(&self, ray: &Ray, target: u32, hit: Hit, culls: bool) -> bool {
         let material = &self.materials[self.object(target, hit)];
         let is_cut = target == Rays::MESH && self.is_cut.get(hit.piece as usize) == Some(&true);
-        if is_cut
-            || culls
-                && material.is_one_sided()
-                && self.surface(ray, target, hit).normal.dot(&ray.direction) > 0.0
-        {
+        let is_back = || self.surface(ray, target, hit).normal.dot(&ray.direction) > 0.0;
+        if is_cut || culls && material.is_one_sided() && is_back() {
             return false;
         }
         let key = if target == Rays::MESH { hit.piece } else { hit.t.to_bits() };

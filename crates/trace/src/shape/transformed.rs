@@ -33,12 +33,10 @@ impl<S: Shape> Transformed<S> {
         let linear = to_world.fixed_view::<3, 3>(0, 0).into_owned();
         let precise = linear.cast::<f64>();
         let inverse = precise.try_inverse().map(|inverse| inverse.cast::<f32>());
-        let inverse =
-            inverse.filter(|inverse| (inverse.sum() + to_world.sum()).is_finite()).ok_or_else(|| {
-                Error::Invalid(
-                    "this transform cannot be undone; give it finite scales that are not zero".into(),
-                )
-            })?;
+        let Some(inverse) = inverse.filter(|inverse| (inverse.sum() + to_world.sum()).is_finite()) else {
+            let message = "this transform cannot be undone; give it finite scales that are not zero";
+            return Err(Error::Invalid(message.into()));
+        };
         Ok(Self { shape, to_world: *to_world, linear, inverse, growth: precise.determinant().cbrt() as f32 })
     }
 

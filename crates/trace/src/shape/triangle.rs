@@ -112,11 +112,8 @@ impl FacePlane {
             // The point's depth below each corner's tangent plane, interpolated (Hanika, 2021).
             let depth = to_b.dot(&(b.normal - smooth)) + to_c.dot(&(c.normal - smooth));
             let scale = 1.0 / smooth.dot(&smooth).sqrt();
-            Surface {
-                shading_normal: smooth * scale,
-                bulge: depth * scale.copysign(smooth.dot(&self.normal)),
-                ..flat
-            }
+            let bulge = depth * scale.copysign(smooth.dot(&self.normal));
+            Surface { shading_normal: smooth * scale, bulge, ..flat }
         } else {
             flat
         }

@@ -138,13 +138,9 @@ impl Emission<'_> {
         // Where one target is behind another, photons come twice as densely.
         let covers = |ball: &&Sphere| (ball.center - through).cross(&direction).norm() <= ball.radius;
         let layers = self.targets.spheres.iter().filter(covers).count().max(1);
-        let (ray, power) =
-            (Ray::new(origin, direction), irradiance * (areas.iter().sum::<f32>() / layers as f32));
-        (!self.scene.blocks(&Ray::new(origin, -direction))).then_some(Emitted {
-            ray,
-            power,
-            oversampling: 1.0,
-        })
+        let power = irradiance * (areas.iter().sum::<f32>() / layers as f32);
+        let photon = Emitted { ray: Ray::new(origin, direction), power, oversampling: 1.0 };
+        (!self.scene.blocks(&Ray::new(origin, -direction))).then_some(photon)
     }
 
     /// A direction from `origin` and its pdf: from the light's own `spread`, or else towards a target.

@@ -28,10 +28,9 @@ impl Probes {
 }
 
 pub fn median(values: Vec<f32>) -> Option<f32> {
-    let middle = values.len() / 2;
-    ranked(values, middle)
+    ranked(values.len() / 2, values)
 }
 
-pub fn ranked(mut values: Vec<f32>, rank: usize) -> Option<f32> {
+pub fn ranked(rank: usize, mut values: Vec<f32>) -> Option<f32> {
     (rank < values.len()).then(|| *values.select_nth_unstable_by(rank, f32::total_cmp).1)
 }

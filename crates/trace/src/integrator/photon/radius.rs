@@ -37,15 +37,11 @@ pub(super) fn starting(
             0 => photons.iter().copied().step_by(photons.len() / 128 + 1).collect(),
             _ => probes.points.clone(),
         };
-        let reach =
-            median(places.par_iter().filter_map(|&place| reach(place, &photons, WANTED[kind])).collect());
+        // The distance to the k-th nearest photon.
+        let kth = |p: &Vec3| ranked(WANTED[kind], photons.iter().map(|photon| (photon - p).norm()).collect());
+        let radius = median(places.par_iter().filter_map(kth).collect());
         // Photons lie on surfaces, so their spacing goes with the square root of their number.
-        let wanted = reach.map_or(f32::INFINITY, |reach| reach / (stride as f32).sqrt());
+        let wanted = radius.map_or(f32::INFINITY, |radius| radius / (stride as f32).sqrt());
         wanted.min(pixel * height as f32 * [0.02, 0.08][kind]).max(pixel)
     })
-}
-
-/// The radius round `place` that holds `count` of the `photons`.
-fn reach(place: Vec3, photons: &[Vec3], count: usize) -> Option<f32> {
-    ranked(photons.iter().map(|photon| (photon - place).norm()).collect(), count)
 }

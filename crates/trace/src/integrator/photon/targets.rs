@@ -38,10 +38,8 @@ impl Targets {
             }
         }
         let bounds = each.iter().copied().fold(Bounds::EMPTY, Bounds::union);
-        let spheres = if each.len() > MOST { std::slice::from_ref(&bounds) } else { &each }
-            .iter()
-            .map(bounding_sphere)
-            .collect();
+        let aabbs = if each.len() > MOST { vec![bounds] } else { each };
+        let spheres = aabbs.iter().map(bounding_sphere).collect();
         Self { is_target, has_polished, bounds, spheres }
     }
 

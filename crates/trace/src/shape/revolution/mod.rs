@@ -9,7 +9,7 @@ use raster_scene::{brdf::warp, curve::Curve, fast, math::*};
 
 use self::{
     cubic::{Cubic, Point},
-    newton::Track,
+    newton::CylindricalRay,
 };
 use super::Shape;
 use crate::{Hit, Ray, Surface, sampling::Distribution1d};
@@ -102,16 +102,16 @@ impl Revolution {
     }
 
     /// Looks for hits among `count` pieces from `first` on, which the ring `node` holds.
-    fn search(&self, track: &mut Track, node: usize, first: usize, count: usize) {
-        if !track.enters(&self.rings[node]) {
+    fn search(&self, ray: &mut CylindricalRay, node: usize, first: usize, count: usize) {
+        if !ray.enters(&self.rings[node]) {
             return;
         }
         if count == 1 {
-            return track.meet(&self.pieces[first], first);
+            return ray.intersect(&self.pieces[first], first);
         }
         let half = count / 2;
-        self.search(track, node + 1, first, half);
-        self.search(track, node + 2 * half, first + half, count - half);
+        self.search(ray, node + 1, first, half);
+        self.search(ray, node + 2 * half, first + half, count - half);
     }
 
     /// The point at `s` along a piece, turned to lie along the horizontal unit vector `outwards`.
@@ -156,9 +156,9 @@ impl Shape for Revolution {
     }
 
     fn intersect(&self, ray: &Ray) -> Option<Hit> {
-        let mut track = Track::new(ray, self.size());
-        self.search(&mut track, 0, 0, self.pieces.len());
-        track.hit
+        let mut ray = CylindricalRay::new(ray, self.size());
+        self.search(&mut ray, 0, 0, self.pieces.len());
+        ray.hit
     }
 
     fn surface(&self, ray: &Ray, hit: Hit) -> Surface {

@@ -22,7 +22,7 @@ use crate::{Hit, Ray};
 const HALVINGS: u32 = 44;
 
 /// A ray as the axis sees it, and its nearest hit so far. The letters are those of the equation above.
-pub(super) struct Track {
+pub(super) struct CylindricalRay {
     ray: Ray,
     /// The ray's own `t` at the closest approach.
     closest: f64,
@@ -36,8 +36,8 @@ pub(super) struct Track {
     pub hit: Option<Hit>,
 }
 
-impl Track {
-    /// The track of `ray` past a surface of about this `size`.
+impl CylindricalRay {
+    /// `ray`, for a surface of about this `size`.
     pub fn new(ray: &Ray, size: f64) -> Self {
         let (origin, direction) = (ray.origin.cast::<f64>(), ray.direction.cast::<f64>());
         let (a, length2) = (direction.xz().norm_squared(), direction.norm_squared());
@@ -64,7 +64,7 @@ impl Track {
     }
 
     /// Records any nearer hit on the piece with this `number`.
-    pub fn meet(&mut self, piece: &Cubic, number: usize) {
+    pub fn intersect(&mut self, piece: &Cubic, number: usize) {
         let lowered = Cubic(piece.0.map(|p| Point::new(p.x, p.y - self.y0)));
         self.isolate(&lowered, number, 0.0, 0);
     }

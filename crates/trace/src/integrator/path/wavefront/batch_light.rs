@@ -78,10 +78,8 @@ fn even_shapes(scene: &Scene, light: &SceneLight) -> Option<(Vec<(LightShape, f3
     };
     let triangle = |(number, face)| {
         let triangle = objects.meshes.triangle(face);
-        (
-            LightShape::Triangle(triangle, FacePlane::new(triangle.positions()), light.area),
-            by_area.probability(number),
-        )
+        let plane = FacePlane::new(triangle.positions());
+        (LightShape::Triangle(triangle, plane, light.area), by_area.probability(number))
     };
     (faces.len() <= MOST).then(|| (faces.clone().enumerate().map(triangle).collect(), sides))
 }

@@ -33,7 +33,7 @@ pub(super) fn escape(wave: &Wavefront, scene: &Scene, backdrop: Option<Rgb>, pix
     }
     let mut list = [0; BATCH];
     let gone = select(wave.count, &mut list, |i| wave.rays.target[i] == Rays::NOTHING);
-    let Some(panorama) = scene.environment().panorama_map().filter(|_| backdrop.is_none()) else {
+    let Some(panorama) = scene.environment().panorama.as_ref().filter(|_| backdrop.is_none()) else {
         return gone.iter().for_each(|&i| wave.collect(i.into(), even, 0.0, pixels));
     };
     // The arithmetic has loops of its own, which are vectorised. `sky` holds each direction, then its uv and sin θ.

@@ -7,7 +7,7 @@ use super::{
     state::{Stage, Wavefront},
 };
 use crate::{
-    LightSample, Scene, Shape,
+    LightSample, Scene, Shape, Triangle,
     batch::{BATCH, Column, Triples, padded, select},
     integrator::next_event::shadow_ray,
     light::{Panorama, SceneLight},
@@ -18,13 +18,11 @@ use crate::{
 #[inline(always)]
 pub(super) fn sample_lights(wave: &mut Wavefront, stage: &Stage, lights: Option<&[BatchLight]>) {
     let Some(lights) = lights else {
-        for i in
-            select(wave.count, &mut [0; BATCH], |i| wave.shadows.far[i] > 0.0).iter().map(|&i| usize::from(i))
+        let mut list = [0; BATCH];
+        for i in select(wave.count, &mut list, |i| wave.shadows.far[i] > 0.0).iter().map(|&i| usize::from(i))
         {
-            wave.set_light(
-                i,
-                stage.scene.sample_light(wave.origin.get(i), stage.for_light.flipped(wave.key[i])),
-            );
+            let u = stage.for_light.flipped(wave.key[i]);
+            wave.set_light(i, stage.scene.sample_light(wave.origin.get(i), u));
         }
         return;
     };
@@ -37,57 +35,35 @@ pub(super) fn sample_lights(wave: &mut Wavefront, stage: &Stage, lights: Option<
 #[inline(always)]
 fn sample_one(wave: &mut Wavefront, stage: Stage, light: BatchLight) {
     let (lights, probability) = (&stage.scene.lights, light.probability);
-    match (light.even, &lights.all[light.index], lights.environment.panorama_map()) {
-        (Some((LightShape::Triangle(triangle, plane, area), sides)), ..) => {
-            sample_all(
-                wave,
-                stage,
-                light,
-                inline!(|origin, u| {
-                    let [a, b, c] = &triangle.0;
-                    let point = plane.surface([a, b, c], uniform_barycentric(u));
-                    even_sample(&point, sides, origin, solid_angle_pdf(area / probability, origin, &point))
-                }),
-            );
+    match (light.even, &lights.all[light.index], &lights.environment.panorama) {
+        (Some((LightShape::Triangle(Triangle([a, b, c]), plane, area), sides)), ..) => {
+            let sample = inline!(|origin, u| {
+                let point = plane.surface([&a, &b, &c], uniform_barycentric(u));
+                even_sample(&point, sides, origin, solid_angle_pdf(area / probability, origin, &point))
+            });
+            sample_all(wave, stage, light, sample);
         }
         (Some((LightShape::Sphere(sphere), sides)), ..) => {
-            sample_all(
-                wave,
-                stage,
-                light,
-                inline!(|origin, u| {
-                    let point = sphere.bare(sphere.normal_seen_from(origin, u));
-                    even_sample(&point, sides, origin, probability * sphere.pdf_from(origin, &point))
-                }),
-            );
+            let sample = inline!(|origin, u| {
+                let point = sphere.bare(sphere.normal_seen_from(origin, u));
+                even_sample(&point, sides, origin, probability * sphere.pdf_from(origin, &point))
+            });
+            sample_all(wave, stage, light, sample);
         }
         (Some((LightShape::Cap(cap), sides)), ..) => {
-            sample_all(
-                wave,
-                stage,
-                light,
-                inline!(|origin, u| {
-                    let point = cap.ball.bare(cap.normal(u));
-                    even_sample(
-                        &point,
-                        sides,
-                        origin,
-                        solid_angle_pdf(cap.area() / probability, origin, &point),
-                    )
-                }),
-            );
+            let sample = inline!(|origin, u| {
+                let point = cap.ball.bare(cap.normal(u));
+                even_sample(&point, sides, origin, solid_angle_pdf(cap.area() / probability, origin, &point))
+            });
+            sample_all(wave, stage, light, sample);
         }
         (_, &SceneLight::Disc(disc), _) => {
             sample_all(wave, stage, light, inline!(|origin, u| disc.sample(origin, u, probability)));
         }
         (_, SceneLight::Delta(delta), _) => {
             let delta = delta.lamp();
-            sample_all(
-                wave,
-                stage,
-                light,
-                inline!(|origin, _| LightSample::of_delta(delta.illuminate(origin), probability)),
-            );
+            let sample = inline!(|origin, _| LightSample::of_delta(delta.illuminate(origin), probability));
+            sample_all(wave, stage, light, sample);
         }
         (_, SceneLight::Environment, Some(panorama)) => sample_panorama(wave, stage, light, panorama),
         _ => sample_singly(wave, stage, light),
@@ -148,10 +124,8 @@ fn sample_panorama(wave: &mut Wavefront, stage: Stage, light: BatchLight, panora
         radiance.set(slot, color);
     }
     for (slot, &i) in paths.iter().enumerate() {
-        wave.set_light(
-            i.into(),
-            LightSample::new(sky.get(slot), f32::INFINITY, radiance.get(slot), pdfs[slot]),
-        );
+        let sample = LightSample::new(sky.get(slot), f32::INFINITY, radiance.get(slot), pdfs[slot]);
+        wave.set_light(i.into(), sample);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The paths of a wavefront, stored with one array for each number.
 
 use fearless_simd::Simd;
-use raster_scene::{Rgb, math::*};
+use raster_scene::{Rgb, inline, math::*};
 
 use super::batch_light::BatchLight;
 use crate::{
@@ -127,33 +127,24 @@ impl Wavefront {
     #[inline(always)]
     pub fn start(&mut self, shared: &Shared, tile: &Tile, point: &SamplePoint, count: usize) {
         let &Shared { optics, size, cone, .. } = shared;
+        let mut start_rays = inline!(|optics: Optics| {
+            for i in 0..padded(count) {
+                let pixel = tile.pixel[i];
+                let ray = optics.ray(size, vec2(tile.x[i], tile.y[i]), &mut point.sampler(pixel));
+                self.rays.set(i, ray.origin, ray.direction, f32::INFINITY);
+                self.throughput.set(i, Rgb::WHITE);
+                (self.pdf[i], self.eta_scale[i]) = (f32::INFINITY, 1.0);
+                (self.pixel[i], self.key[i]) = (i as u32, point.key(pixel));
+            }
+        });
         // Spelling out the usual optics lets the compiler drop the filters and the lens from that loop, which gains 5%.
         if optics == optics.camera.into() {
-            self.start_rays(optics.camera.into(), size, tile, point, count);
+            start_rays(optics.camera.into());
         } else {
-            self.start_rays(optics, size, tile, point, count);
+            start_rays(optics);
         }
         (self.count, self.is_diffused, self.cone) =
             (count, [0; BATCH], [[cone.width; BATCH], [cone.spread; BATCH]]);
-    }
-
-    #[inline(always)]
-    fn start_rays(
-        &mut self,
-        optics: Optics,
-        size: (usize, usize),
-        tile: &Tile,
-        point: &SamplePoint,
-        count: usize,
-    ) {
-        for i in 0..padded(count) {
-            let pixel = tile.pixel[i];
-            let ray = optics.ray(size, vec2(tile.x[i], tile.y[i]), &mut point.sampler(pixel));
-            self.rays.set(i, ray.origin, ray.direction, f32::INFINITY);
-            self.throughput.set(i, Rgb::WHITE);
-            (self.pdf[i], self.eta_scale[i]) = (f32::INFINITY, 1.0);
-            (self.pixel[i], self.key[i]) = (i as u32, point.key(pixel));
-        }
     }
 
     #[inline(always)]
