@@ -1,6 +1,9 @@
 //! JSON meshes as WebGL coursework writes them: one object of flat arrays.
 
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::Path,
+};
 
 use raster_scene::{AlphaMode, Error, Material, Mesh, Model, Part, Result, Rgb, Rgba, Vertex, math::*};
 use serde_json::value::RawValue;
@@ -19,12 +22,10 @@ const SYNTAX: &str = "write one object, without comments, NaN or trailing commas
 
 pub(crate) fn read(text: &str, loader: &mut Loader) -> Result<Model> {
     let object = Object::parse(text, loader.path)?;
-    let positions = object.field(&["vertices", "vertexpositions", "positions"]).ok_or_else(|| {
-        Error::file(
-            loader.path,
-            "a JSON mesh needs a `vertices` array of x, y, z numbers, and usually `indices`",
-        )
-    })?;
+    let Some(positions) = object.field(&["vertices", "vertexpositions", "positions"]) else {
+        let message = "a JSON mesh needs a `vertices` array of x, y, z numbers, and usually `indices`";
+        return Err(Error::file(loader.path, message));
+    };
     let indices = object.field(&["indices"]);
     loader
         .check_triangle_count(indices.as_ref().map_or(positions.len() / 9, |indices| indices.len() / 3), 0)?;
@@ -69,15 +70,10 @@ struct Field<'a> {
 
 impl<'a> Object<'a> {
     fn parse(text: &'a str, path: &'a Path) -> Result<Self> {
-        let values: std::collections::BTreeMap<String, &RawValue> =
-            serde_json::from_str(text).map_err(|error| {
-                Error::at_line(
-                    path,
-                    error.line(),
-                    format!("it is not a JSON mesh: {}; {SYNTAX}", cause(&error)),
-                )
-                .caused_by(error)
-            })?;
+        let values: BTreeMap<String, &RawValue> = serde_json::from_str(text).map_err(|error| {
+            let message = format!("it is not a JSON mesh: {}; {SYNTAX}", cause(&error));
+            Error::at_line(path, error.line(), message).caused_by(error)
+        })?;
         let values = values.into_iter().map(|(key, value)| (key.to_lowercase(), (key, value.get())));
         Ok(Self { text, path, values: values.collect() })
     }
@@ -154,13 +150,11 @@ impl<'a> Object<'a> {
         let model = std::path::absolute(self.path).ok()?;
         let beside: Vec<_> =
             model.ancestors().take(if name.starts_with('/') { usize::MAX } else { 1 }).collect();
-        let missing = || {
-            Error::file(
-                self.path,
-                format!("cannot find the texture {}; put it beside this file", quote(name)),
-            )
+        let Some(file) = loader.finder.find(name, &beside) else {
+            let message = format!("cannot find the texture {}; put it beside this file", quote(name));
+            loader.warnings.add(Error::file(self.path, message));
+            return None;
         };
-        let file = loader.finder.find(name, &beside).ok_or_else(|| loader.warnings.add(missing())).ok()?;
         Some(loader.textures.open(&file, Conversion::default(), &mut loader.warnings)?.texture.into())
     }
 }
@@ -206,19 +200,19 @@ impl Field<'_> {
     /// The same, measured from `origin`.
     fn groups_around<const N: usize>(&self, count: Option<usize>, origin: [f32; N]) -> Result<Vec<[f32; N]>> {
         let numbers = self.numbers()?;
-        match (numbers.as_chunks::<N>(), count) {
-            ((groups, []), _) if count.is_none_or(|count| count == groups.len()) => Ok(groups
-                .iter()
-                .map(|group| std::array::from_fn(|i| (group[i] - f64::from(origin[i])) as f32))
-                .collect()),
-            (_, Some(count)) => Err(self.error(
-                0,
-                &format!("has {} numbers, but needs {N} for each of {count} vertices", numbers.len()),
-            )),
-            (_, None) => {
-                Err(self.error(0, &format!("has {} numbers, which is not a multiple of {N}", numbers.len())))
+        let (groups, rest) = numbers.as_chunks::<N>();
+        let fault = match count {
+            Some(count) if numbers.len() != N * count => {
+                format!("but needs {N} for each of {count} vertices")
             }
-        }
+            None if !rest.is_empty() => format!("which is not a multiple of {N}"),
+            _ => {
+                let relative =
+                    |group: &[f64; N]| std::array::from_fn(|i| (group[i] - f64::from(origin[i])) as f32);
+                return Ok(groups.iter().map(relative).collect());
+            }
+        };
+        Err(self.error(0, &format!("has {} numbers, {fault}", numbers.len())))
     }
 
     fn triangles(&self, vertex_count: usize) -> Result<Vec<[u32; 3]>> {
@@ -229,13 +223,11 @@ impl Field<'_> {
                 format!("holds {}, but the {vertex_count} vertices are numbered from 0", indices[entry]);
             return Err(self.error(entry, &message));
         }
-        match indices.as_chunks() {
-            (triangles, []) => Ok(triangles.iter().map(|triangle| triangle.map(|i| i as u32)).collect()),
-            _ => {
-                Err(self
-                    .error(0, &format!("has {} numbers, which do not make whole triangles", indices.len())))
-            }
-        }
+        let (triangles, []) = indices.as_chunks() else {
+            let message = format!("has {} numbers, which do not make whole triangles", indices.len());
+            return Err(self.error(0, &message));
+        };
+        Ok(triangles.iter().map(|triangle| triangle.map(|i| i as u32)).collect())
     }
 
     fn number(&self) -> Result<f32> {

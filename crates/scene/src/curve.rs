@@ -158,11 +158,6 @@ impl<const D: usize> BSpline<D> {
         Self::new(controls, (0..=last).map(|i| i as f32 / last as f32).collect())
     }
 
-    /// The control points.
-    pub fn controls(&self) -> &[Point<D>] {
-        &self.controls
-    }
-
     /// The degree of each piece.
     pub fn degree(&self) -> usize {
         self.knots.len() - self.controls.len() - 1

@@ -1,4 +1,4 @@
-//! Short names for nalgebra's types, angles, and bounding boxes.
+//! Short names for nalgebra's types, angles, and AABBs.
 
 use crate::{Error, Result};
 
@@ -102,7 +102,7 @@ impl Angle {
     }
 }
 
-/// A box with sides parallel to the axes. It may be flat, or a single point.
+/// An axis-aligned bounding box (AABB). It may be flat, or a single point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
     /// The corner with the smallest coordinates.
@@ -112,19 +112,19 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// The box that holds nothing. Its union with any box is that box.
+    /// The AABB that holds nothing. Its union with any AABB is that AABB.
     pub const EMPTY: Self = Self {
         min: vec3(f32::INFINITY, f32::INFINITY, f32::INFINITY),
         max: vec3(f32::NEG_INFINITY, f32::NEG_INFINITY, f32::NEG_INFINITY),
     };
 
-    /// The smallest box that holds all of `points`.
+    /// The smallest AABB that holds all of `points`.
     #[inline]
     pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
         points.into_iter().fold(Self::EMPTY, |bounds, p| bounds.union(Self { min: p, max: p }))
     }
 
-    /// The smallest box that holds both.
+    /// The smallest AABB that holds both.
     #[inline]
     pub fn union(self, other: Self) -> Self {
         Self {
@@ -133,13 +133,13 @@ impl Bounds {
         }
     }
 
-    /// Whether the box holds no point at all.
+    /// Whether the AABB holds no point at all.
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.size().min() < 0.0
     }
 
-    /// The middle of the box.
+    /// The middle of the AABB.
     #[inline]
     pub fn center(&self) -> Vec3 {
         self.min * 0.5 + self.max * 0.5

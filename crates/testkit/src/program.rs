@@ -7,13 +7,9 @@ use raster_scene::Picture;
 
 /// A command for one of the examples, which `cargo test` builds beside the tests.
 pub fn example(name: &str) -> Command {
-    let tests = std::env::current_exe().unwrap();
-    let path =
-        tests.ancestors().nth(2).unwrap().join(format!("examples/{name}{}", std::env::consts::EXE_SUFFIX));
-    assert!(
-        path.exists(),
-        "{name} is not built; run `cargo test` without `--test`, so that examples are too"
-    );
+    let (test, file) = (std::env::current_exe().unwrap(), name.to_owned() + std::env::consts::EXE_SUFFIX);
+    let path = test.ancestors().nth(2).unwrap().join("examples").join(file);
+    assert!(path.exists(), "{name} is not built; `cargo test` without `--test` builds the examples too");
     let mut command = Command::new(path);
     command.env_remove("DISPLAY");
     command
@@ -37,11 +33,8 @@ pub fn stdout(command: &mut Command) -> String {
 pub fn failure(command: &mut Command) -> String {
     let output = command.output().unwrap();
     let message = String::from_utf8_lossy(&output.stderr);
-    assert!(
-        matches!(output.status.code(), Some(1 | 2)),
-        "{command:?} ended with {}: {message}",
-        output.status
-    );
+    let status = output.status;
+    assert!(matches!(status.code(), Some(1 | 2)), "{command:?} ended with {status}: {message}");
     message.into()
 }
 

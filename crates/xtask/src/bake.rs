@@ -14,9 +14,10 @@ const SIDE: usize = SIZE as usize;
 pub fn bake(model: &Model) -> (RgbImage, GrayImage) {
     let paint_texel = |(texel, face): (usize, Option<usize>)| {
         let face = face?;
-        // Outside the triangle the weights extrapolate, so the padding continues the picture.
-        let weights = barycentric(model.texels[face], centre(texel));
-        let point = nalgebra::Matrix3::from_columns(&model.mesh.corners(model.mesh.faces[face])) * weights;
+        // Outside the triangle barycentric coordinates extrapolate, so the padding continues the picture.
+        let coordinates = barycentric(model.texels[face], centre(texel));
+        let point =
+            nalgebra::Matrix3::from_columns(&model.mesh.corners(model.mesh.faces[face])) * coordinates;
         let part = model.parts[face];
         Some((part.paint)(project(part.shape, point)))
     };

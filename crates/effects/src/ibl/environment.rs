@@ -1,4 +1,4 @@
-//! A picture of the surroundings, blurred beforehand for every roughness.
+//! A picture of the surroundings, prefiltered for every roughness.
 
 use std::{
     f32::consts::{PI, TAU},
@@ -33,7 +33,7 @@ pub struct Environment {
     /// The radiance that 1 stands for in the maps, which keeps any picture within their range.
     scale: f32,
     panorama: Texture<Rgb9e5>,
-    /// Over π, so that it is the radiance of a white matt surface.
+    /// Over π, so that it is the radiance of a white diffuse surface.
     irradiance: CubeMap<Rgb9e5>,
     /// Roughness rises evenly from 0 in the first level to 1 in the last.
     prefiltered: CubeMap<Rgb9e5>,
@@ -53,21 +53,7 @@ impl Environment {
         let texels = Image::from_pixels(width, height, texels.collect()).expect("it is an image's size");
         let panorama = Texture::new(texels).wrapped_each(Wrap::Repeat, Wrap::Clamp);
         let side = (width / 4).next_power_of_two().clamp(64, 256);
-        let prepare = || {
-            let sharp = to_cube(&panorama, side);
-            let radiance = CubeMap::new(side, sharp.clone())?;
-            let last = (side / ROUGHEST_SIDE).ilog2();
-            let rough = (1..=last).map(|level| {
-                let blur = if level == 1 { blur_narrowly } else { blur_widely };
-                blur(&radiance, side >> level, (level as f32 / last as f32).powi(2))
-            });
-            let levels: Vec<_> = [sharp].into_iter().chain(rough).collect();
-            Result::<_>::Ok((
-                CubeMap::new(IRRADIANCE_SIDE, blur_widely(&radiance, IRRADIANCE_SIDE, 1.0))?,
-                CubeMap::from_levels(side, &levels)?,
-            ))
-        };
-        let (irradiance, prefiltered) = prepare().expect("each side is a small power of two");
+        let (irradiance, prefiltered) = cube_maps(&panorama, side).expect("the side is a small power of two");
         Self { scale, panorama, irradiance, prefiltered }
     }
 
@@ -93,7 +79,7 @@ impl Environment {
         self.panorama.bilinear(to_uv(direction)) * self.scale
     }
 
-    /// The radiance of a white matt surface that faces along `normal`: its irradiance over π.
+    /// The radiance of a white diffuse surface that faces along `normal`: its irradiance over π.
     #[inline(always)]
     pub fn diffuse(&self, normal: Vec3) -> Rgb {
         self.irradiance.bilinear(normal) * self.scale
@@ -109,6 +95,18 @@ impl Environment {
     pub fn panorama(&self) -> Image<Rgb> {
         self.panorama.to_image().map(|&radiance| radiance * self.scale)
     }
+}
+
+/// The irradiance map and the prefiltered map, whose sharpest level is `side` wide.
+fn cube_maps(panorama: &Texture<Rgb9e5>, side: usize) -> Result<(CubeMap<Rgb9e5>, CubeMap<Rgb9e5>)> {
+    let (mut levels, last) = (vec![to_cube(panorama, side)], (side / ROUGHEST_SIDE).ilog2());
+    let radiance = CubeMap::new(side, levels[0].clone())?;
+    for level in 1..=last {
+        let prefilter = if level == 1 { prefilter_by_sampling } else { prefilter_by_quadrature };
+        levels.push(prefilter(&radiance, side >> level, (level as f32 / last as f32).powi(2)));
+    }
+    let irradiance = prefilter_by_quadrature(&radiance, IRRADIANCE_SIDE, 1.0);
+    Ok((CubeMap::new(IRRADIANCE_SIDE, irradiance)?, CubeMap::from_levels(side, &levels)?))
 }
 
 /// Longitude and latitude, each from 0 to 1.
@@ -144,9 +142,9 @@ fn to_cube(panorama: &Texture<Rgb9e5>, side: usize) -> Vec<Rgb9e5> {
     })
 }
 
-/// Blurs by the GGX lobe of width `alpha` as it is seen head-on, times the cosine: a plain sum over all the texels
+/// Convolves with the GGX lobe of width `alpha` as it is seen head-on, times the cosine: a plain sum over all the texels
 /// of a small level. At `alpha = 1` facets face all ways equally, and this is the irradiance over π.
-fn blur_widely(radiance: &CubeMap<Rgb9e5>, side: usize, alpha: f32) -> Vec<Rgb9e5> {
+fn prefilter_by_quadrature(radiance: &CubeMap<Rgb9e5>, side: usize, alpha: f32) -> Vec<Rgb9e5> {
     let coarse = side.clamp(16, 32);
     let mip = (radiance.side() / coarse).ilog2() as f32;
     let texels = (0..6 * coarse * coarse).map(|i| CubeTexel::new(coarse, i));
@@ -166,9 +164,9 @@ fn blur_widely(radiance: &CubeMap<Rgb9e5>, side: usize, alpha: f32) -> Vec<Rgb9e
     })
 }
 
-/// The same blur for a narrow lobe, by importance sampling. Each sample reads the mipmap level whose texels are
+/// The same for a narrow lobe, by importance sampling. Each sample reads the mipmap level whose texels are
 /// as large as its share of the lobe (Křivánek and Colbert, 2008), so a few samples leave no speckles.
-fn blur_narrowly(radiance: &CubeMap<Rgb9e5>, side: usize, alpha: f32) -> Vec<Rgb9e5> {
+fn prefilter_by_sampling(radiance: &CubeMap<Rgb9e5>, side: usize, alpha: f32) -> Vec<Rgb9e5> {
     const SAMPLES: u32 = 64;
     let texel = 4.0 * PI / (6 * radiance.side().pow(2)) as f32;
     let sample = |index| {

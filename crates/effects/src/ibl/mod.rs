@@ -5,7 +5,7 @@
 //! ```text
 //! ∫ L f cos ≈ (L blurred by the highlight's lobe) · (∫ f cos)  =  prefiltered(r, roughness) · (F₀ A + B)
 //! ```
-//! `environment.rs` makes the first and `table.rs` the second. The matt part needs only the irradiance.
+//! `environment.rs` makes the first and `table.rs` the second. The diffuse part needs only the irradiance.
 
 mod ambient;
 mod environment;
@@ -92,7 +92,7 @@ fn response(shading: Shading, s: &Surfaces, frames: &Wide<ShadingFrame>) -> Wide
 }
 
 /// The split sum counts light that meets one facet. What it misses meets more, and leaves in all directions; what
-/// is left after that reaches the matt base (Fdez-Agüera, 2019). So a white surface loses no light at all.
+/// is left after that reaches the diffuse base (Fdez-Agüera, 2019). So a white surface loses no light at all.
 #[inline(always)]
 fn conserving(f0: Rgb, diffuse: Rgb, ab: Vec2) -> Response {
     let (once, missed) = (f0 * ab.x + ab.y, 1.0 - ab.x - ab.y);

@@ -46,7 +46,7 @@ pub(super) fn look_up(table: &Texture<Pair16>, cosine: f32, roughness: f32) -> V
     table.bilinear(vec2((x + 0.5) * (1.0 / LANES as f32), (y + 0.5) * (1.0 / ROWS as f32)))
 }
 
-/// One row of the table. With facets drawn as the eye sees them, each sample's weight is the chance that the
+/// One row of the table. With facets drawn as the eye sees them, each sample's weight is the probability that the
 /// light can see its facet too.
 fn integrate(roughness: f32) -> Wide<Vec2> {
     let alpha = (roughness * roughness).max(MIN_ALPHA);

@@ -24,17 +24,15 @@ const CELL: usize = 8;
 
 channels! {
     /// A virtual point light: a small disc of lit surface.
+    #[derive(Default)]
     struct Vpl { flux: Rgb, position: Vec3, normal: Vec3, area: f32 }
 }
-
-const DARK: Vpl =
-    Vpl { flux: Rgb::BLACK, position: vec3(0.0, 0.0, 0.0), normal: vec3(0.0, 0.0, 0.0), area: 0.0 };
 
 /// The light that has bounced once.
 pub(crate) struct VirtualLights(Vec<Vpl>);
 
 impl VirtualLights {
-    /// Finds what the shadow-casting `sources` light, in and round the box of the `casters`' corners.
+    /// Finds what the shadow-casting `sources` light, in and round the AABB of the `casters`' corners.
     pub fn new(sources: &[Source], items: &[Item], casters: &[Vec3]) -> Result<Self> {
         // The floor round an object bounces light too, though it casts no shadow.
         let bounds = Bounds::of(casters.iter().copied());
@@ -90,15 +88,11 @@ fn draw(light: &SceneLight, light_view: &LightView, items: &[Item]) -> Result<Im
             // The texel's beam, measured square to the light.
             let beam = own * width * width * light.to_light.dot(&axis);
             let area = beam / fast::max(face.dot(&light.to_light), 0.1);
-            Vpl {
-                flux: surfaces.material.get(i).diffuse() * light.irradiance * beam,
-                position,
-                normal: face,
-                area,
-            }
+            let flux = surfaces.material.get(i).diffuse() * light.irradiance * beam;
+            Vpl { flux, position, normal: face, area }
         })
     };
-    let mut frame = Frame::filled(light_view.size as usize, light_view.size as usize, DARK)?;
+    let mut frame = Frame::filled(light_view.size as usize, light_view.size as usize, Vpl::default())?;
     frame.try_pass(|pass| {
         items.iter().for_each(|item| _ = material::draw(item, pass, &light_view.view, &shade))
     })?;

@@ -75,11 +75,8 @@ fn parallel(forwards: Vec3, points: &[Vec3], margin: f32) -> Result<Camera> {
     let axes = look_at(Vec3::zeros(), forwards, Vec3::y())?;
     let seen = Bounds::of(points.iter().map(|&point| apply(&axes, point).xyz()));
     let (center, reach) = (apply(&axes.transpose(), seen.center()).xyz(), seen.size().amax());
-    Camera::orthographic(seen.size().xy().amax() * margin, 1.0, 0.45 * reach, 1.55 * reach)?.look_at(
-        center - forwards * reach,
-        center,
-        Vec3::y(),
-    )
+    let camera = Camera::orthographic(seen.size().xy().amax() * margin, 1.0, 0.45 * reach, 1.55 * reach)?;
+    camera.look_at(center - forwards * reach, center, Vec3::y())
 }
 
 /// `cone` is a spot light's axis and the tangent of its half angle.
@@ -90,14 +87,12 @@ fn radial(eye: Vec3, cone: Option<(Vec3, f32)>, points: &[Vec3], margin: f32) ->
         Camera::perspective(radians(2.0 * tangent.atan()), 1.0, (0.95 * nearest).max(1e-3 * far), far)?
             .look_at(eye, eye + axis * far, Vec3::y())
     };
-    let round_points =
-        look_at(eye, Bounds::of(points.iter().copied()).center(), Vec3::y()).ok().map(|view| {
-            let tangents = points
-                .iter()
-                .map(|&point| apply(&view, point))
-                .map(|p| p.xy().amax() / (-p.z).max(1e-9 * far));
-            (-view.row(2).transpose().xyz(), tangents.fold(0.0, f32::max))
-        });
+    let center = Bounds::of(points.iter().copied()).center();
+    let round_points = look_at(eye, center, Vec3::y()).ok().map(|view| {
+        let tangent = |p: Vec4| p.xy().amax() / (-p.z).max(1e-9 * far);
+        let widest = points.iter().map(|&point| tangent(apply(&view, point))).fold(0.0, f32::max);
+        (-view.row(2).transpose().xyz(), widest)
+    });
     match round_points.into_iter().chain(cone).min_by(|a, b| a.1.total_cmp(&b.1)) {
         Some((axis, tangent)) if tangent < WIDEST => Ok(vec![camera(axis, tangent * margin)?]),
         _ => (0..6).map(|face| camera(Vec3::ith(face / 2, [1.0, -1.0][face % 2]), OVERLAP)).collect(),

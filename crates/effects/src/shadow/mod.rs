@@ -3,7 +3,7 @@
 //! A naive test fails on the lit surface itself ("acne"), since the map knows its depth only at texel centres.
 //! A constant bias cures that but detaches shadows from their casters. Instead, each texel is compared with the
 //! depth that the point's own *plane* has at that texel, and the point is lifted off its surface by a texel or so.
-//! Neither depends on the scene's scale or on the light's angle.
+//! Neither this receiver-plane depth bias nor this normal offset depends on the scene's scale or on the light's angle.
 
 mod filter;
 mod fit;
@@ -93,15 +93,11 @@ impl ShadowMap {
             // A filter that dipped under the surface would see light in front of the things that stand on it.
             let lift = if self.filter == Shadows::Hard { 1.0 } else { filter::PCF_RADIUS };
             let receivers = lanes!(|i| receiver(light_view, points.get(i), lift));
+            let spread = self.light_radius * light_view.focal / light_view.depth_scale;
             let found = match self.filter {
                 Shadows::None | Shadows::Hard => filter::hard(depths, &receivers),
                 Shadows::Pcf => filter::pcf(depths, &receivers),
-                Shadows::Pcss => filter::pcss(
-                    depths,
-                    &receivers,
-                    points,
-                    self.light_radius * light_view.focal / light_view.depth_scale,
-                ),
+                Shadows::Pcss => filter::pcss(depths, &receivers, points, spread),
             };
             visibility = inside.select(found, visibility);
         }
@@ -110,11 +106,8 @@ impl ShadowMap {
 }
 
 #[inline(always)]
-fn receiver(
-    light_view: &LightView,
-    SurfacePoint { position, face, .. }: SurfacePoint,
-    lift: f32,
-) -> Receiver {
+fn receiver(light_view: &LightView, point: SurfacePoint, lift: f32) -> Receiver {
+    let SurfacePoint { position, face, .. } = point;
     let lifted = position + face * (lift * light_view.texel_size(position));
     let (clip, to_light) =
         (apply(&light_view.view.world_to_clip, lifted), light_view.view.towards_eye(lifted));

@@ -49,14 +49,9 @@ pub(crate) fn fill(part: &mut Part, faces: &[Face], position_ids: &[u32]) -> Res
     let mesh = &part.mesh;
     limits::check_memory(80 * faces.len() as u64)?;
     let mut normals = corner_normals(mesh, faces, position_ids);
-    normals.par_iter_mut().zip(mesh.triangles.as_flattened()).with_min_len(1 << 14).for_each(
-        |(normal, &i)| {
-            let given = mesh.vertices[i as usize].normal;
-            if given != Vec3::zeros() {
-                *normal = given;
-            }
-        },
-    );
+    let given = mesh.triangles.as_flattened().par_iter().map(|&i| mesh.vertices[i as usize].normal);
+    let pairs = normals.par_iter_mut().zip(given).with_min_len(1 << 14);
+    pairs.filter(|(_, given)| *given != Vec3::zeros()).for_each(|(normal, given)| *normal = given);
     set_at_corners(part, normals)
 }
 

@@ -80,11 +80,8 @@ impl Library {
         // People rename the two files together, and forget the name inside.
         if files.is_empty() && !metadata.materials.is_empty() {
             let namesake = loader.path.with_extension("mtl");
-            files.extend(
-                loader
-                    .finder
-                    .find(&namesake.file_name().unwrap_or_default().to_string_lossy(), &[loader.path]),
-            );
+            let name = namesake.file_name().unwrap_or_default().to_string_lossy();
+            files.extend(loader.finder.find(&name, &[loader.path]));
         }
         let mut seen = HashSet::new();
         for file in files.into_iter().filter(|file| seen.insert(file.canonicalize().ok())) {
@@ -116,11 +113,8 @@ impl Library {
         let found = found.or_else(|| self.loose.get(&loose(name))).copied();
         if found.is_none() && !self.lacks_a_file {
             let remedy = remedy(name, "define it with `newmtl` in the file that `mtllib` names");
-            loader.warnings.add(Error::at_line(
-                loader.path,
-                *line,
-                format!("there is no material {}; {remedy}", quote(name)),
-            ));
+            let message = format!("there is no material {}; {remedy}", quote(name));
+            loader.warnings.add(Error::at_line(loader.path, *line, message));
         }
         found
     }

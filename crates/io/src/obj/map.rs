@@ -12,6 +12,7 @@ use crate::{
 };
 
 /// A picture's name and its options.
+#[derive(Default)]
 pub(super) struct MapStatement {
     line: usize,
     name: String,
@@ -29,17 +30,7 @@ pub(super) struct MapStatement {
 impl MapStatement {
     /// Reads what follows the keyword. `None` if that names no picture.
     pub(super) fn parse(line: usize, mut rest: &str) -> Result<Option<Self>, String> {
-        let (scale, offset) = (vec2(1.0, 1.0), Vec2::zeros());
-        let mut map = Self {
-            line,
-            name: String::new(),
-            scale,
-            offset,
-            wrap: Wrap::Repeat,
-            channel: None,
-            remap: None,
-            strength: 1.0,
-        };
+        let mut map = Self { line, scale: vec2(1.0, 1.0), strength: 1.0, ..Self::default() };
         loop {
             let (option, mut after) = first_word(rest);
             let mut word = || {

@@ -36,27 +36,27 @@ pub(crate) fn read(text: String, loader: &mut Loader) -> Result<Model> {
     let (groups, metadata) = clean::parse(&text, loader)?;
     let vertex_count = groups.iter().map(|group| group.mesh.positions.len() / 3).sum();
     loader.check_memory(52 * vertex_count + 28 * triangle_count(&metadata))?;
-    let mut surface = Surface::new(groups, vertex_count, &metadata).map_err(|face| {
+    let mut whole = Triangulation::new(groups, vertex_count, &metadata).map_err(|face| {
         let line = faces(&text).nth(face).map_or(0, |(line, _)| line);
         let message =
             format!("a concave face has more than {CONCAVE_CORNERS} corners; export it as triangles");
         Error::at_line(loader.path, line, message)
     })?;
     drop(text);
-    surface.color(&metadata.colors);
-    if loader.wants_normals && normals::any_missing(&surface.part.mesh.vertices) {
-        normals::fill(&mut surface.part, &surface.faces, &surface.position_ids)
+    whole.color(&metadata.colors);
+    if loader.wants_normals && normals::any_missing(&whole.part.mesh.vertices) {
+        normals::fill(&mut whole.part, &whole.faces, &whole.position_ids)
             .map_err(|why| Error::file(loader.path, why))?;
     }
     if !loader.wants_materials {
-        return Ok(Model { parts: vec![surface.part], ..Model::default() });
+        return Ok(Model { parts: vec![whole.part], ..Model::default() });
     }
     let (materials, material_of_run) = library::materials(&metadata, loader);
     let parts = match materials.len() {
-        0 | 1 => vec![surface.part],
+        0 | 1 => vec![whole.part],
         count => {
-            loader.check_memory(52 * surface.part.mesh.vertices.len() + 24 * surface.runs.len())?;
-            surface.split(count, &material_of_run)
+            loader.check_memory(52 * whole.part.mesh.vertices.len() + 24 * whole.runs.len())?;
+            whole.split(count, &material_of_run)
         }
     };
     Ok(Model { parts, materials, ..Model::default() })
@@ -77,7 +77,7 @@ fn triangle_count(metadata: &Metadata) -> usize {
 }
 
 /// All the file's triangles, in its order.
-struct Surface {
+struct Triangulation {
     part: Part,
     /// For each vertex, which `v` it is.
     position_ids: Vec<u32>,
@@ -87,7 +87,7 @@ struct Surface {
     runs: Vec<u32>,
 }
 
-impl Surface {
+impl Triangulation {
     /// Fails with the number of a face that cannot be triangulated.
     fn new(groups: Vec<tobj::Model>, vertex_count: usize, metadata: &Metadata) -> Result<Self, usize> {
         let (mut vertices, mut position_ids) =
@@ -102,11 +102,9 @@ impl Surface {
 
         for tobj::Model { mesh, .. } in groups {
             // tobj numbers vertices as faces first use them, and lists only the uv and normals that they have.
-            let (base, mut uvs, mut normals) = (
-                vertices.len() as u32,
-                mesh.texcoords.as_chunks().0.iter(),
-                mesh.normals.as_chunks().0.iter(),
-            );
+            let base = vertices.len() as u32;
+            let (mut uvs, mut normals) =
+                (mesh.texcoords.as_chunks().0.iter(), mesh.normals.as_chunks().0.iter());
             let (mut indices, mut arities) = (mesh.indices.iter(), mesh.face_arities.iter());
             while indices.len() > 0
                 && let Some((number, (run, state))) = states.next()
@@ -132,12 +130,8 @@ impl Surface {
                 runs.resize(triangles.len(), run);
             }
         }
-        Ok(Self {
-            part: Part { mesh: Mesh { vertices, triangles }, ..Part::default() },
-            position_ids,
-            faces,
-            runs,
-        })
+        let part = Part { mesh: Mesh { vertices, triangles }, ..Part::default() };
+        Ok(Self { part, position_ids, faces, runs })
     }
 
     /// Gives the vertices the `colors` of their `v` lines, and white where a line has none.

@@ -75,7 +75,4 @@ macro_rules! vectorized {
     (|$simd:pat_param| $work:expr) => {
         $crate::simd::dispatch!($crate::simd::level(), $simd => $work)
     };
-    ($simd:pat => $work:expr) => {
-        $crate::simd::dispatch!($crate::simd::level(), $simd => $work)
-    };
 }
