@@ -1,12 +1,13 @@
 //! The functions of `f32`, for wide floats and for each channel of wide vectors and colours.
 
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_PI_2, LN_2};
 
 use raster_scene::{Rgb, Rgba, fast, math::*};
 
 use super::{
     Channels, Operand, Wide, assemble,
-    operand::{binary, lanewise, ternary, unary},
+    operand::{lanewise, ternary},
+    scatter,
 };
 use crate::inline;
 
@@ -19,16 +20,30 @@ impl Real for Vec4 {}
 impl Real for Rgb {}
 impl Real for Rgba {}
 
-/// Defines `name(&self, arguments)` as `formula` of each channel `x`. The arguments are floats, uniform or wide.
+/// Channel `channel` of a vector or colour, or a float itself.
+#[inline(always)]
+fn channel_of<T: Real, A: Real>(argument: A, channel: usize) -> f32 {
+    const {
+        assert!(
+            A::COUNT == 1 || A::COUNT == T::COUNT,
+            "the argument must be a float, or have as many channels"
+        )
+    };
+    let mut channels = [0.0; 4];
+    scatter(argument, inline!(|i, value| channels[i] = value));
+    channels[channel % A::COUNT]
+}
+
+/// Defines `name(&self, arguments)` as `formula` of each channel `x`, and of the arguments' channels.
 macro_rules! channelwise {
-    ($($(#[$doc:meta])* $name:ident($x:ident $(, $a:ident $(, $b:ident)?)?) = $formula:expr;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident($x:ident $(, $argument:ident)*) = $formula:expr;)*) => {$(
         $(#[$doc])*
         #[inline(always)]
-        pub fn $name(&self $(, $a: impl Operand<Scalar = f32> $(, $b: impl Operand<Scalar = f32>)?)?) -> Self {
-            lanewise(self, &($(&$a, $(&$b)?)?), inline!(|wide, ($($a, $($b)?)?), lane| {
-                $(let $a = Operand::lane(*$a, lane); $(let $b = Operand::lane(*$b, lane);)?)?
+        pub fn $name(&self $(, $argument: impl Operand<Scalar: Real>)*) -> Self {
+            lanewise(self, &($(&$argument,)*), inline!(|wide, ($($argument,)*), lane| {
                 assemble(inline!(|channel| {
                     let $x = wide.rows.as_ref()[channel].0[lane];
+                    $(let $argument = channel_of::<T, _>(Operand::lane(*$argument, lane), channel);)*
                     $formula
                 }))
             }))
@@ -37,12 +52,15 @@ macro_rules! channelwise {
 }
 
 /// These mean what they do for an `f32`. Powers, logarithms and trigonometry are [`fast`]'s, right to about five digits.
+/// An argument is uniform or wide, and a float or a value of the same type.
 impl<T: Real> Wide<T> {
     channelwise! {
         /// The absolute value.
         abs(x) = x.abs();
         /// 1 or −1, by the sign.
         signum(x) = 1f32.copysign(x);
+        /// `x` with the sign of `sign`.
+        copysign(x, sign) = x.copysign(sign);
         /// Rounds down.
         floor(x) = x.floor();
         /// Rounds up.
@@ -56,7 +74,7 @@ impl<T: Real> Wide<T> {
         /// `x − floor(x)`, from 0 to 1: GLSL's `fract`.
         fract_gl(x) = x - x.floor();
         /// What is left after taking away whole `period`s, from 0 to `period`: GLSL's `mod`.
-        rem_euclid(x, period) = x - period.abs() * (x / period.abs()).floor();
+        rem_euclid(x, period) = remainder(x, period.abs(), f64::floor);
         /// The larger of `x` and `limit`. A NaN becomes `limit`.
         max(x, limit) = fast::max(x, limit);
         /// The smaller of `x` and `limit`. A NaN becomes `limit`.
@@ -75,16 +93,18 @@ impl<T: Real> Wide<T> {
         exp(x) = fast::exp(x);
         /// 2ˣ.
         exp2(x) = fast::exp2(x);
-        /// The natural logarithm of a positive `x`.
-        ln(x) = fast::ln(x);
-        /// The base-2 logarithm of a positive `x`.
-        log2(x) = fast::log2(x);
+        /// The natural logarithm.
+        ln(x) = log2(x) * LN_2;
+        /// The base-2 logarithm.
+        log2(x) = log2(x);
         /// The sine of `x` radians.
         sin(x) = fast::sin(x);
         /// The cosine.
         cos(x) = fast::cos(x);
         /// The tangent.
         tan(x) = fast::sin(x) / fast::cos(x);
+        /// The hyperbolic tangent.
+        tanh(x) = 1.0 - 2.0 / (fast::exp(2.0 * x) + 1.0);
         /// The angle whose sine is `x`.
         asin(x) = asin(x);
         /// The angle whose cosine is `x`.
@@ -93,6 +113,12 @@ impl<T: Real> Wide<T> {
         atan(x) = fast::atan2(x, 1.0);
         /// The angle of the point (`across`, `self`) from the x axis.
         atan2(y, across) = fast::atan2(y, across);
+    }
+
+    /// The sine and the cosine.
+    #[inline(always)]
+    pub fn sin_cos(&self) -> (Self, Self) {
+        (self.sin(), self.cos())
     }
 
     /// To a whole power. The small ones are a few multiplications.
@@ -142,48 +168,19 @@ fn powf(base: f32, exponent: f32) -> f32 {
 
 #[inline(always)]
 fn asin(x: f32) -> f32 {
-    fast::atan2(x, ((1.0 - x) * (1.0 + x)).sqrt())
+    let cosine = ((1.0 - x) * (1.0 + x)).sqrt();
+    if cosine.is_nan() { cosine } else { fast::atan2(x, cosine) }
 }
 
-impl Wide<f32> {
-    /// Rounded towards zero, as by `as i32`.
-    #[inline(always)]
-    pub fn to_i32(&self) -> Wide<i32> {
-        unary(self, inline!(|x| x as i32))
-    }
+#[inline(always)]
+fn log2(x: f32) -> f32 {
+    let outside = if x == 0.0 { f32::NEG_INFINITY } else { f32::NAN };
+    if x > 0.0 { fast::log2(x) } else { outside }
 }
 
-/// Hash functions need arithmetic that wraps.
-impl Wide<u32> {
-    /// The sum modulo 2³².
-    #[inline(always)]
-    pub fn wrapping_add(&self, other: impl Operand<Scalar = u32>) -> Self {
-        binary(self, &other, u32::wrapping_add)
-    }
-
-    /// The product modulo 2³².
-    #[inline(always)]
-    pub fn wrapping_mul(&self, other: impl Operand<Scalar = u32>) -> Self {
-        binary(self, &other, u32::wrapping_mul)
-    }
-
-    /// As by `as f32`.
-    #[inline(always)]
-    pub fn to_f32(&self) -> Wide<f32> {
-        unary(self, inline!(|x| x as f32))
-    }
-}
-
-impl Wide<i32> {
-    /// As by `as u32`.
-    #[inline(always)]
-    pub fn to_u32(&self) -> Wide<u32> {
-        unary(self, i32::cast_unsigned)
-    }
-
-    /// As by `as f32`.
-    #[inline(always)]
-    pub fn to_f32(&self) -> Wide<f32> {
-        unary(self, inline!(|x| x as f32))
-    }
+/// `x − whole(x / period) · period`. In `f64` that is exact up to 2²⁹ periods, and unlike `%` it is vectorised.
+#[inline(always)]
+pub(super) fn remainder(x: f32, period: f32, whole: fn(f64) -> f64) -> f32 {
+    let (x, period) = (f64::from(x), f64::from(period));
+    (x - whole(x / period) * period) as f32
 }

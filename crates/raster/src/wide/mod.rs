@@ -9,6 +9,7 @@
 mod channels;
 mod fields;
 mod functions;
+mod integers;
 mod masks;
 mod operand;
 mod operators;

@@ -6,6 +6,7 @@ use raster_scene::{Rgb, math::*};
 
 use super::{
     Channels, Operand, Wide,
+    functions::remainder,
     operand::{assign, binary, lanewise, unary},
 };
 use crate::inline;
@@ -32,7 +33,7 @@ macro_rules! wide_on_the_left {
 }
 wide_on_the_left!(
     Add add AddAssign add_assign, Sub sub SubAssign sub_assign, Mul mul MulAssign mul_assign,
-    Div div DivAssign div_assign, Rem rem RemAssign rem_assign, BitAnd bitand BitAndAssign bitand_assign,
+    Div div DivAssign div_assign, BitAnd bitand BitAndAssign bitand_assign,
     BitOr bitor BitOrAssign bitor_assign, BitXor bitxor BitXorAssign bitxor_assign
 );
 
@@ -90,22 +91,40 @@ impl<T: Channels + Not<Output = T>> Not for Wide<T> {
     }
 }
 
-impl<T: Channels + Shl<u32, Output = T>> Shl<u32> for Wide<T> {
+impl<T: Channels + Shl<u32, Output = T>, B: Operand<Scalar = u32>> Shl<B> for Wide<T> {
     type Output = Self;
 
     #[inline(always)]
-    fn shl(self, bits: u32) -> Self {
+    fn shl(self, bits: B) -> Self {
         binary(&self, &bits, T::shl)
     }
 }
 
-impl<T: Channels + Shr<u32, Output = T>> Shr<u32> for Wide<T> {
+impl<T: Channels + Shr<u32, Output = T>, B: Operand<Scalar = u32>> Shr<B> for Wide<T> {
     type Output = Self;
 
     #[inline(always)]
-    fn shr(self, bits: u32) -> Self {
+    fn shr(self, bits: B) -> Self {
         binary(&self, &bits, T::shr)
     }
+}
+
+macro_rules! remainders {
+    ($($Type:ty = $remainder:expr;)*) => {$(
+        impl<B: Operand<Scalar = $Type>> Rem<B> for Wide<$Type> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn rem(self, other: B) -> Self {
+                binary(&self, &other, $remainder)
+            }
+        }
+    )*};
+}
+remainders! {
+    f32 = inline!(|x, period| remainder(x, period, f64::trunc));
+    u32 = u32::rem;
+    i32 = i32::rem;
 }
 
 impl<T: Channels + Add<Output = T>> Sum for Wide<T> {

@@ -1,6 +1,6 @@
 //! Wide vectors and colours: making them, and their geometry.
 
-use raster_scene::{Rgb, Rgba, math::*, nalgebra::SVector};
+use raster_scene::{Rgb, Rgba, brdf::fresnel::refract, math::*, nalgebra::SVector};
 
 use super::{
     Channels, Operand, Wide,
@@ -40,6 +40,12 @@ where
     #[inline(always)]
     pub fn component_mul(&self, other: &impl Operand<Scalar = SVector<f32, N>>) -> Self {
         binary(self, other, inline!(|a, b| a.component_mul(&b)))
+    }
+
+    /// The quotient of each pair of coordinates.
+    #[inline(always)]
+    pub fn component_div(&self, other: &impl Operand<Scalar = SVector<f32, N>>) -> Self {
+        binary(self, other, inline!(|a, b| a.component_div(&b)))
     }
 
     /// With `amount` added to each coordinate.
@@ -84,6 +90,19 @@ impl Wide<Vec3> {
     #[inline(always)]
     pub fn reflect(&self, normal: &impl Operand<Scalar = Vec3>) -> Self {
         binary(self, normal, reflect)
+    }
+
+    /// This unit direction, which points away from a surface, [refracted](refract) into it. Zero under total internal
+    /// reflection.
+    #[inline(always)]
+    pub fn refract(&self, normal: &impl Operand<Scalar = Vec3>, eta: impl Operand<Scalar = f32>) -> Self {
+        ternary(self, (normal, &eta), inline!(|wo, n, eta| refract(wo, n, eta).unwrap_or(Vec3::zeros())))
+    }
+
+    /// The two coordinates along the ground.
+    #[inline(always)]
+    pub fn xz(&self) -> Wide<Vec2> {
+        Wide::vec2(self.x, self.z)
     }
 
     /// In homogeneous coordinates: `w` is 1 for a point and 0 for a direction.

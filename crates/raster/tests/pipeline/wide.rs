@@ -35,6 +35,10 @@ fn functions_agree_with_those_of_f32() {
     same!(sine: asin(), acos(), tan());
     check("fract_gl", any, any.fract_gl(), &|x| x.rem_euclid(1.0));
     check("smoothstep", sine, sine.smoothstep(-1.0, 1.0), &|x| 0.5 + 0.75 * x - 0.25 * x * x * x);
+    same!(any: tanh(), copysign(-1.0));
+    let (beyond, zero) = (Wide::splat(1.000_000_1), Wide::splat(-0.0));
+    assert!([beyond.acos(), beyond.asin(), (-beyond).ln()].iter().all(|result| result.get(0).is_nan()));
+    assert_eq!(zero.log2().get(0), f32::NEG_INFINITY);
     assert!(Wide::splat(-2.0).powf(0.5).get(0).is_nan());
 }
 
@@ -61,6 +65,29 @@ fn operators_give_the_scalar_bits_with_wide_and_uniform_operands_on_either_side(
         let hash = (x.floor().to_i32().to_u32().wrapping_mul(747_796_405) >> 7) ^ 5;
         assert_eq!(hash.get(lane), (p.x.floor() as i32 as u32).wrapping_mul(747_796_405) >> 7 ^ 5);
     }
+}
+
+#[test]
+fn remainders_and_conversions_are_exact() {
+    for period in [0.1, 0.3, -2.0, std::f32::consts::TAU] {
+        let multiples = Wide::from_fn(|lane| (lane as f32 - 32.0) * 31.0 * period);
+        for (lane, x) in multiples.iter().enumerate() {
+            assert_eq!((multiples % period).get(lane), x % period);
+            assert!((multiples.rem_euclid(period).get(lane) - x.rem_euclid(period)).abs() < 1e-6);
+        }
+    }
+    for x in [0.0, -0.9, 7.9, -7.9, 2e9, 3e9, -3e9, 5e9, f32::INFINITY, f32::NEG_INFINITY, f32::NAN] {
+        assert_eq!((Wide::splat(x).to_i32().get(9), Wide::splat(x).to_u32().get(9)), (x as i32, x as u32));
+    }
+    let seeds = spread(1.0, 9.0).to_bits();
+    assert!(
+        seeds
+            .iter()
+            .zip((seeds >> ((seeds >> 28) + 4)).iter())
+            .all(|(x, mixed)| mixed == x >> ((x >> 28) + 4))
+    );
+    let v = Wide::vec3(spread(-1.0, 1.0), 2.0, -3.0);
+    assert!(v.iter().zip(v.max(-v).iter()).all(|(v, largest)| largest == v.abs()));
 }
 
 #[test]
