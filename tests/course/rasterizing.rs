@@ -175,3 +175,26 @@ fn a_closed_pipe_does_not_turn_an_error_into_a_panic() {
     failure(task("task3", "no-such-shader").stderr(closed_pipe()));
     failure(example("check").arg("task9").stderr(closed_pipe()));
 }
+
+#[test]
+fn a_models_texture_and_a_read_only_file_are_not_saved_over() {
+    let folder = tempdir().unwrap();
+    for name in ["cow.obj", "cow.mtl", "cow.png", "cow_height.png"] {
+        std::fs::copy(course::asset(name), folder.path().join(name)).unwrap();
+    }
+    let kept = folder.path().join("kept.png");
+    std::fs::write(&kept, "kept").unwrap();
+    let mut permissions = kept.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&kept, permissions).unwrap();
+    for (output, cause) in [("cow.png", "one of the inputs"), ("kept.png", "read-only")] {
+        let before = std::fs::read(folder.path().join(output)).unwrap();
+        let run = task("task3", "normal --model cow.obj --size 8x8 --output")
+            .arg(output)
+            .current_dir(&folder)
+            .output()
+            .unwrap();
+        assert!(String::from_utf8_lossy(&run.stderr).contains(cause), "{run:?}");
+        assert_eq!(std::fs::read(folder.path().join(output)).unwrap(), before);
+    }
+}

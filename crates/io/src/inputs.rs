@@ -15,6 +15,10 @@ pub fn protect_inputs() {
     INPUTS.get_or_init(Mutex::default);
 }
 
+pub(crate) fn are_protected() -> bool {
+    INPUTS.get().is_some()
+}
+
 pub(crate) fn record(path: &Path) {
     if let Some(inputs) = INPUTS.get() {
         inputs.lock().unwrap_or_else(PoisonError::into_inner).extend(path.canonicalize());

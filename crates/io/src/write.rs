@@ -42,6 +42,7 @@ fn target(path: &Path) -> Result<PathBuf> {
         (Some(input), _) => format!("this is one of the inputs, {}", input.display()),
         (_, Ok(about)) if about.is_dir() => "it is a folder".into(),
         (_, Ok(about)) if !about.is_file() => "it is a pipe or device".into(),
+        (_, Ok(about)) if about.permissions().readonly() => "it is read-only".into(),
         _ => return Ok(target),
     };
     Err(Error::file(path, format!("{fault}; choose another path for the output")))

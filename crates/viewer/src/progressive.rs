@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use raster::{Encoding, Image, Picture, Result, Rgb};
+use raster::{Encoding, Image, Picture, Result, Rgb, Save};
 
 use crate::{
     flags::Flags,
@@ -12,6 +12,9 @@ use crate::{
     signals::{self, is_interrupted},
     window::Window,
 };
+
+/// How often a picture that is being refined in a window is saved.
+const CHECKPOINT: Duration = Duration::from_secs(10);
 
 /// A renderer whose picture gets better step by step.
 pub trait Progressive {
@@ -54,7 +57,7 @@ pub fn refine(name: &str, flags: &Flags, steps: u32, renderer: &mut impl Progres
     let (bar, unit) = (progress_bar(steps), renderer.unit());
     bar.set_message(unit);
 
-    let (mut done, mut busy) = (0, Duration::ZERO);
+    let (mut done, mut busy, mut saved_at) = (0, Duration::ZERO, Instant::now());
     while done < steps && (done == 0 || !is_interrupted()) && window.as_ref().is_none_or(Window::is_open) {
         let fitting = (round.as_secs_f64() / busy.as_secs_f64() * f64::from(done)) as u32;
         let (count, start) = (fitting.clamp(1, steps - done), Instant::now());
@@ -63,8 +66,17 @@ pub fn refine(name: &str, flags: &Flags, steps: u32, renderer: &mut impl Progres
         bar.set_position(done.into());
         if let Some(window) = &mut window {
             window.set_title(&format!("{name} | {done} of {steps} {unit}"));
+            let light = renderer.image();
+            let picture = renderer.develop(&light);
+            // If the display goes away, Xlib ends the process from inside the window's next call.
+            if let Some(path) = path.as_ref().filter(|_| is_interrupted() || saved_at.elapsed() > CHECKPOINT)
+            {
+                let is_linear = raster::io::check_format(path)?;
+                _ = signals::uninterrupted(|| if is_linear { light.save(path) } else { picture.save(path) });
+                saved_at = Instant::now();
+            }
             // A failing window must not cost the picture.
-            _ = window.show(&renderer.develop(&renderer.image()));
+            _ = window.show(&picture);
         }
     }
     bar.finish_and_clear();

@@ -53,6 +53,11 @@ pub(super) fn materials(metadata: &Metadata, loader: &mut Loader) -> (Vec<Materi
     (materials.collect(), material_of_run)
 }
 
+/// Finds the MTL files and their pictures without using them, so that they are [protected](crate::protect_inputs).
+pub(super) fn find_maps(metadata: &Metadata, loader: &mut Loader) {
+    Library::read(metadata, loader);
+}
+
 #[derive(Default)]
 struct Library {
     definitions: Vec<Definition>,

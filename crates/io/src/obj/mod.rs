@@ -49,6 +49,9 @@ pub(crate) fn read(text: String, loader: &mut Loader) -> Result<Model> {
             .map_err(|why| Error::file(loader.path, why))?;
     }
     if !loader.wants_materials {
+        if crate::inputs::are_protected() {
+            library::find_maps(&metadata, loader);
+        }
         return Ok(Model { parts: vec![whole.part], ..Model::default() });
     }
     let (materials, material_of_run) = library::materials(&metadata, loader);

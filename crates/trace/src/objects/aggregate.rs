@@ -7,7 +7,7 @@ use crate::{
     Hit, Interaction, Material, Ray, RayCone, Shape, Surface,
     batch::Rays,
     bvh::{ShapeBvh, Split},
-    shape::Simple,
+    shape::{HugeSphere, Simple},
 };
 
 /// Objects are numbered: the meshes first, then the other shapes.
@@ -34,7 +34,8 @@ pub(crate) struct Objects {
 }
 
 impl Objects {
-    pub fn new(parts: Vec<(Part, Material)>, shapes: Vec<(Box<dyn Shape>, Material)>) -> Self {
+    pub fn new(parts: Vec<(Part, Material)>, mut shapes: Vec<(Box<dyn Shape>, Material)>) -> Self {
+        refine_huge_spheres(&parts, &mut shapes);
         let (parts, mut materials): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
         let (shapes, shape_materials): (Vec<_>, Vec<_>) = shapes.into_iter().unzip();
         let paired = shapes.iter().zip(&shape_materials);
@@ -139,6 +140,27 @@ impl Objects {
         match target {
             Rays::MESH => self.meshes.surface(hit.piece, hit.coordinates),
             shape => self.shapes.shapes()[shape as usize].surface(ray, hit),
+        }
+    }
+}
+
+/// Replaces the spheres that dwarf some other object. Those that glow stay, since lights sample plain spheres.
+fn refine_huge_spheres(parts: &[(Part, Material)], shapes: &mut [(Box<dyn Shape>, Material)]) {
+    if shapes.is_empty() {
+        return;
+    }
+    let bounds = parts
+        .iter()
+        .map(|(part, _)| part.mesh.bounds())
+        .chain(shapes.iter().map(|(shape, _)| shape.bounds()));
+    let smallest =
+        bounds.map(|bounds| bounds.size().max()).filter(|&size| size > 0.0).fold(f32::INFINITY, f32::min);
+    for (shape, material) in shapes {
+        if let Some(Simple::Sphere(sphere)) = Simple::of(&**shape)
+            && sphere.radius > HugeSphere::RATIO * smallest
+            && material.max_emission() == 0.0
+        {
+            *shape = Box::new(HugeSphere(sphere));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Things that rays can hit.
 
 mod cap;
+mod huge_sphere;
 mod interface;
 mod plane;
 #[cfg(feature = "revolution")]
@@ -14,6 +15,7 @@ mod triangle;
 pub use self::revolution::Revolution;
 pub(crate) use self::{
     cap::Cap,
+    huge_sphere::HugeSphere,
     interface::solid_angle_pdf,
     simple::Simple,
     triangle::{FacePlane, uniform_barycentric},

@@ -195,3 +195,66 @@ fn the_starting_radius_follows_the_scenes_scale() {
     // Inside a closed, glowing box, L = Le / (1 − albedo).
     [1e-4, 1.0, 1e5].into_iter().for_each(|size| assert_near(brightness(size), Rgb::gray(2.0), 0.015));
 }
+
+/// The mean of a view straight down on the floor near the origin.
+fn floor_under(scene: &Scene, camera_height: f32) -> [Rgb; 2] {
+    let camera = looking(vec3(0.0, camera_height, 0.01), Vec3::zeros(), 40.0);
+    [mean(mapped(scene, camera, 16, 10_000, 8).pixels()), mean(render(scene, camera, 16, 32).pixels())]
+}
+
+#[test]
+fn the_sun_shines_through_glass_of_any_size() {
+    // Glass of index 1 changes nothing, except that only photons can bring the light through it.
+    for size in [3.0, 30.0, 3000.0, f32::INFINITY] {
+        let mut scene = Scene::builder();
+        scene.shape(floor(), Material::lambert(Rgb::gray(0.5)));
+        scene.lights([Light::directional(direction(vec3(-0.6, -0.8, 0.0)).unwrap(), Rgb::gray(PI))]);
+        match size.is_finite() {
+            true => scene
+                .mesh(Mesh::quad(Vec3::y() * 0.5, Vec3::x() * size, Vec3::z() * -size), Material::glass(1.0)),
+            false => scene.shape(Plane { offset: 0.5, ..floor() }, Material::glass(1.0)),
+        };
+        floor_under(&scene.build(), 2.0).into_iter().for_each(|seen| assert_near(seen, Rgb::gray(0.4), 0.03));
+    }
+}
+
+#[test]
+fn a_distant_lamp_shines_through_glass() {
+    for distance in [1e2, 1e4, 1e5] {
+        let mut scene = Scene::builder();
+        scene.shape(floor(), Material::lambert(Rgb::gray(0.5)));
+        scene.mesh(Mesh::quad(Vec3::y() * 0.5, Vec3::x() * 2.0, Vec3::z() * -2.0), Material::glass(1.0));
+        scene.shape(Sphere::new(Vec3::y() * distance, 0.01 * distance), glowing(1e4));
+        assert_near(floor_under(&scene.build(), 2.0)[0], Rgb::gray(0.5), 0.06);
+    }
+}
+
+#[test]
+fn no_light_leaks_out_of_a_closed_ball() {
+    let mut scene = Scene::builder();
+    let matt = || Material::lambert(Rgb::gray(0.7));
+    scene.shape(floor(), matt()).shape(Sphere::new(Vec3::y(), 1.0), matt());
+    let scene = scene.lights([Light::point(Vec3::y(), Rgb::gray(30.0))]).build();
+    assert_eq!(
+        mean(mapped(&scene, looking(vec3(0.0, 2.0, 8.0), Vec3::y(), 30.0), 24, 10_000, 2).pixels()),
+        Rgb::BLACK
+    );
+}
+
+#[test]
+fn a_huge_sphere_takes_the_shadows_that_a_plane_does() {
+    let picture = |add_ground: &dyn Fn(&mut SceneBuilder)| {
+        let mut scene = Scene::builder();
+        add_ground(&mut scene);
+        scene.shape(Sphere::new(Vec3::y(), 1.0), Material::lambert(Rgb::gray(0.5)));
+        scene.lights([Light::directional(direction(vec3(-1.0, -2.0, -1.0)).unwrap(), Rgb::gray(2.0))]);
+        render(&scene.build(), looking(vec3(0.0, 6.0, 6.0), Vec3::zeros(), 30.0), 24, 16)
+            .encode(Encoding::Srgb)
+    };
+    let matt = || Material::lambert(Rgb::gray(0.7));
+    let flat = picture(&|scene| _ = scene.shape(floor(), matt()));
+    for radius in [1e4, 1e5, 1e6, 1e7] {
+        let round = picture(&|scene| _ = scene.shape(Sphere::new(Vec3::y() * -radius, radius), matt()));
+        assert!(round.psnr(&flat).unwrap() > 45.0, "{radius}: {:?}", round.psnr(&flat));
+    }
+}

@@ -14,6 +14,9 @@ use crate::{Ray, Scene, Sphere, Surface, light::SceneLight, sampling::power_heur
 /// The share of a light's photons that go towards the targets on purpose.
 const AIMED: f32 = 0.5;
 
+/// The most surfaces between a target and a distant light.
+const MOST_CROSSINGS: usize = 64;
+
 /// A photon on its way out.
 pub(super) struct Emitted {
     pub ray: Ray,
@@ -53,7 +56,8 @@ impl Spread {
         match *self {
             // Half the squared chord is 1 − cos θ, and unlike that it stays exact in a narrow cone.
             Self::Cone { axis, height } => {
-                f32::from(0.5 * (direction - axis).norm_squared() <= height * 1.0001) / (TAU * height)
+                let edge = (2.0 * height).sqrt() + Surface::ROUNDING;
+                f32::from((direction - axis).norm() <= edge) / (TAU * height)
             }
             Self::Cosine { normal, back } => {
                 let cosine = normal.dot(&direction);
@@ -125,29 +129,54 @@ impl Emission<'_> {
         Emitted { ray, power, oversampling: pdf / spread.pdf(direction) }
     }
 
-    /// A photon of a parallel beam that covers the targets, unless something stops it on the way there.
+    /// A photon of a parallel beam. It goes through a target, or anywhere round the view if a caster is too vast to be one.
     fn come_from_afar(&self, direction: Vec3, irradiance: Rgb, u: Vec2) -> Option<Emitted> {
-        let areas: PerTarget<f32> =
-            self.targets.spheres.iter().map(|ball| PI * ball.radius * ball.radius).collect();
-        let (index, rest) = pick(&areas, u.y)?;
-        let (Sphere { center, radius }, whole) =
-            (self.targets.spheres[index], bounding_sphere(&self.targets.bounds));
-        let through =
-            center + Basis::new(direction).to_world((warp::disc(vec2(u.x, rest)) * radius).push(0.0));
-        let origin = through + direction * ((whole.center - through).dot(&direction) - 1.01 * whole.radius);
+        let Targets { spheres, view, bounds, .. } = self.targets;
+        let areas: PerTarget<f32> = spheres.iter().map(|ball| PI * ball.radius * ball.radius).collect();
+        let to_view = view.map_or(0.0, |_| if spheres.is_empty() { 1.0 } else { AIMED });
+        let (center, offset) = match (view, warp::choose(u.y, to_view)) {
+            (Some(view), (true, rest)) => {
+                // The density falls with the cube of the distance, as that of pixels does on a plane.
+                let distance = view.radius * ((1.0 - u.x).powi(-2) - 1.0).sqrt();
+                (view.center, warp::circle(rest) * distance)
+            }
+            (_, (_, rest)) => {
+                let (index, rest) = pick(&areas, rest)?;
+                (spheres[index].center, warp::disc(vec2(u.x, rest)) * spheres[index].radius)
+            }
+        };
+        let through = center + Basis::new(direction).to_world(offset.push(0.0));
+        let distance_to = |ball: &Sphere| (ball.center - through).cross(&direction).norm();
         // Where one target is behind another, photons come twice as densely.
-        let covers = |ball: &&Sphere| (ball.center - through).cross(&direction).norm() <= ball.radius;
-        let layers = self.targets.spheres.iter().filter(covers).count().max(1);
-        let power = irradiance * (areas.iter().sum::<f32>() / layers as f32);
-        let photon = Emitted { ray: Ray::new(origin, direction), power, oversampling: 1.0 };
-        (!self.scene.blocks(&Ray::new(origin, -direction))).then_some(photon)
+        let layers = spheres.iter().filter(|ball| distance_to(ball) <= ball.radius * 1.0001).count() as f32;
+        let in_targets = layers / areas.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+        let round_view =
+            view.map_or(0.0, |view| view.radius / (TAU * view.radius.hypot(distance_to(&view)).powi(3)));
+        let power = irradiance / ((1.0 - to_view) * in_targets + to_view * round_view);
+
+        let whole = bounding_sphere(bounds);
+        let back = if spheres.is_empty() {
+            0.0
+        } else {
+            (through - whole.center).dot(&direction) + 1.01 * whole.radius
+        };
+        let origin = self.before_everything(through - direction * back, direction)?;
+        Some(Emitted { ray: Ray::new(origin, direction), power, oversampling: 1.0 })
+    }
+
+    /// A point of the beam through `point` that is before all that it meets, unless a rough surface stops it first.
+    fn before_everything(&self, point: Vec3, direction: Vec3) -> Option<Vec3> {
+        let upstream = |from: Vec3| self.scene.intersect(&Ray::new(from, -direction));
+        let hits = std::iter::successors(upstream(point), |at| upstream(at.surface.lifted(-direction)));
+        let Some(first) = hits.take(MOST_CROSSINGS).last() else { return Some(point) };
+        first.bsdf.is_specular().then(|| first.surface.lifted(-direction) - direction * first.t)
     }
 
     /// A direction from `origin` and its pdf: from the light's own `spread`, or else towards a target.
     /// Caustics get many more photons that way, each with less power.
     fn aim(&self, origin: Vec3, spread: &Spread, u: Vec2) -> (Vec3, f32) {
         let towards = |ball: &Sphere| {
-            let height = ball.cone(origin)?.max(1e-7);
+            let height = ball.cone(origin)?.max(1e-11);
             Some((Spread::Cone { axis: unit(ball.center - origin), height }, height))
         };
         let (cones, heights): (PerTarget<_>, PerTarget<_>) =

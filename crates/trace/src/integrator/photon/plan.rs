@@ -94,11 +94,12 @@ impl<'a> PhotonPlan<'a> {
         }
     }
 
-    /// Whether a first bounce at `at` makes a caustic that photons carry. Mostly it must be on a target, but a
-    /// point light's photons get everywhere, and nothing else could find its light in a mirror.
+    /// Whether a first bounce at `at` makes a caustic that photons carry. Mostly it must be on a target, but
+    /// nothing else could find a point light or the sun in a vast mirror.
     #[inline]
     pub(super) fn starts_caustic(&self, light: &SceneLight, at: &Interaction, direction: Vec3) -> bool {
-        (self.targets.contains(at.object) || is_point(light)) && self.targets.keeps_focus(at, direction)
+        (self.targets.contains(at.object) || self.gets_everywhere(light))
+            && self.targets.keeps_focus(at, direction)
     }
 
     pub(super) fn emission(&self) -> Emission<'_> {
@@ -106,18 +107,26 @@ impl<'a> PhotonPlan<'a> {
     }
 
     fn caustics_of(&self, light: &SceneLight) -> Carried {
-        let has_any =
-            !self.targets.spheres.is_empty() || is_point(light) && self.scene.objects.may_be_specular;
+        let has_any = !self.targets.spheres.is_empty()
+            || self.gets_everywhere(light) && self.scene.objects.may_be_specular;
         if has_any { Carried::Caustics } else { Carried::Nothing }
+    }
+
+    /// Whether its photons reach all that it lights, and not only the targets.
+    fn gets_everywhere(&self, light: &SceneLight) -> bool {
+        if light.is_distant() { self.targets.view.is_some() } else { light.is_delta() }
     }
 
     /// Whether an eighth of its flux lands nearby, in sight of the eye or of something that the eye sees.
     fn lights_the_view(&self, light: &SceneLight) -> bool {
         let Probes { eye, points, distance } = &self.probes;
         let viewers = [eye].into_iter().chain(points.iter().step_by(points.len() / 8 + 1));
+        // Both ends are clear of their surfaces. A ray that stopped short would see a wall's far side from its near one.
         let is_seen = |at: Interaction| {
             (at.origin() - eye).norm() < 4.0 * distance
-                && viewers.clone().any(|&viewer| !self.scene.blocks(&Ray::between(at.origin(), viewer)))
+                && viewers
+                    .clone()
+                    .any(|&viewer| !self.scene.blocks(&Ray { far: 1.0, ..Ray::between(at.origin(), viewer) }))
         };
         let (mut seen, mut all) = (0.0, 0.0);
         for (power, at) in self.trial(light) {
@@ -142,8 +151,4 @@ impl<'a> PhotonPlan<'a> {
             Some((power.max_channel().into(), self.scene.intersect(&ray)))
         })
     }
-}
-
-fn is_point(light: &SceneLight) -> bool {
-    light.is_delta() && !light.is_distant()
 }

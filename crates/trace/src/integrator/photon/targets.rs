@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use raster_scene::{brdf::Brdf, math::*};
 
-use super::probes::Probes;
+use super::probes::{Probes, median};
 use crate::{Interaction, Scene, Sphere};
 
 /// With more targets than this, photons are aimed at them all as one.
@@ -23,6 +23,8 @@ pub struct Targets {
     pub bounds: Bounds,
     /// Their bounding spheres.
     pub(super) spheres: PerTarget<Sphere>,
+    /// Round half of what the camera sees, if some mirror or glass is far larger than that, as the sea is.
+    pub(super) view: Option<Sphere>,
 }
 
 impl Targets {
@@ -40,7 +42,12 @@ impl Targets {
         let bounds = each.iter().copied().fold(Bounds::EMPTY, Bounds::union);
         let aabbs = if each.len() > MOST { vec![bounds] } else { each };
         let spheres = aabbs.iter().map(bounding_sphere).collect();
-        Self { is_target, has_polished, bounds, spheres }
+        let is_vast = |&(object, bounds): &(usize, Bounds)| {
+            materials[object].is_specular() && bounds.size().norm() > 4.0 * probes.distance
+        };
+        let view =
+            scene.objects.caustic_casters.iter().any(is_vast).then(|| middle_of(&probes.points)).flatten();
+        Self { is_target, has_polished, bounds, spheres, view }
     }
 
     #[inline]
@@ -58,6 +65,13 @@ impl Targets {
         };
         at.bsdf.is_specular() || self.contains(at.object) && at.is_on_near_side(direction) && is_peak()
     }
+}
+
+/// A sphere that holds half of the `points`, and takes no notice of the farthest.
+fn middle_of(points: &[Vec3]) -> Option<Sphere> {
+    let middle = |value: &dyn Fn(&Vec3) -> f32| median(points.iter().map(value).collect());
+    let center = vec3(middle(&|point| point.x)?, middle(&|point| point.y)?, middle(&|point| point.z)?);
+    Some(Sphere::new(center, middle(&|point| (point - center).norm())?)).filter(|sphere| sphere.radius > 0.0)
 }
 
 pub(super) fn bounding_sphere(bounds: &Bounds) -> Sphere {
