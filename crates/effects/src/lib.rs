@@ -36,6 +36,7 @@ mod gouraud;
 mod ibl;
 mod lighting;
 mod material;
+mod points_and_lines;
 mod renderer;
 mod scene;
 mod settings;

@@ -8,6 +8,7 @@ use crate::{
     gouraud, ibl,
     lighting::{LightCulling, Lighting, SceneLight, VirtualLights},
     material::{self, Item, Shade},
+    points_and_lines::PointsAndLines,
     shadow::ShadowMap,
     surface::{Surfaces, View},
     tone::ToneMapper,
@@ -70,7 +71,11 @@ impl Renderer {
         settings: &Settings,
         canvas: Canvas,
     ) -> Result<Stats> {
-        let parts = scene.objects.iter().flat_map(|object| &object.model().parts);
+        let parts = scene
+            .objects
+            .iter()
+            .map(|object| object.model())
+            .flat_map(|model| model.parts.iter().chain(&model.lines).chain(&model.points));
         let most = parts.map(|part| part.mesh.vertices.len()).max().unwrap_or(0);
         self.numbers.try_reserve_exact(most.saturating_sub(self.numbers.len())).map_err(|_| {
             Error::Invalid(format!("there is not enough memory to draw {most} vertices; use a smaller model"))
@@ -89,7 +94,13 @@ impl Renderer {
             (_, Canvas::Bytes(_)) => ToneMapper { gain: settings.exposure.exp2(), curve: settings.tone_map },
         };
         let has_sky = scene.background.is_none() && self.probe.show.is_none();
-        let camera_pass = CameraPass { scene, camera, items: &items, lighting, tone_mapper, has_sky };
+        let points_and_lines = PointsAndLines {
+            objects: &scene.objects,
+            numbers: &self.numbers,
+            height: self.plain.size().1 as f32,
+        };
+        let camera_pass =
+            CameraPass { scene, camera, items: &items, points_and_lines, lighting, tone_mapper, has_sky };
 
         if settings.shading == Shading::Wireframe {
             camera_pass.wireframe(&mut self.plain, &mut self.probe, canvas)
@@ -163,6 +174,7 @@ struct CameraPass<'a> {
     scene: &'a Scene,
     camera: &'a Camera,
     items: &'a [Item<'a>],
+    points_and_lines: PointsAndLines<'a>,
     lighting: Lighting<'a>,
     tone_mapper: ToneMapper,
     has_sky: bool,
@@ -218,6 +230,7 @@ impl CameraPass<'_> {
     fn wireframe(&self, frame: &mut Frame<Rgb>, probe: &mut Probe, canvas: Canvas) -> Result<Stats> {
         frame.clear_to(self.background(), 1.0);
         probe.render(frame, canvas, |pass| {
+            self.points_and_lines.draw(pass, &self.lighting.view, |colors| *colors);
             for item in self.items {
                 let model_to_clip = self.lighting.view.world_to_clip * item.model_to_world;
                 let place = move |vertex: &Vertex| (apply(&model_to_clip, vertex.position), ());
@@ -236,7 +249,7 @@ impl CameraPass<'_> {
         &'a self,
         pass: &mut Pass<'a, P>,
         shade: Shade<'a, P>,
-        sky: impl Fn(&Wide<Rgb>) -> Wide<P> + Sync + 'a,
+        sky: impl Fn(&Wide<Rgb>) -> Wide<P> + Copy + Sync + 'a,
     ) {
         // Cut-outs are shaded as they come, so they go last, when most of what hides them is known.
         let solid = |item: &&Item| item.material.alpha_mode == raster::AlphaMode::Opaque;
@@ -244,6 +257,7 @@ impl CameraPass<'_> {
             _ = material::draw(item, pass, &self.lighting.view, shade).cull(item.cull())
         };
         self.items.iter().filter(solid).for_each(|item| draw(pass, item));
+        self.points_and_lines.draw(pass, &self.lighting.view, sky);
         if self.has_sky {
             ibl::draw_skybox(pass, &self.scene.ambient, self.camera, sky);
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use raster::{Material, Model, prelude::*};
+use raster::{InstancedModel, Material, Model, prelude::*};
 
 use crate::ibl::Ambient;
 
@@ -23,6 +23,8 @@ pub struct Scene {
 #[derive(Clone, Debug)]
 pub struct Object {
     model: Arc<Model>,
+    /// The places of its instances, within the object.
+    instances: Arc<[Mat4]>,
     bounds: Bounds,
     /// Where it stands. The transform must be affine.
     pub model_to_world: Mat4,
@@ -33,10 +35,16 @@ pub struct Object {
 impl Object {
     /// A [`Model`] or a [`Mesh`], where it was modelled.
     pub fn new(model: impl Into<Model>) -> Self {
-        let model = model.into();
+        Self::instanced(model.into().into())
+    }
+
+    /// A model in any number of places, as [`SceneGraph::instances`](raster::SceneGraph::instances) gives it.
+    pub fn instanced(instanced: InstancedModel) -> Self {
+        let (bounds, InstancedModel { model, transforms }) = (instanced.bounds(), instanced);
         Self {
-            bounds: model.bounds(),
-            model: Arc::new(model),
+            model,
+            instances: transforms.into(),
+            bounds,
             model_to_world: Mat4::identity(),
             casts_shadow: true,
         }
@@ -64,6 +72,16 @@ impl Object {
     /// The model.
     pub fn model(&self) -> &Model {
         &self.model
+    }
+
+    /// The model-to-world matrix of each instance.
+    pub fn transforms(&self) -> impl ExactSizeIterator<Item = Mat4> {
+        self.instances.iter().map(|instance| self.model_to_world * instance)
+    }
+
+    /// A box round it, in world space.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.corners())
     }
 
     /// The corners of the object's bounding box, in world space; none if it is empty.

@@ -6,13 +6,22 @@ use raster_scene::{Error, Result, limits};
 
 use crate::inputs;
 
-/// What can be read from a file: a `Mesh`, a `Texture`, a `Picture` or an `Image<Rgb>`.
+/// What can be read from a file: a `Model`, a `SceneGraph`, a `Mesh`, a `Texture`, a `Picture` or an `Image<Rgb>`.
 pub trait Open: Sized {
     /// Reads the file at `path`. Its content, not its name, says what format it is in.
     ///
     /// # Errors
     /// If the file is unreadable, broken, or past the [`limits`].
-    fn open(path: impl AsRef<Path>) -> Result<Self>;
+    fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::from_bytes(read_bytes(path.as_ref())?, path)
+    }
+
+    /// Reads a file that is already in memory. Errors call it `name`, and any file that it names is looked for
+    /// beside that.
+    ///
+    /// # Errors
+    /// If it is broken, or past the [`limits`].
+    fn from_bytes(bytes: impl Into<Vec<u8>>, name: impl AsRef<Path>) -> Result<Self>;
 }
 
 /// Reads a text file as UTF-8, or as UTF-16 if its byte-order mark says so.

@@ -4,18 +4,26 @@ use std::path::Path;
 
 use raster_scene::{Error, Result};
 
-use crate::file::decode_text;
+use crate::{file::decode_text, stl};
 
 /// A file's content, sorted by who should read it.
-#[cfg_attr(not(all(feature = "gltf", feature = "json")), allow(dead_code))]
+#[cfg_attr(
+    not(all(feature = "draco", feature = "gltf", feature = "json", feature = "ply")),
+    allow(dead_code)
+)]
 pub(crate) enum Format {
     Obj(String),
     Json(String),
     /// GLB, or glTF in UTF-8.
     Gltf(Vec<u8>),
+    /// Binary, or text in UTF-8.
+    Ply(Vec<u8>),
+    TextStl(String),
+    BinaryStl(Vec<u8>),
+    Draco(Vec<u8>),
 }
 
-const EXPORT: &str = "export it as OBJ or glTF";
+const EXPORT: &str = "export it as glTF, OBJ, PLY or STL";
 
 /// How files that people mistake for a readable model begin, what they are, and what to do.
 const OTHER_FORMATS: [(&[&[u8]], &str, &str); 6] = [
@@ -23,11 +31,7 @@ const OTHER_FORMATS: [(&[&[u8]], &str, &str); 6] = [
     (&[b"version https://git-lfs"], "a Git LFS pointer", "fetch the real file with `git lfs pull`"),
     (&[b"PK\x03\x04", b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b"], "an archive", "unpack it first"),
     (&[b"\x89PNG", b"\xff\xd8\xff"], "a picture", "name the model that uses it"),
-    (
-        &[b"Kaydara FBX", b"; FBX", b"BLENDER", b"ply\n", b"ply\r", b"solid "],
-        "in another model format",
-        EXPORT,
-    ),
+    (&[b"Kaydara FBX", b"; FBX", b"BLENDER"], "in another model format", EXPORT),
     (&[b"<"], "XML or HTML", EXPORT),
 ];
 
@@ -36,16 +40,40 @@ impl Format {
         if bytes.starts_with(b"glTF") {
             return Ok(Self::Gltf(bytes));
         }
+        if bytes.starts_with(b"DRACO") {
+            return Ok(Self::Draco(bytes));
+        }
+        let head = String::from_utf8_lossy(&bytes[..bytes.len().min(1024)]).to_lowercase();
+        if head.starts_with("ply") && head.contains("binary_") && head.contains("format") {
+            return Ok(Self::Ply(bytes));
+        }
+        // Binary STL has no signature, and may even begin as the text form does.
+        if stl::binary_count(&bytes).is_some_and(|(count, fits)| fits && count > 0) {
+            return Ok(Self::BinaryStl(bytes));
+        }
         refuse_other_format(path, &bytes)?;
-        let text = decode_text(bytes, path)?;
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_utf16 = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
+        if (extension == "stl" || head.starts_with("solid"))
+            && head.trim_end_matches('\0').contains('\0')
+            && !is_utf16
+        {
+            return Ok(Self::BinaryStl(bytes));
+        }
+        let text = decode_text(bytes, path)?;
+        let begins =
+            |word: &str| text.split_whitespace().next().is_some_and(|first| first.eq_ignore_ascii_case(word));
         let is_json = text.trim_start().starts_with('{');
         let is_binary = text.trim_end_matches('\0').bytes().take(1024).any(|byte| byte == 0);
         match extension.as_str() {
             _ if text.trim_start().is_empty() => {
                 Err(Error::file(path, "it is empty; export or download it again"))
             }
-            _ if is_binary => Err(Error::file(path, format!("it is neither UTF-8 text nor GLB; {EXPORT}"))),
+            _ if is_binary => {
+                Err(Error::file(path, format!("it is neither UTF-8 text nor a binary model; {EXPORT}")))
+            }
+            _ if begins("ply") => Ok(Self::Ply(text.into_bytes())),
+            _ if begins("solid") => Ok(Self::TextStl(text)),
             "gltf" => Ok(Self::Gltf(text.into_bytes())),
             _ if is_json && text.contains("\"asset\"") => Ok(Self::Gltf(text.into_bytes())),
             _ if is_json || extension == "json" => Ok(Self::Json(text)),
@@ -58,6 +86,17 @@ impl Format {
                 Err(Error::file(path, format!("it is not in a format that can be read; {EXPORT}")))
             }
             _ => Ok(Self::Obj(text)),
+        }
+    }
+
+    /// The cargo feature that reads it, if it needs one.
+    pub(crate) fn feature(&self) -> &'static str {
+        match self {
+            Self::Draco(_) => "draco",
+            Self::Gltf(_) => "gltf",
+            Self::Json(_) => "json",
+            Self::Ply(_) => "ply",
+            Self::Obj(_) | Self::TextStl(_) | Self::BinaryStl(_) => "",
         }
     }
 }

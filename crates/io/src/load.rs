@@ -1,25 +1,26 @@
 //! Reading a model, whatever its format.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
-use raster_scene::{Error, Mesh, Model, Part, Result, math::Vec3};
+use raster_scene::{Error, Mesh, Model, Part, Result, SceneGraph, math::Vec3};
 use rayon::prelude::*;
 
 use crate::{
-    file::{self, Open},
+    file::{self, Open, read_bytes},
     format::Format,
     loader::Loader,
     mesh::bytes_of,
-    obj,
+    obj, stl,
 };
 
 /// What MikkTSpace needs for each triangle while it works.
 const TANGENT_BYTES: usize = 500;
 
-/// Reads a model with its materials and textures. The content says what format it is in: OBJ, glTF or GLB
-/// (with the `gltf` cargo feature), or a JSON mesh (with `json`).
+/// Reads a model with its materials and textures, in the pose that its file gives it. The content says what format
+/// it is in. OBJ and STL need no cargo feature; `docs/formats.md` lists the others.
 ///
-/// What can be done without, such as a missing texture, goes into [`Model::warnings`].
+/// What can be done without, such as a missing texture, goes into [`Model::warnings`]. Each instance of a mesh
+/// becomes a copy. To share them, or to animate the model, open it as a [`SceneGraph`].
 ///
 /// ```no_run
 /// # use raster_io as raster;
@@ -30,65 +31,98 @@ const TANGENT_BYTES: usize = 500;
 /// ```
 ///
 /// # Errors
-/// If the file is unreadable, broken, past the [limits](raster_scene::limits), or has no triangles.
+/// If the file is unreadable, broken, past the [limits](raster_scene::limits), or has nothing to draw.
 pub fn load(path: impl AsRef<Path>) -> Result<Model> {
-    load_around(path, Vec3::zeros())
+    Model::open(path)
 }
 
 /// Like [`load`], with `origin` taken from every position before that is rounded to a float.
 /// It keeps the detail of a model that lies far from its file's origin, as surveyed ones do.
 pub fn load_around(path: impl AsRef<Path>, origin: Vec3) -> Result<Model> {
-    let mut model = read(Loader { origin, ..Loader::new(path.as_ref()) })?;
-    let lacks_tangents =
-        |part: &&mut Part| part.tangents.is_none() && model.materials[part.material].is_bumpy();
-    let parts: Vec<_> = model.parts.iter_mut().filter(lacks_tangents).collect();
-    file::check_memory(
-        path.as_ref(),
-        parts.iter().map(|part| TANGENT_BYTES * part.mesh.triangles.len()).sum(),
-    )?;
-    parts.into_par_iter().for_each(Part::ensure_tangents);
-    Ok(model)
+    read_model(read_bytes(path.as_ref())?, Loader { origin, ..Loader::new(path.as_ref()) })
 }
 
-/// Like [`load`], but makes no tangents, and no normals for an OBJ file that has none. Those stay zero,
+/// [`load_around`], for a [`SceneGraph`].
+pub fn load_graph_around(path: impl AsRef<Path>, origin: Vec3) -> Result<SceneGraph> {
+    read(read_bytes(path.as_ref())?, Loader { origin, wants_graph: true, ..Loader::new(path.as_ref()) })
+}
+
+/// Like [`load`], but makes no tangents, and no normals for an OBJ, PLY or STL file that has none. Those stay zero,
 /// which the ray tracers shade flat.
 ///
 /// # Errors
 /// As for [`load`].
 pub fn load_faceted(path: impl AsRef<Path>) -> Result<Model> {
-    read(Loader { wants_normals: false, ..Loader::new(path.as_ref()) })
+    read_model(read_bytes(path.as_ref())?, Loader { wants_normals: false, ..Loader::new(path.as_ref()) })
+}
+
+impl Open for Model {
+    fn from_bytes(bytes: impl Into<Vec<u8>>, name: impl AsRef<Path>) -> Result<Self> {
+        read_model(bytes.into(), Loader::new(name.as_ref()))
+    }
+}
+
+impl Open for SceneGraph {
+    /// Reads a model with its instances, animations, cameras and lights.
+    fn from_bytes(bytes: impl Into<Vec<u8>>, name: impl AsRef<Path>) -> Result<Self> {
+        read(bytes.into(), Loader { wants_graph: true, ..Loader::new(name.as_ref()) })
+    }
 }
 
 impl Open for Mesh {
     /// Reads all the triangles of a model as one mesh, and leaves its materials and textures unread.
-    fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let mut whole = Self::default();
-        let model = read(Loader { wants_materials: false, ..Loader::new(path.as_ref()) })?;
-        file::check_memory(path.as_ref(), 2 * model.parts.iter().skip(1).map(bytes_of).sum::<usize>())?;
+    fn from_bytes(bytes: impl Into<Vec<u8>>, name: impl AsRef<Path>) -> Result<Self> {
+        let (path, mut whole) = (name.as_ref(), Self::default());
+        let model = read_model(bytes.into(), Loader { wants_materials: false, ..Loader::new(path) })?;
+        if model.parts.is_empty() {
+            return Err(Error::file(path, "it has no faces, only points or lines; export it as a mesh"));
+        }
+        file::check_memory(path, 2 * model.parts.iter().skip(1).map(bytes_of).sum::<usize>())?;
         model.parts.into_iter().for_each(|part| whole.append(part.mesh));
         Ok(whole)
     }
 }
 
-fn read(mut loader: Loader) -> Result<Model> {
-    let mut model = match Format::of(loader.path, file::read_bytes(loader.path)?)? {
-        Format::Obj(text) => obj::read(text, &mut loader)?,
-        #[cfg(feature = "json")]
-        Format::Json(text) => crate::json::read(&text, &mut loader)?,
+fn read_model(bytes: Vec<u8>, loader: Loader) -> Result<Model> {
+    let SceneGraph { fixed, warnings, .. } = read(bytes, loader)?;
+    Ok(Model { warnings, ..Arc::into_inner(fixed).expect("nothing shares it yet") })
+}
+
+fn read(bytes: Vec<u8>, mut loader: Loader) -> Result<SceneGraph> {
+    let path = loader.path;
+    let mut graph: SceneGraph = match Format::of(path, bytes)? {
+        Format::Obj(text) => obj::read(text, &mut loader)?.into(),
+        Format::TextStl(text) => stl::read_text(&text, &mut loader)?.into(),
+        Format::BinaryStl(bytes) => stl::read_binary(&bytes, &mut loader)?.into(),
+        #[cfg(feature = "draco")]
+        Format::Draco(bytes) => crate::draco::read(&bytes, &mut loader)?.into(),
         #[cfg(feature = "gltf")]
         Format::Gltf(bytes) => crate::gltf::read(&bytes, &mut loader)?,
-        #[cfg(not(feature = "json"))]
-        Format::Json(_) => return Err(Error::file(loader.path, crate::format::needs_feature("json"))),
-        #[cfg(not(feature = "gltf"))]
-        Format::Gltf(_) => return Err(Error::file(loader.path, crate::format::needs_feature("gltf"))),
+        #[cfg(feature = "json")]
+        Format::Json(text) => crate::json::read(&text, &mut loader)?.into(),
+        #[cfg(feature = "ply")]
+        Format::Ply(bytes) => crate::ply::read(bytes, &mut loader)?.into(),
+        #[allow(unreachable_patterns)]
+        other => return Err(Error::file(path, crate::format::needs_feature(other.feature()))),
     };
-    model.parts.retain(|part| !part.mesh.triangles.is_empty());
-    if model.parts.is_empty() {
-        return Err(Error::file(
-            loader.path,
-            "it has no faces; points, lines and curves are not drawn, so export it as a mesh",
-        ));
+    graph.models_mut().for_each(|model| model.parts.retain(|part| !part.mesh.triangles.is_empty()));
+    if graph.models_mut().all(|model| model.is_empty()) {
+        return Err(Error::file(path, "it has no faces, lines or points to draw; export it as a mesh"));
     }
-    model.warnings = loader.warnings.finish(loader.path);
-    Ok(model)
+    if loader.wants_materials && loader.wants_normals {
+        add_tangents(&mut graph, path)?;
+    }
+    graph.warnings = loader.warnings.finish(path);
+    Ok(graph)
+}
+
+fn add_tangents(graph: &mut SceneGraph, path: &Path) -> Result<()> {
+    let lacking = graph.models_mut().flat_map(|Model { parts, materials, .. }| {
+        parts.iter_mut().filter(|part| part.tangents.is_none() && materials[part.material].is_bumpy())
+    });
+    let parts: Vec<_> = lacking.collect();
+    let need = |part: &&mut Part| TANGENT_BYTES * part.mesh.triangles.len() + bytes_of(part);
+    file::check_memory(path, parts.iter().map(need).sum())?;
+    parts.into_par_iter().for_each(Part::ensure_tangents);
+    Ok(())
 }

@@ -11,7 +11,13 @@ pub(crate) struct Loader<'a> {
     pub path: &'a Path,
     pub wants_materials: bool,
     pub wants_normals: bool,
+    /// Without it, everything goes into the graph's fixed model.
+    #[cfg_attr(not(feature = "gltf"), allow(dead_code))]
+    pub wants_graph: bool,
     pub origin: Vec3,
+    /// The bytes made so far by decompressing, or by reading shared data again.
+    #[cfg_attr(not(feature = "gltf"), allow(dead_code))]
+    pub unpacked: usize,
     pub warnings: Warnings,
     pub finder: Finder,
     pub textures: Textures,
@@ -24,7 +30,9 @@ impl<'a> Loader<'a> {
             path,
             wants_materials: true,
             wants_normals: true,
+            wants_graph: false,
             origin: Vec3::zeros(),
+            unpacked: 0,
             warnings,
             finder,
             textures,
@@ -37,10 +45,27 @@ impl<'a> Loader<'a> {
             let limit = limits::TRIANGLES / 1_000_000;
             return Err(Error::file(
                 self.path,
-                format!("it has {count} triangles, past the limit of {limit} million; simplify it"),
+                format!(
+                    "it has {count} triangles, lines or points, past the limit of {limit} million; simplify it"
+                ),
             ));
         }
         self.check_memory(count.saturating_mul(bytes_each))
+    }
+
+    /// Counts `bytes` that are about to be made against the limit on a file's size.
+    #[cfg(feature = "gltf")]
+    pub fn unpack(&mut self, bytes: usize) -> Result<(), String> {
+        self.unpacked = self.unpacked.saturating_add(bytes);
+        if self.unpacked as u64 > limits::FILE_BYTES {
+            return Err(format!("unpacked, it is larger than the limit of {} GiB", limits::FILE_BYTES >> 30));
+        }
+        limits::check_memory(bytes as u64)
+    }
+
+    /// A position in the file, measured from the origin before it is rounded.
+    pub fn position(&self, precise: nalgebra::Vector3<f64>) -> Vec3 {
+        (precise - self.origin.cast()).cast()
     }
 
     pub fn check_memory(&self, bytes: usize) -> Result<()> {

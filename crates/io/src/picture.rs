@@ -2,12 +2,15 @@
 
 use std::{io::Cursor, path::Path};
 
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
+use image::{
+    DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, metadata::Orientation,
+};
 use raster_scene::{Encoding, Error, Image, Picture, Result, Rgb, Rgba, Texture, limits, texture::Texel};
 
 use crate::{
     file::{self, Open},
     format::needs_feature,
+    hdr,
 };
 
 /// The largest finite half float. It stands in for infinity, which an overexposed sun often is.
@@ -15,15 +18,15 @@ const BRIGHTEST: f32 = 65_504.0;
 
 impl<T: Texel<Value = Rgba> + From<[u8; 4]>> Open for Texture<T> {
     /// Reads a picture file as a texture. The light in an HDR or EXR file is clamped to 1.
-    fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self::new(texels(open(path.as_ref())?)))
+    fn from_bytes(bytes: impl Into<Vec<u8>>, name: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self::new(texels(decode(&bytes.into(), name.as_ref(), false)?)))
     }
 }
 
 impl Open for Picture {
     /// Reads the bytes of a picture file; HDR and EXR become sRGB.
-    fn open(path: impl AsRef<Path>) -> Result<Self> {
-        match open(path.as_ref())? {
+    fn from_bytes(bytes: impl Into<Vec<u8>>, name: impl AsRef<Path>) -> Result<Self> {
+        match decode(&bytes.into(), name.as_ref(), false)? {
             picture if holds_light(&picture) => Ok(light(picture).encode(Encoding::Srgb)),
             picture => Self::try_from(&picture.into_rgb8()),
         }
@@ -32,16 +35,12 @@ impl Open for Picture {
 
 impl Open for Image<Rgb> {
     /// Reads a picture file as linear light: HDR and EXR as they are, the others from sRGB.
-    fn open(path: impl AsRef<Path>) -> Result<Self> {
-        match open(path.as_ref())? {
+    fn from_bytes(bytes: impl Into<Vec<u8>>, name: impl AsRef<Path>) -> Result<Self> {
+        match decode(&bytes.into(), name.as_ref(), false)? {
             picture if holds_light(&picture) => Ok(light(picture)),
             picture => Ok(Picture::try_from(&picture.into_rgb8())?.decode()),
         }
     }
-}
-
-fn open(path: &Path) -> Result<DynamicImage> {
-    decode(&file::read_bytes(path)?, path)
 }
 
 fn holds_light(picture: &DynamicImage) -> bool {
@@ -75,27 +74,30 @@ fn convert<P: image::Pixel, Q>(
     Image::from_pixels(width, height, picture.pixels().map(f).collect()).expect("decode checked the size")
 }
 
-/// Decodes a picture. Errors name `path`, where its bytes are from.
-pub(crate) fn decode(bytes: &[u8], path: &Path) -> Result<DynamicImage> {
+/// Decodes a picture, and turns it upright unless it `ignores_exif`. Errors name `path`, where its bytes are from.
+pub(crate) fn decode(bytes: &[u8], path: &Path, ignores_exif: bool) -> Result<DynamicImage> {
+    if bytes.starts_with(b"\xabKTX 20") {
+        #[cfg(feature = "ktx2")]
+        return crate::ktx2::decode(bytes, path, |width, height| check_size(path, width, height, 4));
+        #[cfg(not(feature = "ktx2"))]
+        return Err(Error::file(path, needs_feature("ktx2")));
+    }
+    let radiance = hdr::standardized(bytes);
+    let bytes = radiance.as_ref().map_or(bytes, |(bytes, _)| bytes);
     let format = format_of(bytes).map_err(|why| Error::file(path, why))?;
-    let broken = |error: ImageError| {
-        let why = error.to_string().replace(char::is_control, " ");
-        let message = format!("cannot decode it as {format:?} ({}); save or download it again", why.trim());
-        Error::file(path, message).caused_by(error)
-    };
+    let broken = |error: ImageError| Error::file(path, explain(&error, format)).caused_by(error);
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut allowed = Limits::default();
     allowed.max_alloc = Some(2 * size_of::<Rgba>() as u64 * (limits::SIDE as u64).pow(2));
     reader.limits(allowed);
-    let decoder = reader.into_decoder().map_err(broken)?;
+    let mut decoder = reader.into_decoder().map_err(broken)?;
 
     let (width, height) = decoder.dimensions();
-    limits::check_size(width as usize, height as usize)
-        .map_err(|error| Error::file(path, format!("{error}, so scale it")))?;
-    // The decoder's buffers, and then the texels with their mipmaps or the light.
-    let bytes = 2 * decoder.total_bytes() + 16 * u64::from(width) * u64::from(height);
-    file::check_memory(path, bytes.try_into().unwrap_or(usize::MAX))?;
+    check_size(path, width, height, decoder.color_type().bytes_per_pixel())?;
+    let exif = decoder.orientation().ok().filter(|_| !ignores_exif);
+    let orientation = radiance.as_ref().map(|&(_, orientation)| orientation).or(exif);
     let mut picture = DynamicImage::from_decoder(decoder).map_err(broken)?;
+    picture.apply_orientation(orientation.unwrap_or(Orientation::NoTransforms));
 
     // These formats often have a fourth byte that is only padding.
     if let (ImageFormat::Tga | ImageFormat::Bmp, Some(rgba)) = (format, picture.as_mut_rgba8())
@@ -106,6 +108,37 @@ pub(crate) fn decode(bytes: &[u8], path: &Path) -> Result<DynamicImage> {
     Ok(picture)
 }
 
+fn check_size(path: &Path, width: u32, height: u32, bytes_per_pixel: u8) -> Result<()> {
+    let (width, height) = (width as usize, height as usize);
+    limits::check_size(width, height).map_err(|error| Error::file(path, format!("{error}, so scale it")))?;
+    // The decoder's buffers, and then the texels with their mipmaps or the light.
+    file::check_memory(path, (width * height).saturating_mul(2 * usize::from(bytes_per_pixel) + 16))
+}
+
+/// Tells a valid file of a variant that cannot be read from a damaged one.
+fn explain(error: &ImageError, format: ImageFormat) -> String {
+    let why = error.to_string().replace(char::is_control, " ");
+    let (variant, remedy) = match (format, error) {
+        (ImageFormat::Tiff, _) if why.contains("Palette") => ("TIFF with a palette", "RGB TIFF or PNG"),
+        (ImageFormat::Tiff, ImageError::Unsupported(_))
+            if why.contains("Unknown(32)") || why.contains("IEEEFP") =>
+        {
+            ("TIFF of grey floats, or of 32-bit integers,", "RGB float TIFF, EXR or 16-bit PNG")
+        }
+        (ImageFormat::OpenExr, _) if why.contains("rgb channels") => {
+            ("EXR without R, G and B channels, such as a luminance or deep one,", "RGB EXR")
+        }
+        (_, ImageError::Unsupported(_)) => {
+            return format!(
+                "this variant of {format:?} is not supported ({}); convert it to PNG",
+                why.trim()
+            );
+        }
+        _ => return format!("cannot decode it as {format:?} ({}); save or download it again", why.trim()),
+    };
+    format!("{variant} is not supported; convert it to {remedy}")
+}
+
 fn format_of(bytes: &[u8]) -> Result<ImageFormat, String> {
     // TGA has no signature, but few other files begin with a palette flag and one of its image types.
     let is_tga = matches!(bytes, [_, 0 | 1, 1..=3 | 9..=11, ..]);
@@ -113,10 +146,12 @@ fn format_of(bytes: &[u8]) -> Result<ImageFormat, String> {
         Ok(format) if format.reading_enabled() && format != ImageFormat::Dds => Ok(format),
         Ok(ImageFormat::OpenExr) => Err(needs_feature("exr")),
         Ok(ImageFormat::Tiff) => Err(needs_feature("tiff")),
+        Ok(ImageFormat::WebP) => Err(needs_feature("webp")),
         _ if is_tga => Ok(ImageFormat::Tga),
         Ok(format) => Err(format!("it is a {format:?} picture, which cannot be read; convert it to PNG")),
-        Err(_) => {
-            Err("it is not a PNG, JPEG, TGA, BMP, TIFF, PPM, HDR or EXR picture; convert it to PNG".into())
-        }
+        Err(_) => Err(
+            "it is not a PNG, JPEG, WebP, KTX2, TGA, BMP, TIFF, PPM, HDR or EXR picture; convert it to PNG"
+                .into(),
+        ),
     }
 }

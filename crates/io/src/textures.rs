@@ -86,6 +86,8 @@ type Cache<T> = HashMap<(Source, Conversion), Option<LoadedTexture<T>>>;
 
 #[derive(Default)]
 pub(crate) struct Textures {
+    /// Whether pictures are taken as they are stored, whichever way up their EXIF data says that they are.
+    pub ignores_exif: bool,
     colors: Cache<Srgb8>,
     data: Cache<Linear8>,
     /// By the ids of a colour texture and a mask.
@@ -141,13 +143,13 @@ impl Textures {
         path: &Path,
         read: impl FnOnce() -> Result<Cow<'a, [u8]>>,
     ) -> Result<Option<LoadedTexture<T>>> {
-        let cache = T::cache(self);
+        let (ignores_exif, cache) = (self.ignores_exif, T::cache(self));
         let id = cache.len();
         Ok(match cache.entry((source, conversion)) {
             Entry::Occupied(entry) => entry.get().clone(),
             Entry::Vacant(entry) => {
                 let slot = entry.insert(None);
-                *slot = Some(conversion.apply(picture::decode(&read()?, path)?, id));
+                *slot = Some(conversion.apply(picture::decode(&read()?, path, ignores_exif)?, id));
                 slot.clone()
             }
         })

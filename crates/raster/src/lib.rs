@@ -36,6 +36,7 @@ pub use raster_scene::{
     Workflow, brdf, curve, fast, inline, limits, material, math, nalgebra, orthonormal_tangent, simd,
     texture, transform,
 };
+pub use raster_scene::{InstancedModel, SceneGraph, animation, graph};
 
 #[doc(hidden)]
 pub use self::wide::{OnlyRows, Row};

@@ -7,9 +7,11 @@
 //! |---|---|
 //! | place things and look at them | [`transform`], [`Camera`] |
 //! | make a shape | [`Mesh`], [`Model`], [`curve`] |
+//! | repeat it and move it | [`SceneGraph`], [`animation`] |
 //! | light and colour it | [`Light`], [`Material`], [`Texture`], [`brdf`] |
 //! | keep the result | [`Image`] for linear light, [`Picture`] for bytes |
 
+pub mod animation;
 pub mod brdf;
 mod camera;
 mod canvas;
@@ -18,6 +20,7 @@ pub mod curve;
 mod encoding;
 mod error;
 pub mod fast;
+pub mod graph;
 mod image;
 mod light;
 pub mod limits;
@@ -26,6 +29,7 @@ pub mod math;
 mod mesh;
 mod model;
 mod non_empty;
+mod part;
 mod picture;
 pub mod simd;
 pub mod texture;
@@ -39,11 +43,13 @@ pub use self::{
     color::{Rgb, Rgba},
     encoding::Encoding,
     error::{Error, Result},
+    graph::{InstancedModel, SceneGraph},
     image::Image,
     light::{Illumination, Lamp, Light},
     material::{AlphaMode, Map, Material, MaterialPoint, Workflow},
     mesh::{Mesh, TangentVertex, Vertex, orthonormal_tangent},
-    model::{Model, Part},
+    model::Model,
+    part::Part,
     picture::Picture,
     texture::Texture,
 };

@@ -8,7 +8,7 @@ pub const SIDE: usize = 16_384;
 pub const SAMPLES: usize = 1 << 28;
 /// The largest model file, in bytes.
 pub const FILE_BYTES: u64 = 2 << 30;
-/// The most triangles in one model.
+/// The most triangles, lines and points in one model.
 pub const TRIANGLES: usize = 50_000_000;
 /// The deepest nesting in a scene or model file.
 pub const NESTING: usize = 256;

@@ -1,36 +1,53 @@
 //! Meshes together with their materials.
 
-use crate::{AlphaMode, Error, Material, Mesh, Rgba, TangentVertex, math::*, mesh::split_vertices};
+use crate::{AlphaMode, Error, Material, Mesh, Part, math::*};
 
 /// Triangles in several materials, as `raster::load` reads them from a file.
 #[derive(Debug, Default)]
 pub struct Model {
     /// The triangles, with every transform in the file applied. A loaded model has no empty part.
     pub parts: Vec<Part>,
+    /// Line segments: parts without triangles, in which each two vertices are one segment. Normals may be zero.
+    pub lines: Vec<Part>,
+    /// Points: parts without triangles, in which each vertex is one. Normals may be zero.
+    pub points: Vec<Part>,
     /// The materials that the parts use.
     pub materials: Vec<Material>,
     /// What was missing or left out, for the user to read. Each names its file.
     pub warnings: Vec<Error>,
 }
 
-/// Triangles of one material.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Part {
-    /// The triangles. Once loaded, all its numbers are finite and its normals have length 1.
-    pub mesh: Mesh,
-    /// An index into [`Model::materials`].
-    pub material: usize,
-    /// One for each vertex, as in [`TangentVertex::tangent`]. Present if the material
-    /// [is bumpy](Material::is_bumpy).
-    pub tangents: Option<Vec<Vec4>>,
-    /// One for each vertex, in linear light. They multiply the material's colour and opacity.
-    pub colors: Option<Vec<Rgba>>,
-}
-
 impl Model {
-    /// The box round the triangles.
+    /// The box round the triangles, lines and points.
     pub fn bounds(&self) -> Bounds {
-        self.parts.iter().fold(Bounds::EMPTY, |bounds, part| bounds.union(part.mesh.bounds()))
+        let start = Bounds::of(self.line_and_point_positions());
+        self.parts.iter().fold(start, |bounds, part| bounds.union(part.mesh.bounds()))
+    }
+
+    /// Where the lines end and the points are.
+    pub fn line_and_point_positions(&self) -> impl Iterator<Item = Vec3> {
+        self.lines
+            .iter()
+            .chain(&self.points)
+            .flat_map(|part| &part.mesh.vertices)
+            .map(|vertex| vertex.position)
+    }
+
+    /// Whether it has no triangles, lines or points.
+    pub fn is_empty(&self) -> bool {
+        self.parts.is_empty() && self.lines.is_empty() && self.points.is_empty()
+    }
+
+    /// Its triangles, lines and points, for changing.
+    pub fn all_parts_mut(&mut self) -> impl Iterator<Item = &mut Part> {
+        self.parts.iter_mut().chain(&mut self.lines).chain(&mut self.points)
+    }
+
+    /// A model of the same materials, with `f` applied to its triangles, lines and points.
+    pub fn map_parts(&self, f: impl Fn(&Part) -> Part) -> Self {
+        let [parts, lines, points] =
+            [&self.parts, &self.lines, &self.points].map(|list| list.iter().map(&f).collect());
+        Self { parts, lines, points, materials: self.materials.clone(), warnings: Vec::new() }
     }
 
     /// Whether `part` is of a material that is not wholly clear.
@@ -43,10 +60,12 @@ impl Model {
         }
     }
 
-    /// The box round the triangles that can be seen: those that are neither degenerate nor wholly clear.
+    /// The box round what can be seen: lines, points, and triangles that are neither degenerate nor wholly clear.
     pub fn visible_bounds(&self) -> Bounds {
         let visible = self.parts.iter().filter(|part| self.is_visible(part));
-        visible.fold(Bounds::EMPTY, |bounds, part| bounds.union(part.mesh.visible_bounds()))
+        visible.fold(Bounds::of(self.line_and_point_positions()), |bounds, part| {
+            bounds.union(part.mesh.visible_bounds())
+        })
     }
 
     /// The number of triangles in all parts.
@@ -55,10 +74,11 @@ impl Model {
     }
 
     /// Adds the parts, materials and warnings of `other`.
-    pub fn append(&mut self, other: Self) {
-        let base = self.materials.len();
-        self.parts
-            .extend(other.parts.into_iter().map(|part| Part { material: base + part.material, ..part }));
+    pub fn append(&mut self, mut other: Self) {
+        other.all_parts_mut().for_each(|part| part.material += self.materials.len());
+        self.parts.extend(other.parts);
+        self.lines.extend(other.lines);
+        self.points.extend(other.points);
         self.materials.extend(other.materials);
         self.warnings.extend(other.warnings);
     }
@@ -69,38 +89,5 @@ impl From<Mesh> for Model {
     fn from(mesh: Mesh) -> Self {
         let parts = vec![Part { mesh, ..Part::default() }];
         Self { parts, materials: vec![Material::default()], ..Self::default() }
-    }
-}
-
-impl Part {
-    /// Computes the tangents, if there are none yet. See [`Mesh::with_tangents`].
-    pub fn ensure_tangents(&mut self) {
-        if self.tangents.is_none() {
-            let (mesh, origins) = self.mesh.split_by_tangent();
-            *self = self.gather(&origins, mesh.triangles);
-            self.tangents =
-                Some(mesh.vertices.iter().map(|TangentVertex { tangent, .. }| *tangent).collect());
-        }
-    }
-
-    /// Sets the normal at each corner of each triangle, and copies vertices where their corners differ.
-    pub fn set_corner_normals(&mut self, normals: Vec<Vec3>) {
-        let mut triangles = std::mem::take(&mut self.mesh.triangles);
-        let (origins, normals) = split_vertices(&mut triangles, self.mesh.vertices.len(), normals, Vec3::z());
-        *self = self.gather(&origins, triangles);
-        self.mesh.vertices.iter_mut().zip(normals).for_each(|(vertex, normal)| vertex.normal = normal);
-    }
-
-    /// A part of `triangles`, whose vertices are copies of this part's at `origins`.
-    pub fn gather(&self, origins: &[u32], triangles: Vec<[u32; 3]>) -> Self {
-        fn pick<T: Copy>(values: &[T], origins: &[u32]) -> Vec<T> {
-            origins.iter().map(|&i| values[i as usize]).collect()
-        }
-        Self {
-            mesh: Mesh { vertices: pick(&self.mesh.vertices, origins), triangles },
-            material: self.material,
-            tangents: self.tangents.as_deref().map(|tangents| pick(tangents, origins)),
-            colors: self.colors.as_deref().map(|colors| pick(colors, origins)),
-        }
     }
 }

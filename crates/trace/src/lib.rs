@@ -62,7 +62,7 @@ pub use self::{
     ray::{Hit, Ray, Surface},
     sampling::{SamplePoint, Sampler},
     scene::{Scene, SceneBuilder},
-    shape::{Plane, Shape, Sphere, Transformed, Triangle, moller_trumbore},
+    shape::{Plane, Shape, SharedMesh, Sphere, Transformed, Triangle, moller_trumbore},
 };
 
 /// The Rust in the manual is compiled by `cargo test`.

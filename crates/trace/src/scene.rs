@@ -3,10 +3,14 @@
 use raster_scene::{Camera, Image, Light, Mesh, Model, Part, Rgb, math::*};
 
 use crate::{
-    BeamLight, DiscLight, Environment, Interaction, LightSample, Material, Ray, RayCone, Shape,
+    BeamLight, DiscLight, Environment, Interaction, LightSample, Material, Ray, RayCone, Shape, SharedMesh,
+    Transformed,
     light::{Lights, SceneLight},
-    objects::Objects,
+    objects::{Objects, solids},
 };
+
+/// A copy of a mesh is traced sooner than an instance, so instances are copied until they make this many triangles.
+const COPIED_TRIANGLES: usize = 20_000;
 
 /// The contents of a [`Scene`], while they are being listed.
 #[derive(Default)]
@@ -15,6 +19,8 @@ pub struct SceneBuilder {
     shapes: Vec<(Box<dyn Shape>, Material)>,
     lights: Vec<SceneLight>,
     environment: Environment,
+    /// The triangles of the instances so far.
+    instanced: usize,
 }
 
 impl SceneBuilder {
@@ -41,18 +47,53 @@ impl SceneBuilder {
         model_to_world: &Mat4,
         convert: impl FnMut(&raster_scene::Material) -> Material,
     ) -> &mut Self {
+        self.instances_with(model, &[*model_to_world], convert)
+    }
+
+    /// Adds a model at each of `transforms`, as a [`SceneGraph`](raster_scene::SceneGraph) gives them. They share its
+    /// triangles and BVH.
+    pub fn instances(&mut self, model: &Model, transforms: &[Mat4]) -> &mut Self {
+        self.instances_with(model, transforms, Material::mapped)
+    }
+
+    /// Like [`instances`](Self::instances), but `convert` decides what each of the file's materials becomes.
+    pub fn instances_with(
+        &mut self,
+        model: &Model,
+        transforms: &[Mat4],
+        convert: impl FnMut(&raster_scene::Material) -> Material,
+    ) -> &mut Self {
         let materials: Vec<Material> = model.materials.iter().map(convert).collect();
-        let linear = model_to_world.fixed_view::<3, 3>(0, 0);
-        let handedness = linear.into_owned().cast::<f64>().determinant().signum() as f32;
-        for mut part in model.parts.iter().cloned() {
-            part.mesh = part.mesh.transformed(model_to_world);
-            for tangent in part.tangents.iter_mut().flatten() {
-                *tangent = unit(linear * tangent.xyz()).push(tangent.w * handedness);
+        let has_solids = !model.points.is_empty() || !model.lines.is_empty();
+        let diagonal = if has_solids { model.bounds().size().norm() } else { 0.0 };
+        for part in model.parts.iter().cloned().chain(solids(model, diagonal)) {
+            let material = &materials[part.material];
+            if let [only] = transforms {
+                self.part(part.transformed(only), material.clone());
+            } else {
+                let mesh = SharedMesh::new(part);
+                transforms.iter().for_each(|transform| _ = self.instance(&mesh, transform, material.clone()));
             }
-            let material = materials[part.material].clone();
-            self.part(part, material);
         }
         self
+    }
+
+    /// Adds one of many instances of a mesh, placed by the affine `to_world`.
+    pub fn instance(
+        &mut self,
+        mesh: &SharedMesh,
+        to_world: &Mat4,
+        material: impl Into<Material>,
+    ) -> &mut Self {
+        let material = material.into();
+        self.instanced += mesh.part().mesh.triangles.len();
+        // An area light needs its faces in world space, and no ray can be moved into a flattened mesh's.
+        match Transformed::new(mesh.clone(), to_world) {
+            Ok(shape) if self.instanced > COPIED_TRIANGLES && material.max_emission() == 0.0 => {
+                self.shape(shape, material)
+            }
+            _ => self.part(mesh.part().clone().transformed(to_world), material),
+        }
     }
 
     /// Adds a sphere, or any other shape.
@@ -91,7 +132,7 @@ impl SceneBuilder {
     /// # Panics
     /// If a triangle names a vertex that its mesh does not have.
     pub fn build(&mut self) -> Scene {
-        let Self { parts, shapes, lights, environment } = std::mem::take(self);
+        let Self { parts, shapes, lights, environment, .. } = std::mem::take(self);
         let objects = Objects::new(parts, shapes);
         Scene { lights: Lights::new(lights, environment, &objects), objects }
     }

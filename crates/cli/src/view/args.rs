@@ -27,8 +27,12 @@ pub const SHADOWS: Names<Shadows> =
     &[("none", Shadows::None), ("hard", Shadows::Hard), ("pcf", Shadows::Pcf), ("pcss", Shadows::Pcss)];
 pub const TONE_MAPS: Names<ToneMap> =
     &[("neutral", ToneMap::Neutral), ("aces", ToneMap::Aces), ("none", ToneMap::Clip)];
-pub const LIGHTS: Names<LightKind> =
-    &[("directional", LightKind::Directional), ("point", LightKind::Point), ("spot", LightKind::Spot)];
+pub const LIGHTS: Names<LightKind> = &[
+    ("directional", LightKind::Directional),
+    ("point", LightKind::Point),
+    ("spot", LightKind::Spot),
+    ("file", LightKind::File),
+];
 
 // How far both a flag and its key may go.
 pub const DIFFUSE: RangeInclusive<f32> = 0.0..=4.0;
@@ -45,12 +49,14 @@ pub enum LightKind {
     Directional,
     Point,
     Spot,
+    /// The model's own lights.
+    File,
 }
 
 #[derive(Clone, clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Args {
-    /// OBJ, glTF, GLB or JSON files. Several are shown together, each in its own coordinates
+    /// glTF, GLB, OBJ, PLY, STL, Draco or JSON files. Several are shown together, each in its own coordinates
     #[arg(required = true, value_name = "MODEL")]
     pub models: Vec<PathBuf>,
     #[command(flatten)]
@@ -61,6 +67,8 @@ pub struct Args {
     pub lighting: Lighting,
     #[command(flatten)]
     pub pose: Pose,
+    #[command(flatten)]
+    pub animation: Animation,
     #[command(flatten)]
     pub effects: Effects,
 }
@@ -101,14 +109,17 @@ pub struct Surface {
     /// How textures are filtered
     #[arg(long, ignore_case = true, default_value = "trilinear", value_parser = raster_viewer::filter())]
     pub filter: Filter,
+    /// Colour the model with this picture, as for an OBJ file that has no MTL
+    #[arg(long, value_name = "FILE")]
+    pub texture: Option<PathBuf>,
 }
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Light")]
 pub struct Lighting {
-    /// The kind of the main light
-    #[arg(long, ignore_case = true, default_value = "directional", value_parser = named(LIGHTS))]
-    pub light: LightKind,
+    /// The kind of the main light [default: the file's own lights if it has any, and otherwise directional]
+    #[arg(long, ignore_case = true, value_parser = named(LIGHTS))]
+    pub light: Option<LightKind>,
     /// How far round to the right of the first view it stands
     #[arg(long, value_name = "DEG", default_value = "-45", value_parser = finite)]
     pub light_yaw: f32,
@@ -156,6 +167,33 @@ pub struct Pose {
     /// Move the model, in model radii
     #[arg(long, value_name = "X,Y,Z", default_value = "0,0,0", allow_hyphen_values = true, value_parser = offset)]
     pub offset: Vec3,
+    /// Put the camera here, in the file's own units
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = vector)]
+    pub eye: Option<Vec3>,
+    /// Look at this point, in the file's own units [default: the model's centre]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = vector)]
+    pub target: Option<Vec3>,
+    /// The vertical field of view [default: 30]
+    #[arg(long, value_name = "DEG", value_parser = within(0.1..=179.0))]
+    pub fov: Option<f32>,
+    /// Look through one of the file's cameras, by its name or its number from 0
+    #[arg(long, value_name = "NAME|N", conflicts_with_all = ["eye", "target"])]
+    pub camera: Option<String>,
+}
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Animation")]
+#[group(skip)]
+pub struct Animation {
+    /// Show this animation, by its name or its number from 0, or `all` of them at once
+    #[arg(long, value_name = "NAME|N")]
+    pub animation: Option<String>,
+    /// Show the pose at this time, of the first animation unless another is chosen
+    #[arg(long, value_name = "SECONDS", value_parser = within(0.0..=1e9))]
+    pub time: Option<f32>,
+    /// Write one turn of the model, with its --animation, as an animated .png or .gif
+    #[arg(long, value_name = "FRAMES", conflicts_with_all = ["frames", "inspect"], value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    pub turntable: Option<u32>,
 }
 
 #[derive(Clone, clap::Args)]
@@ -184,6 +222,15 @@ pub struct Effects {
 impl Args {
     pub fn size(&self) -> (usize, usize) {
         self.flags.common.size.unwrap_or((1280, 720))
+    }
+
+    /// Whether a window, if one opens, starts by playing.
+    pub fn plays_at_once(&self) -> bool {
+        let is_still = self.animation.time.is_some() || self.effects.trace;
+        !is_still
+            && self.flags.common.output.is_none()
+            && self.flags.frames.is_none()
+            && self.animation.turntable.is_none()
     }
 
     pub fn settings(&self) -> Settings {

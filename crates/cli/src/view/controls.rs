@@ -34,7 +34,7 @@ const CONTROLS: &[Control] = &[
     Control(Key::N, "distribution", has_facets, |a, _, way| step(&mut a.surface.distribution, way, FACETS)),
     Control(Key::G, "geometry", has_facets, |a, _, way| step(&mut a.surface.geometry, way, MASKINGS)),
     Control(Key::U, "filter", is_lit, |a, _, way| step(&mut a.surface.filter, way, FILTERS)),
-    Control(Key::L, "light", is_lit, |a, _, way| step(&mut a.lighting.light, way, LIGHTS)),
+    Control(Key::L, "light", is_lit, |a, _, way| step(a.lighting.light.get_or_insert(LightKind::Directional), way, LIGHTS)),
     Control(Key::Z, "light size", is_lit, |a, _, way| slide(&mut a.lighting.light_size, 0.01 * way, UNIT_RANGE)),
     Control(Key::K, "small lights", is_lit, small_lights),
     Control(Key::I, "environment", is_lit, environment),

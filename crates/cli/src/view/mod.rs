@@ -4,14 +4,18 @@ mod args;
 mod controls;
 mod diagnosis;
 mod framing;
+mod names;
 mod panel;
+mod player;
 mod screenshot;
 mod studio;
+mod subject;
 mod traced;
 mod viewer;
+mod viewpoint;
 
-use raster::{Error, Model, Result, limits, prelude::*};
-use raster_viewer::{App, Flags, Progressive, remark, say};
+use raster::{Error, Result, prelude::*};
+use raster_viewer::{App, Flags, Progressive, remark};
 
 pub use self::args::Args;
 use self::viewer::Viewer;
@@ -20,7 +24,8 @@ const NAME: &str = "view";
 
 pub fn run(args: Args) -> Result<()> {
     let flags = args.flags.common.clone();
-    flags.start()?;
+    // An animation's formats are checked as it is saved.
+    Flags { output: flags.output.clone().filter(|_| args.animation.turntable.is_none()), ..flags }.start()?;
     if args.effects.trace && !controls::is_lit(args.settings().shading) {
         let shading = controls::shading_name(&args);
         return Err(Error::Invalid(format!(
@@ -32,7 +37,10 @@ pub fn run(args: Args) -> Result<()> {
             "--inspect and --show look inside the rasterizer; leave out --trace".into(),
         ));
     }
-    let mut viewer = Viewer::new(&args, load)?;
+    let mut viewer = Viewer::new(&args)?;
+    if let Some(frames) = args.animation.turntable {
+        return viewer.save_turntable(frames, &flags.path(NAME));
+    }
     if !args.effects.trace {
         return raster_viewer::run(NAME, &flags, args.flags.frames, Encoding::Srgb, &mut viewer);
     }
@@ -48,25 +56,4 @@ pub fn run(args: Args) -> Result<()> {
     raster_viewer::refine(NAME, &without_window, args.effects.spp, &mut traced)?;
     viewer.diagnose(&traced.develop(&traced.image())).inspect(|cause| remark!("warning: {cause}"));
     Ok(())
-}
-
-/// Reads all the files as one model, and reports on it.
-fn load(args: &Args) -> Result<Model> {
-    let model = framing::load_precisely(|origin| load_around(args, origin))?;
-    model.warnings.iter().for_each(|warning| remark!("warning: {warning}"));
-    say!("{} triangles", model.triangle_count());
-    Ok(model)
-}
-
-fn load_around(args: &Args, origin: Vec3) -> Result<Model> {
-    let mut model = Model::default();
-    for path in &args.models {
-        model.append(raster::load_around(path, origin)?);
-        if model.triangle_count() > limits::TRIANGLES {
-            let message =
-                format!("this makes more than {} triangles; view fewer models at once", limits::TRIANGLES);
-            return Err(Error::file(path, message));
-        }
-    }
-    Ok(model)
 }

@@ -4,21 +4,21 @@
 
 use std::{f32::consts::TAU, path::Path, sync::Arc};
 
-use raster::{Material, Model, Result, Workflow, prelude::*};
+use raster::{Material, Result, Workflow, prelude::*};
 use raster_effects::{Ambient, Environment, Object, Scene, Shading, Source};
-use raster_viewer::Orbit;
 
 use super::{
     args::{Args, LightKind, Lighting, Pose},
-    framing,
+    subject::Subject,
 };
 
-const FIELD_OF_VIEW: Angle = degrees(30.0);
 const BACKGROUND: Rgb = Rgb::new(0.040, 0.046, 0.058);
-const FLOOR_RADIUS: f32 = 2.6;
+pub const FLOOR_RADIUS: f32 = 2.6;
+/// Of a file's lights, only this many get shadow maps.
+const SHADOWED_LIGHTS: usize = 4;
 
 pub struct Studio {
-    pub model: Object,
+    pub subject: Subject,
     /// The model's AABB in its first pose.
     bounds: Bounds,
     floor: Object,
@@ -29,22 +29,15 @@ pub struct Studio {
 }
 
 impl Studio {
-    pub fn new(mut model: Model, args: &Args) -> Result<Self> {
-        framing::fit_in_unit_ball(&mut model);
-        let turn = turn(&args.pose);
-        let corners = model.parts.iter().flat_map(|part| part.mesh.corners().flatten());
-        let bounds = Bounds::of(corners.map(|vertex| apply(&turn, vertex.position).xyz()));
+    pub fn new(subject: Subject, args: &Args) -> Result<Self> {
+        let bounds = subject.bounds_after(&turn(&args.pose), args);
+        let bounds = if bounds.is_empty() { Bounds::of([Vec3::zeros()]) } else { bounds };
         // A little below the model, which may have a flat base of its own.
         let place = translation(Vec3::y() * (bounds.min.y - 2e-3)) * scale(FLOOR_RADIUS);
         let floor = |mesh| Object::of(mesh, floor_material()).at(place).without_shadow();
         let fine = Mesh::grid(128, 48, |uv| (rim(uv.x) * (1.0 - uv.y), Vec3::y()));
-        let mut studio = Self {
-            model: Object::new(model),
-            bounds,
-            floor: floor(disc()),
-            fine_floor: floor(fine),
-            environment: None,
-        };
+        let mut studio =
+            Self { subject, bounds, floor: floor(disc()), fine_floor: floor(fine), environment: None };
         studio.prepare(args)?;
         Ok(studio)
     }
@@ -64,18 +57,32 @@ impl Studio {
     /// The shading model that the materials were written for.
     pub fn natural_shading(&self) -> Shading {
         let is_pbr = |material: &Material| material.workflow == Workflow::MetallicRoughness;
-        if self.model.model().materials.iter().any(is_pbr) { Shading::Pbr } else { Shading::BlinnPhong }
+        if self.subject.materials().any(is_pbr) { Shading::Pbr } else { Shading::BlinnPhong }
+    }
+
+    /// The user's models, where the flags put them.
+    pub fn models(&self, args: &Args) -> Vec<Object> {
+        self.subject.objects.iter().map(|object| object.clone().at(model_to_world(&args.pose))).collect()
     }
 
     /// What `camera` is to be shown.
     pub fn scene(&self, args: &Args, camera: &Camera) -> Scene {
         let floor =
             if args.surface.shading == Some(Shading::Gouraud) { &self.fine_floor } else { &self.floor };
-        let mut objects = vec![self.model.clone().at(translation(args.pose.offset) * turn(&args.pose))];
+        let mut objects = self.models(args);
         objects.extend(args.effects.floor.then(|| floor.clone()));
 
         let strength = if args.lighting.lights > 0 { 0.12 } else { 1.0 };
-        let mut sources = vec![main_light(args, strength)];
+        let mut sources = Vec::new();
+        if args.lighting.light == Some(LightKind::File) {
+            sources = self.subject.lights_after(&model_to_world(&args.pose), strength);
+            for source in sources.iter_mut().take(SHADOWED_LIGHTS) {
+                *source = source.with_shadow(args.lighting.light_size);
+            }
+        }
+        if sources.is_empty() {
+            sources.push(main_light(args, strength));
+        }
         let (ambient, background) = match args.lighting.environment.as_ref().and(self.environment.clone()) {
             Some(environment) => (Ambient::Environment(environment), None),
             None => {
@@ -114,23 +121,8 @@ impl Studio {
     }
 }
 
-/// Where the camera starts: as near as it can be with the whole unit ball in view.
-pub fn first_orbit(args: &Args) -> Orbit {
-    let (width, height) = args.size();
-    let narrowest =
-        ((FIELD_OF_VIEW.to_radians() / 2.0).tan() * (width as f32 / height as f32).min(1.0)).atan();
-    let mut orbit = Orbit::new(Vec3::zeros(), 1.08 / narrowest.sin());
-    (orbit.yaw, orbit.pitch, orbit.distance) =
-        (args.pose.yaw, args.pose.pitch, orbit.distance / args.pose.zoom);
-    orbit
-}
-
-/// The camera at `orbit`, with a depth range that holds the model and the floor.
-pub fn camera(args: &Args, orbit: &Orbit) -> Result<Camera> {
-    let ((width, height), far) =
-        (args.size(), orbit.eye().norm() + args.pose.offset.norm() + 2.0 * FLOOR_RADIUS);
-    let near = (0.05 * orbit.distance).min(0.5 * far);
-    orbit.aim(Camera::perspective(FIELD_OF_VIEW, width as f32 / height as f32, near, far)?)
+fn model_to_world(pose: &Pose) -> Mat4 {
+    translation(pose.offset) * turn(pose)
 }
 
 fn turn(pose: &Pose) -> Mat4 {
@@ -151,11 +143,13 @@ fn main_light(args: &Args, strength: f32) -> Source {
     let (position, intensity) = (*to_light * distance, irradiance * distance.max(0.5).powi(2));
     let cone = (1.3 / distance).atan();
     match light {
-        LightKind::Directional => {
+        None | Some(LightKind::Directional | LightKind::File) => {
             Source::new(Light::directional(-to_light, irradiance)).with_shadow(light_size)
         }
-        LightKind::Point => Source::new(Light::point(position, intensity)).with_shadow(light_size * distance),
-        LightKind::Spot => {
+        Some(LightKind::Point) => {
+            Source::new(Light::point(position, intensity)).with_shadow(light_size * distance)
+        }
+        Some(LightKind::Spot) => {
             Source::new(Light::spot(position, -to_light, intensity, radians(0.7 * cone), radians(cone)))
                 .with_shadow(light_size * distance)
         }

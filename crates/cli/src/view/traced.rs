@@ -26,7 +26,7 @@ impl Traced {
             Material::mapped_with(&settings.material(material), move |point| bsdf(&settings, point))
         };
         for object in &scene.objects {
-            builder.model_with(object.model(), &object.model_to_world, convert);
+            builder.instances_with(object.model(), &Vec::from_iter(object.transforms()), convert);
         }
         builder
             .lights(scene.sources.iter().map(|source| source.light))

@@ -30,17 +30,19 @@ pub(crate) struct Item<'a> {
 }
 
 impl<'a> Item<'a> {
-    /// The parts of `object`. `numbers` must count at least as far as any of them has vertices.
+    /// The parts of each instance of `object`. `numbers` must count at least as far as any of them has vertices.
     pub fn parts(
         object: &'a Object,
         settings: &'a Settings,
         numbers: &'a [u32],
     ) -> impl Iterator<Item = Self> {
-        let Object { model_to_world, casts_shadow, .. } = *object;
-        let (model, normals) = (object.model(), normal_matrix(&model_to_world));
-        let inverse_size = 1.0 / Bounds::of(object.corners()).size().amax();
-        let mirror = model_to_world.cast::<f64>().determinant().signum() as f32;
-        model.parts.iter().map(move |part| {
+        let (model, casts_shadow) = (object.model(), object.casts_shadow);
+        let inverse_size = 1.0 / object.bounds().size().amax();
+        let parts =
+            object.transforms().flat_map(|transform| model.parts.iter().map(move |part| (part, transform)));
+        parts.map(move |(part, model_to_world)| {
+            let normals = normal_matrix(&model_to_world);
+            let mirror = model_to_world.cast::<f64>().determinant().signum() as f32;
             let material =
                 settings.material(model.materials.get(part.material).unwrap_or(&Material::default()));
             let (filter, up) = (material.has_maps().then_some(settings.filter), normals * Vec3::y());

@@ -4,9 +4,10 @@
 //! a whole array even for a primitive that uses little of it.
 
 use ::gltf::{
-    Accessor,
+    Accessor, Document,
     accessor::{DataType, sparse::IndexType},
     buffer::View,
+    json::Value,
 };
 
 use super::data::Buffers;
@@ -20,6 +21,10 @@ pub(super) struct Array<'a> {
     dense: Option<Elements<'a>>,
     /// Rising indices, and the elements that replace those.
     sparse: Option<(Elements<'a>, Elements<'a>)>,
+    /// The numbers, if they were compressed.
+    decoded: Option<Vec<f32>>,
+    /// What stands for 1.
+    one: f64,
     is_normalized: bool,
 }
 
@@ -72,7 +77,25 @@ impl<'a> Array<'a> {
         if dense.is_none() && len > 3 * raster_scene::limits::TRIANGLES {
             return Err(broken("is too long"));
         }
-        Ok(Self { len, width, dense, sparse: sparse.transpose()?, is_normalized: accessor.normalized() })
+        let (sparse, is_normalized) = (sparse.transpose()?, accessor.normalized());
+        Ok(Self { len, width, dense, sparse, decoded: None, one: one(data_type), is_normalized })
+    }
+
+    /// Like [`new`](Self::new), for an accessor's number in JSON that has not been validated.
+    pub(super) fn at(
+        index: &Value,
+        widths: &[usize],
+        document: &Document,
+        buffers: &'a Buffers,
+    ) -> Result<Self, String> {
+        let accessor = index.as_u64().and_then(|index| document.accessors().nth(index as usize));
+        Self::new(&accessor.ok_or("it uses an accessor that does not exist")?, widths, buffers)
+    }
+
+    /// The array with `numbers` in place of its own.
+    #[cfg(feature = "draco")]
+    pub(super) fn replaced(self, numbers: Vec<f32>) -> Self {
+        Self { len: numbers.len() / self.width, decoded: Some(numbers), ..self }
     }
 
     /// Element `i`, which must be below `len`, as an index.
@@ -83,13 +106,14 @@ impl<'a> Array<'a> {
     /// The first `N` numbers of element `i`, which must be below `len`, padded with ones.
     pub(super) fn get<const N: usize>(&self, i: usize) -> [f32; N] {
         let place = self.locate(i);
-        std::array::from_fn(|k| match place {
-            _ if k >= self.width => 1.0,
-            None => 0.0,
-            Some((elements, i)) if self.is_normalized => {
-                (elements.number(i, k) / elements.one()).max(-1.0) as f32
-            }
-            Some((elements, i)) => elements.number(i, k) as f32,
+        std::array::from_fn(|k| {
+            let number = match (&self.decoded, place) {
+                _ if k >= self.width => return 1.0,
+                (Some(numbers), _) => numbers[i * self.width + k].into(),
+                (None, Some((elements, i))) => elements.number(i, k),
+                (None, None) => 0.0,
+            };
+            (if self.is_normalized { (number / self.one).max(-1.0) } else { number }) as f32
         })
     }
 
@@ -113,18 +137,6 @@ impl Elements<'_> {
         }
     }
 
-    /// The number that stands for 1 in a normalised accessor.
-    fn one(&self) -> f64 {
-        match self.data_type {
-            DataType::I8 => i8::MAX.into(),
-            DataType::U8 => u8::MAX.into(),
-            DataType::I16 => i16::MAX.into(),
-            DataType::U16 => u16::MAX.into(),
-            DataType::U32 => u32::MAX.into(),
-            DataType::F32 => 1.0,
-        }
-    }
-
     /// Where `index` is among these rising indices.
     fn search(&self, index: usize) -> Option<usize> {
         let (mut low, mut high) = (0, self.len);
@@ -137,5 +149,17 @@ impl Elements<'_> {
             }
         }
         None
+    }
+}
+
+/// The number that stands for 1 in a normalised accessor.
+fn one(data_type: DataType) -> f64 {
+    match data_type {
+        DataType::I8 => i8::MAX.into(),
+        DataType::U8 => u8::MAX.into(),
+        DataType::I16 => i16::MAX.into(),
+        DataType::U16 => u16::MAX.into(),
+        DataType::U32 => u32::MAX.into(),
+        DataType::F32 => 1.0,
     }
 }

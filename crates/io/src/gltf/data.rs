@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ::gltf::{Document, buffer};
+use ::gltf::{Document, buffer, json::Value};
 use base64::{
     Engine, alphabet,
     engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig},
@@ -26,23 +26,26 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 
 pub(super) struct Buffers<'a> {
     contents: Vec<Cow<'a, [u8]>>,
-    /// For each buffer, an index into `contents`. A file that many buffers name is read once.
-    numbers: Vec<usize>,
+    /// For each buffer view, an index into `contents`, an offset and a length.
+    views: Vec<[usize; 3]>,
 }
 
 impl<'a> Buffers<'a> {
-    pub(super) fn read(
-        document: &Document,
-        blob: Option<Cow<'a, [u8]>>,
-        loader: &mut Loader,
-    ) -> Result<Self> {
-        let mut buffers = Self { contents: vec![blob.unwrap_or_default()], numbers: Vec::new() };
-        let mut files = HashMap::new();
+    pub(super) fn read(document: &Document, blob: Option<&'a [u8]>, loader: &mut Loader) -> Result<Self> {
+        let mut buffers = Self { contents: vec![blob.unwrap_or_default().into()], views: Vec::new() };
+        // For each buffer, an index into `contents`. A file that many buffers name is read once.
+        let (mut numbers, mut files) = (Vec::new(), HashMap::new());
         for buffer in document.buffers() {
             let path = loader.path;
             let broken = |error| in_context(format!("buffer {}", buffer.index()), error);
             let number = match buffer.source() {
                 buffer::Source::Bin => 0,
+                // It holds what the compressed views hold, and may not have been shipped.
+                _ if meshopt(|name| buffer.extension_value(name))
+                    .is_some_and(|own| own["fallback"] == true) =>
+                {
+                    0
+                }
                 buffer::Source::Uri(uri) if uri.starts_with("data:") => {
                     buffers.add(embedded(uri, path).map_err(broken)?)
                 }
@@ -55,7 +58,29 @@ impl<'a> Buffers<'a> {
                     files[&key]
                 }
             };
-            buffers.numbers.push(number);
+            numbers.push(number);
+        }
+        for view in document.views() {
+            #[cfg(feature = "meshopt")]
+            if let Some(extension) = meshopt(|name| view.extension_value(name)) {
+                let [buffer, offset, length] = ["buffer", "byteOffset", "byteLength"]
+                    .map(|key| extension[key].as_u64().unwrap_or(0) as usize);
+                let source = numbers.get(buffer).and_then(|&number| buffers.slice([number, offset, length]));
+                let source = source.ok_or_else(|| "it reaches past the end of its buffer".to_owned());
+                let bytes = source
+                    .and_then(|source| super::meshopt::decode(extension, source, loader))
+                    .map_err(|why| {
+                        Error::file(
+                            loader.path,
+                            format!("buffer view {}: {why}; export the model again", view.index()),
+                        )
+                    })?;
+                let length = bytes.len();
+                let number = buffers.add(bytes);
+                buffers.views.push([number, 0, length]);
+                continue;
+            }
+            buffers.views.push([numbers[view.buffer().index()], view.offset(), view.length()]);
         }
         Ok(buffers)
     }
@@ -66,10 +91,23 @@ impl<'a> Buffers<'a> {
     }
 
     pub(super) fn view(&self, view: &buffer::View) -> Result<&[u8], String> {
-        let buffer = &self.contents[self.numbers[view.buffer().index()]];
-        let bytes = buffer.get(view.offset()..).and_then(|rest| rest.get(..view.length()));
-        bytes.ok_or_else(|| format!("buffer view {} reaches past the end of its buffer", view.index()))
+        self.view_at(view.index())
     }
+
+    pub(super) fn view_at(&self, index: usize) -> Result<&[u8], String> {
+        let bytes = self.views.get(index).and_then(|&view| self.slice(view));
+        bytes.ok_or_else(|| format!("buffer view {index} reaches past the end of its buffer"))
+    }
+
+    fn slice(&self, [number, offset, length]: [usize; 3]) -> Option<&[u8]> {
+        self.contents[number].get(offset..)?.get(..length)
+    }
+}
+
+/// Either meshopt extension, if this build reads them.
+fn meshopt<'a>(extension: impl Fn(&str) -> Option<&'a Value>) -> Option<&'a Value> {
+    let found = extension("EXT_meshopt_compression").or_else(|| extension("KHR_meshopt_compression"));
+    found.filter(|_| cfg!(feature = "meshopt"))
 }
 
 /// The bytes in a `data:` URI of the file at `path`.

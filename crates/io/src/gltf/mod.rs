@@ -1,132 +1,210 @@
-//! glTF 2.0 and GLB: the default scene's meshes, transformed by their nodes and joined by material.
+//! glTF 2.0 and GLB: the default scene, as a graph. What never moves is joined by material, unless it is worth instancing.
 
 mod accessor;
+mod animation;
+mod attributes;
 mod data;
 mod document;
 mod material;
+#[cfg(feature = "meshopt")]
+mod meshopt;
+mod nodes;
 mod primitive;
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
-use ::gltf::{Document, Node};
-use raster_scene::{Error, Model, Part, Result, limits, math::*, orthonormal_tangent, transform::apply};
+use raster_scene::{Error, Model, Part, Result, SceneGraph, graph::Node, limits, math::*};
 
-use self::{data::Buffers, material::Materials};
-use crate::{
-    loader::Loader,
-    mesh::{bytes_of, renumber::Renumbering},
+use self::{
+    animation::Clips,
+    data::Buffers,
+    material::Materials,
+    nodes::Tree,
+    primitive::{Primitives, Topology},
 };
+use crate::{loader::Loader, mesh::bytes_of};
 
-pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<Model> {
+/// Copies of a mesh of up to this many triangles take less memory and time than instances of it.
+const SMALL_MESH: usize = 32;
+
+pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<SceneGraph> {
     let path = loader.path;
-    let (document, blob) = document::parse(bytes, loader)?;
-    let instances = instances(&document, loader).map_err(|why| Error::file(path, why))?;
-    let instanced = || document.meshes().zip(&instances).filter(|(_, transforms)| !transforms.is_empty());
-
-    let sizes = instanced().flat_map(|(mesh, transforms)| {
-        mesh.primitives()
-            .map(|primitive| primitive::triangle_count(&primitive).saturating_mul(transforms.len()))
-    });
-    // A triangle may have three vertices of its own, and is copied once.
-    loader.check_triangle_count(sizes.fold(0, usize::saturating_add), 200)?;
-
+    let broken = |why: String| Error::file(path, format!("{why}; export the model again"));
+    // Texture coordinates refer to the pixels as they are stored.
+    loader.textures.ignores_exif = true;
+    let (document, extras, blob) = document::parse(bytes, loader)?;
+    let tree = Tree::new(&document).map_err(|why| Error::file(path, why))?;
     // Every picture is looked for, used or not, so that none can be saved over.
     let uris = document.as_json().images.iter().filter_map(|image| image.uri.as_ref());
     uris.filter(|uri| !uri.starts_with("data:")).for_each(|uri| _ = data::find(uri, loader));
     let buffers = Buffers::read(&document, blob, loader)?;
-    let (mut materials, mut renumbering) = (Materials::new(&document, &buffers), Renumbering::default());
-    let (mut parts, mut part_numbers) = (Vec::<Part>::new(), HashMap::new());
-    for (mesh, transforms) in instanced() {
-        let in_mesh =
-            |why| Error::file(path, format!("mesh {}: {why}; export the model again", mesh.index()));
-        for primitive in mesh.primitives() {
-            if primitive::triangle_count(&primitive) == 0 {
-                loader.warnings.add(Error::file(path, "points and lines are not drawn"));
-                continue;
-            }
-            let binding = materials.get(&primitive.material(), loader);
-            let part =
-                primitive::read(&primitive, binding, &buffers, &mut renumbering, loader).map_err(in_mesh)?;
-            let kind = (part.material, part.colors.is_some(), part.tangents.is_some());
-            let number = *part_numbers.entry(kind).or_insert_with(|| {
-                parts.push(part.gather(&[], Vec::new()));
-                parts.len() - 1
-            });
-            // The instances and one spare copy, in arrays that may grow to twice what they hold.
-            loader.check_memory(bytes_of(&parts[number]) + (2 * transforms.len() + 1) * bytes_of(&part))?;
-            for transform in transforms {
-                append(&mut parts[number], transformed(part.clone(), transform).map_err(in_mesh)?);
+
+    let mut graph =
+        SceneGraph { root_to_world: Mat4::new_translation(&-loader.origin), ..SceneGraph::default() };
+    graph.nodes = tree.read(&document, &buffers, loader).map_err(broken)?;
+    if document.nodes().len() == 0 {
+        graph
+            .nodes
+            .extend(document.meshes().map(|mesh| Node { mesh: Some(mesh.index()), ..Node::default() }));
+    }
+    graph.skins =
+        document.skins().map(|skin| tree.skin(&skin, &buffers)).collect::<Result<_, _>>().map_err(broken)?;
+    if loader.wants_graph {
+        let clips =
+            Clips { document: &document, buffers: &buffers, nodes: &graph.nodes, numbers: &tree.numbers };
+        graph.clips = clips.read(&extras.animations, loader);
+        tree.add_cameras_and_lights(&mut graph, &extras, loader);
+    }
+
+    let mut users = vec![Vec::new(); document.meshes().len()];
+    graph
+        .nodes
+        .iter_mut()
+        .enumerate()
+        .for_each(|(i, node)| node.mesh.take().into_iter().for_each(|mesh| users[mesh].push(i)));
+    let copies = |node: usize| graph.nodes[node].instances.as_ref().map_or(1, Vec::len);
+    let counts: Vec<usize> = users.iter().map(|nodes| nodes.iter().map(|&node| copies(node)).sum()).collect();
+    let size =
+        |mesh: &::gltf::Mesh| mesh.primitives().map(|p| primitive::count(&p)).fold(0, usize::saturating_add);
+    let total = document.meshes().map(|mesh| size(&mesh).saturating_mul(counts[mesh.index()]));
+    loader.check_triangle_count(total.fold(0, usize::saturating_add), 0)?;
+
+    let mut fixed = Fixed {
+        node_to_world: graph.node_to_world(&graph.rest_pose()),
+        model: Model::default(),
+        numbers: HashMap::new(),
+    };
+    let moves = moving_nodes(&mut graph);
+    let mut primitives =
+        Primitives { document: &document, buffers: &buffers, renumbering: Default::default() };
+    let (mut materials, mut shared) = (Materials::new(&document, &buffers), Vec::new());
+    for (mesh, users) in document.meshes().zip(users).filter(|(mesh, _)| counts[mesh.index()] > 0) {
+        let in_mesh = |why| broken(format!("mesh {}: {why}", mesh.index()));
+        // A triangle may have three vertices of its own, and is copied once.
+        loader.check_triangle_count(size(&mesh), 200)?;
+        let is_repeated = loader.wants_graph && counts[mesh.index()] > 1 && size(&mesh) > SMALL_MESH;
+        let (kept, joined): (Vec<_>, Vec<_>) = users.iter().partition(|&&node| is_repeated || moves[node]);
+        let mut own = Model::default();
+        for primitive in mesh.primitives().filter(|primitive| primitive::count(primitive) > 0) {
+            let (binding, topology) =
+                (materials.get(&primitive.material(), loader), Topology::of(&primitive));
+            let targets = extras.targets(mesh.index(), primitive.index());
+            let part = primitives.read(&primitive, targets, binding, loader).map_err(in_mesh)?;
+            users.iter().try_for_each(|&node| check_joints(&part, &graph, node)).map_err(in_mesh)?;
+            joined.iter().try_for_each(|&node| fixed.add(&part, topology, &graph, node)).map_err(in_mesh)?;
+            if !kept.is_empty() {
+                list(&mut own, topology).push(checked(part).map_err(in_mesh)?);
             }
         }
+        if !own.is_empty() {
+            kept.into_iter().for_each(|node: usize| graph.nodes[node].mesh = Some(shared.len()));
+            shared.push(own);
+        }
     }
-    Ok(Model { parts, materials: materials.finish(), ..Model::default() })
+    fixed.model.materials = materials.finish();
+    graph.meshes =
+        shared.into_iter().map(|model| Arc::new(with_own_materials(model, &fixed.model))).collect();
+    graph.fixed = Arc::new(fixed.model);
+    Ok(graph)
 }
 
-/// For each mesh, the transforms at which the scene shows it.
-fn instances(document: &Document, loader: &mut Loader) -> Result<Vec<Vec<Mat4>>, String> {
-    let root = Mat4::new_translation(&-loader.origin);
-    let mut instances = vec![Vec::new(); document.meshes().len()];
-    let mut is_seen = vec![false; document.nodes().len()];
-    let mut stack: Vec<_> = roots(document).into_iter().rev().map(|node| (node, root, 1)).collect();
-    if stack.is_empty() && is_seen.is_empty() {
-        instances.fill(vec![root]);
+/// For each node, whether a clip may change how its mesh is drawn. An animated node's pose replaces its matrix.
+fn moving_nodes(graph: &mut SceneGraph) -> Vec<bool> {
+    let mut moves = vec![false; graph.nodes.len()];
+    for channel in graph.clips.iter().flat_map(|clip| &clip.channels) {
+        (moves[channel.node], graph.nodes[channel.node].matrix) = (true, None);
     }
-    while let Some((node, parent, depth)) = stack.pop() {
-        if std::mem::replace(&mut is_seen[node.index()], true) {
-            return Err(format!(
-                "node {} has two parents or is its own ancestor; nodes must form a tree",
-                node.index()
-            ));
-        }
-        if depth > limits::NESTING {
-            return Err(format!("its nodes nest deeper than the limit of {}; flatten them", limits::NESTING));
-        }
-        let transform = parent * Mat4::from(node.transform().matrix());
-        if let Some(mesh) = node.mesh() {
-            let is_morphed =
-                node.weights().or(mesh.weights()).is_some_and(|all| all.iter().any(|&w| w != 0.0));
-            if is_morphed || node.skin().is_some() {
-                loader.warnings.add(Error::file(loader.path, "skins and morph targets are not applied"));
-            }
-            // A skinned mesh is instanced by its joints, and never by its own node.
-            instances[mesh.index()].push(if node.skin().is_some() { root } else { transform });
-        }
-        let first = stack.len();
-        stack.extend(node.children().map(|child| (child, transform, depth + 1)));
-        stack[first..].reverse();
+    for (index, node) in graph.nodes.iter().enumerate() {
+        moves[index] |= node.parent.is_some_and(|parent| moves[parent]);
     }
-    Ok(instances)
+    let bends: Vec<_> =
+        graph.skins.iter().map(|skin| skin.joints.iter().any(|&joint| moves[joint])).collect();
+    graph
+        .nodes
+        .iter()
+        .zip(&moves)
+        .map(|(node, &moves)| moves || node.skin.is_some_and(|skin| bends[skin]))
+        .collect()
 }
 
-/// The default scene's nodes, or the first scene's, or without a scene all that have no parent.
-fn roots(document: &Document) -> Vec<Node<'_>> {
-    if let Some(scene) = document.default_scene().or_else(|| document.scenes().next()) {
-        return scene.nodes().collect();
+fn check_joints(part: &Part, graph: &SceneGraph, node: usize) -> Result<(), String> {
+    let Some(count) = graph.nodes[node].skin.map(|skin| graph.skins[skin].joints.len()) else {
+        return Ok(());
+    };
+    match part.rig.influences.iter().flatten().find(|influence| influence.joint as usize >= count) {
+        Some(influence) => Err(format!("a vertex uses joint {}, but there are {count}", influence.joint)),
+        None => Ok(()),
     }
-    let mut is_child = vec![false; document.nodes().len()];
-    document.nodes().flat_map(|node| node.children()).for_each(|child| is_child[child.index()] = true);
-    document.nodes().filter(|node| !is_child[node.index()]).collect()
 }
 
-fn transformed(mut part: Part, transform: &Mat4) -> Result<Part, String> {
-    part.mesh = part.mesh.transformed(transform);
+/// The meshes that never move, in world space.
+struct Fixed {
+    node_to_world: Vec<Mat4>,
+    model: Model,
+    /// Which part holds each topology, material and set of vertex lists.
+    numbers: HashMap<(Topology, usize, [bool; 2]), usize>,
+}
+
+impl Fixed {
+    /// Adds `part` as `node` shows it in the rest pose.
+    fn add(
+        &mut self,
+        part: &Part,
+        topology: Topology,
+        graph: &SceneGraph,
+        node: usize,
+    ) -> Result<(), String> {
+        let (transforms, node) =
+            (graph.nodes[node].transforms(&self.node_to_world[node]), &graph.nodes[node]);
+        if transforms.is_empty() {
+            return Ok(());
+        }
+        limits::check_memory(2 * bytes_of(part) as u64)?;
+        let joints = node.skin.map(|skin| graph.skins[skin].joint_matrices(&self.node_to_world));
+        let part = part.deformed(&node.rest.weights, joints.as_deref());
+        let parts = list(&mut self.model, topology);
+        let kind = (topology, part.material, [part.colors.is_some(), part.tangents.is_some()]);
+        let number = *self.numbers.entry(kind).or_insert_with(|| {
+            parts.push(part.gather(&[], Vec::new()));
+            parts.len() - 1
+        });
+        // The copies and one spare, in arrays that may grow to twice what they hold.
+        limits::check_memory(
+            (bytes_of(&parts[number]) + (2 * transforms.len() + 1) * bytes_of(&part)) as u64,
+        )?;
+        for transform in &transforms {
+            parts[number].append(checked(part.clone().transformed(transform))?);
+        }
+        Ok(())
+    }
+}
+
+fn list(model: &mut Model, topology: Topology) -> &mut Vec<Part> {
+    match topology {
+        Topology::Triangles => &mut model.parts,
+        Topology::Lines => &mut model.lines,
+        Topology::Points => &mut model.points,
+    }
+}
+
+fn checked(mut part: Part) -> Result<Part, String> {
+    // A node may squash its mesh flat, and some normals with it. Lines and points need none.
+    let fallback = if part.mesh.triangles.is_empty() { Vec3::zeros() } else { Vec3::z() };
     for vertex in &mut part.mesh.vertices {
-        if !vertex.position.iter().all(|c| c.is_finite()) {
+        if !vertex.position.iter().chain(&vertex.uv).all(|c| c.is_finite()) {
             return Err("a position is not finite".into());
         }
-        // A node may squash its mesh flat, and some normals with it.
-        vertex.normal = direction(vertex.normal).map_or(Vec3::z(), UnitVec3::into_inner);
-    }
-    let handedness = transform.cast::<f64>().determinant().signum() as f32;
-    for (tangent, vertex) in part.tangents.iter_mut().flatten().zip(&part.mesh.vertices) {
-        let along = apply(transform, tangent.xyz()) - apply(transform, Vec3::zeros());
-        *tangent = orthonormal_tangent(along.xyz().push(tangent.w * handedness), vertex.normal);
+        vertex.normal = direction(vertex.normal).map_or(fallback, UnitVec3::into_inner);
     }
     Ok(part)
 }
 
-fn append(whole: &mut Part, part: Part) {
-    whole.mesh.append(part.mesh);
-    whole.colors.iter_mut().zip(part.colors).for_each(|(all, more)| all.extend(more));
-    whole.tangents.iter_mut().zip(part.tangents).for_each(|(all, more)| all.extend(more));
+/// `model`, whose parts have the material numbers of `whole`, with a copy of each material that it uses.
+fn with_own_materials(mut model: Model, whole: &Model) -> Model {
+    let mut materials = Vec::new();
+    for part in model.all_parts_mut() {
+        materials.push(whole.materials[part.material].clone());
+        part.material = materials.len() - 1;
+    }
+    Model { materials, ..model }
 }

@@ -3,12 +3,14 @@
 pub(crate) mod colors;
 pub(crate) mod normals;
 pub(crate) mod polygon;
+pub(crate) mod polygons;
 pub(crate) mod renumber;
 
 use raster_scene::Part;
 
 /// The bytes that a part's arrays take.
-pub(crate) fn bytes_of(Part { mesh, tangents, colors, .. }: &Part) -> usize {
+pub(crate) fn bytes_of(Part { mesh, tangents, colors, rig, .. }: &Part) -> usize {
     let extras = tangents.as_deref().map_or(0, size_of_val) + colors.as_deref().map_or(0, size_of_val);
-    size_of_val(&*mesh.vertices) + size_of_val(&*mesh.triangles) + extras
+    let rig = mesh.vertices.len() * (36 * rig.targets.len() + 8 * rig.influences.len());
+    rig + size_of_val(&*mesh.vertices) + size_of_val(&*mesh.triangles) + extras
 }

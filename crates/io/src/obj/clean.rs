@@ -44,6 +44,8 @@ pub(super) struct Metadata {
     pub libraries: Vec<(usize, String)>,
     /// The line and text of the first `usemtl` of each name.
     pub materials: Vec<(usize, String)>,
+    /// The line of the first `l` or `p`.
+    pub first_wire: Option<usize>,
 }
 
 /// Runs tobj on the cleaned `text`.
@@ -143,7 +145,7 @@ impl Cleaner {
             "s" => self.state.smoothing = smoothing(rest),
             "usemtl" => self.use_material(rest, line),
             "mtllib" => self.metadata.libraries.push((line, rest.into())),
-            "l" | "p" => return warn("points and lines are not drawn"),
+            "l" | "p" => _ = self.metadata.first_wire.get_or_insert(line),
             "curv" | "curv2" | "surf" => {
                 return warn("curves and surfaces are not drawn; export them as a mesh");
             }

@@ -7,10 +7,11 @@ mod library;
 mod map;
 mod mtl;
 mod statement;
+mod wire;
 
 use std::iter;
 
-use raster_scene::{Error, Mesh, Model, Part, Result, Rgb, Vertex, limits, math::*};
+use raster_scene::{Error, Mesh, Model, Part, Result, Vertex, limits, math::*};
 
 use self::{
     clean::Metadata,
@@ -19,7 +20,7 @@ use self::{
 use crate::{
     loader::Loader,
     mesh::{
-        colors::{vertex_color, white_of},
+        colors::vertex_colors,
         normals::{self, Face},
         polygon::{CONCAVE_CORNERS, Triangulator},
         renumber::Renumbering,
@@ -34,6 +35,15 @@ pub(crate) fn read(text: String, loader: &mut Loader) -> Result<Model> {
         loader.check_triangle_count(faces(&text).map(|(_, corners)| corners - 2).sum(), 0)?;
     }
     let (groups, metadata) = clean::parse(&text, loader)?;
+    match metadata.first_wire {
+        _ if metadata.runs.is_empty() => return wire::read(&text, &metadata.colors, loader),
+        Some(line) => loader.warnings.add(Error::at_line(
+            loader.path,
+            line,
+            "points and lines are not drawn among faces",
+        )),
+        None => {}
+    }
     let vertex_count = groups.iter().map(|group| group.mesh.positions.len() / 3).sum();
     loader.check_memory(52 * vertex_count + 28 * triangle_count(&metadata))?;
     let mut whole = Triangulation::new(groups, vertex_count, &metadata).map_err(|face| {
@@ -43,7 +53,7 @@ pub(crate) fn read(text: String, loader: &mut Loader) -> Result<Model> {
         Error::at_line(loader.path, line, message)
     })?;
     drop(text);
-    whole.color(&metadata.colors);
+    whole.part.colors = vertex_colors(&metadata.colors, whole.position_ids.iter().copied());
     if loader.wants_normals && normals::any_missing(&whole.part.mesh.vertices) {
         normals::fill(&mut whole.part, &whole.faces, &whole.position_ids)
             .map_err(|why| Error::file(loader.path, why))?;
@@ -135,16 +145,6 @@ impl Triangulation {
         }
         let part = Part { mesh: Mesh { vertices, triangles }, ..Part::default() };
         Ok(Self { part, position_ids, faces, runs })
-    }
-
-    /// Gives the vertices the `colors` of their `v` lines, and white where a line has none.
-    fn color(&mut self, colors: &[Option<Rgb>]) {
-        let white = white_of(colors.iter().flatten().map(|color| color.max_channel()));
-        let color = |&id: &u32| {
-            let given = colors.get(id as usize).copied().flatten();
-            given.map_or(Rgb::WHITE, |color| vertex_color(color, white)).into()
-        };
-        self.part.colors = (!colors.is_empty()).then(|| self.position_ids.iter().map(color).collect());
     }
 
     /// One part for each of `count` materials.

@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, iter::Enumerate, str::Lines};
 
+pub(super) use crate::text::plain_number;
 use crate::warnings::quote;
 
 /// Each statement of a text with its line number: trimmed, and joined where a line ends in `\`.
@@ -59,15 +60,6 @@ pub(super) fn without_comment(name: &str) -> &str {
         (i == 0 || before.ends_with(char::is_whitespace)) && !after.starts_with(|c: char| c.is_ascii_digit())
     };
     name[..name.match_indices('#').map(|(i, _)| i).find(starts_comment).unwrap_or(name.len())].trim_end()
-}
-
-/// A number as Rust writes it. In a file it may have a decimal comma, a comma after it, or a typeset minus.
-pub(super) fn plain_number(word: &str) -> Cow<'_, str> {
-    if word.contains([',', '\u{2212}']) {
-        word.trim_end_matches(',').replace(',', ".").replace('\u{2212}', "-").into()
-    } else {
-        word.into()
-    }
 }
 
 /// The value of a finite number.

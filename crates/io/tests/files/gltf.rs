@@ -193,9 +193,12 @@ fn fans_and_sparse_quantised_strided_positions_are_read() {
 
 #[test]
 fn an_unsupported_extension_is_named() {
-    let names = json!(["KHR_texture_transform", "KHR_draco_mesh_compression"]);
-    assert_refused(File::square().with("extensionsRequired", names.clone()).load(), &["a.glb", "KHR_draco"]);
-    assert_says(&warnings(&File::square().with("extensionsUsed", names).load().unwrap()), &["KHR_draco"]);
+    let names = json!(["KHR_texture_transform", "EXT_holograms"]);
+    assert_refused(
+        File::square().with("extensionsRequired", names.clone()).load(),
+        &["a.glb", "EXT_holograms"],
+    );
+    assert_says(&warnings(&File::square().with("extensionsUsed", names).load().unwrap()), &["EXT_holograms"]);
     assert_refused(File::square().with("asset", json!({"version": "1.0"})).load(), &["glTF 2"]);
 }
 

@@ -52,7 +52,7 @@ fn mutated(bytes: &[u8], random: &mut Random) -> Vec<u8> {
 }
 
 fn assert_sound(model: &Model) {
-    assert!(model.triangle_count() > 0);
+    assert!(!model.is_empty());
     for part in &model.parts {
         let (material, count) = (&model.materials[part.material], part.mesh.vertices.len());
         for vertex in part.mesh.corners().flatten() {

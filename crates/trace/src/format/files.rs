@@ -14,6 +14,7 @@ use raster_scene::{
 };
 
 use super::record::Record;
+use crate::SharedMesh;
 
 #[derive(Default)]
 pub(super) struct Files {
@@ -21,6 +22,8 @@ pub(super) struct Files {
     beside: [PathBuf; 3],
     finder: Finder,
     models: HashMap<PathBuf, Rc<Model>>,
+    /// For each model that has been placed, by its address, its parts once it is placed again.
+    placed: HashMap<*const Model, Option<Rc<[SharedMesh]>>>,
     colors: HashMap<PathBuf, Texture<Srgb8>>,
     data: HashMap<PathBuf, Texture<Linear8>>,
     pub warnings: Vec<Error>,
@@ -49,12 +52,25 @@ impl Files {
         let path = self.find(record, key)?;
         cached(&mut self.models, path, record, key, |path| {
             let mut model = load_faceted(path)?;
+            if model.parts.is_empty() {
+                return Err(Error::file(path, "it has no faces, only points or lines; export it as a mesh"));
+            }
             self.warnings.append(&mut model.warnings);
             if smooth {
                 fill_normals(&mut model);
             }
             Ok(Rc::new(model))
         })
+    }
+
+    /// Notes that `model` is being placed. From the second time on, returns its parts for instances to share.
+    pub fn instances(&mut self, model: &Rc<Model>) -> Option<Rc<[SharedMesh]>> {
+        let share = || model.parts.iter().cloned().map(SharedMesh::new).collect();
+        self.placed
+            .entry(Rc::as_ptr(model))
+            .and_modify(|parts| _ = parts.get_or_insert_with(share))
+            .or_default()
+            .clone()
     }
 
     /// The colour texture that `key` names, if the record has that key.

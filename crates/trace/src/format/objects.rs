@@ -1,6 +1,6 @@
 //! `Group`, `Transform`, and the objects that are not curves.
 
-use raster_scene::{Mesh, Part, Result, Vertex, limits, math::*, transform::*};
+use raster_scene::{Mesh, Result, Vertex, limits, math::*, transform::*};
 
 use super::{
     curves::{read_bare_curve, read_rev_surface, read_revolved_curves},
@@ -153,7 +153,8 @@ fn read_mesh<'a>(reader: &mut Reader<'a>, place: Place<'a>, to_world: &Mat4) -> 
     let record = reader.record(&[("obj_file", File)])?;
     let model = reader.files.model(&record, "obj_file", reader.reading.smooth)?;
     count_triangles(reader, model.triangle_count(), place)?;
-    for part in &model.parts {
+    let instances = reader.files.instances(&model);
+    for (number, part) in model.parts.iter().enumerate() {
         let own = &model.materials[part.material];
         let material = match own.name.is_empty() && own.color_map.is_none() {
             true => reader.current_material(place),
@@ -162,8 +163,10 @@ fn read_mesh<'a>(reader: &mut Reader<'a>, place: Place<'a>, to_world: &Mat4) -> 
             }
             false => Material::mapped(own),
         };
-        let mesh = part.mesh.clone().transformed(to_world);
-        reader.contents.builder.part(Part { mesh, colors: part.colors.clone(), ..Part::default() }, material);
+        match &instances {
+            Some(meshes) => reader.contents.builder.instance(&meshes[number], to_world, material),
+            None => reader.contents.builder.part(part.clone().transformed(to_world), material),
+        };
     }
     Ok(())
 }

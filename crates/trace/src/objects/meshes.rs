@@ -9,7 +9,7 @@ use crate::{
     Surface,
     batch::{BATCH, Rays, prefetch, select},
     bvh::{Split, TriangleBvh},
-    shape::{FacePlane, Triangle, uniform_barycentric},
+    shape::{FacePlane, Triangle, uniform_barycentric, with_attributes},
 };
 
 /// About as many faces as stay in a processor's cache.
@@ -91,16 +91,8 @@ impl Meshes {
     #[inline(always)]
     pub fn surface(&self, face: u32, barycentric: Vec2) -> Surface {
         let face = self.faces[face as usize];
-        let (part, [a, b, c]) = (&self.parts[face.part as usize], face.corners.map(|i| i as usize));
-        let (u, v, w) = (barycentric.x, barycentric.y, 1.0 - barycentric.x - barycentric.y);
-        let mut surface = face.plane.surface(self.vertices(face), barycentric);
-        if let Some(tangents) = &part.tangents {
-            surface.tangent = tangents[a] * w + tangents[b] * u + tangents[c] * v;
-        }
-        if let Some(colors) = &part.colors {
-            surface.color = colors[a] * w + colors[b] * u + colors[c] * v;
-        }
-        surface
+        let surface = face.plane.surface(self.vertices(face), barycentric);
+        with_attributes(surface, &self.parts[face.part as usize], face.corners, barycentric)
     }
 
     #[inline(always)]

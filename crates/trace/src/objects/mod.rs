@@ -2,6 +2,8 @@
 
 mod aggregate;
 mod meshes;
+mod solids;
 mod visibility;
 
 pub(crate) use self::aggregate::Objects;
+pub(crate) use self::solids::solids;

@@ -3,6 +3,7 @@
 mod cap;
 mod huge_sphere;
 mod interface;
+mod mesh;
 mod plane;
 #[cfg(feature = "revolution")]
 mod revolution;
@@ -17,11 +18,13 @@ pub(crate) use self::{
     cap::Cap,
     huge_sphere::HugeSphere,
     interface::solid_angle_pdf,
+    mesh::with_attributes,
     simple::Simple,
     triangle::{FacePlane, uniform_barycentric},
 };
 pub use self::{
     interface::Shape,
+    mesh::SharedMesh,
     plane::Plane,
     sphere::Sphere,
     transformed::Transformed,

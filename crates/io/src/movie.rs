@@ -1,0 +1,93 @@
+//! Saving a loop of pictures as an animated PNG or GIF.
+
+use std::path::Path;
+
+use raster_scene::{Error, Picture, Result};
+
+use crate::{
+    file::check_memory,
+    write::{check_writable, write_file},
+};
+
+/// Saves `frame(0)` to `frame(count − 1)` as a `.png` or `.gif` that repeats every `seconds`. Each is compressed before the
+/// next is drawn. A GIF has 256 colours a frame, and needs the `gif` cargo feature.
+///
+/// # Errors
+/// If `frame` fails, the pictures differ in size, or the file cannot be written. An earlier file then stays whole.
+pub fn save_animation(
+    path: impl AsRef<Path>,
+    count: u32,
+    seconds: f32,
+    mut frame: impl FnMut(u32) -> Result<Picture>,
+) -> Result<()> {
+    let path = path.as_ref();
+    let encode = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("png" | "apng") => encode_png,
+        #[cfg(feature = "gif")]
+        Some("gif") => encode_gif,
+        #[cfg(not(feature = "gif"))]
+        Some("gif") => return Err(Error::file(path, crate::format::needs_feature("gif"))),
+        _ => {
+            return Err(Error::file(
+                path,
+                "cannot write an animation of this kind; end the name with .png or .gif",
+            ));
+        }
+    };
+    check_writable(path)?;
+    let mut first = Some(frame(0)?);
+    let size = first.as_ref().map_or((0, 0), |first| first.packed.size());
+    let mut frames = (0..count.max(1)).map(|number| {
+        let picture = first.take().map_or_else(|| frame(number), Ok)?;
+        if picture.packed.size() != size {
+            return Err(Error::file(path, "the frames of an animation must have one size"));
+        }
+        // The file so far may double as it grows.
+        check_memory(path, (number as usize + 8) * size.0 * size.1)?;
+        Ok(picture
+            .packed
+            .pixels()
+            .iter()
+            .flat_map(|pixel| [16, 8, 0].map(|shift| (pixel >> shift) as u8))
+            .collect())
+    });
+    let bytes =
+        encode(size, seconds / count.max(1) as f32, &mut frames).map_err(|error| match error.downcast() {
+            Ok(own) => *own,
+            Err(other) => Error::file(path, &other).caused_by(other),
+        })?;
+    write_file(path, &bytes)
+}
+
+/// The red, green and blue bytes of each frame.
+type Frames<'a> = &'a mut dyn ExactSizeIterator<Item = Result<Vec<u8>>>;
+type Encoded = Result<Vec<u8>, Box<dyn std::error::Error + Send + Sync>>;
+
+fn encode_png((width, height): (usize, usize), delay: f32, frames: Frames) -> Encoded {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.set_animated(frames.len() as u32, 0)?;
+    encoder.set_frame_delay((delay * 1000.0).round() as u16, 1000)?;
+    let mut writer = encoder.write_header()?;
+    for frame in frames {
+        writer.write_image_data(&frame?)?;
+    }
+    writer.finish()?;
+    Ok(bytes)
+}
+
+#[cfg(feature = "gif")]
+fn encode_gif((width, height): (usize, usize), delay: f32, frames: Frames) -> Encoded {
+    let (width, height) = (width as u16, height as u16);
+    let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[])?;
+    encoder.set_repeat(gif::Repeat::Infinite)?;
+    for frame in frames {
+        // In hundredths of a second. Browsers play anything under 2 as 10.
+        let delay = (delay * 100.0).round().max(2.0) as u16;
+        encoder
+            .write_frame(&gif::Frame { delay, ..gif::Frame::from_rgb_speed(width, height, &frame?, 10) })?;
+    }
+    Ok(encoder.into_inner()?)
+}
