@@ -22,6 +22,8 @@ pub struct Renderer {
     plain: Frame<Rgb>,
     /// For frames with a G-buffer.
     g_buffer: Frame<GBuffer>,
+    /// The same two for a backdrop.
+    with_alpha: (Frame<Rgba>, Frame<(Rgba, GBuffer)>),
     shadows: ShadowMaps,
     /// 0, 1, 2, … as far as any part has vertices.
     numbers: Vec<u32>,
@@ -39,6 +41,10 @@ impl Renderer {
             probe: Probe::default(),
             plain: Frame::for_render(width, height, Rgb::BLACK, antialias)?,
             g_buffer: Frame::for_render(width, height, GBuffer::default(), antialias)?,
+            with_alpha: (
+                Frame::for_render(width, height, Rgba::CLEAR, antialias)?,
+                Frame::for_render(width, height, Default::default(), antialias)?,
+            ),
             shadows: ShadowMaps { frame: Frame::filled(1, 1, ())?, maps: Vec::new() },
             numbers: Vec::new(),
         })
@@ -90,10 +96,10 @@ impl Renderer {
         }
         let tone_mapper = match (settings.shading, &canvas) {
             (Shading::Normal | Shading::Wireframe, _) => ToneMapper::IDENTITY,
-            (_, Canvas::Light(_)) => ToneMapper { gain: settings.exposure.exp2(), curve: ToneMap::Clip },
             (_, Canvas::Bytes(_)) => ToneMapper { gain: settings.exposure.exp2(), curve: settings.tone_map },
+            _ => ToneMapper { gain: settings.exposure.exp2(), curve: ToneMap::Clip },
         };
-        let has_sky = scene.background.is_none() && self.probe.show.is_none();
+        let has_sky = scene.background.is_none() && settings.backdrop.is_none() && self.probe.show.is_none();
         let points_and_lines = PointsAndLines {
             objects: &scene.objects,
             numbers: &self.numbers,
@@ -102,15 +108,24 @@ impl Renderer {
         let camera_pass =
             CameraPass { scene, camera, items: &items, points_and_lines, lighting, tone_mapper, has_sky };
 
-        if settings.shading == Shading::Wireframe {
-            camera_pass.wireframe(&mut self.plain, &mut self.probe, canvas)
-        } else if settings.deferred {
-            let stats = camera_pass.deferred(&mut self.g_buffer, &mut self.probe, canvas);
-            self.probe.found.iter_mut().for_each(deferred::explain);
-            stats
-        } else {
-            camera_pass.forward(&mut self.plain, &mut self.probe, canvas)
+        let (probe, (plain, g_buffer)) = (&mut self.probe, &mut self.with_alpha);
+        let is_wireframe = settings.shading == Shading::Wireframe;
+        let stats = match settings.backdrop {
+            None if is_wireframe => {
+                camera_pass.wireframe(&mut self.plain, camera_pass.background(), probe, canvas)
+            }
+            None if settings.deferred => camera_pass.deferred(&mut self.g_buffer, probe, canvas),
+            None => camera_pass.forward(&mut self.plain, probe, canvas),
+            Some(backdrop) if is_wireframe => camera_pass.wireframe(plain, backdrop, probe, canvas),
+            Some(backdrop) if settings.deferred => {
+                camera_pass.deferred_over(g_buffer, backdrop, probe, canvas)
+            }
+            Some(backdrop) => camera_pass.forward_over(plain, backdrop, probe, canvas),
+        };
+        if settings.deferred && !is_wireframe {
+            probe.found.iter_mut().for_each(deferred::explain);
         }
+        stats
     }
 }
 
@@ -216,6 +231,54 @@ impl CameraPass<'_> {
         })
     }
 
+    /// [`forward`](Self::forward) on a clear frame, which is then laid over `backdrop`.
+    fn forward_over(
+        &self,
+        frame: &mut Frame<Rgba>,
+        backdrop: Rgba,
+        probe: &mut Probe,
+        canvas: Canvas,
+    ) -> Result<Stats> {
+        let opaque = |surfaces: &Surfaces| self.lighting.shade(surfaces).with_alpha(1.0);
+        let transparent = |surfaces: &Surfaces| transparency::shade(&self.lighting, surfaces);
+        probe.render(frame, canvas, |pass| {
+            self.draw_opaque(pass, &opaque, |sky| sky.with_alpha(1.0));
+            transparency::draw(pass, self.items, &self.lighting.view, &transparent, blend::alpha);
+            pass.update(move |light, _| self.lay_over(light, backdrop));
+        })
+    }
+
+    /// Likewise for [`deferred`](Self::deferred).
+    fn deferred_over(
+        &self,
+        frame: &mut Frame<(Rgba, GBuffer)>,
+        backdrop: Rgba,
+        probe: &mut Probe,
+        canvas: Canvas,
+    ) -> Result<Stats> {
+        let lighting = &self.lighting;
+        let stored = |colors: Wide<Rgba>| Wide::from((colors, Wide::default()));
+        let opaque = |surfaces: &Surfaces| {
+            let surfaces = deferred::store(surfaces);
+            Wide::from((surfaces.color.with_alpha(1.0), surfaces))
+        };
+        let transparent = |surfaces: &Surfaces| transparency::shade(lighting, surfaces);
+        probe.render(frame, canvas, |pass| {
+            self.draw_opaque(pass, &opaque, move |sky| stored(sky.with_alpha(1.0)));
+            pass.update(move |tile, positions| {
+                stored(deferred::light(lighting, &tile.1, positions).with_alpha(tile.0.alpha))
+            });
+            let over = inline!(|new, (behind, rest): (Rgba, GBuffer)| (blend::alpha(new, behind), rest));
+            transparency::draw(pass, self.items, &lighting.view, &transparent, over);
+            pass.update(move |tile, _| stored(self.lay_over(&tile.0, backdrop)));
+        })
+    }
+
+    fn lay_over(&self, light: &Wide<Rgba>, backdrop: Rgba) -> Wide<Rgba> {
+        let shown = self.tone_mapper.apply(&light.rgb).with_alpha(light.alpha);
+        shown.map(inline!(|color| blend::alpha(color, backdrop)))
+    }
+
     /// The tone map for opaque things, and the one after transparent things, if there are any. Blending mixes light,
     /// so then the tone map must wait.
     fn tone_mappers(&self) -> (ToneMapper, Option<ToneMapper>) {
@@ -227,10 +290,16 @@ impl CameraPass<'_> {
     }
 
     /// Dark faces, set back a little, hide the edges behind them.
-    fn wireframe(&self, frame: &mut Frame<Rgb>, probe: &mut Probe, canvas: Canvas) -> Result<Stats> {
-        frame.clear_to(self.background(), 1.0);
+    fn wireframe<C: Channels + From<Rgb>>(
+        &self,
+        frame: &mut Frame<C>,
+        background: C,
+        probe: &mut Probe,
+        canvas: Canvas,
+    ) -> Result<Stats> {
+        frame.clear_to(background, 1.0);
         probe.render(frame, canvas, |pass| {
-            self.points_and_lines.draw(pass, &self.lighting.view, |colors| *colors);
+            self.points_and_lines.draw(pass, &self.lighting.view, |colors| colors.map(C::from));
             for item in self.items {
                 let model_to_clip = self.lighting.view.world_to_clip * item.model_to_world;
                 let place = move |vertex: &Vertex| (apply(&model_to_clip, vertex.position), ());
@@ -238,7 +307,8 @@ impl CameraPass<'_> {
                     ((&item.part.mesh).into(), 0.01, 1.0),
                     (Geometry::wireframe(&item.part.mesh, 1.0), 0.7, 0.0),
                 ] {
-                    let state = pass.draw_batches(geometry, place, move |_| Wide::splat(Rgb::gray(color)));
+                    let state =
+                        pass.draw_batches(geometry, place, move |_| Wide::splat(C::from(Rgb::gray(color))));
                     state.cull(item.cull()).depth_bias(1e-6 * bias, 1.5 * bias);
                 }
             }

@@ -25,6 +25,9 @@ pub struct Settings {
     pub exposure: f32,
     /// How bright light is fitted into a picture's bytes. A canvas of linear light is not tone mapped.
     pub tone_map: ToneMap,
+    /// Takes the place of the scene's background or sky, untouched by exposure and tone map. It may be
+    /// [clear](Rgba::CLEAR).
+    pub backdrop: Option<Rgba>,
 }
 
 impl Default for Settings {
@@ -39,6 +42,7 @@ impl Default for Settings {
             deferred: false,
             exposure: 0.0,
             tone_map: ToneMap::Neutral,
+            backdrop: None,
         }
     }
 }

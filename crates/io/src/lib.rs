@@ -28,6 +28,7 @@ mod picture;
 #[cfg(feature = "ply")]
 mod ply;
 mod save;
+mod save_data;
 mod stl;
 mod text;
 mod textures;
@@ -40,7 +41,7 @@ pub use self::{
     inputs::protect_inputs,
     load::{load, load_around, load_faceted, load_graph_around},
     movie::save_animation,
-    save::{Save, check_destination, check_format, to_png},
+    save::{Save, check_alpha, check_destination, check_format, to_png},
     warnings::quote,
     write::write_file,
 };

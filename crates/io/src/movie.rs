@@ -13,7 +13,7 @@ use crate::{
 /// next is drawn. A GIF has 256 colours a frame, and needs the `gif` cargo feature.
 ///
 /// # Errors
-/// If `frame` fails, the pictures differ in size, or the file cannot be written. An earlier file then stays whole.
+/// If `frame` fails, the pictures differ in size or are transparent, or the file cannot be written. An earlier file then stays whole.
 pub fn save_animation(
     path: impl AsRef<Path>,
     count: u32,
@@ -41,6 +41,12 @@ pub fn save_animation(
         let picture = first.take().map_or_else(|| frame(number), Ok)?;
         if picture.packed.size() != size {
             return Err(Error::file(path, "the frames of an animation must have one size"));
+        }
+        if !picture.is_opaque() {
+            return Err(Error::file(
+                path,
+                "an animation is saved without transparency; give it a background colour",
+            ));
         }
         // The file so far may double as it grows.
         check_memory(path, (number as usize + 8) * size.0 * size.1)?;

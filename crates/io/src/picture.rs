@@ -28,7 +28,7 @@ impl Open for Picture {
     fn from_bytes(bytes: impl Into<Vec<u8>>, name: impl AsRef<Path>) -> Result<Self> {
         match decode(&bytes.into(), name.as_ref(), false)? {
             picture if holds_light(&picture) => Ok(light(picture).encode(Encoding::Srgb)),
-            picture => Self::try_from(&picture.into_rgb8()),
+            picture => Self::try_from(&picture.into_rgba8()),
         }
     }
 }

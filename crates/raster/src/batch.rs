@@ -78,6 +78,21 @@ impl<'a, V: Channels> Batch<'a, V> {
         self.map(inline!(|f| f.is_front()))
     }
 
+    /// [`Fragment::primitive_id`].
+    pub fn primitive_id(&self) -> Wide<u32> {
+        self.map(inline!(|f| f.primitive_id()))
+    }
+
+    /// [`Fragment::instance_id`].
+    pub fn instance_id(&self) -> Wide<u32> {
+        self.map(inline!(|f| f.instance_id()))
+    }
+
+    /// [`Fragment::point_offset`].
+    pub fn point_offset(&self) -> Wide<Vec2> {
+        self.map(inline!(|f| f.point_offset()))
+    }
+
     /// [`Fragment::corner`].
     pub fn corner(&self, corner: usize) -> Wide<V> {
         assert!(corner < 3, "a triangle's corners are 0, 1 and 2");

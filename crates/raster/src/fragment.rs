@@ -78,6 +78,25 @@ impl<'a, V: Channels> Fragment<'a, V> {
         self.batch.is_front(self.lane)
     }
 
+    /// Which of the geometry's triangles, lines or points it belongs to, from 0 in each instance.
+    #[inline(always)]
+    pub fn primitive_id(&self) -> u32 {
+        self.batch.ids(self.lane).1
+    }
+
+    /// Which [instance](crate::Geometry::instanced) it belongs to, from 0.
+    #[inline(always)]
+    pub fn instance_id(&self) -> u32 {
+        self.batch.ids(self.lane).0
+    }
+
+    /// On a point, the step in pixels from its centre to the fragment, with y down: for round or textured sprites.
+    #[inline(always)]
+    pub fn point_offset(&self) -> Vec2 {
+        let [x, y, _, w] = self.batch.positions(self.lane);
+        self.pixel() - vec2(x[0], y[0]) / w[0]
+    }
+
     /// The varyings at corner 0, 1 or 2 of the triangle, for flat shading. Corner 0's are exact, and the others'
     /// may be rounded in the last digit.
     #[inline(always)]

@@ -1,20 +1,17 @@
 //! The frame: the thing that is drawn into.
 
-use raster_scene::{Canvas, Error, Image, Result, Rgb, limits, math::Vec4};
+use raster_scene::{Error, Image, Result, Rgb, limits, math::Vec4};
 
 use crate::{
-    Antialias, Channels, Fragment, Geometry, Output, Pass,
+    Antialias, Batch, Channels, Color, Destination, DrawState, Drawable, Fragment, Output, Pass, Wide,
     pipeline::{
         self, Buffers,
         draw::Draw,
-        output::{
-            Framebuffer,
-            resolve::{Destination, Resolver},
-        },
+        output::{Framebuffer, resolve::Resolver},
         stats::Stats,
-        tile::{Format, TILE, Tile},
+        tile::{Format, Tile},
     },
-    wide::{assemble, scatter},
+    wide::scatter,
 };
 
 /// A grid of pixels of type `P`, each with one or more samples of colour and depth.
@@ -25,10 +22,11 @@ use crate::{
 /// Either way, keep the frame for the next picture and it reuses its buffers.
 ///
 /// `P` may be a struct (see [`channels!`](crate::channels!)), which is how a shader writes several targets.
-/// Its first field is then the colour that is resolved.
+/// Its first field is then the colour that is resolved. With `Rgba`, the picture has alpha.
 pub struct Frame<P = Rgb> {
     pub(crate) format: Format,
     background: P,
+    pub(crate) defaults: DrawState,
     /// The samples that are kept. Tiles past the last are clear.
     tiles: Vec<Tile>,
     /// Whether the last picture went straight to a canvas, and so is not in `tiles`.
@@ -66,8 +64,14 @@ impl<P: Channels> Frame<P> {
             )));
         }
         let format = Format { width, height, antialias, background: Vec::new(), clear_depth: 1.0 };
-        let mut frame =
-            Self { format, background, tiles: Vec::new(), rendered: false, buffers: Buffers::default() };
+        let mut frame = Self {
+            format,
+            background,
+            defaults: DrawState::new(width, height),
+            tiles: Vec::new(),
+            rendered: false,
+            buffers: Buffers::default(),
+        };
         frame.clear_to(background, 1.0);
         Ok(frame)
     }
@@ -78,7 +82,7 @@ impl<P: Channels> Frame<P> {
     /// If that makes more than [`limits::SAMPLES`] samples, or memory is short.
     pub fn antialias(self, antialias: Antialias) -> Result<Self> {
         let mut frame = Self::for_render(self.format.width, self.format.height, self.background, antialias)?;
-        frame.format.clear_depth = self.format.clear_depth;
+        (frame.format.clear_depth, frame.defaults) = (self.format.clear_depth, self.defaults);
         frame.check_memory()
     }
 
@@ -93,7 +97,7 @@ impl<P: Channels> Frame<P> {
         (self.format.width, self.format.height)
     }
 
-    /// Returns every sample to the background. This costs almost nothing.
+    /// Returns every sample to the background, and its stencil to 0. This costs almost nothing.
     pub fn clear(&mut self) {
         self.tiles.iter_mut().for_each(Tile::clear);
         self.rendered = false;
@@ -108,14 +112,30 @@ impl<P: Channels> Frame<P> {
         self.clear();
     }
 
-    /// A pass of one [`Pass::draw`].
-    pub fn draw<'a, In: Sync + 'a, V: Channels, O: Output<Value = P>>(
+    /// The settings with which every later draw starts. It is how [`draw`](Self::draw) culls:
+    /// `frame.defaults().cull(Cull::Back);`
+    pub fn defaults(&mut self) -> &mut DrawState {
+        &mut self.defaults
+    }
+
+    /// A pass of one [`Pass::draw`], with the frame's [`defaults`](Self::defaults).
+    pub fn draw<'a, In, V: Channels, O: Output<Value = P>>(
         &mut self,
-        geometry: impl Into<Geometry<'a, In>>,
+        geometry: impl Drawable<'a, In>,
         vertex: impl Fn(&In) -> (Vec4, V) + Sync + 'a,
         fragment: impl Fn(&Fragment<V>) -> O + Sync + 'a,
     ) -> Stats {
         self.pass(|pass| _ = pass.draw(geometry, vertex, fragment))
+    }
+
+    /// A pass of one [`Pass::draw_batches`].
+    pub fn draw_batches<'a, In, V: Channels, O: Output<Value = P>>(
+        &mut self,
+        geometry: impl Drawable<'a, In>,
+        vertex: impl Fn(&In) -> (Vec4, V) + Sync + 'a,
+        shader: impl Fn(&Batch<V>) -> Wide<O> + Sync + 'a,
+    ) -> Stats {
+        self.pass(|pass| _ = pass.draw_batches(geometry, vertex, shader))
     }
 
     /// Adds the draws that `record` lists to what the frame holds.
@@ -131,11 +151,11 @@ impl<P: Channels> Frame<P> {
     /// # Errors
     /// If memory is short, or the draws have 2³¹ primitives or more between them. The frame is then clear.
     pub fn try_pass<'a>(&mut self, record: impl FnOnce(&mut Pass<'a, P>)) -> Result<Stats> {
-        self.run(&Pass::record(self.size(), record), None)
+        self.run(&Pass::record(self.defaults, record), None)
     }
 
-    /// Clears, draws and resolves in one step, into a `&mut Picture` or a `&mut Image<Rgb>`, which takes
-    /// the frame's size. No samples are kept: the next [`pass`](Self::pass) starts on a clear frame, and until then
+    /// Clears, draws and resolves in one step, into a `&mut Picture`, or any other [`Destination`].
+    /// No samples are kept: the next [`pass`](Self::pass) starts on a clear frame, and until then
     /// there is nothing for [`resolve`](Self::resolve) or [`depth`](Self::depth) to read.
     ///
     /// ```
@@ -151,19 +171,20 @@ impl<P: Channels> Frame<P> {
     /// ```
     pub fn render<'a, 'c>(
         &mut self,
-        canvas: impl Into<Canvas<'c>>,
+        destination: impl Destination<'c, P>,
         record: impl FnOnce(&mut Pass<'a, P>),
     ) -> Stats {
-        or_panic(self.try_render(canvas, record))
+        or_panic(self.try_render(destination, record))
     }
 
     /// [`render`](Self::render), with the errors of [`try_pass`](Self::try_pass).
     pub fn try_render<'a, 'c>(
         &mut self,
-        canvas: impl Into<Canvas<'c>>,
+        destination: impl Destination<'c, P>,
         record: impl FnOnce(&mut Pass<'a, P>),
     ) -> Result<Stats> {
-        self.run(&Pass::record(self.size(), record), Some(Self::colors(canvas.into())))
+        let resolver = destination.attach(Resolver::new(self.size()))?;
+        self.run(&Pass::record(self.defaults, record), Some(resolver))
     }
 
     /// Like [`render`](Self::render), but the result is [`depth`](Self::depth): a shadow map.
@@ -181,19 +202,20 @@ impl<P: Channels> Frame<P> {
         depth: &mut Image<f32>,
         record: impl FnOnce(&mut Pass<'a, P>),
     ) -> Result<Stats> {
-        self.run(&Pass::record(self.size(), record), Some(Destination::Depth(depth)))
+        let resolver = Resolver::new(self.size()).depths(depth)?;
+        self.run(&Pass::record(self.defaults, record), Some(resolver))
     }
 
-    /// Draws straight to `destination`, or without one into the samples that the frame keeps.
-    pub(crate) fn run(&mut self, draws: &[Draw], destination: Option<Destination>) -> Result<Stats> {
-        if destination.is_some() {
+    /// Draws straight to `resolver`, or without one into the samples that the frame keeps.
+    pub(crate) fn run(&mut self, draws: &[Draw], resolver: Option<Resolver>) -> Result<Stats> {
+        if resolver.is_some() {
             self.clear();
         }
-        self.rendered = destination.is_some();
+        self.rendered = resolver.is_some();
         // After an error, or a shader's panic, the buffers are dropped with whatever was half done in them.
         let mut buffers = std::mem::take(&mut self.buffers);
-        let framebuffer = match destination {
-            Some(destination) => Resolver::new(&self.format, destination).map(Framebuffer::Resolved),
+        let framebuffer = match resolver {
+            Some(resolver) => Ok(Framebuffer::Resolved(&self.format, resolver)),
             None => Framebuffer::kept(&self.format, &mut self.tiles),
         };
         let stats = framebuffer
@@ -205,45 +227,52 @@ impl<P: Channels> Frame<P> {
         Ok(stats?)
     }
 
-    /// The mean of each pixel's samples. To use it as a texture, hand it to [`Texture::new`](crate::Texture::new).
+    /// The mean colour of each pixel's samples, as an `Rgb` or an `Rgba`.
+    /// To use it as a texture, hand it to [`Texture::new`](crate::Texture::new).
     ///
     /// # Panics
     /// Here and wherever samples are read, if the last picture was made by [`render`](Self::render), which keeps none.
     #[track_caller]
-    pub fn resolve(&self) -> Image<Rgb> {
-        let mut image = self.blank(Rgb::BLACK);
-        self.resolve_to(&mut image);
+    pub fn resolve(&self) -> Image<P::Color> {
+        const { assert!(P::COUNT >= 3, "only a pixel that starts with a colour can be resolved") };
+        let mut image = blank(P::Color::default());
+        self.resolve_to(P::Color::canvas(&mut image));
         image
     }
 
-    /// [`resolve`](Self::resolve) into an existing canvas. For a `Picture`, samples are clamped to `0..=1`
+    /// [`resolve`](Self::resolve) into any [`Destination`]. For a `Picture`, samples are clamped to `0..=1`
     /// before they are averaged, so that edges of very bright things are smooth too.
     #[track_caller]
-    pub fn resolve_to<'c>(&self, canvas: impl Into<Canvas<'c>>) {
-        self.resolve_into(Self::colors(canvas.into()));
+    pub fn resolve_to<'c>(&self, destination: impl Destination<'c, P>) {
+        self.resolve_into(destination.attach(Resolver::new(self.size())));
     }
 
     /// The depth of each pixel's first sample, from −1 on the near plane to 1 on the far one.
     #[track_caller]
     pub fn depth(&self) -> Image<f32> {
-        let mut image = self.blank(0.0);
-        self.resolve_into(Destination::Depth(&mut image));
+        let mut image = blank(0.0);
+        self.resolve_into(Resolver::new(self.size()).depths(&mut image));
         image
     }
 
-    /// One sample of each pixel, whole: the way to read a struct's other fields.
+    /// The stencil value of each pixel's first sample.
+    #[track_caller]
+    pub fn stencil(&self) -> Image<u8> {
+        let mut image = blank(0);
+        self.resolve_into(Resolver::new(self.size()).stencils(&mut image));
+        image
+    }
+
+    /// One sample of each pixel, whole, and not averaged with the others.
     ///
     /// # Panics
     /// If `sample` is not below [`Antialias::samples`].
     #[track_caller]
     pub fn samples(&self, sample: usize) -> Image<P> {
         assert!(sample < self.format.antialias.samples(), "the frame has no sample {sample}");
-        let tiles = self.kept_tiles();
-        let pixel = |x, y| {
-            let tile = tiles.get(self.format.tile_at(x / TILE, y / TILE)).filter(|tile| !tile.is_clear());
-            tile.map_or(self.background, |tile| assemble(tile.sample((x, y), sample)))
-        };
-        Image::from_fn(self.size().0, self.size().1, pixel).expect("the frame's size was checked")
+        let mut image = blank(self.background);
+        self.resolve_into(Resolver::new(self.size()).whole(&mut image, Some(sample)));
+        image
     }
 
     #[track_caller]
@@ -256,19 +285,14 @@ impl<P: Channels> Frame<P> {
     }
 
     #[track_caller]
-    fn resolve_into(&self, destination: Destination) {
-        or_panic(Resolver::new(&self.format, destination).map_err(Error::from))
-            .resolve_all(self.kept_tiles());
+    fn resolve_into(&self, resolver: Result<Resolver, impl Into<Error>>) {
+        or_panic(resolver.map_err(Into::into)).resolve_all(&self.format, self.kept_tiles());
     }
+}
 
-    fn colors(canvas: Canvas<'_>) -> Destination<'_> {
-        const { assert!(P::COUNT >= 3, "only a pixel that starts with an Rgb can be resolved") };
-        Destination::Colors(canvas)
-    }
-
-    fn blank<Q: Copy + Send + Sync>(&self, fill: Q) -> Image<Q> {
-        Image::from_fn(self.size().0, self.size().1, |_, _| fill).expect("the frame's size was checked")
-    }
+/// An image that a resolve is yet to give its size.
+fn blank<Q: Clone>(fill: Q) -> Image<Q> {
+    or_panic(Image::new(1, 1, fill))
 }
 
 impl<P> std::fmt::Debug for Frame<P> {

@@ -1,5 +1,7 @@
 //! What a draw is made of: triangles, lines or points.
 
+use std::ops::Deref;
+
 use raster_scene::Mesh;
 
 /// Vertices of any type, and how they are joined. A `&Mesh` converts to its triangles.
@@ -18,6 +20,8 @@ pub(crate) enum Topology<'a> {
     Wireframe(&'a [[u32; 3]], f32),
     Lines(&'a [[u32; 2]], f32),
     Points(usize, f32),
+    /// Each instance goes through the sizes again.
+    SizedPoints(usize, &'a [f32]),
     /// One primitive that covers everything, for [`Pass::update`](crate::Pass::update).
     Screen,
 }
@@ -43,7 +47,135 @@ impl<'a, In> Geometry<'a, In> {
     pub fn points(vertices: &'a [In], size: f32) -> Self {
         Self { vertices, topology: Topology::Points(vertices.len(), size) }
     }
+
+    /// A square at each vertex, of the size in pixels that `sizes` has for it.
+    ///
+    /// # Panics
+    /// If there are not as many sizes as vertices.
+    #[track_caller]
+    pub fn sized_points(vertices: &'a [In], sizes: &'a [f32]) -> Self {
+        assert_eq!(sizes.len(), vertices.len(), "give one size for each point");
+        Self { vertices, topology: Topology::SizedPoints(vertices.len(), sizes) }
+    }
+
+    /// `count` copies of a mesh or other geometry, for one draw. The vertex shader is given each vertex
+    /// [with its IDs](Numbered), and puts each instance in its own place.
+    ///
+    /// ```
+    /// # use raster::prelude::*;
+    /// let (cube, camera) = (Mesh::cube(), Camera::orthographic(20.0, 1.0, -9.0, 9.0)?);
+    /// let places = [-5.0, 0.0, 5.0].map(|x| camera.vertex_stage(translation(vec3(x, 0.0, 0.0))));
+    /// Frame::new(64, 64)?.draw(Geometry::instanced(&cube, 3), |v| places[v.instance_id](v), shaders::normal);
+    /// # Ok::<(), raster::Error>(())
+    /// ```
+    pub fn instanced(geometry: impl Into<Self>, count: usize) -> Instances<'a, In> {
+        Instances { geometry: geometry.into(), count }
+    }
+
+    /// One [instance](Self::instanced), for a vertex shader that wants the vertex ID.
+    pub fn numbered(geometry: impl Into<Self>) -> Instances<'a, In> {
+        Self::instanced(geometry, 1)
+    }
 }
+
+/// Copies of some geometry; see [`Geometry::instanced`].
+#[derive(Debug)]
+pub struct Instances<'a, In> {
+    pub(crate) geometry: Geometry<'a, In>,
+    pub(crate) count: usize,
+}
+
+/// A vertex of [`Instances`], to which it dereferences.
+#[derive(Debug)]
+pub struct Numbered<'a, In> {
+    vertex: &'a In,
+    /// Its index among the geometry's vertices.
+    pub vertex_id: usize,
+    /// Which copy it belongs to, from 0.
+    pub instance_id: usize,
+}
+
+impl<In> Deref for Numbered<'_, In> {
+    type Target = In;
+
+    #[inline(always)]
+    fn deref(&self) -> &In {
+        self.vertex
+    }
+}
+
+/// What a draw takes, whose vertex shader is given an `In`: a `&Mesh`, a [`Geometry`] or [`Instances`].
+#[diagnostic::on_unimplemented(note = "draw a `&Mesh`, or make a `Geometry` of your own vertices")]
+pub trait Drawable<'a, In>: Sized {
+    /// The type of the geometry's own vertices.
+    #[doc(hidden)]
+    type Vertex: Sync + 'a;
+
+    #[doc(hidden)]
+    fn instances(self) -> Instances<'a, Self::Vertex>;
+
+    /// Calls `shade(vertex, record)` for each record, from vertex number `first` of all the instances.
+    #[doc(hidden)]
+    fn for_each<R>(
+        vertices: &'a [Self::Vertex],
+        first: usize,
+        records: impl Iterator<Item = R>,
+        shade: impl Fn(&In, R),
+    );
+}
+
+impl<'a, In: Sync + 'a, G: Into<Geometry<'a, In>>> Drawable<'a, In> for G {
+    type Vertex = In;
+
+    fn instances(self) -> Instances<'a, In> {
+        Geometry::numbered(self)
+    }
+
+    #[inline(always)]
+    fn for_each<R>(
+        vertices: &'a [In],
+        first: usize,
+        records: impl Iterator<Item = R>,
+        shade: impl Fn(&In, R),
+    ) {
+        for (vertex, record) in vertices[first..].iter().zip(records) {
+            shade(vertex, record);
+        }
+    }
+}
+
+impl<'a, In: Sync> Drawable<'a, Numbered<'a, In>> for Instances<'a, In> {
+    type Vertex = In;
+
+    fn instances(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn for_each<R>(
+        vertices: &'a [In],
+        first: usize,
+        records: impl Iterator<Item = R>,
+        shade: impl Fn(&Numbered<'a, In>, R),
+    ) {
+        let (mut instance_id, mut vertex_id) = (first / vertices.len(), first % vertices.len());
+        for record in records {
+            shade(&Numbered { vertex: &vertices[vertex_id], vertex_id, instance_id }, record);
+            vertex_id += 1;
+            if vertex_id == vertices.len() {
+                (instance_id, vertex_id) = (instance_id + 1, 0);
+            }
+        }
+    }
+}
+
+impl<In> Clone for Instances<'_, In> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<In> Copy for Instances<'_, In> {}
 
 impl<'a, In> From<&'a Mesh<In>> for Geometry<'a, In> {
     fn from(mesh: &'a Mesh<In>) -> Self {
@@ -65,7 +197,7 @@ impl Topology<'_> {
         match self {
             Self::Triangles(triangles) | Self::Wireframe(triangles, _) => triangles.len(),
             Self::Lines(lines, _) => lines.len(),
-            Self::Points(count, _) => count,
+            Self::Points(count, _) | Self::SizedPoints(count, _) => count,
             Self::Screen => 1,
         }
     }
@@ -76,7 +208,7 @@ impl Topology<'_> {
         let [a, b, c] = match self {
             Self::Triangles(triangles) | Self::Wireframe(triangles, _) => triangles[primitive],
             Self::Lines(lines, _) => [lines[primitive][0], lines[primitive][1], lines[primitive][0]],
-            Self::Points(..) | Self::Screen => [primitive as u32; 3],
+            Self::Points(..) | Self::SizedPoints(..) | Self::Screen => [primitive as u32; 3],
         };
         [a as usize, b as usize, c as usize]
     }

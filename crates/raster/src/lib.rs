@@ -18,14 +18,18 @@
 mod antialias;
 mod batch;
 pub mod blend;
+mod color;
 mod debug;
+mod destination;
 mod fragment;
 mod frame;
+mod full_screen;
 mod geometry;
 mod pass;
 mod pipeline;
 pub mod shaders;
 mod state;
+mod stencil;
 mod wide;
 
 pub use raster_io::{self as io, Open, Save, load, load_around};
@@ -43,18 +47,22 @@ pub use self::wide::{OnlyRows, Row};
 pub use self::{
     antialias::Antialias,
     batch::Batch,
+    color::Color,
     debug::{
         Probe,
         report::{Fields, FragmentRecord, Inspection, Outcome},
         views::Show,
     },
+    destination::Destination,
     fragment::{Fragment, shader},
     frame::Frame,
-    geometry::Geometry,
-    pass::Pass,
+    full_screen::{ScreenTarget, Span, full_screen},
+    geometry::{Drawable, Geometry, Instances, Numbered},
+    pass::{Pass, draws},
     pipeline::stats::Stats,
     state::{Cull, DepthTest, DrawState, Rect},
-    wide::{Channels, LANES, Masked, Operand, Output, Real, Wide},
+    stencil::{Stencil, StencilOp, StencilTest},
+    wide::{Channels, LANES, Masked, Operand, Output, Real, Wide, WithDepth},
 };
 
 /// The names that most programs need.
@@ -63,7 +71,7 @@ pub mod prelude {
     pub use raster_scene::prelude::*;
 
     pub use crate::{
-        Antialias, Batch, Cull, DepthTest, Fragment, Frame, Geometry, Pass, Wide, blend, channels, inline,
-        shader, shaders,
+        Antialias, Batch, Cull, DepthTest, Fragment, Frame, Geometry, Numbered, Output as _, Pass, Span,
+        Stencil, StencilOp, StencilTest, Wide, blend, channels, draws, full_screen, inline, shader, shaders,
     };
 }

@@ -2,10 +2,10 @@
 
 use std::marker::PhantomData;
 
-use raster_scene::math::*;
+use raster_scene::{Rgb, math::*};
 
 use crate::{
-    Batch, Channels, DrawState, Fragment, Geometry, LANES, Output, Wide,
+    Batch, Channels, DrawState, Drawable, Fragment, Geometry, Instances, LANES, Output, Wide,
     geometry::Topology,
     inline,
     pipeline::{
@@ -37,16 +37,15 @@ use crate::{
 /// assert_eq!((image[(0, 0)].r, image[(7, 0)].r), (0.25, 0.75));
 /// # Ok::<(), raster::Error>(())
 /// ```
-pub struct Pass<'a, P> {
+pub struct Pass<'a, P = Rgb> {
     draws: Vec<Draw<'a>>,
     defaults: DrawState,
     pixel: PhantomData<P>,
 }
 
 impl<'a, P: Channels> Pass<'a, P> {
-    pub(crate) fn record((width, height): (usize, usize), record: impl FnOnce(&mut Self)) -> Vec<Draw<'a>> {
-        let mut pass =
-            Self { draws: Vec::new(), defaults: DrawState::new(width, height), pixel: PhantomData };
+    pub(crate) fn record(defaults: DrawState, record: impl FnOnce(&mut Self)) -> Vec<Draw<'a>> {
+        let mut pass = Self { draws: Vec::new(), defaults, pixel: PhantomData };
         record(&mut pass);
         join_sorted(&mut pass.draws);
         pass.draws
@@ -58,9 +57,9 @@ impl<'a, P: Channels> Pass<'a, P> {
     }
 
     /// Draws with a **fragment shader** that returns the pixel, or an `Option` of it where `None` discards.
-    pub fn draw<In: Sync + 'a, V: Channels, O: Output<Value = P>>(
+    pub fn draw<In, V: Channels, O: Output<Value = P>>(
         &mut self,
-        geometry: impl Into<Geometry<'a, In>>,
+        geometry: impl Drawable<'a, In>,
         vertex: impl Fn(&In) -> (Vec4, V) + Sync + 'a,
         fragment: impl Fn(&Fragment<V>) -> O + Sync + 'a,
     ) -> &mut DrawState {
@@ -70,9 +69,9 @@ impl<'a, P: Channels> Pass<'a, P> {
     /// Draws with each fragment mixed into the pixel behind it by `blend(new, behind)`, in the order
     /// submitted or [by depth](DrawState::sort_by_depth). See [`blend`](crate::blend) for the usual functions.
     /// Depth is tested but not written.
-    pub fn draw_blended<In: Sync + 'a, V: Channels, O: Output>(
+    pub fn draw_blended<In, V: Channels, O: Output>(
         &mut self,
-        geometry: impl Into<Geometry<'a, In>>,
+        geometry: impl Drawable<'a, In>,
         vertex: impl Fn(&In) -> (Vec4, V) + Sync + 'a,
         fragment: impl Fn(&Fragment<V>) -> O + Sync + 'a,
         blend: impl Fn(O::Value, P) -> P + Sync + 'a,
@@ -86,9 +85,9 @@ impl<'a, P: Channels> Pass<'a, P> {
     }
 
     /// Like [`draw`](Self::draw), with a **wide shader**, which takes a whole [`Batch`] of fragments.
-    pub fn draw_batches<In: Sync + 'a, V: Channels, O: Output<Value = P>>(
+    pub fn draw_batches<In, V: Channels, O: Output<Value = P>>(
         &mut self,
-        geometry: impl Into<Geometry<'a, In>>,
+        geometry: impl Drawable<'a, In>,
         vertex: impl Fn(&In) -> (Vec4, V) + Sync + 'a,
         shader: impl Fn(&Batch<V>) -> Wide<O> + Sync + 'a,
     ) -> &mut DrawState {
@@ -101,13 +100,13 @@ impl<'a, P: Channels> Pass<'a, P> {
                 target.write(&shaded.rows);
             }),
         };
-        self.push(geometry.into(), vertex, stage)
+        self.push(geometry, vertex, stage, O::Kept::LEN > 1)
     }
 
     /// Like [`draw_blended`](Self::draw_blended), with a **wide shader**, which takes a whole [`Batch`] of fragments.
-    pub fn draw_batches_blended<In: Sync + 'a, V: Channels, O: Output>(
+    pub fn draw_batches_blended<In, V: Channels, O: Output>(
         &mut self,
-        geometry: impl Into<Geometry<'a, In>>,
+        geometry: impl Drawable<'a, In>,
         vertex: impl Fn(&In) -> (Vec4, V) + Sync + 'a,
         shader: impl Fn(&Batch<V>) -> Wide<O> + Sync + 'a,
         blend: impl Fn(O::Value, P) -> P + Sync + 'a,
@@ -121,16 +120,16 @@ impl<'a, P: Channels> Pass<'a, P> {
                 target.blend(&shaded.rows, inline!(|(new, behind)| blend(new, behind)));
             }),
         };
-        self.push(geometry.into(), vertex, stage).depth_write(false)
+        self.push(geometry, vertex, stage, O::Kept::LEN > 1).depth_write(false)
     }
 
-    /// Draws depth alone, as for a shadow map. `position` returns a vertex's clip-space position.
-    pub fn draw_depth<In: Sync + 'a>(
+    /// Draws depth and stencil alone, as for a shadow map. `position` returns a vertex's clip-space position.
+    pub fn draw_depth<In>(
         &mut self,
-        geometry: impl Into<Geometry<'a, In>>,
+        geometry: impl Drawable<'a, In>,
         position: impl Fn(&In) -> Vec4 + Sync + 'a,
     ) -> &mut DrawState {
-        self.push(geometry.into(), move |vertex| (position(vertex), ()), FragmentStage::DepthOnly)
+        self.push(geometry, move |vertex| (position(vertex), ()), FragmentStage::DepthOnly, false)
     }
 
     /// Rewrites every sample drawn so far, and the background, while its tile is still in the cache:
@@ -157,27 +156,62 @@ impl<'a, P: Channels> Pass<'a, P> {
             Geometry { vertices: &[], topology: Topology::Screen },
             |(): &()| (Vec4::zeros(), ()),
             stage,
+            false,
         )
     }
 
-    fn push<In: Sync, V: Channels>(
+    fn push<In, V: Channels, G: Drawable<'a, In>>(
         &mut self,
-        Geometry { vertices, topology }: Geometry<'a, In>,
+        geometry: G,
         vertex: impl Fn(&In) -> (Vec4, V) + Sync + 'a,
         stage: FragmentStage<'a>,
+        shades_depth: bool,
     ) -> &mut DrawState {
+        let Instances { geometry: Geometry { vertices, topology }, count: instances } = geometry.instances();
         let vertex_shader = Box::new(move |first: usize, records: &mut [[f32; 4]]| {
             let records = records.chunks_exact_mut(record_length(V::COUNT));
-            for (input, record) in vertices[first..].iter().zip(records) {
-                let (position, varyings) = vertex(input);
-                record[0] = position.into();
-                scatter(varyings, |i, channel| record[1 + i / 4][i % 4] = channel);
-            }
+            G::for_each(
+                vertices,
+                first,
+                records,
+                inline!(|input: &In, record: &mut [[f32; 4]]| {
+                    let (position, varyings) = vertex(input);
+                    record[0] = position.into();
+                    scatter(varyings, |i, channel| record[1 + i / 4][i % 4] = channel);
+                }),
+            );
         });
         let (state, index) = (self.defaults, self.draws.len());
-        let input =
-            DrawInput { topology, vertex_count: vertices.len(), varyings: V::COUNT, vertex_shader, state };
-        self.draws.push(Draw { input, layout: || V::fields(""), fragment: stage, sorted_until: None });
+        let input = DrawInput {
+            topology,
+            vertex_count: vertices.len(),
+            instances,
+            varyings: V::COUNT,
+            vertex_shader,
+            state,
+        };
+        self.draws.push(Draw {
+            input,
+            layout: || V::fields(""),
+            fragment: stage,
+            shades_depth,
+            sorted_until: None,
+        });
         &mut self.draws[index].input.state
     }
+}
+
+/// Lets a list of draws be stored, to be drawn more than once. Rust infers a closure's argument only where it is passed
+/// to a function.
+///
+/// ```
+/// # use raster::prelude::*;
+/// let (ball, camera) = (Mesh::sphere(8), Camera::orthographic(2.0, 1.0, -2.0, 2.0)?);
+/// let scene = draws(|pass| _ = pass.draw(&ball, camera.vertex_stage(Mat4::identity()), shaders::normal));
+/// Frame::new(8, 8)?.pass(scene);
+/// Frame::new(64, 64)?.pass(scene);
+/// # Ok::<(), raster::Error>(())
+/// ```
+pub fn draws<'a, P, F: Fn(&mut Pass<'a, P>)>(closure: F) -> F {
+    closure
 }

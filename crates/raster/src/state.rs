@@ -1,5 +1,7 @@
 //! The fixed-function settings of one draw.
 
+use crate::Stencil;
+
 /// Which triangles are dropped. A front face runs counter-clockwise on the screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Cull {
@@ -42,6 +44,8 @@ pub struct DrawState {
     pub(crate) cull: Cull,
     pub(crate) depth_test: DepthTest,
     pub(crate) depth_write: bool,
+    /// For front faces and for back faces.
+    pub(crate) stencil: Option<[Stencil; 2]>,
     pub(crate) sorted: bool,
     pub(crate) bias: f32,
     pub(crate) slope_bias: f32,
@@ -56,6 +60,7 @@ impl DrawState {
             cull: Cull::None,
             depth_test: DepthTest::Less,
             depth_write: true,
+            stencil: None,
             sorted: false,
             bias: 0.0,
             slope_bias: 0.0,
@@ -79,6 +84,17 @@ impl DrawState {
     /// Sets whether drawn samples store their depth. By default they do, unless the draw is blended.
     pub fn depth_write(&mut self, write: bool) -> &mut Self {
         self.depth_write = write;
+        self
+    }
+
+    /// Sets the stencil test and operations. By default there are none.
+    pub fn stencil(&mut self, stencil: Stencil) -> &mut Self {
+        self.stencil_two_sided(stencil, stencil)
+    }
+
+    /// Sets them apart for front and back faces, as shadow volumes need. Lines and points count as front faces.
+    pub fn stencil_two_sided(&mut self, front: Stencil, back: Stencil) -> &mut Self {
+        self.stencil = Some([front, back]).filter(|&faces| faces != [Stencil::KEEP; 2]);
         self
     }
 

@@ -1,14 +1,16 @@
 //! One destination type for both bytes and linear light.
 
-use crate::{Image, Picture, Rgb};
+use crate::{Image, Picture, Rgb, Rgba};
 
-/// Where a renderer puts its finished pixels. Both `&mut Picture` and `&mut Image<Rgb>` convert to it.
+/// Where a renderer puts its finished pixels. A `&mut Picture`, `Image<Rgb>` or `Image<Rgba>` converts to it.
 #[derive(Debug)]
 pub enum Canvas<'a> {
     /// Bytes, for a window or an ordinary picture file.
     Bytes(&'a mut Picture),
-    /// Linear light, not clamped.
+    /// Linear light, not clamped. Whatever is transparent is shown over black.
     Light(&'a mut Image<Rgb>),
+    /// The same with its opacity.
+    LightAndAlpha(&'a mut Image<Rgba>),
 }
 
 impl Canvas<'_> {
@@ -17,6 +19,7 @@ impl Canvas<'_> {
         match self {
             Self::Bytes(picture) => picture.packed.size(),
             Self::Light(image) => image.size(),
+            Self::LightAndAlpha(image) => image.size(),
         }
     }
 
@@ -25,6 +28,7 @@ impl Canvas<'_> {
         match self {
             Self::Bytes(picture) => **picture = light.encode(picture.encoding),
             Self::Light(image) => image.clone_from(light),
+            Self::LightAndAlpha(image) => **image = light.map(|&color| color.into()),
         }
     }
 }
@@ -38,5 +42,11 @@ impl<'a> From<&'a mut Picture> for Canvas<'a> {
 impl<'a> From<&'a mut Image<Rgb>> for Canvas<'a> {
     fn from(image: &'a mut Image<Rgb>) -> Self {
         Self::Light(image)
+    }
+}
+
+impl<'a> From<&'a mut Image<Rgba>> for Canvas<'a> {
+    fn from(image: &'a mut Image<Rgba>) -> Self {
+        Self::LightAndAlpha(image)
     }
 }

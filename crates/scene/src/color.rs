@@ -82,6 +82,21 @@ impl Rgb {
 }
 
 impl Rgba {
+    /// Nothing at all: a transparent background.
+    pub const CLEAR: Self = Rgb::BLACK.with_alpha(0.0);
+
+    /// The colour *premultiplied* by its opacity. Only such colours can be averaged.
+    #[inline(always)]
+    pub fn over_black(self) -> Rgb {
+        self.rgb * self.alpha
+    }
+
+    /// The inverse of [`over_black`](Self::over_black). With no opacity it is [`CLEAR`](Self::CLEAR).
+    #[inline(always)]
+    pub fn from_premultiplied(color: Rgb, alpha: f32) -> Self {
+        (color * if alpha > f32::MIN_POSITIVE { 1.0 / alpha } else { 0.0 }).with_alpha(alpha)
+    }
+
     /// This colour at `t = 0`, `other` at `t = 1`.
     #[inline(always)]
     pub fn lerp(self, other: Self, t: f32) -> Self {

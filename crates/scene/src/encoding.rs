@@ -1,6 +1,6 @@
 //! How light becomes bytes, and back.
 
-use crate::{Rgb, fast};
+use crate::{Rgb, Rgba, fast};
 
 /// How a value from 0 to 1 is stored in a byte.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,6 +50,12 @@ impl Encoding {
         u32::from(self.encode(color.r)) << 16
             | u32::from(self.encode(color.g)) << 8
             | u32::from(self.encode(color.b))
+    }
+
+    /// The colour as `0xTTRRGGBB`, where the transparency `TT` is 255 less the alpha, which is always linear.
+    #[inline(always)]
+    pub fn pack_rgba(self, color: Rgba) -> u32 {
+        u32::from(!Self::Linear.encode(color.alpha)) << 24 | self.pack(color.rgb)
     }
 
     /// The colour that `0x00RRGGBB` stands for.

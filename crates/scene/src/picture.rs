@@ -1,6 +1,6 @@
 //! Pixels as a screen or a PNG file holds them.
 
-use crate::{Encoding, Error, Image, Result, Rgb};
+use crate::{Encoding, Error, Image, Result, Rgb, Rgba};
 
 /// An 8-bit picture, ready for a window or a file.
 ///
@@ -12,7 +12,7 @@ use crate::{Encoding, Error, Image, Result, Rgb};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Picture {
-    /// One `0x00RRGGBB` for each pixel.
+    /// One `0xTTRRGGBB` for each pixel. The transparency `TT` is 255 less the alpha, so 0 in an opaque picture.
     pub packed: Image<u32>,
     /// How light is turned into those bytes.
     pub encoding: Encoding,
@@ -29,7 +29,22 @@ impl Picture {
         bytes(self.packed[(x, y)])
     }
 
-    /// The light that the bytes stand for.
+    /// The alpha at `(x, y)`, from 0 (clear) to 255.
+    pub fn alpha(&self, x: usize, y: usize) -> u8 {
+        alpha(self.packed[(x, y)])
+    }
+
+    /// Whether no pixel is at all transparent.
+    pub fn is_opaque(&self) -> bool {
+        alpha(self.packed.pixels().iter().fold(0, |any, pixel| any | pixel)) == u8::MAX
+    }
+
+    /// The light and the opacity that the bytes stand for.
+    pub fn decode_rgba(&self) -> Image<Rgba> {
+        self.packed.map(|&pixel| self.encoding.unpack(pixel).with_alpha(f32::from(alpha(pixel)) / 255.0))
+    }
+
+    /// The light that the red, green and blue bytes stand for.
     pub fn decode(&self) -> Image<Rgb> {
         self.packed.map(|&pixel| self.encoding.unpack(pixel))
     }
@@ -69,6 +84,17 @@ fn bytes(packed: u32) -> [u8; 3] {
     [r, g, b]
 }
 
+fn alpha(packed: u32) -> u8 {
+    !packed.to_be_bytes()[0]
+}
+
+impl Image<Rgba> {
+    /// The light and the opacity as bytes.
+    pub fn encode_rgba(&self, encoding: Encoding) -> Picture {
+        Picture { packed: self.par_map(|&color| encoding.pack_rgba(color)), encoding }
+    }
+}
+
 impl Image<Rgb> {
     /// The light as bytes.
     pub fn encode(&self, encoding: Encoding) -> Picture {
@@ -93,6 +119,25 @@ impl TryFrom<&image::RgbImage> for Picture {
     type Error = Error;
     fn try_from(image: &image::RgbImage) -> Result<Self> {
         let pixels = image.pixels().map(|&image::Rgb([r, g, b])| u32::from_be_bytes([0, r, g, b])).collect();
+        let packed = Image::from_pixels(image.width() as usize, image.height() as usize, pixels)?;
+        Ok(Self { packed, encoding: Encoding::Srgb })
+    }
+}
+
+impl From<&Picture> for image::RgbaImage {
+    fn from(picture: &Picture) -> Self {
+        let (width, height) = picture.packed.size();
+        let raw = picture.packed.map(|pixel| (pixel.rotate_left(8) ^ 0xff).to_be_bytes());
+        Self::from_raw(width as u32, height as u32, raw.into_pixels().into_flattened())
+            .expect("there are four bytes for each pixel")
+    }
+}
+
+impl TryFrom<&image::RgbaImage> for Picture {
+    type Error = Error;
+    fn try_from(image: &image::RgbaImage) -> Result<Self> {
+        let pixels =
+            image.pixels().map(|&image::Rgba([r, g, b, a])| u32::from_be_bytes([!a, r, g, b])).collect();
         let packed = Image::from_pixels(image.width() as usize, image.height() as usize, pixels)?;
         Ok(Self { packed, encoding: Encoding::Srgb })
     }

@@ -61,12 +61,13 @@ pub fn look_at(eye: Vec3, target: Vec3, up: Vec3) -> Result<Mat4> {
 /// View to clip space with perspective. `fov` is the full vertical angle, and `aspect` is width / height.
 ///
 /// `near` and `far` are positive distances, which map to −1 and +1 after the division by `w = −z`.
-/// Where `far` is over 10,000 times `near` it maps to 0.999999, so that rounding hides nothing in front of it.
+/// `far` may be infinite. Where it is over 10,000 times `near` it maps to 0.999999, so that rounding hides nothing
+/// in front of it.
 ///
 /// # Errors
 /// Unless 0 < `near` < `far`, 0° < `fov` < 180° and `aspect` > 0.
 pub fn perspective(fov: Angle, aspect: f32, near: f32, far: f32) -> Result<Mat4> {
-    if !(0.0 < near && near < far && far.is_finite()) {
+    if !(0.0 < near && near < far) {
         return Err(Error::DepthRange { near, far });
     }
     let f = 1.0 / (fov.to_radians() / 2.0).tan();
@@ -76,7 +77,10 @@ pub fn perspective(fov: Angle, aspect: f32, near: f32, far: f32) -> Result<Mat4>
             fov.to_degrees()
         )));
     }
-    let (mut a, mut b) = ((far + near) / (near - far), 2.0 * near * (far / (near - far)));
+    let (mut a, mut b) = match far {
+        f32::INFINITY => (-1.0, -2.0 * near),
+        _ => ((far + near) / (near - far), 2.0 * near * (far / (near - far))),
+    };
     if far > 1e4 * near {
         // Depth nears 1 as 1 − 2 near / distance, so rounding would carry much of such a range onto the far plane, where
         // it is not drawn. Shrinking depth towards −1 leaves room for that: z + w becomes `shrink` · (z + w).

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use minifb::MouseButton;
-use raster::{Canvas, Encoding, Image, Picture, Probe, Result, Rgb};
+use raster::{Canvas, Encoding, Image, Picture, Probe, Result, Rgba};
 
 use crate::{
     flags::Flags,
@@ -60,7 +60,7 @@ pub fn run(
     app.diagnose(&picture).inspect(|cause| remark!("warning: {cause}"));
     match path {
         Some(path) if raster::io::check_format(&path)? => {
-            let mut light = Image::new(1, 1, Rgb::BLACK)?;
+            let mut light = Image::new(1, 1, Rgba::CLEAR)?;
             app.draw((&mut light).into())?;
             save(&light, &path)?;
         }

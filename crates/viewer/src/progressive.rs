@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use raster::{Encoding, Image, Picture, Result, Rgb, Save};
+use raster::{Encoding, Image, Picture, Result, Rgb, Rgba, Save};
 
 use crate::{
     flags::Flags,
@@ -28,6 +28,11 @@ pub trait Progressive {
 
     /// The picture so far, in linear light.
     fn image(&self) -> Image<Rgb>;
+
+    /// That light with its opacity, for files that hold linear light.
+    fn with_alpha(&self, light: &Image<Rgb>) -> Image<Rgba> {
+        light.map(|&color| color.into())
+    }
 
     /// That light as bytes, for the window and for ordinary picture files.
     fn develop(&self, light: &Image<Rgb>) -> Picture {
@@ -72,7 +77,9 @@ pub fn refine(name: &str, flags: &Flags, steps: u32, renderer: &mut impl Progres
             if let Some(path) = path.as_ref().filter(|_| is_interrupted() || saved_at.elapsed() > CHECKPOINT)
             {
                 let is_linear = raster::io::check_format(path)?;
-                _ = signals::uninterrupted(|| if is_linear { light.save(path) } else { picture.save(path) });
+                _ = signals::uninterrupted(|| {
+                    if is_linear { renderer.with_alpha(&light).save(path) } else { picture.save(path) }
+                });
                 saved_at = Instant::now();
             }
             // A failing window must not cost the picture.
@@ -88,7 +95,7 @@ pub fn refine(name: &str, flags: &Flags, steps: u32, renderer: &mut impl Progres
     let light = renderer.image();
     let picture = renderer.develop(&light);
     match path {
-        Some(path) if raster::io::check_format(&path)? => save(&light, &path)?,
+        Some(path) if raster::io::check_format(&path)? => save(&renderer.with_alpha(&light), &path)?,
         Some(path) => save(&picture, &path)?,
         None => {}
     }

@@ -138,6 +138,9 @@ pub struct Lighting {
     /// Light and surround the model with an equirectangular HDR or EXR picture, or with the built-in `sky`
     #[arg(long, value_name = "FILE")]
     pub environment: Option<PathBuf>,
+    /// What is behind the model: `transparent`, or a colour as it is displayed, from 0 to 255 or all from 0 to 1
+    #[arg(long, value_name = "transparent|R,G,B", value_parser = super::background::parse)]
+    pub background: Option<Rgba>,
     /// Brighten by this many stops
     #[arg(long, value_name = "STOPS", default_value = "0", value_parser = within(EXPOSURE))]
     pub exposure: f32,
@@ -257,6 +260,7 @@ impl Args {
             deferred: self.effects.deferred,
             exposure: self.lighting.exposure,
             tone_map: self.lighting.tone_map,
+            backdrop: self.lighting.background,
             ..Settings::default()
         }
     }

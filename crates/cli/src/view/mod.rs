@@ -1,6 +1,7 @@
 //! `raster view`: load the models, then save, time or show them.
 
 mod args;
+mod background;
 mod controls;
 mod diagnosis;
 mod framing;
@@ -26,6 +27,9 @@ pub fn run(args: Args) -> Result<()> {
     let flags = args.flags.common.clone();
     // An animation's formats are checked as it is saved.
     Flags { output: flags.output.clone().filter(|_| args.animation.turntable.is_none()), ..flags }.start()?;
+    if args.lighting.background == Some(Rgba::CLEAR) && args.animation.turntable.is_none() {
+        raster::io::check_alpha(&flags.path(NAME))?;
+    }
     if args.effects.trace && !controls::is_lit(args.settings().shading) {
         let shading = controls::shading_name(&args);
         return Err(Error::Invalid(format!(

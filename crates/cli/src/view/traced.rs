@@ -7,10 +7,15 @@ use raster_effects::{Ambient, Facets, Scene, Settings, Shading, ToneMap};
 use raster_trace::{Bsdf, Environment, Material, PathTracer};
 use raster_viewer::{Progressive, is_interrupted};
 
+/// A backdrop so bright that nothing in a scene counts beside it.
+const BLINDING: f32 = 1e12;
+
 /// One view, being refined.
 pub struct Traced {
     scene: raster_trace::Scene,
     tracer: PathTracer,
+    /// For a backdrop: the same camera rays without their bounces, which tell how much of it each pixel shows.
+    matte: Option<PathTracer>,
     settings: Settings,
 }
 
@@ -31,17 +36,40 @@ impl Traced {
         builder
             .lights(scene.sources.iter().map(|source| source.light))
             .environment(environment(&scene.ambient)?);
-        let tracer = PathTracer::new(camera, width, height)?.backdrop(scene.background).until(is_interrupted);
-        Ok(Self { scene: builder.build().cut_away(&camera), tracer, settings })
+        let over = |color| Ok(PathTracer::new(camera, width, height)?.backdrop(color).until(is_interrupted));
+        let (tracer, matte): (Result<_>, _) = match settings.backdrop {
+            Some(_) => (over(Some(Rgb::BLACK)), Some(over(Some(Rgb::gray(BLINDING)))?.max_depth(0))),
+            None => (over(scene.background), None),
+        };
+        Ok(Self { scene: builder.build().cut_away(&camera), tracer: tracer?, matte, settings })
     }
 
     pub fn samples(&self) -> u32 {
         self.tracer.samples()
     }
+
+    /// `light`, which is premultiplied, put through `curve` and laid over the backdrop.
+    fn finish(&self, light: &Image<Rgb>, curve: ToneMap) -> Image<Rgba> {
+        let (Some(matte), Some(backdrop)) = (&self.matte, self.settings.backdrop) else {
+            return curve.apply(light.clone(), 0.0).map(|&color| color.into());
+        };
+        // A pixel's shares do not quite add up to 1, so the ends are rounded.
+        let alphas = matte.image().map(|seen| ((1.0 - seen.g / BLINDING) * 1e4).round().max(0.0) / 1e4);
+        let mut straight = light.clone();
+        for (color, &alpha) in straight.pixels_mut().iter_mut().zip(alphas.pixels()) {
+            *color = Rgba::from_premultiplied(*color, alpha).rgb;
+        }
+        let mut shown = curve.apply(straight, 0.0).map(|&color| Rgba::from(color));
+        for (color, &alpha) in shown.pixels_mut().iter_mut().zip(alphas.pixels()) {
+            *color = blend::alpha(color.rgb.with_alpha(alpha), backdrop);
+        }
+        shown
+    }
 }
 
 impl Progressive for Traced {
     fn refine(&mut self, steps: u32) {
+        self.matte.iter_mut().for_each(|matte| matte.refine(&self.scene, steps));
         self.tracer.refine(&self.scene, steps);
     }
 
@@ -49,8 +77,12 @@ impl Progressive for Traced {
         ToneMap::Clip.apply(self.tracer.image(), self.settings.exposure)
     }
 
+    fn with_alpha(&self, light: &Image<Rgb>) -> Image<Rgba> {
+        self.finish(light, ToneMap::Clip)
+    }
+
     fn develop(&self, light: &Image<Rgb>) -> Picture {
-        self.settings.tone_map.apply(light.clone(), 0.0).encode(Encoding::Srgb)
+        self.finish(light, self.settings.tone_map).encode_rgba(Encoding::Srgb)
     }
 
     /// The viewer knows the model, and explains a blank picture itself.

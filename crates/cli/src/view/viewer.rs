@@ -11,7 +11,7 @@ use raster_viewer::{App, Event, Key, Progressive, remark, say};
 
 use super::{
     args::{Args, LightKind},
-    controls, diagnosis, panel,
+    background, controls, diagnosis, panel,
     player::Player,
     screenshot,
     studio::Studio,
@@ -288,6 +288,7 @@ impl App for Viewer {
     }
 
     fn decorate(&self, picture: &mut Picture) {
+        background::show_transparency(picture);
         if self.shows_panel {
             let mut rows = self.studio.subject.player.rows();
             rows.extend(self.viewpoint.row(&self.studio.subject));

@@ -1,5 +1,6 @@
 //! The `raster` command, run as a user runs it.
 
+mod background;
 mod blank;
 mod diff;
 #[cfg(target_os = "linux")]

@@ -1,5 +1,6 @@
 //! Each technique against mathematics, an oracle or another technique, and then against its stored picture.
 
+mod cameras;
 mod deferred;
 mod ibl;
 mod materials;

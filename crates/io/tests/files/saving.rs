@@ -60,3 +60,51 @@ fn saving_a_format_that_is_left_out_names_its_feature() {
     assert_refused(gradient().save("a.exr"), &["a.exr", "`exr` cargo feature"]);
     assert_refused(gradient().save("a.tif"), &["`tiff` cargo feature"]);
 }
+
+#[test]
+fn alpha_is_saved_or_refused() {
+    let (folder, clear) = (tempfile::tempdir().unwrap(), gradient().map(|color| color.with_alpha(color.g)));
+    for name in ["a.png", "a.tga"] {
+        clear.save(folder.path().join(name)).unwrap();
+        assert_eq!(Picture::open(folder.path().join(name)).unwrap(), clear.encode_rgba(Encoding::Srgb));
+    }
+    assert_eq!(image::open(folder.path().join("a.png")).unwrap().into_rgba8()[(0, 2)].0, [0, 137, 137, 64]);
+    for path in ["a.jpg", "a.ppm", "a.bmp", "a.hdr"].map(|name| folder.path().join(name)) {
+        assert!(clear.save(&path).unwrap_err().to_string().contains("transparency") && !path.exists());
+        clear.map(|color| Rgba::from(color.rgb)).save(&path).unwrap();
+    }
+}
+
+#[test]
+fn depths_normals_and_ids_go_in_16_bit_png_or_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.png");
+    Image::from_pixels(3, 1, vec![-1.0, 0.5, 1.0]).unwrap().save(&path).unwrap();
+    assert_eq!(image::open(&path).unwrap().as_luma16().unwrap().as_raw(), &[0, 49_151, 65_535]);
+    Image::new(1, 1, vec3(0.0, -1.0, 0.5)).unwrap().save(&path).unwrap();
+    assert_eq!(image::open(&path).unwrap().as_rgb16().unwrap().as_raw(), &[32_768, 0, 49_151]);
+    Image::from_pixels(2, 1, vec![257u32, 65_535]).unwrap().save(&path).unwrap();
+    assert_eq!(image::open(&path).unwrap().as_luma16().unwrap().as_raw(), &[257, 65_535]);
+    for refused in [
+        Image::new(1, 1, 65_536u32).unwrap().save(&path),
+        Image::new(1, 1, 2.0).unwrap().save(&path),
+        Image::new(1, 1, 0.0).unwrap().save(path.with_extension("jpg")),
+    ] {
+        assert!(refused.unwrap_err().to_string().contains(".exr"));
+    }
+}
+
+#[cfg(feature = "exr")]
+#[test]
+fn exr_holds_numbers_exactly_and_light_premultiplied() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.exr");
+    let first = || image::open(&path).unwrap().into_rgba32f()[(0, 0)].0;
+    Image::new(1, 1, -123.456).unwrap().save(&path).unwrap();
+    assert_eq!(first()[0], -123.456);
+    Image::new(1, 1, Rgb::new(4.0, 2.0, 1.0).with_alpha(0.25)).unwrap().save(&path).unwrap();
+    assert_eq!(first(), [1.0, 0.5, 0.25, 0.25]);
+    Image::from_pixels(2, 1, vec![u32::MAX, 16_777_217]).unwrap().save(&path).unwrap();
+    let ids = exr::prelude::read_first_flat_layer_from_file(&path).unwrap().layer_data.channel_data;
+    assert_eq!(ids.list[0].sample_data, exr::prelude::FlatSamples::U32(vec![u32::MAX, 16_777_217]));
+}

@@ -5,11 +5,13 @@ use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 use super::report::{Fields, FragmentRecord, Inspection, Outcome};
 use crate::{
     antialias::Offset,
+    geometry::Topology,
     pipeline::{
         Buffers,
         binning::sort_into_tiles,
         bounds::Bounds,
         coverage::{setup::Setup, traversal::BlockTraversal},
+        depth::stencil::test_and_update,
         draw::{BinnedPass, Draw, FragmentStage},
         geometry::{group::TriangleBuffer, process_vertices, vertex::Primitives},
         memory::PassError,
@@ -83,15 +85,16 @@ fn examine(
     if matches!(draw.fragment, FragmentStage::Update(_)) {
         return None;
     }
-    let depth_before = rasterizer.plane.depths[block * rasterizer.plane.samples + sample].0[lane];
+    let at = block * rasterizer.plane.samples + sample;
+    let depth_before = rasterizer.plane.depths[at].0[lane];
+    let mut stencils = rasterizer.plane.stencils.get(at).copied().unwrap_or_default();
     let mut queue = FragmentQueue::default();
     let (x, y) = (x as i32, y as i32);
     let pixel = Bounds { left: x, top: y, right: x + 1, bottom: y + 1 };
     let mut triangle = TriangleBuffer::default();
     pass.lists.collect(&[code], primitives, &mut triangle);
-    let probe =
-        SampleProbe { primitives, pixel, offset: rasterizer.point.samples[sample], lane, depth_before };
-    let (depth, passed) = vectorized!(|simd| probe.test(simd, &triangle, rasterizer.traversal))?;
+    let probe = SampleProbe { primitives, pixel, offset: rasterizer.point.samples[sample], lane };
+    let mut depth = vectorized!(|simd| probe.depth(simd, &triangle, rasterizer.traversal))?;
     let (block, point) = ((x / BLOCK as i32, y / BLOCK as i32), rasterizer.point.in_pixel());
     vectorized!(|simd| queue.push(probe.fragment(simd, id), block, point));
     let interpolants = &mut rasterizer.shading.interpolants;
@@ -104,8 +107,18 @@ fn examine(
         shader(interpolants, &mut target);
         let (rows, kept_rows) = target.captured?;
         result = Fields::new(*layout, rows.iter().map(|row| row.0[0]));
-        kept = kept_rows.iter().all(|row| row.0[0].to_bits() != 0);
+        kept = kept_rows.first().is_none_or(|row| row.0[0].to_bits() != 0);
+        depth = kept_rows.get(1).map_or(depth, |row| raster_scene::fast::min(row.0[0], 1.0).max(-1.0));
     }
+    let state = &draw.input.state;
+    let passed = vectorized!(|simd| {
+        state.depth_test.passes(f32x16::splat(simd, depth), f32x16::splat(simd, depth_before)).any_true()
+    });
+    let is_back = matches!(primitives.topology, Topology::Triangles(_)) && !interpolants.is_front(0);
+    let passed_stencil = state.stencil.is_none_or(|faces| {
+        vectorized!(|simd| test_and_update(simd, &faces[usize::from(is_back)], &mut stencils, 1 << lane, !0))
+            != 0
+    });
     let barycentric = interpolants.barycentric(0);
     let varyings =
         interpolants.corners(0, draw.input.varyings).iter().map(|corners| varying(corners, 0, barycentric));
@@ -117,6 +130,7 @@ fn examine(
         depth,
         depth_before,
         outcome: match (passed, kept) {
+            _ if !passed_stencil => Outcome::Stenciled,
             (false, _) => Outcome::Hidden,
             (true, false) => Outcome::Discarded,
             (true, true) => Outcome::Drawn,
@@ -133,17 +147,16 @@ struct SampleProbe<'a> {
     offset: Offset,
     /// The pixel's lane in its block.
     lane: usize,
-    depth_before: f32,
 }
 
 impl SampleProbe<'_> {
-    /// The triangle's depth and whether that passes the test, if it covers the sample.
-    fn test<S: Simd>(
+    /// The triangle's depth, if it covers the sample.
+    fn depth<S: Simd>(
         &self,
         simd: S,
         triangle: &TriangleBuffer,
         traversal: &mut BlockTraversal,
-    ) -> Option<(f32, bool)> {
+    ) -> Option<f32> {
         let (state, mut found) = (&self.primitives.input.state, None);
         let setup = Setup::new(
             triangle.group(simd),
@@ -153,8 +166,7 @@ impl SampleProbe<'_> {
         );
         for visit in traversal.list(&setup, setup.live & mask32x16::from_bitmask(simd, 1)) {
             setup.cover(visit, true, |_, inside, depth| {
-                let passed = state.depth_test.passes(depth, f32x16::splat(simd, self.depth_before));
-                found = inside.test(self.lane).then(|| (depth[self.lane], passed.test(self.lane)));
+                found = inside.test(self.lane).then(|| depth[self.lane]);
             });
         }
         found

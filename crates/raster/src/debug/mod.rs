@@ -29,11 +29,11 @@ impl<P: Channels> Frame<P> {
         record: impl FnOnce(&mut Pass<'a, P>),
     ) -> crate::Result<Stats> {
         let (image, stats) =
-            show.picture(self.size(), self.format.clear_depth, Pass::record(self.size(), record))?;
+            show.picture(self.size(), self.format.clear_depth, Pass::record(self.defaults, record))?;
         match canvas {
             // These are numbers to be read off, not light, so they skip the sRGB curve.
             Canvas::Bytes(picture) => picture.packed = image.encode(Encoding::Linear).packed,
-            Canvas::Light(light) => *light = image,
+            mut light => light.show(&image),
         }
         Ok(stats)
     }
@@ -64,7 +64,7 @@ impl<P: Channels> Frame<P> {
                 "pixel {x},{y} is outside the {width}x{height} picture; count from 0,0 at the top left"
             )));
         }
-        let draws = Pass::record((width, height), record);
+        let draws = Pass::record(self.defaults, record);
         Ok(inspect_pixel(&self.format, &draws, (x, y), || P::fields(""))?)
     }
 }

@@ -43,6 +43,8 @@ pub struct FragmentRecord {
 /// What became of a fragment when its turn came. A later one may still have covered it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
+    /// It failed the stencil test.
+    Stenciled,
     /// It failed the depth test.
     Hidden,
     /// It passed, but its shader returned `None`.
@@ -89,6 +91,7 @@ impl fmt::Display for Inspection {
                 write!(f, ", samples {:?}", fragment.samples)?;
             }
             let outcome = match fragment.outcome {
+                Outcome::Stenciled => "failed the stencil test",
                 Outcome::Hidden => "failed the depth test",
                 Outcome::Discarded => "passed, but was discarded",
                 Outcome::Drawn => "passed",

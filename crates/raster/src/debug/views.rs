@@ -4,7 +4,7 @@
 use raster_scene::{Image, Rgb, fast, math::*};
 
 use crate::{
-    Channels, DepthTest, Fragment, Frame, Wide,
+    Channels, DepthTest, Fragment, Frame, Stencil, Wide,
     pipeline::{
         draw::{Draw, FragmentStage, join_sorted},
         stats::Stats,
@@ -86,7 +86,7 @@ impl Show {
         };
         let (normal, uv) = (find::<Vec3>(draw.layout, "normal"), find::<Vec2>(draw.layout, "uv"));
         if self == Self::Overdraw {
-            draw.input.state.depth_test(DepthTest::Always);
+            draw.input.state.depth_test(DepthTest::Always).stencil(Stencil::KEEP);
         }
         draw.fragment = FragmentStage::Shaded {
             in_order: in_order || self == Self::Overdraw,

@@ -14,6 +14,8 @@ pub struct Draw<'a> {
     /// That of the varyings.
     pub layout: Layout,
     pub fragment: FragmentStage<'a>,
+    /// Whether the shader gives each fragment its depth.
+    pub shades_depth: bool,
     /// If it is sorted by depth, the last of the consecutive draws that it is sorted with.
     pub sorted_until: Option<usize>,
 }
@@ -35,6 +37,14 @@ impl Draw<'_> {
     /// Whether a fragment may leave what is behind it showing, so that the order of shading matters.
     pub fn in_order(&self) -> bool {
         matches!(self.fragment, FragmentStage::Shaded { in_order: true, .. })
+    }
+
+    /// Whether the stencil and depth tests must wait for the shader (late-Z): it gives the depth, or it may discard a
+    /// fragment that would change the stencil.
+    pub fn tests_late(&self) -> bool {
+        let writes_stencil =
+            || self.input.state.stencil.is_some_and(|faces| faces.iter().any(|face| face.writes()));
+        self.in_order() && (self.shades_depth || writes_stencil())
     }
 
     /// Whether this draw simply replaces the color of each sample that it wins.

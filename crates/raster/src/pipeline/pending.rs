@@ -34,8 +34,13 @@ impl PendingShading {
                     continue;
                 };
                 let (primitives, point) = (&pass.primitives[draw], point.in_pixel());
-                let late_depths = (*in_order && primitives.input.state.depth_write).then_some(&depths[..]);
-                LayerShader { primitives, shader, point, late_depths, plane, interpolants, stats }
+                let (state, tests_late) = (&primitives.input.state, pass.draws[draw].tests_late());
+                let late_depths = (*in_order && state.depth_write && !tests_late).then_some(&depths[..]);
+                // Sorting keeps distances in place of depths.
+                let sign =
+                    if pass.draws[draw].sorted_until.is_some() { state.depth_test.farther() } else { 1.0 };
+                let untested = tests_late.then_some((&depths[..], sign));
+                LayerShader { primitives, shader, point, late_depths, untested, plane, interpolants, stats }
                     .run(ids, blocks, queues);
             }
         }

@@ -8,7 +8,7 @@ use super::{
     bounds::Bounds,
     coverage::{setup::Setup, traversal::BlockTraversal},
     depth::{
-        DepthStage, DepthState,
+        DepthStage, DepthState, GroupStencil,
         front_to_back::{WORTH_SORTING, depth_slabs, in_slab},
         hierarchical_z::HierarchicalZ,
         sorted::Peeling,
@@ -24,6 +24,7 @@ use super::{
 };
 use crate::{
     antialias::{Offset, ShadingPoint},
+    geometry::Topology,
     vectorized,
 };
 
@@ -145,7 +146,7 @@ impl TileRasterizer<'_> {
 
     #[inline(always)]
     fn depth_state(&self, draw: usize) -> DepthState {
-        DepthState::of(&self.pass.primitives[draw], self.pass.draws[draw].in_order(), self.bounds)
+        DepthState::of(&self.pass.primitives[draw], &self.pass.draws[draw], self.bounds)
     }
 
     fn rasterize_front_to_back(&mut self, draw: usize, entries: Entries) {
@@ -186,6 +187,9 @@ impl TileRasterizer<'_> {
 
     /// Chooses the copy of [`Self::rasterize_groups`] that is compiled for these samples and this state.
     fn rasterize_triangles(&mut self, triangles: Triangles) {
+        if self.pass.draws[triangles.draw].input.state.stencil.is_some() {
+            self.plane.use_stencil();
+        }
         match (self.point.samples, self.depth_state(triangles.draw) == DepthState::DEFAULT) {
             (&[a, b, c, d], true) => self.dispatch::<4, true>(triangles, &[a, b, c, d]),
             (&[a, b, c, d], false) => self.dispatch::<4, false>(triangles, &[a, b, c, d]),
@@ -210,13 +214,14 @@ impl TileRasterizer<'_> {
         let state = if DEFAULT { DepthState::DEFAULT } else { self.depth_state(draw) };
         let shaded = !matches!(self.pass.draws[draw].fragment, FragmentStage::DepthOnly);
         let (scissor, mut triangles) = (primitives.scissor.intersect(self.bounds), TriangleBuffer::default());
+        let hierarchical_test = state.hierarchical_test(&primitives.input.state);
         for codes in codes.chunks(GROUP) {
             let ids = self.pass.lists.collect(codes, primitives, &mut triangles);
             let ids = if shaded { ids } else { [NO_PRIMITIVE; GROUP] };
             let setup = Setup::new(triangles.group(simd), scissor, samples, &primitives.input.state);
             let mut live = setup.live & mask32x16::from_bitmask(simd, (1 << codes.len()) - 1);
             let touched = setup.blocks.union(live);
-            live &= !self.hierarchical_z.hides(state.depth_test, touched, &setup, &self.plane.depths);
+            live &= !self.hierarchical_z.hides(hierarchical_test, touched, &setup, &self.plane.depths);
             if live.all_false() {
                 continue;
             }
@@ -226,17 +231,17 @@ impl TileRasterizer<'_> {
             }
             let (mut visits, mut depth) =
                 (self.traversal.list(&setup, live), DepthStage::new(simd, &setup, &ids, state));
+            if let (true, Some(faces)) = (state.stenciled, &primitives.input.state.stencil) {
+                let backs = triangles.group(simd).signed_area().simd_lt(0.0).to_bitmask();
+                let is_filled = matches!(primitives.topology, Topology::Triangles(_));
+                depth.stencil = Some(GroupStencil { faces, backs: if is_filled { backs } else { 0 } });
+            }
             if !state.in_order {
-                depth.replace(
-                    visits,
-                    DEFAULT && reordered,
-                    &mut self.plane.depths,
-                    &mut self.shading.visibility,
-                );
+                depth.replace(visits, DEFAULT && reordered, self.plane, &mut self.shading.visibility);
             } else if self.pass.draws[draw].sorted_until.is_some() {
-                depth.sort(visits, &mut self.plane.depths, &mut self.shading.visibility, &mut self.peeling);
+                depth.sort(visits, self.plane, &mut self.shading.visibility, &mut self.peeling);
             } else {
-                while !depth.queue(&mut visits, &mut self.plane.depths, &mut self.shading.visibility) {
+                while !depth.queue(&mut visits, self.plane, &mut self.shading.visibility) {
                     if self.shading.visibility.layers.len() < LAYERS {
                         self.shading.visibility.add_layer(N);
                     } else {

@@ -117,6 +117,8 @@ pub struct SamplePlane {
     pub channels: usize,
     /// By block, then sample.
     pub depths: Vec<Block<f32>>,
+    /// Likewise. It is empty until a draw uses the stencil.
+    pub stencils: Vec<[u8; 16]>,
     /// By strip, then sample, then channel.
     pub colors: Vec<Row>,
 }
@@ -169,6 +171,16 @@ impl Tile {
         }
         depths.0
     }
+
+    /// Their stencil values.
+    #[inline(always)]
+    pub fn stencils(&self, strip: usize) -> [u8; LANES] {
+        let (plane, mut values) = (&self.planes[0], [0; LANES]);
+        for (quarter, values) in values.as_chunks_mut().0.iter_mut().enumerate() {
+            *values = plane.stencils.get((4 * strip + quarter) * plane.samples).copied().unwrap_or_default();
+        }
+        values
+    }
 }
 
 impl SamplePlane {
@@ -178,11 +190,17 @@ impl SamplePlane {
         for depths in grow(&mut self.depths, BLOCKS * self.samples, || Block([0.0; 16]))? {
             *depths = Block([format.clear_depth; 16]);
         }
+        self.stencils.clear();
         let colors = grow(&mut self.colors, STRIPS * self.samples * self.channels, || Row::ZERO)?;
         for (row, &channel) in colors.iter_mut().zip(format.background.iter().cycle()) {
             *row = Row([channel; LANES]);
         }
         Ok(())
+    }
+
+    /// Gives the samples their stencil values, unless they have them.
+    pub fn use_stencil(&mut self) {
+        self.stencils.resize(BLOCKS * self.samples, [0; 16]);
     }
 
     #[inline(always)]

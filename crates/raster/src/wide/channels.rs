@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use super::rows::{Row, Rows};
-use crate::inline;
+use crate::{Color, inline};
 
 /// A value made of `f32`s: the type of a draw's varyings, or of a frame's pixels.
 ///
@@ -24,6 +24,9 @@ pub trait Channels: Copy + Debug + Send + Sync + 'static {
 
     /// What a [`Wide`](crate::Wide) of this type dereferences to: a struct with the same fields, each wide.
     type Fields: OnlyRows;
+
+    /// What a frame of these [resolves](crate::Frame::resolve) to: `Rgba` if it starts with one, and otherwise `Rgb`.
+    type Color: Color;
 
     /// Builds the value from the floats that `next` gives, in order.
     fn from_channels(next: &mut impl FnMut() -> f32) -> Self;
@@ -54,17 +57,54 @@ pub(crate) type Layout = fn() -> Vec<(&'static str, usize)>;
 pub unsafe trait OnlyRows {}
 
 /// What a fragment shader may return: any [`Channels`]; an `Option` of it, where `None` discards the fragment;
-/// or a [`Masked`] one.
+/// a [`Masked`] one; or any of those [with a depth](Self::with_depth).
 pub trait Output: Copy {
     /// The type of the value itself.
     type Value: Channels;
 
-    /// No rows, or one that holds the sample masks.
+    /// No rows; one that holds the sample masks; or that and one of depths.
     #[doc(hidden)]
     type Kept: Rows;
 
     /// The value, and the samples that take it.
     fn masked(self) -> Masked<Self::Value>;
+
+    /// The depth that the shader gave, if it gave one.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn written_depth(self) -> f32 {
+        0.0
+    }
+
+    /// This result, to be tested and stored at `depth` instead of at its primitive's own.
+    #[inline(always)]
+    fn with_depth(self, depth: f32) -> WithDepth<Self::Value> {
+        WithDepth { result: self.masked(), depth }
+    }
+}
+
+/// A shader's result [with a depth](Output::with_depth) of its own, which is held within −1 to 1.
+///
+/// Such a draw has no early-Z, so all its fragments are shaded. Under MSAA a fragment's samples share the one depth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WithDepth<T> {
+    result: Masked<T>,
+    depth: f32,
+}
+
+impl<T: Channels> Output for WithDepth<T> {
+    type Value = T;
+    type Kept = [Row; 2];
+
+    #[inline(always)]
+    fn masked(self) -> Masked<T> {
+        self.result
+    }
+
+    #[inline(always)]
+    fn written_depth(self) -> f32 {
+        self.depth
+    }
 }
 
 /// A shader's result with a *sample mask*, which discards the fragment in only some of its samples.

@@ -30,6 +30,7 @@ macro_rules! channels {
         $vis struct $Name { $($(#[$field_meta])* $field_vis $field: $Type),* }
         const _: () = { $crate::channels!(impl $Name as __WideFields { $($field_vis $field: $Type),* }); };
     };
+    (color_of $($First:ty $(, $Rest:ty)*)?) => { <($($First)?) as $crate::Channels>::Color };
     (is_flat $channel:ident in $($Type:ty),*) => {{
         let mut next = 0;
         $(
@@ -51,6 +52,8 @@ macro_rules! channels {
         impl $crate::Channels for $Name {
             type Rows = [$crate::Row; 0 $(+ <$Type as $crate::Channels>::COUNT)*];
             type Fields = $Fields;
+            #[allow(unused_parens)]
+            type Color = $crate::channels!(color_of $($Type),*);
 
             #[inline(always)]
             fn from_channels(next: &mut impl FnMut() -> f32) -> Self {
@@ -86,13 +89,14 @@ channels!(impl MaterialPoint as MaterialPointFields {
 
 /// Implements [`Channels`] for types that the inspector shows as one value, and that convert to and from arrays.
 macro_rules! floats {
-    ($($Type:ty, $count:literal, $Fields:ident { $($field:ident: $Field:ty),* };)*) => {$(
+    ($($Type:ty, $count:literal, $Color:ty, $Fields:ident { $($field:ident: $Field:ty),* };)*) => {$(
         #[repr(C)]
         pub struct $Fields { $(pub $field: Wide<$Field>),* }
         unsafe impl OnlyRows for $Fields {}
 
         impl Channels for $Type {
             type Rows = [Row; $count];
+            type Color = $Color;
             type Fields = $Fields;
 
             #[inline(always)]
@@ -108,11 +112,11 @@ macro_rules! floats {
     )*};
 }
 floats! {
-    Vec2, 2, Xy { x: f32, y: f32 };
-    Vec3, 3, Xyz { x: f32, y: f32, z: f32 };
-    Vec4, 4, Xyzw { x: f32, y: f32, z: f32, w: f32 };
-    Rgb, 3, RgbFields { r: f32, g: f32, b: f32 };
-    Rgba, 4, RgbaFields { rgb: Rgb, alpha: f32 };
+    Vec2, 2, Rgb, Xy { x: f32, y: f32 };
+    Vec3, 3, Rgb, Xyz { x: f32, y: f32, z: f32 };
+    Vec4, 4, Rgb, Xyzw { x: f32, y: f32, z: f32, w: f32 };
+    Rgb, 3, Rgb, RgbFields { r: f32, g: f32, b: f32 };
+    Rgba, 4, Rgba, RgbaFields { rgb: Rgb, alpha: f32 };
 }
 
 unsafe impl OnlyRows for Row {}
@@ -121,6 +125,7 @@ unsafe impl<T: Channels, const N: usize> OnlyRows for [Wide<T>; N] {}
 impl Channels for () {
     type Rows = [Row; 0];
     type Fields = [Wide<f32>; 0];
+    type Color = Rgb;
 
     #[inline(always)]
     fn from_channels(_: &mut impl FnMut() -> f32) {}
@@ -132,6 +137,7 @@ impl Channels for () {
 impl Channels for f32 {
     type Rows = [Row; 1];
     type Fields = Row;
+    type Color = Rgb;
 
     #[inline(always)]
     fn from_channels(next: &mut impl FnMut() -> f32) -> Self {
@@ -147,6 +153,7 @@ impl Channels for f32 {
 impl<const N: usize> Channels for [f32; N] {
     type Rows = [Row; N];
     type Fields = [Wide<f32>; N];
+    type Color = Rgb;
 
     #[inline(always)]
     fn from_channels(next: &mut impl FnMut() -> f32) -> Self {
@@ -172,6 +179,7 @@ macro_rules! integers {
         impl Channels for $Type {
             type Rows = [Row; 1];
             type Fields = Row;
+            type Color = Rgb;
 
             #[inline(always)]
             fn from_channels(next: &mut impl FnMut() -> f32) -> Self {

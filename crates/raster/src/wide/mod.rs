@@ -25,7 +25,7 @@ use std::{
 };
 
 pub use self::{
-    channels::{Channels, Masked, OnlyRows, Output},
+    channels::{Channels, Masked, OnlyRows, Output, WithDepth},
     functions::Real,
     operand::Operand,
     rows::{LANES, Row, Rows},
@@ -97,7 +97,8 @@ impl<T: Output> Wide<T> {
             unsafe { std::slice::from_raw_parts_mut(wide.as_mut_ptr().cast(), count) };
         #[allow(clippy::needless_range_loop, reason = "`lane` counts along each row, not over the rows")]
         for lane in 0..LANES {
-            let (Masked { value, samples }, mut written) = (value(lane).masked(), 0);
+            let output = value(lane);
+            let (Masked { value, samples }, mut written) = (output.masked(), 0);
             let put = &mut inline!(|channel| {
                 rows[written][lane].write(channel);
                 written += 1;
@@ -105,6 +106,9 @@ impl<T: Output> Wide<T> {
             value.to_channels(put);
             if T::Kept::LEN > 0 {
                 put(f32::from_bits(samples));
+            }
+            if T::Kept::LEN > 1 {
+                put(output.written_depth());
             }
             assert!(written == count, "`to_channels` gives one float for each channel");
         }
@@ -114,6 +118,13 @@ impl<T: Output> Wide<T> {
     #[inline(always)]
     pub fn get(&self, lane: usize) -> T::Value {
         assemble(inline!(|i| self.rows.as_ref()[i].0[lane]))
+    }
+
+    /// [`Output::with_depth`] for each lane.
+    #[inline]
+    pub fn with_depth(&self, depth: Wide<f32>) -> Wide<WithDepth<T::Value>> {
+        let samples = self.kept.as_ref().first().copied().unwrap_or(Row([f32::from_bits(!0); LANES]));
+        Wide { rows: self.rows, kept: [samples, depth.rows[0]] }
     }
 
     /// Applies a scalar function to each lane. It is the way to use one that has no wide form, and is vectorised on the

@@ -54,6 +54,7 @@ macro_rules! tuples {
         impl<$($T: Channels),*> Channels for ($($T,)*) {
             type Rows = $Rows;
             type Fields = $Fields<$($T),*>;
+            type Color = A::Color;
 
             #[inline(always)]
             fn from_channels(next: &mut impl FnMut() -> f32) -> Self {

@@ -1,14 +1,18 @@
 //! The pipeline against mathematics and the textbook rasterizer, through the public API.
 
 mod coverage;
+mod full_screen;
 mod inspecting;
+mod instancing;
 mod interpolation;
 mod lines;
 mod merging;
 mod packing;
 mod passes;
+mod readout;
 mod robustness;
 mod shading;
+mod stencil;
 mod transparency;
 mod wide;
 

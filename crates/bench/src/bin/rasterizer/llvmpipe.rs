@@ -32,7 +32,6 @@ impl Yardstick {
             output(Command::new(python).arg(script).arg(&workloads).arg(format!("--seed={seed}")))?;
         }
         raster::io::write_file(&workloads.join("straw.obj"), straw::obj(seed).as_bytes())?;
-        raster::io::write_file(&workloads.join("screen.obj"), include_bytes!("user_shaders/screen.obj"))?;
         Ok(Self { python: python.into(), shared: shared.into(), workloads })
     }
 
@@ -86,6 +85,15 @@ impl Yardstick {
         self.time(command, workload, Settings::of(workload))
     }
 
+    /// The same for a full-screen pass of `shader` over `picture`.
+    pub fn run_post(&self, shader: &Path, picture: &Picture) -> Result<(f64, Picture)> {
+        let (input, result) = (self.workloads.join("unprocessed.png"), self.workloads.join("timed.png"));
+        picture.save(&input)?;
+        let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("peers/llvmpipe_post.py");
+        let printed = output(Command::new(&self.python).args([&script, shader, &input, &result]))?;
+        Ok((median_in(&printed)?, Picture::open(result)?))
+    }
+
     fn time(&self, mut command: Command, workload: &str, settings: Settings) -> Result<(f64, Picture)> {
         let Settings { size: (width, height), frames, .. } = settings;
         let ((model, texture), picture) = (self.files(workload), self.workloads.join("timed.png"));
@@ -93,13 +101,13 @@ impl Yardstick {
         let printed = output(
             command.arg("--model").arg(model).arg("--texture").arg(texture).arg("--output").arg(&picture),
         )?;
-        let median = printed
-            .split_whitespace()
-            .skip_while(|&word| word != "median")
-            .nth(1)
-            .and_then(|ms| ms.parse().ok());
-        Ok((median.ok_or_else(|| Error::Invalid(format!("no time in: {printed}")))?, Picture::open(picture)?))
+        Ok((median_in(&printed)?, Picture::open(picture)?))
     }
+}
+
+fn median_in(printed: &str) -> Result<f64> {
+    let median = printed.split_whitespace().skip_while(|&word| word != "median").nth(1);
+    median.and_then(|ms| ms.parse().ok()).ok_or_else(|| Error::Invalid(format!("no time in: {printed}")))
 }
 
 fn halved(picture: Picture) -> Result<Picture> {

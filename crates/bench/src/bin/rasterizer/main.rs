@@ -1,6 +1,7 @@
 //! The rasterizer beside Mesa's llvmpipe: `cargo run -p raster-bench --bin rasterizer`
 
 mod llvmpipe;
+mod readout;
 mod scene;
 mod shaders;
 mod straw;
@@ -63,6 +64,10 @@ enum Table {
     Shaders,
     /// The `lights` example and five more wide shaders, each beside its twin in GLSL
     UserShaders,
+    /// Only the last of those, a full-screen pass
+    Post,
+    /// Depth and G-buffers read out, the stencil, and instancing
+    Readout,
 }
 
 fn main() -> Result<()> {
@@ -75,6 +80,8 @@ fn main() -> Result<()> {
         Table::Features => features(&yardstick),
         Table::Shaders => shaders::table(&yardstick),
         Table::UserShaders => user_shaders::table(&yardstick),
+        Table::Post => user_shaders::post_row(&yardstick),
+        Table::Readout => readout::table(),
     }
 }
 

@@ -103,7 +103,7 @@ impl<'a> TileLists<'a> {
     ) -> [u32; GROUP] {
         let (screen, first) = (&primitives.screen[..], primitives.ids.start);
         let triangles =
-            if let Topology::Triangles(triangles) = primitives.input.topology { triangles } else { &[] };
+            if let Topology::Triangles(triangles) = primitives.topology { triangles } else { &[] };
         let mut ids = [0; GROUP];
         for (lane, (id, &code)) in ids.iter_mut().zip(codes).enumerate() {
             if let Some(&[a, b, c]) = triangles.get((code - first) as usize) {

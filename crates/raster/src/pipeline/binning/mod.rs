@@ -55,7 +55,7 @@ impl Bins {
             if primitives.scissor.is_empty() {
                 stats = stats
                     + Stats { primitives: ids.len() as u64, culled: ids.len() as u64, ..Stats::default() };
-            } else if let Topology::Screen = primitives.input.topology {
+            } else if let Topology::Screen = primitives.topology {
                 self.add(format, primitives.scissor.coarsen(TILE), Entry { code: ids.start, nearest: 0.0 })?;
             } else {
                 stats = stats + vectorized!(|simd| self.add_primitives(simd, format, primitives, ids))?;
@@ -72,8 +72,7 @@ impl Bins {
         primitives: &Primitives,
         ids: Range<u32>,
     ) -> Result<Stats, PassError> {
-        let (topology, screen, first) =
-            (primitives.input.topology, &*primitives.screen, primitives.ids.start);
+        let (topology, screen, first) = (primitives.topology, &*primitives.screen, primitives.ids.start);
         let mut stats = Stats { primitives: ids.len() as u64, culled: ids.len() as u64, ..Stats::default() };
         let mut pending = PendingTriangles {
             triangles: TriangleBuffer::default(),

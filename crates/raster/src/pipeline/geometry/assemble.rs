@@ -69,7 +69,7 @@ pub fn pieces(primitives: &Primitives, id: u32, clipped: bool, emit: &mut impl F
             [a, b, c].map(position).map(|[x, y, _, w]| raster_scene::nalgebra::Vector3::new(x, y, w));
         -a.cross(&b).dot(&c) * f64::from(cull.wanted_sign()) < 0.0
     };
-    match primitives.input.topology {
+    match primitives.topology {
         Topology::Triangles(_) | Topology::Wireframe(..) if cull != Cull::None && is_culled() => {}
         Topology::Triangles(_) => fan(clip_triangle([a, b, c].map(position)).corners(), emit),
         Topology::Wireframe(_, width) => {
@@ -77,19 +77,20 @@ pub fn pieces(primitives: &Primitives, id: u32, clipped: bool, emit: &mut impl F
             edges.for_each(|edge| fan(&widen(edge, width), emit));
         }
         Topology::Lines(_, width) => ends(a, b).into_iter().for_each(|line| fan(&widen(line, width), emit)),
-        Topology::Points(_, size) => {
-            let (point, half) = (primitives.screen[a], half_width(size));
-            fan(
-                &[(-half, -half), (half, -half), (half, half), (-half, half)].map(|step| moved(point, step)),
-                emit,
-            );
-        }
+        Topology::Points(_, size) => fan(&square(primitives.screen[a], size), emit),
+        Topology::SizedPoints(_, sizes) => fan(&square(primitives.screen[a], sizes[a % sizes.len()]), emit),
         Topology::Screen => {}
     }
 }
 
 fn fan(polygon: &[ScreenVertex], emit: &mut impl FnMut(Triangle)) {
     (2..polygon.len()).for_each(|i| emit([polygon[0], polygon[i - 1], polygon[i]]));
+}
+
+/// The four corners of a point.
+fn square(point: ScreenVertex, size: f32) -> [ScreenVertex; 4] {
+    let half = half_width(size);
+    [(-half, -half), (half, -half), (half, half), (-half, half)].map(|step| moved(point, step))
 }
 
 /// The four corners of a line. It runs half a pixel past each end, so that joined lines leave no gap.

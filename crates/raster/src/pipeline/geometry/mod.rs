@@ -6,6 +6,7 @@
 pub mod assemble;
 pub mod clip;
 pub mod group;
+pub mod instancing;
 pub mod screen;
 pub mod vertex;
 
@@ -26,6 +27,8 @@ use crate::geometry::Topology;
 pub struct VertexBuffer {
     records: Vec<[f32; 4]>,
     screen: Vec<ScreenVertex>,
+    /// Those of the instanced draws.
+    indices: Vec<u32>,
 }
 
 /// Shades the vertices of all the draws of a pass, and gives their primitives IDs.
@@ -34,23 +37,34 @@ pub fn process_vertices<'a>(
     inputs: impl ExactSizeIterator<Item = &'a DrawInput<'a>> + Clone,
     buffer: &'a mut VertexBuffer,
 ) -> Result<Vec<Primitives<'a>>, PassError> {
-    let records = inputs.clone().map(|input| input.vertex_count * record_length(input.varyings)).sum();
+    let total = |each: fn(&DrawInput) -> usize| {
+        inputs
+            .clone()
+            .fold(0usize, |sum, input| sum.saturating_add(each(input).saturating_mul(input.instances)))
+    };
+    let vertices = total(|input| input.vertex_count);
+    if i32::try_from(total(|input| input.topology.count())).is_err() || u32::try_from(vertices).is_err() {
+        return Err(PassError::TooManyPrimitives);
+    }
+    let records = total(|input| input.vertex_count * record_length(input.varyings));
     let mut records = grow(&mut buffer.records, records, Default::default)?;
-    let mut screen =
-        grow(&mut buffer.screen, inputs.clone().map(|input| input.vertex_count).sum(), Default::default)?;
+    let mut screen = grow(&mut buffer.screen, vertices, Default::default)?;
+    let mut indices = grow(&mut buffer.indices, total(|input| instancing::repeated(input).len()), || 0)?;
     let (mut draws, mut first) = (Vec::new(), 0);
     draws.try_reserve_exact(inputs.len())?;
     for input in inputs {
-        let (stride, end) = (record_length(input.varyings), first + input.topology.count());
-        i32::try_from(end).map_err(|_| PassError::TooManyPrimitives)?;
+        let (topology, vertices) =
+            (instancing::merge(input, &mut indices), input.vertex_count * input.instances);
+        let (stride, end) = (record_length(input.varyings), first + topology.count());
         let scissor = format.bounds().intersect(input.state.scissor.into());
         draws.push(Primitives {
             input,
-            records: records.split_off_mut(..input.vertex_count * stride).expect("counted above"),
+            topology,
+            records: records.split_off_mut(..vertices * stride).expect("counted above"),
             stride,
-            screen: screen.split_off_mut(..input.vertex_count).expect("counted above"),
+            screen: screen.split_off_mut(..vertices).expect("counted above"),
             ids: first as u32..end as u32,
-            scissor: match input.topology {
+            scissor: match topology {
                 Topology::Screen => scissor,
                 _ => scissor.intersect(input.state.viewport.into()),
             },

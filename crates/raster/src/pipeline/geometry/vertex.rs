@@ -18,8 +18,10 @@ pub type VertexShader<'a> = Box<dyn Fn(usize, &mut [[f32; 4]]) + Sync + 'a>;
 
 /// All that the stages before shading need to know of a draw.
 pub struct DrawInput<'a> {
+    /// This and `vertex_count` are those of one instance.
     pub topology: Topology<'a>,
     pub vertex_count: usize,
+    pub instances: usize,
     /// How many floats the varyings have.
     pub varyings: usize,
     pub vertex_shader: VertexShader<'a>,
@@ -35,6 +37,8 @@ pub const fn record_length(varyings: usize) -> usize {
 /// A draw's primitives, with their shaded vertices.
 pub struct Primitives<'a> {
     pub input: &'a DrawInput<'a>,
+    /// That of all the instances together.
+    pub topology: Topology<'a>,
     /// The vertices' records. A position is homogeneous, with the viewport applied: x / w and y / w are in pixels.
     pub records: &'a mut [[f32; 4]],
     /// The [`record_length`].
@@ -65,7 +69,7 @@ impl Primitives<'_> {
     /// The vertices of primitive `id`.
     #[inline(always)]
     pub fn corners(&self, id: u32) -> [usize; 3] {
-        self.input.topology.corners((id - self.ids.start) as usize)
+        self.topology.corners((id - self.ids.start) as usize)
     }
 
     #[inline(always)]

@@ -1,6 +1,9 @@
 //! Stage 6, output: merge shaded fragments into a tile's samples (`target.rs`), and those into pixels (`resolve.rs`).
 
+pub mod bands;
+pub mod late_tests;
 pub mod resolve;
+pub mod slot;
 pub mod target;
 pub mod update;
 
@@ -17,7 +20,7 @@ pub enum Framebuffer<'a> {
     /// They are drawn over the samples that the frame keeps.
     Kept(Vec<Mutex<&'a mut Tile>>),
     /// Each starts clear, and is resolved while it is still in the cache. Its samples are never stored.
-    Resolved(Resolver<'a>),
+    Resolved(&'a Format, Resolver<'a>),
 }
 
 impl<'a> Framebuffer<'a> {
@@ -34,17 +37,17 @@ impl<'a> Framebuffer<'a> {
     ) -> Result<T, PassError> {
         match self {
             Self::Kept(tiles) => draw(&mut tiles[index].lock().unwrap_or_else(PoisonError::into_inner)),
-            Self::Resolved(resolver) => {
+            Self::Resolved(format, resolver) => {
                 spare.clear();
-                draw(spare).inspect(|_| resolver.resolve(index, spare))
+                draw(spare).inspect(|_| resolver.resolve(format, index, spare))
             }
         }
     }
 
     /// Deals with the tiles of one row in which nothing is drawn.
     pub fn fill_background(&self, row: usize, is_empty: impl Fn(usize) -> bool) {
-        if let Self::Resolved(resolver) = self {
-            resolver.fill_background(row, is_empty);
+        if let Self::Resolved(format, resolver) = self {
+            resolver.fill_background(format, row, &is_empty);
         }
     }
 }

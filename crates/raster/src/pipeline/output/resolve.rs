@@ -1,93 +1,150 @@
-//! The resolve: average each pixel's samples, and move them from a tile's blocks into an image's rows.
+//! The resolve: average each pixel's samples, into one or more images.
 
-use std::sync::{Mutex, PoisonError};
-
-use raster_scene::{Canvas, Encoding, Image, Rgb, fast, limits};
+use raster_scene::{Canvas, Encoding, Image, Rgb, Rgba, fast};
 use rayon::prelude::*;
 
+use super::bands::Bands;
 use crate::{
-    inline,
+    Channels, Color, inline,
     pipeline::{
-        bounds::Bounds,
         memory::PassError,
-        tile::{BLOCK, Format, TILE, Tile},
+        tile::{Format, Tile},
     },
-    vectorized,
-    wide::{LANES, Row},
+    wide::{LANES, Row, Rows, assemble},
 };
 
-/// Where finished pixels go.
-pub enum Destination<'a> {
-    Colors(Canvas<'a>),
-    Depth(&'a mut Image<f32>),
+/// An image that threads can write tiles into.
+trait Attachment: Sync {
+    /// Writes a tile that has been drawn in.
+    fn resolve(&self, format: &Format, index: usize, tile: &Tile);
+
+    /// Writes the background into those tiles of one row that are clear.
+    fn fill_background(&self, format: &Format, row: usize, is_clear: &dyn Fn(usize) -> bool);
 }
 
-/// A destination that threads can write tiles into.
+/// The images that a frame is resolved into. Each takes the frame's size as it is added.
 pub struct Resolver<'a> {
-    format: &'a Format,
+    size: (usize, usize),
+    attachments: Vec<Box<dyn Attachment + 'a>>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(size: (usize, usize)) -> Self {
+        Self { size, attachments: Vec::new() }
+    }
+
+    /// Adds an image of the colour that each pixel starts with, which is an `Rgba` if it `has_alpha`.
+    pub fn colors(self, canvas: Canvas<'a>, has_alpha: bool) -> Result<Self, PassError> {
+        let pixels = match canvas {
+            Canvas::Bytes(picture) => {
+                Pixels::Bytes(Bands::new(&mut picture.packed, self.size, 0)?, picture.encoding)
+            }
+            Canvas::Light(image) => Pixels::Light(Bands::new(image, self.size, Rgb::BLACK)?),
+            Canvas::LightAndAlpha(image) => Pixels::LightAndAlpha(Bands::new(image, self.size, Rgba::CLEAR)?),
+        };
+        Ok(self.with(Colors { pixels, has_alpha }))
+    }
+
+    /// Adds an image of whole pixels: their means, or one `sample` of each.
+    pub fn whole<P: Channels>(
+        self,
+        image: &'a mut Image<P>,
+        sample: Option<usize>,
+    ) -> Result<Self, PassError> {
+        let bands = Bands::new(image, self.size, assemble(|_| 0.0))?;
+        Ok(self.with(Whole { bands, sample }))
+    }
+
+    pub fn depths(self, image: &'a mut Image<f32>) -> Result<Self, PassError> {
+        let bands = Bands::new(image, self.size, 0.0)?;
+        Ok(self.with(Depths(bands)))
+    }
+
+    pub fn stencils(self, image: &'a mut Image<u8>) -> Result<Self, PassError> {
+        let bands = Bands::new(image, self.size, 0)?;
+        Ok(self.with(Stencils(bands)))
+    }
+
+    fn with(mut self, attachment: impl Attachment + 'a) -> Self {
+        self.attachments.push(Box::new(attachment));
+        self
+    }
+
+    /// Writes all the `tiles` that a frame keeps. Those past the last are clear.
+    pub fn resolve_all(&self, format: &Format, tiles: &[Tile]) {
+        let drawn = tiles.par_iter().enumerate().filter(|(_, tile)| !tile.is_clear());
+        drawn.for_each(|(index, tile)| self.resolve(format, index, tile));
+        let is_clear = |index: usize| tiles.get(index).is_none_or(Tile::is_clear);
+        (0..format.rows()).into_par_iter().for_each(|row| self.fill_background(format, row, &is_clear));
+    }
+
+    pub fn resolve(&self, format: &Format, index: usize, tile: &Tile) {
+        self.attachments.iter().for_each(|attachment| attachment.resolve(format, index, tile));
+    }
+
+    pub fn fill_background(&self, format: &Format, row: usize, is_clear: &dyn Fn(usize) -> bool) {
+        self.attachments.iter().for_each(|attachment| attachment.fill_background(format, row, is_clear));
+    }
+}
+
+struct Colors<'a> {
     pixels: Pixels<'a>,
+    has_alpha: bool,
 }
 
 enum Pixels<'a> {
     Bytes(Bands<'a, u32>, Encoding),
     Light(Bands<'a, Rgb>),
-    Depth(Bands<'a, f32>),
+    LightAndAlpha(Bands<'a, Rgba>),
 }
 
-impl<'a> Resolver<'a> {
-    pub fn new<'b: 'a>(format: &'a Format, destination: Destination<'b>) -> Result<Self, PassError> {
-        let pixels = match destination {
-            Destination::Colors(Canvas::Bytes(picture)) => {
-                Pixels::Bytes(Bands::new(format, &mut picture.packed)?, picture.encoding)
-            }
-            Destination::Colors(Canvas::Light(image)) => Pixels::Light(Bands::new(format, image)?),
-            Destination::Depth(image) => Pixels::Depth(Bands::new(format, image)?),
-        };
-        Ok(Self { format, pixels })
-    }
-
-    /// Writes all the `tiles` that a frame keeps. Those past the last are clear.
-    pub fn resolve_all(&self, tiles: &[Tile]) {
-        let drawn = tiles.par_iter().enumerate().filter(|(_, tile)| !tile.is_clear());
-        drawn.for_each(|(index, tile)| self.resolve(index, tile));
-        let is_clear = |index: usize| tiles.get(index).is_none_or(Tile::is_clear);
-        (0..self.format.rows()).into_par_iter().for_each(|row| self.fill_background(row, is_clear));
-    }
-
-    /// Writes the background into those tiles of one row that are clear.
-    pub fn fill_background(&self, row: usize, is_clear: impl Fn(usize) -> bool) {
-        let channels = &self.format.background;
-        let color = || Rgb::new(channels[0], channels[1], channels[2]);
-        match &self.pixels {
-            Pixels::Bytes(bands, encoding) => bands.fill(row, &is_clear, encoding.pack(color())),
-            Pixels::Light(bands) => bands.fill(row, &is_clear, color()),
-            Pixels::Depth(bands) => bands.fill(row, &is_clear, self.format.clear_depth),
+impl Attachment for Colors<'_> {
+    fn resolve(&self, format: &Format, index: usize, tile: &Tile) {
+        let samples = format.antialias.samples();
+        macro_rules! store {
+            ($bands:ident, $average:ident, $limit:expr, $finish:expr) => {
+                $bands.write(
+                    format,
+                    index,
+                    inline!(|strip| $average(tile, strip, samples, $limit, inline!($finish))),
+                )
+            };
         }
-    }
-
-    /// Writes a tile that has been drawn in.
-    pub fn resolve(&self, index: usize, tile: &Tile) {
-        let samples = self.format.antialias.samples();
-        match &self.pixels {
+        // For bytes each sample is clamped first, so that the edges of very bright things are smooth too.
+        let (clamped, unclamped) = (fast::saturate, std::convert::identity);
+        match (&self.pixels, self.has_alpha) {
             // Naming each encoding here keeps the choice out of the inner loop.
-            Pixels::Bytes(bands, Encoding::Srgb) => {
-                bands.write(index, inline!(|strip| pack(tile, strip, samples, Encoding::Srgb)))
+            (Pixels::Bytes(bands, Encoding::Srgb), false) => {
+                store!(bands, average, clamped, |color| Encoding::Srgb.pack(color))
             }
-            Pixels::Bytes(bands, Encoding::Linear) => {
-                bands.write(index, inline!(|strip| pack(tile, strip, samples, Encoding::Linear)))
+            (Pixels::Bytes(bands, Encoding::Linear), false) => {
+                store!(bands, average, clamped, |color| Encoding::Linear.pack(color))
             }
-            Pixels::Light(bands) => {
-                bands.write(index, inline!(|strip| average(tile, strip, samples, |x| x, |color| color)))
+            (Pixels::Bytes(bands, encoding), true) => {
+                store!(bands, average_by_alpha, clamped, |color| encoding.pack_rgba(color))
             }
-            Pixels::Depth(bands) => bands.write(index, inline!(|strip| tile.depths(strip))),
+            (Pixels::Light(bands), false) => store!(bands, average, unclamped, |color| color),
+            (Pixels::Light(bands), true) => {
+                store!(bands, average_by_alpha, unclamped, |color| color.over_black())
+            }
+            (Pixels::LightAndAlpha(bands), false) => store!(bands, average, unclamped, |color| color.into()),
+            (Pixels::LightAndAlpha(bands), true) => store!(bands, average_by_alpha, unclamped, |color| color),
         }
     }
-}
 
-/// One strip's pixels as bytes. Each sample is clamped first, so that the edges of very bright things are smooth too.
-#[inline(always)]
-fn pack(tile: &Tile, strip: usize, samples: usize, encoding: Encoding) -> [u32; LANES] {
-    average(tile, strip, samples, fast::saturate, inline!(|color| encoding.pack(color)))
+    fn fill_background(&self, format: &Format, row: usize, is_clear: &dyn Fn(usize) -> bool) {
+        let channels = &format.background;
+        let alpha = if self.has_alpha { channels[3] } else { 1.0 };
+        let mut color = Rgb::new(channels[0], channels[1], channels[2]).with_alpha(alpha);
+        if alpha == 0.0 {
+            color = Rgba::CLEAR;
+        }
+        match &self.pixels {
+            Pixels::Bytes(bands, encoding) => bands.fill(format, row, is_clear, encoding.pack_rgba(color)),
+            Pixels::Light(bands) => bands.fill(format, row, is_clear, color.over_black()),
+            Pixels::LightAndAlpha(bands) => bands.fill(format, row, is_clear, color),
+        }
+    }
 }
 
 /// `finish` of the mean of `limit` of each sample, for one strip.
@@ -120,83 +177,107 @@ fn average<Q: Copy + Default>(
     pixels
 }
 
-/// An image cut into bands one tile high, each of which one thread at a time may write.
-struct Bands<'a, Q> {
-    format: &'a Format,
-    bands: Vec<Mutex<&'a mut [Q]>>,
-}
-
-impl<'a, Q: Copy + Default> Bands<'a, Q> {
-    fn new(format: &'a Format, image: &'a mut Image<Q>) -> Result<Self, PassError> {
-        if image.size() != (format.width, format.height) {
-            *image =
-                Image::new(format.width, format.height, Q::default()).map_err(|_| PassError::OutOfMemory)?;
-        }
-        Ok(Self {
-            format,
-            bands: image.pixels_mut().chunks_mut(TILE * format.width).map(Mutex::new).collect(),
-        })
-    }
-
-    fn fill(&self, row: usize, is_clear: &dyn Fn(usize) -> bool, pixel: Q) {
-        let width = self.format.width;
-        let mut clear = [false; limits::SIDE / TILE];
-        let clear = &mut clear[..width.div_ceil(TILE)];
-        for (column, clear) in clear.iter_mut().enumerate() {
-            *clear = is_clear(self.format.tile_at(column, row));
-        }
-        // Whole lines at a time, since memory is much faster in order.
-        let mut band = self.bands[row].lock().unwrap_or_else(PoisonError::into_inner);
-        vectorized!(|_| fill_lines(&mut band, width, clear, pixel));
-    }
-
-    /// Writes one tile, given the pixels of each of its strips.
-    #[inline(always)]
-    fn write(&self, index: usize, strip: impl Fn(usize) -> [Q; LANES]) {
-        let (tile, stride) = (self.format.tile_bounds(index), self.format.width);
-        let mut band = self.bands[tile.top as usize / TILE].lock().unwrap_or_else(PoisonError::into_inner);
-        vectorized!(|_| write_tile(&mut band, stride, tile, &strip));
-    }
-}
-
-/// Sets the `clear` tiles of a band, whose lines are `width` long, to `pixel`.
+/// Likewise with alpha. Each colour counts by its opacity, or a clear background would darken every edge.
 #[inline(always)]
-fn fill_lines<Q: Copy>(band: &mut [Q], width: usize, clear: &[bool], pixel: Q) {
-    for line in band.chunks_exact_mut(width) {
-        for (part, _) in line.chunks_mut(TILE).zip(clear).filter(|(_, clear)| **clear) {
-            part.fill(pixel);
+fn average_by_alpha<Q: Copy + Default>(
+    tile: &Tile,
+    strip: usize,
+    samples: usize,
+    limit: impl Fn(f32) -> f32,
+    finish: impl Fn(Rgba) -> Q,
+) -> [Q; LANES] {
+    let ([mut r, mut g, mut b, mut a], share) = ([[0.0; LANES]; 4], 1.0 / samples as f32);
+    for sample in 0..samples {
+        let rows = &tile.strip(strip, sample)[..4];
+        for lane in 0..LANES {
+            let weight = fast::saturate(rows[3].0[lane]) * share;
+            r[lane] += limit(rows[0].0[lane]) * weight;
+            g[lane] += limit(rows[1].0[lane]) * weight;
+            b[lane] += limit(rows[2].0[lane]) * weight;
+            a[lane] += weight;
         }
+    }
+    let mut pixels = [Q::default(); LANES];
+    for (lane, pixel) in pixels.iter_mut().enumerate() {
+        *pixel = finish(Rgba::from_premultiplied(Rgb::new(r[lane], g[lane], b[lane]), a[lane]));
+    }
+    pixels
+}
+
+struct Whole<'a, P> {
+    bands: Bands<'a, P>,
+    sample: Option<usize>,
+}
+
+impl<P: Channels> Attachment for Whole<'_, P> {
+    fn resolve(&self, format: &Format, index: usize, tile: &Tile) {
+        let samples = format.antialias.samples();
+        let strip = inline!(|strip| {
+            let mean;
+            let mut rows = &tile.strip(strip, self.sample.unwrap_or(0))[..P::COUNT];
+            if samples > 1 && self.sample.is_none() {
+                mean = average_channels::<P>(tile, strip, samples);
+                rows = mean.as_ref();
+            }
+            let mut pixels: [P; LANES] = [assemble(|_| 0.0); LANES];
+            for (lane, pixel) in pixels.iter_mut().enumerate() {
+                *pixel = assemble(inline!(|channel| rows[channel].0[lane]));
+            }
+            pixels
+        });
+        self.bands.write(format, index, strip);
+    }
+
+    fn fill_background(&self, format: &Format, row: usize, is_clear: &dyn Fn(usize) -> bool) {
+        self.bands.fill(format, row, is_clear, assemble(|channel| format.background[channel]));
     }
 }
 
+/// The mean of each channel of one strip. The mean of two IDs is neither of them, so integers are the first sample's.
 #[inline(always)]
-fn write_tile<Q: Copy>(band: &mut [Q], stride: usize, tile: Bounds, strip: &impl Fn(usize) -> [Q; LANES]) {
-    let (left, width, height) = (tile.left as usize, tile.columns().len(), tile.rows().len());
-    for top in (0..height).step_by(BLOCK) {
-        for x in (0..width).step_by(16) {
-            let pixels = strip(top + x / 16);
-            let corner = &mut band[top * stride + left + x..];
-            if x + 16 <= width && top + BLOCK <= height {
-                unpack(&pixels, corner, stride, (16, BLOCK));
-            } else {
-                unpack_cut(&pixels, corner, stride, (16.min(width - x), BLOCK.min(height - top)));
+fn average_channels<P: Channels>(tile: &Tile, strip: usize, samples: usize) -> P::Rows {
+    let (mut means, share) = (P::Rows::ZERO, 1.0 / samples as f32);
+    for (channel, mean) in means.as_mut().iter_mut().enumerate() {
+        if P::is_flat(channel) {
+            *mean = tile.strip(strip, 0)[channel];
+            continue;
+        }
+        for sample in 0..samples {
+            let row = &tile.strip(strip, sample)[channel];
+            for lane in 0..LANES {
+                mean.0[lane] += row.0[lane] * share;
             }
         }
     }
+    if P::Color::HAS_ALPHA {
+        let colors = average_by_alpha(tile, strip, samples, |x| x, <[f32; 4]>::from);
+        for (channel, mean) in means.as_mut()[..4].iter_mut().enumerate() {
+            mean.0.iter_mut().zip(&colors).for_each(|(mean, color)| *mean = color[channel]);
+        }
+    }
+    means
 }
 
-/// Copies the top left of a strip into an image's lines, which start `stride` apart.
-#[inline(always)]
-fn unpack<Q: Copy>(strip: &[Q; LANES], lines: &mut [Q], stride: usize, (width, height): (usize, usize)) {
-    for y in 0..height {
-        for (part, block) in lines[y * stride..][..width].chunks_mut(BLOCK).zip(strip.as_chunks::<16>().0) {
-            part.copy_from_slice(&block[y * BLOCK..][..part.len()]);
-        }
+struct Depths<'a>(Bands<'a, f32>);
+
+impl Attachment for Depths<'_> {
+    fn resolve(&self, format: &Format, index: usize, tile: &Tile) {
+        self.0.write(format, index, inline!(|strip| tile.depths(strip)));
+    }
+
+    fn fill_background(&self, format: &Format, row: usize, is_clear: &dyn Fn(usize) -> bool) {
+        self.0.fill(format, row, is_clear, format.clear_depth);
     }
 }
 
-/// Out of line, or the compiler merges it with the usual case into slow copies of any length.
-#[inline(never)]
-fn unpack_cut<Q: Copy>(strip: &[Q; LANES], lines: &mut [Q], stride: usize, size: (usize, usize)) {
-    unpack(strip, lines, stride, size);
+struct Stencils<'a>(Bands<'a, u8>);
+
+impl Attachment for Stencils<'_> {
+    fn resolve(&self, format: &Format, index: usize, tile: &Tile) {
+        self.0.write(format, index, inline!(|strip| tile.stencils(strip)));
+    }
+
+    fn fill_background(&self, format: &Format, row: usize, is_clear: &dyn Fn(usize) -> bool) {
+        self.0.fill(format, row, is_clear, 0);
+    }
 }

@@ -2,57 +2,23 @@
 
 use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 
+use super::{late_tests::LateTests, slot::Slot};
 use crate::{
     Channels, inline,
-    pipeline::tile::{Block, FULL_BLOCK, SamplePlane},
+    pipeline::tile::{Block, SamplePlane},
     simd::hints::{only_caller, overwrite},
     vectorized,
-    wide::{LANES, Row, Rows},
+    wide::{Row, Rows},
     wide::{assemble, scatter},
 };
-
-/// Where some neighbouring lanes of a batch go: the fragments of one block.
-#[derive(Clone, Copy, Default)]
-pub struct Slot {
-    pub masks: u64,
-    pub block: usize,
-    pub pixels: u16,
-    pub first_lane: u8,
-}
-
-impl Slot {
-    /// The pixels in which `sample` is to be written.
-    #[inline(always)]
-    pub fn covered<S: Simd>(self, simd: S, sample: usize) -> mask32x16<S> {
-        mask32x16::from_bitmask(simd, self.masks >> (16 * sample))
-    }
-
-    /// Whether that is all of them.
-    #[inline(always)]
-    pub fn covers_all(self, sample: usize) -> bool {
-        (self.masks >> (16 * sample)) as u16 == FULL_BLOCK
-    }
-
-    /// Moves this slot's lanes of `row` back to their fragments in the block.
-    #[inline(always)]
-    pub fn unpack<S: Simd>(self, simd: S, row: &Row) -> f32x16<S> {
-        let first = usize::from(self.first_lane);
-        let start = first.min(LANES - 16);
-        let values = f32x16::from_slice(simd, &row.0[start..start + 16]);
-        if self.pixels == FULL_BLOCK {
-            return values;
-        }
-        let from_first =
-            values.compress(mask32x16::from_bitmask(simd, u64::from(FULL_BLOCK) << (first - start)));
-        from_first.expand(mask32x16::from_bitmask(simd, self.pixels.into()))
-    }
-}
 
 /// The samples that a batch is shaded for.
 pub struct Target<'a> {
     plane: &'a mut SamplePlane,
     /// Depths that are to be stored once it is known which fragments are kept.
     late_depths: Option<&'a [Block<f32>]>,
+    /// If the fragments have not been tested yet.
+    pub late_tests: Option<LateTests<'a>>,
     slots: &'a mut [Slot],
     /// How many of each pixel's samples take colours.
     samples: usize,
@@ -67,18 +33,27 @@ impl<'a> Target<'a> {
         slots: &'a mut [Slot],
         late_depths: Option<&'a [Block<f32>]>,
     ) -> Self {
-        Self { samples: plane.samples, plane, late_depths, slots, captured: None }
+        Self { samples: plane.samples, plane, late_depths, late_tests: None, slots, captured: None }
     }
 
-    /// Takes note of the shader's result, and drops the samples that the masks in `kept` leave out.
-    /// With no such row, all are kept.
+    /// Takes note of the shader's result, and drops the samples that the first row of `kept` leaves out.
+    /// With no such row, all are kept. A second row holds the shader's depths.
     #[inline(always)]
     pub fn receive(&mut self, result: &[Row], kept: &[Row]) {
         if let Some(captured) = &mut self.captured {
             *captured = (result.to_vec(), kept.to_vec());
         }
-        if let [kept] = kept {
+        if let [kept, ..] = kept {
             vectorized!(|simd| self.discard(simd, kept));
+        }
+        if self.late_tests.is_some() {
+            self.test_late(kept.get(1));
+        }
+    }
+
+    fn test_late(&mut self, depths: Option<&Row>) {
+        if let Some(tests) = self.late_tests {
+            vectorized!(|simd| tests.run(simd, self.plane, self.slots, depths));
         }
     }
 

@@ -8,7 +8,7 @@ use fearless_simd::{f32x4, f32x16, mask32x16, prelude::*, u32x16};
 
 use crate::{
     inline,
-    pipeline::{depth::visibility::NO_PRIMITIVE, geometry::vertex::Primitives, tile::Block},
+    pipeline::{depth::visibility::NO_PRIMITIVE, geometry::vertex::Primitives},
     simd::hints::overwrite,
     wide::{LANES, Row},
 };
@@ -17,12 +17,13 @@ use crate::{
 const AT_ONCE: usize = 4;
 
 /// The corners behind a batch's lanes.
+#[repr(C, align(64))]
 pub struct CornerCache {
+    /// The primitive that each lane shows.
+    pub shown: [u32; LANES],
     /// For each channel of the position, its value at the three corners. Then for each varying, its value at the first
     /// and the steps from there to the other two.
     pub rows: Vec<[Row; 3]>,
-    /// For each quarter of the lanes, the primitives that it shows.
-    shown: [Block<u32>; 4],
     /// One bit for a lane of each primitive that is still to be loaded: its *leader*.
     leaders: u64,
     /// The leaders' primitives, in turn.
@@ -33,7 +34,7 @@ pub struct CornerCache {
 
 impl Default for CornerCache {
     fn default() -> Self {
-        let shown = [Block([NO_PRIMITIVE; 16]); 4];
+        let shown = [NO_PRIMITIVE; LANES];
         Self { rows: Vec::new(), shown, leaders: 0, fetched_ids: [0; _], fetched: Vec::new() }
     }
 }
@@ -41,13 +42,13 @@ impl Default for CornerCache {
 impl CornerCache {
     /// Forgets what is loaded, since another pass numbers its primitives anew.
     pub fn forget(&mut self) {
-        self.shown = [Block([NO_PRIMITIVE; 16]); 4];
+        self.shown = [NO_PRIMITIVE; LANES];
     }
 
     /// Notes that the lanes of one quarter show the primitives `shown`.
     #[inline(always)]
     pub fn show<S: Simd>(&mut self, quarter: usize, shown: u32x16<S>) {
-        let (simd, before) = (shown.simd, &mut self.shown[quarter].0);
+        let (simd, before) = (shown.simd, &mut self.shown.as_chunks_mut().0[quarter]);
         let none = u32x16::splat(simd, NO_PRIMITIVE);
         // Inside a large triangle, the corners are already there from the batch before.
         if shown.simd_eq(u32x16::load_array(simd, *before)).any_false() {
@@ -99,7 +100,7 @@ impl CornerCache {
         for (i, id) in self.fetched_ids[..count].iter_mut().enumerate() {
             let lane = leaders.trailing_zeros() as usize % LANES;
             leaders &= leaders - 1;
-            *id = self.shown[lane / 16].0[lane % 16];
+            *id = self.shown[lane];
             let record = |vertex: usize| &records[vertex * stride..][..stride];
             let [a, b, c] = primitives.corners(*id);
             let (a, b, c) = (record(a), record(b), record(c));
@@ -121,7 +122,7 @@ impl CornerCache {
     /// Copies the corners of some fetched primitives to the lanes that show them.
     #[inline(always)]
     fn spread<S: Simd>(&mut self, simd: S, quarter: usize, stride: usize, which: Range<usize>) {
-        let shown = u32x16::load_array(simd, self.shown[quarter].0);
+        let shown = u32x16::load_array(simd, self.shown.as_chunks().0[quarter]);
         self.spread_four(
             quarter,
             stride,

@@ -44,13 +44,22 @@ channels! {
 pub struct Interpolants {
     fragments: Wide<FragmentPosition>,
     corners: CornerCache,
+    /// The ID of the draw's first primitive, and how many each of its instances has.
+    first_id: u32,
+    per_instance: u32,
     /// Whether a fragment stands for several samples, so that its shading point may be far from those that it covers.
     pub multisampled: bool,
 }
 
 impl Default for Interpolants {
     fn default() -> Self {
-        Self { fragments: Wide::ZERO, corners: CornerCache::default(), multisampled: false }
+        Self {
+            fragments: Wide::ZERO,
+            corners: CornerCache::default(),
+            first_id: 0,
+            per_instance: 1,
+            multisampled: false,
+        }
     }
 }
 
@@ -65,8 +74,8 @@ impl Interpolants {
     #[inline]
     pub fn load(&mut self, queue: &mut FragmentQueue, primitives: &Primitives) {
         vectorized!(|simd| self.load_corners(simd, queue, primitives));
-        let is_triangle =
-            matches!(primitives.input.topology, Topology::Triangles(_) | Topology::Wireframe(..));
+        (self.first_id, self.per_instance) = (primitives.ids.start, primitives.input.topology.count() as u32);
+        let is_triangle = matches!(primitives.topology, Topology::Triangles(_) | Topology::Wireframe(..));
         match (is_triangle, self.multisampled) {
             (true, false) => self.locate::<true, false>(queue),
             (true, true) => self.locate::<true, true>(queue),
@@ -112,6 +121,19 @@ impl Interpolants {
     #[inline(always)]
     pub fn is_front(&self, lane: usize) -> bool {
         self.fragments.get(lane).normalizer <= 0.0
+    }
+
+    /// Positive in the lanes that are not [front](Self::is_front).
+    pub fn facing(&self) -> &Row {
+        &self.fragments.normalizer.rows[0]
+    }
+
+    /// The number of a lane's instance, and of its primitive within that.
+    #[inline(always)]
+    pub fn ids(&self, lane: usize) -> (u32, u32) {
+        let (number, per_instance) =
+            (self.corners.shown[lane].wrapping_sub(self.first_id), self.per_instance.max(1));
+        (number / per_instance, number % per_instance)
     }
 
     /// The corners' x, y, z and w, each as a vector over the three corners.

@@ -20,11 +20,11 @@ use super::{
     bounds::Bounds,
     depth::visibility::{NO_PRIMITIVE, is_primitive, signed},
     geometry::vertex::Primitives,
-    output::target::Target,
+    output::{late_tests::LateTests, target::Target},
     stats::Stats,
     tile::{BLOCKS, Block, FULL_BLOCK, SamplePlane, block_at},
 };
-use crate::vectorized;
+use crate::{geometry::Topology, vectorized, wide::Row};
 
 /// Runs the fragment shader on a batch, and stores the results.
 pub type BatchShader<'a> = Box<dyn Fn(&Interpolants, &mut Target) + Sync + 'a>;
@@ -42,8 +42,10 @@ pub struct LayerShader<'a> {
     pub shader: &'a BatchShader<'a>,
     /// Where in its pixel each fragment is shaded.
     pub point: Vec2,
-    /// The layer's depths, if the draw stores those only once it knows which fragments are kept (late-Z).
+    /// The layer's depths, if the draw stores those only once it knows which fragments are kept.
     pub late_depths: Option<&'a [Block<f32>]>,
+    /// If the draw is tested after shading, [`LateTests::depths`] and their sign.
+    pub untested: Option<(&'a [Block<f32>], f32)>,
     pub plane: &'a mut SamplePlane,
     pub interpolants: &'a mut Interpolants,
     pub stats: &'a mut Stats,
@@ -119,7 +121,13 @@ impl LayerShader<'_> {
     fn shade(&mut self, queue: &mut FragmentQueue) {
         self.stats.fragments_shaded += queue.fragments() as u64;
         self.interpolants.load(queue, self.primitives);
-        (self.shader)(self.interpolants, &mut Target::new(self.plane, queue.slots(), self.late_depths));
+        let mut target = Target::new(self.plane, queue.slots(), self.late_depths);
+        if let Some((depths, sign)) = self.untested {
+            let is_filled = matches!(self.primitives.topology, Topology::Triangles(_));
+            let facing = if is_filled { self.interpolants.facing() } else { &Row::ZERO };
+            target.late_tests = Some(LateTests { state: &self.primitives.input.state, depths, sign, facing });
+        }
+        (self.shader)(self.interpolants, &mut target);
         queue.clear();
     }
 }

@@ -14,7 +14,7 @@ use raster_scene::math::*;
 use crate::{
     inline,
     pipeline::{
-        output::target::Slot,
+        output::slot::Slot,
         tile::{BLOCK, FULL_BLOCK, LANE_X, LANE_Y, block_at},
     },
     wide::LANES,

@@ -6,9 +6,10 @@ mod pbr;
 mod post;
 mod toon;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use raster::{Result, prelude::*, texture::Linear8};
+use raster_bench::median;
 
 use crate::{HEADER, llvmpipe::Yardstick, row, scene::Settings};
 
@@ -26,11 +27,9 @@ pub fn table(yardstick: &Yardstick) -> Result<()> {
         ("toon", |f, texture| toon::shade(f, Some(texture)), &["spot", "room"]),
         ("parallax", parallax::shade, &["spot", "room"]),
         ("pbr", pbr::shade, &["spot", "room"]),
-        ("post", post::shade, &["screen"]),
     ];
     for (name, shader, workloads) in shaders {
-        let twin = Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join(format!("src/bin/rasterizer/user_shaders/{name}.frag"));
+        let twin = twin(name);
         for workload in workloads {
             let scene = yardstick.scene(workload)?;
             let settings = Settings { filter: Filter::Bilinear, ..Settings::of(workload) };
@@ -45,5 +44,22 @@ pub fn table(yardstick: &Yardstick) -> Result<()> {
             row(name, workload, [&|| yardstick.run_with(twin.as_os_str(), workload, settings), &ours])?;
         }
     }
-    Ok(())
+    post_row(yardstick)
+}
+
+/// A full-screen pass over the picture of a workload.
+pub fn post_row(yardstick: &Yardstick) -> Result<()> {
+    let settings = Settings::of("room");
+    let input = yardstick.scene("room")?.time(Settings { frames: 1, ..settings })?.1;
+    let light = input.decode();
+    let ours = || {
+        let mut picture = Picture::new(1, 1, Encoding::Linear)?;
+        let pass = |_| full_screen(&mut picture, light.size(), |p| post::shade(p, &light));
+        Ok((median(settings.frames, pass)?, picture))
+    };
+    row("post", "room's picture", [&|| yardstick.run_post(&twin("post"), &input), &ours]).map(drop)
+}
+
+fn twin(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("src/bin/rasterizer/user_shaders/{name}.frag"))
 }
