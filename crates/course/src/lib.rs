@@ -30,6 +30,8 @@ mod manual {
     mod shaders {}
     #[doc = include_str!("../../../docs/effects.md")]
     mod effects {}
+    #[doc = include_str!("../../../docs/animation.md")]
+    mod animation {}
     #[doc = include_str!("../../../docs/formats.md")]
     mod formats {}
     #[doc = include_str!("../../../docs/tracing.md")]

@@ -1,23 +1,19 @@
-//! STL, as text or binary: loose triangles, whose corners are joined where they coincide.
-//!
-//! The stored normals are often zero or wrong, so they are made anew.
-
-use std::collections::HashMap;
+//! STL, as text or binary: loose, flat facets. The stored normals are often zero or wrong, so they are made anew.
 
 use nalgebra::Vector3;
 use raster_scene::{Error, Model, Result, Rgb, Rgba};
 
 use crate::{
     loader::Loader,
-    mesh::{colors::vertex_color, polygons::Polygons},
+    mesh::{colors::vertex_color, normals::Smoothing, polygons::Polygons},
     text::precise_number,
     warnings::quote,
 };
 
 const HEADER: usize = 84;
 const RECORD: usize = 50;
-/// What reading takes for each triangle, if no corner is shared.
-const TRIANGLE_BYTES: usize = 250;
+/// What reading takes for each triangle.
+const TRIANGLE_BYTES: usize = 130;
 
 /// The number of triangles that `bytes` would have as binary STL, and whether its length is just right for them.
 pub(crate) fn binary_count(bytes: &[u8]) -> Option<(usize, bool)> {
@@ -36,19 +32,21 @@ pub(crate) fn read_binary(bytes: &[u8], loader: &mut Loader) -> Result<Model> {
         .ok_or_else(|| cut_short(format!("it has {} of its {count} triangles", records.len())))?;
     loader.check_triangle_count(records.len(), TRIANGLE_BYTES)?;
 
-    let mut welder = Welder::default();
+    let mut facets = facets();
     for record in records {
         let number = |i: usize| f64::from(f32::from_le_bytes(record.as_chunks().0[i]));
-        (1..4).for_each(|corner| welder.add(Vector3::from_fn(|axis, _| number(3 * corner + axis)), loader));
-        welder.polygons.end_face();
+        (1..4).for_each(|corner| {
+            add_corner(&mut facets, Vector3::from_fn(|axis, _| number(3 * corner + axis)), loader)
+        });
+        facets.end_face();
     }
     let default = bytes[..HEADER].windows(9).find_map(|text| text.strip_prefix(b"COLOR="));
     let color = |record: &[u8; RECORD]| face_color(u16::from_le_bytes([record[48], record[49]]), default);
     if records.iter().any(|record| color(record).is_some()) {
-        welder.polygons.face_colors =
+        facets.face_colors =
             records.iter().map(|record| color(record).unwrap_or(Rgb::gray(0.8).into())).collect();
     }
-    welder.polygons.into_model(loader)
+    facets.into_model(loader)
 }
 
 /// A face's colour, in five bits a channel. Materialise's files have a `default` in their header, put red lowest,
@@ -67,7 +65,7 @@ fn face_color(bits: u16, default: Option<&[u8]>) -> Option<Rgba> {
 pub(crate) fn read_text(text: &str, loader: &mut Loader) -> Result<Model> {
     // No facet is shorter than this.
     loader.check_memory(text.len() / 80 * TRIANGLE_BYTES)?;
-    let (mut welder, mut corners, mut is_open, mut last) = (Welder::default(), 0, false, 0);
+    let (mut facets, mut corners, mut is_open, mut last) = (facets(), 0, false, 0);
     for (number, line) in (1..).zip(text.lines()) {
         let broken = |why: String| Error::at_line(loader.path, number, format!("{why}; export it again"));
         let mut words = line.split_whitespace();
@@ -81,13 +79,13 @@ pub(crate) fn read_text(text: &str, loader: &mut Loader) -> Result<Model> {
             } else if is("vertex") {
                 let mut next = || precise_number(words.next().ok_or("a vertex needs three numbers")?);
                 let position = [next(), next(), next()].into_iter().collect::<Result<Vec<_>, _>>();
-                welder.add(Vector3::from_vec(position.map_err(broken)?), loader);
+                add_corner(&mut facets, Vector3::from_vec(position.map_err(broken)?), loader);
                 corners += 1;
             } else if is("endloop") || is("endfacet") && corners > 0 {
                 if std::mem::take(&mut corners) < 3 {
                     return Err(broken("a facet needs three vertices".into()));
                 }
-                welder.polygons.end_face();
+                facets.end_face();
             } else if is("normal") || is("color") {
                 words.by_ref().take(3).for_each(drop);
             } else if !["facet", "outer", "loop", "endfacet"].into_iter().any(is) {
@@ -101,24 +99,14 @@ pub(crate) fn read_text(text: &str, loader: &mut Loader) -> Result<Model> {
     if is_open {
         loader.warnings.add(Error::at_line(loader.path, last, "it has no `endsolid`, and may be cut short"));
     }
-    welder.polygons.into_model(loader)
+    facets.into_model(loader)
 }
 
-/// Gives corners at one position one vertex.
-#[derive(Default)]
-struct Welder {
-    polygons: Polygons,
-    numbers: HashMap<[u32; 3], u32>,
+fn facets() -> Polygons {
+    Polygons { smoothing: Smoothing::Flat, ..Polygons::default() }
 }
 
-impl Welder {
-    fn add(&mut self, position: Vector3<f64>, loader: &Loader) {
-        let (position, positions) = (loader.position(position), &mut self.polygons.positions);
-        // Adding zero turns −0 into +0.
-        let number = self.numbers.entry(position.map(|c| (c + 0.0).to_bits()).into()).or_insert_with(|| {
-            positions.push(position);
-            positions.len() as u32 - 1
-        });
-        self.polygons.corners.push(*number);
-    }
+fn add_corner(facets: &mut Polygons, position: Vector3<f64>, loader: &Loader) {
+    facets.corners.push(facets.positions.len() as u32);
+    facets.positions.push(loader.position(position));
 }

@@ -16,6 +16,7 @@ mod shape;
 mod simplify;
 #[cfg(test)]
 mod tests;
+mod worm;
 
 use clap::Parser;
 use image::DynamicImage;
@@ -28,7 +29,7 @@ use std::process::ExitCode;
 /// Maintenance tasks.
 #[derive(Parser)]
 enum Task {
-    /// Generate the cow: its mesh, material, texture and height map
+    /// Generate the cow: its mesh, material, texture and height map; and the rigged worm
     Assets {
         /// The folder to write to
         #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets"))]
@@ -66,6 +67,7 @@ fn write_assets(folder: &Path) -> Result<(), Box<dyn Error>> {
         ("cow.mtl", obj::MATERIAL.into()),
         ("cow.png", to_png(colour.into())?),
         ("cow_height.png", to_png(height.into())?),
+        ("worm.glb", worm::to_glb()),
     ] {
         fs::write(folder.join(name), &bytes)?;
         println!("{name}: {} bytes", bytes.len());

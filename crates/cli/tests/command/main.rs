@@ -3,6 +3,7 @@
 mod background;
 mod blank;
 mod diff;
+mod graph;
 #[cfg(target_os = "linux")]
 mod lost_work;
 mod trace;

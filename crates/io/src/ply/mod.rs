@@ -154,7 +154,7 @@ impl Table<'_, '_> {
                 PropertyType::Scalar(kind) => self.scalars[column] = self.values.next(kind)?,
                 PropertyType::List(length, kind) => {
                     self.lists[column].clear();
-                    for _ in 0..self.values.next(length)? as usize {
+                    for _ in 0..self.values.list_length(length)? {
                         self.lists[column].push(self.values.next(kind.clone())?);
                     }
                 }

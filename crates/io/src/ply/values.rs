@@ -105,6 +105,12 @@ impl Values<'_> {
         })
     }
 
+    /// A line of text may leave out a last list that is empty.
+    pub fn list_length(&mut self, kind: ScalarType) -> Result<usize> {
+        let is_left_out = self.encoding == Encoding::Ascii && self.words.clone().next().is_none();
+        Ok(if is_left_out { 0 } else { self.next(kind)? as usize })
+    }
+
     /// The next bytes, least significant first.
     fn take<const N: usize>(&mut self) -> Result<[u8; N]> {
         let (&bytes, rest) = self.rest.split_first_chunk().ok_or_else(|| self.error("it is cut short"))?;

@@ -8,7 +8,7 @@ use crate::support::*;
 
 /// A document and its one buffer.
 pub struct File {
-    json: Value,
+    pub json: Value,
     pub data: Vec<u8>,
 }
 
@@ -20,7 +20,7 @@ fn push(array: &mut Value, value: Value) -> usize {
 
 impl File {
     /// The unit square in the xy plane, as a strip.
-    fn square() -> Self {
+    pub fn square() -> Self {
         let json = json!({
             "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
             "meshes": [{"primitives": [{"mode": 5, "attributes": {}}]}], "bufferViews": [], "accessors": [],
@@ -30,7 +30,7 @@ impl File {
         file
     }
 
-    fn view(&mut self, bytes: &[u8]) -> usize {
+    pub fn view(&mut self, bytes: &[u8]) -> usize {
         let view = json!({"buffer": 0, "byteOffset": self.data.len(), "byteLength": bytes.len()});
         self.data.extend(bytes);
         self.data.resize(self.data.len().next_multiple_of(4), 0);
@@ -38,22 +38,25 @@ impl File {
         push(&mut self.json["bufferViews"], view)
     }
 
-    fn accessor(&mut self, bytes: &[u8], mut accessor: Value) -> Value {
+    pub fn accessor(&mut self, bytes: &[u8], mut accessor: Value) -> Value {
         accessor["bufferView"] = self.view(bytes).into();
         push(&mut self.json["accessors"], accessor).into()
     }
 
-    fn attribute(&mut self, name: &str, kind: &str, numbers: &[f32]) {
+    pub fn floats(&mut self, kind: &str, count: usize, numbers: &[f32]) -> Value {
         let bytes: Vec<_> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
-        self.primitive()["attributes"][name] =
-            self.accessor(&bytes, json!({"componentType": 5126, "count": 4, "type": kind}));
+        self.accessor(&bytes, json!({"componentType": 5126, "count": count, "type": kind}))
     }
 
-    fn primitive(&mut self) -> &mut Value {
+    fn attribute(&mut self, name: &str, kind: &str, numbers: &[f32]) {
+        self.primitive()["attributes"][name] = self.floats(kind, 4, numbers);
+    }
+
+    pub fn primitive(&mut self) -> &mut Value {
         &mut self.json["meshes"][0]["primitives"][0]
     }
 
-    fn with(mut self, key: &str, value: Value) -> Self {
+    pub fn with(mut self, key: &str, value: Value) -> Self {
         self.json[key] = value;
         self
     }
@@ -77,7 +80,7 @@ impl File {
         [b"glTF", &version, &whole, &first, b"JSON", &text[..], &second, b"BIN\0", &self.data].concat()
     }
 
-    fn load(&self) -> Result<Model> {
+    pub fn load(&self) -> Result<Model> {
         load_as("a.glb", self.glb())
     }
 }

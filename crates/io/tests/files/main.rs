@@ -3,6 +3,8 @@
 mod cases;
 #[cfg(feature = "gltf")]
 mod gltf;
+#[cfg(feature = "gltf")]
+mod graph;
 #[cfg(feature = "json")]
 mod json;
 mod limits;
@@ -10,5 +12,8 @@ mod mtl;
 mod mutation;
 mod obj;
 mod pictures;
+#[cfg(feature = "ply")]
+mod ply;
 mod saving;
+mod stl;
 mod support;

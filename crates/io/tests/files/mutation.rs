@@ -128,3 +128,46 @@ fn damaged_pictures_never_panic() {
         damage(&folder, &name, &bytes, 300, || Picture::open(&path).is_ok());
     }
 }
+
+#[test]
+fn damaged_stl_never_panics() {
+    damage_model(&Folder::new(), "a.stl", "a.stl", crate::stl::text().as_bytes());
+    damage_model(&Folder::new(), "a.stl", "a.stl", &crate::stl::binary(b"COLOR=abcd", 7));
+}
+
+#[cfg(feature = "ply")]
+#[test]
+fn damaged_ply_never_panics() {
+    damage_model(&Folder::new(), "a.ply", "a.ply", crate::ply::text().as_bytes());
+    damage_model(&Folder::new(), "a.ply", "a.ply", &crate::ply::binary(true));
+}
+
+#[cfg(all(feature = "draco", feature = "meshopt"))]
+#[test]
+fn damaged_rigs_and_compressed_data_never_panic() {
+    for original in [
+        "figure-and-post.gltf",
+        "stretched.gltf",
+        "worm-draco.glb",
+        "worm-meshopt.glb",
+        "worm-meshopt-khr.glb",
+    ] {
+        let (folder, bytes) = (Folder::new(), fs::read(sample(original)).unwrap());
+        let path = folder.write(original, []);
+        let play = |graph: &raster_scene::SceneGraph| {
+            graph.clips.iter().for_each(|clip| drop(graph.instances(&graph.pose(clip, 0.3))))
+        };
+        damage(&folder, original, &bytes, 400, || Open::open(&path).inspect(play).is_ok());
+    }
+    let glb = fs::read(sample("worm-draco.glb")).unwrap();
+    let draco = &glb[glb.windows(5).position(|word| word == b"DRACO").unwrap()..];
+    damage_model(&Folder::new(), "a.drc", "a.drc", &draco[..draco.len().min(8000)]);
+}
+
+#[cfg(feature = "ktx2")]
+#[test]
+fn damaged_ktx2_never_panics() {
+    let folder = Folder::new();
+    let path = folder.write("a", []);
+    damage(&folder, "a", &fs::read(sample("orange.ktx2")).unwrap(), 1000, || Picture::open(&path).is_ok());
+}

@@ -187,3 +187,11 @@ fn a_long_file_may_list_its_vertices_last() {
     let model = load_as("a.obj", "f 1 2 3\n".repeat(270_000) + TRIANGLE).unwrap();
     assert_eq!((model.triangle_count(), model.bounds().max), (270_000, vec3(1.0, 1.0, 0.0)));
 }
+
+#[test]
+fn a_file_without_faces_shows_its_lines_and_points() {
+    let model = load_as("a.obj", format!("{TRIANGLE}l 1 2/1 -1\np 3\n")).unwrap();
+    let [origin, x, y] = [Vec3::zeros(), Vec3::x(), Vec3::y()];
+    assert_eq!(Vec::from_iter(model.line_and_point_positions()), [origin, x, x, y, y]);
+    assert_refused(load_as("a.obj", format!("{TRIANGLE}l 1 4\n")), &["a.obj", "there are 3"]);
+}

@@ -15,7 +15,7 @@ pub fn samples() -> Vec<(ImageFormat, Vec<u8>)> {
     let bytes = DynamicImage::from(image::RgbImage::from_pixel(8, 8, image::Rgb([255, 188, 0])));
     let light = DynamicImage::from(image::Rgb32FImage::from_pixel(8, 8, image::Rgb([1.0, 0.5, 0.0])));
     let formats =
-        [Png, Jpeg, Tga, Bmp, Tiff, Pnm, Hdr, OpenExr].into_iter().filter(ImageFormat::reading_enabled);
+        [Png, Jpeg, Tga, Bmp, Tiff, WebP, Pnm, Hdr, OpenExr].into_iter().filter(ImageFormat::reading_enabled);
     formats.map(|f| (f, encoded(if matches!(f, Hdr | OpenExr) { &light } else { &bytes }, f))).collect()
 }
 
@@ -51,4 +51,65 @@ fn an_unreadable_picture_says_why() {
     assert_refused(Picture::open(folder.write("a.png", "II*\0....")), &["`tiff` cargo feature"]);
     #[cfg(not(feature = "exr"))]
     assert_refused(Picture::open(folder.write("a.png", "v/1\x01....")), &["`exr` cargo feature"]);
+}
+
+#[test]
+fn radiance_files_may_have_any_signature_and_scan_order() {
+    for name in ["plus-y.hdr", "rgbe-signature.hdr"] {
+        assert_near(Image::<Rgb>::open(sample(name)).unwrap()[(3, 1)], [2.0, 1.0, 0.5]);
+    }
+    // Six pixels that count up. Each entry has the places of the first two: +X is rightwards, and +Y upwards.
+    let orders = [
+        ("+Y 2 +X 3", [(0, 1), (1, 1)]),
+        ("-Y 2 -X 3", [(2, 0), (1, 0)]),
+        ("+Y 2 -X 3", [(2, 1), (1, 1)]),
+        ("+X 3 -Y 2", [(0, 0), (0, 1)]),
+        ("+X 3 +Y 2", [(0, 1), (0, 0)]),
+        ("-X 3 -Y 2", [(2, 0), (2, 1)]),
+        ("-X 3 +Y 2", [(2, 1), (2, 0)]),
+    ];
+    for (order, places) in orders {
+        let mut bytes = format!("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n{order}\n").into_bytes();
+        bytes.extend((0..6).flat_map(|i| [128 + i, 128, 128, 136]));
+        let image = Image::<Rgb>::from_bytes(bytes, order).unwrap();
+        assert_eq!((image.size(), places.map(|place| image[place].r)), ((3, 2), [128.0, 129.0]), "{order}");
+    }
+}
+
+#[cfg(all(feature = "exr", feature = "tiff"))]
+#[test]
+fn a_variant_that_cannot_be_read_is_named() {
+    for (name, variant) in
+        [("grey-float.tif", "grey floats"), ("palette.tif", "palette"), ("luminance.exr", "luminance or")]
+    {
+        assert_refused(Picture::open(sample(name)), &[name, variant, "not supported; convert it to"]);
+    }
+}
+
+/// A JPEG file that is stored 16x8 with its left half red, and says that it is shown turned clockwise.
+fn turned_photo() -> Vec<u8> {
+    let stored =
+        image::RgbImage::from_fn(16, 8, |x, _| image::Rgb(if x < 8 { [255, 0, 0] } else { [0, 0, 255] }));
+    let exif = b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let jpeg = encoded(&stored.into(), ImageFormat::Jpeg);
+    [&jpeg[..2], exif, &jpeg[2..]].concat()
+}
+
+#[test]
+fn a_photo_is_upright_but_within_gltf() {
+    let picture = Picture::from_bytes(turned_photo(), "photo").unwrap();
+    assert!(picture.packed.size() == (8, 16) && picture.bytes(4, 2)[0] > 200);
+    #[cfg(feature = "gltf")]
+    {
+        let mut file = crate::gltf::full();
+        file.json["images"][0]["bufferView"] = file.view(&turned_photo()).into();
+        assert_eq!(file.load().unwrap().materials[0].color_map.as_ref().unwrap().texture.width(), 16);
+    }
+}
+
+#[cfg(feature = "ktx2")]
+#[test]
+fn ktx2_is_transcoded() {
+    let color = Image::<Rgb>::open(sample("orange.ktx2")).unwrap()[(3, 3)];
+    assert!((Vec3::from(color) - vec3(1.0, 0.5, 0.0)).amax() < 0.05, "{color:?}");
 }

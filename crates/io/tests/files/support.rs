@@ -96,3 +96,7 @@ impl Random {
         ((z ^ (z >> 31)) % limit as u64) as usize
     }
 }
+
+pub fn sample(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files/samples").join(name)
+}

@@ -1,5 +1,6 @@
 //! Transforms, colours, textures and meshes, against mathematics.
 
+mod animation;
 mod cameras;
 mod curves;
 mod meshes;
