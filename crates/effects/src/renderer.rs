@@ -39,11 +39,11 @@ impl Renderer {
         ibl::split_sum(1.0, 0.0);
         Ok(Self {
             probe: Probe::default(),
-            plain: Frame::for_render(width, height, Rgb::BLACK, antialias)?,
-            g_buffer: Frame::for_render(width, height, GBuffer::default(), antialias)?,
+            plain: Frame::for_render(width, height, Rgb::BLACK, antialias)?.in_batches(),
+            g_buffer: Frame::for_render(width, height, GBuffer::default(), antialias)?.in_batches(),
             with_alpha: (
-                Frame::for_render(width, height, Rgba::CLEAR, antialias)?,
-                Frame::for_render(width, height, Default::default(), antialias)?,
+                Frame::for_render(width, height, Rgba::CLEAR, antialias)?.in_batches(),
+                Frame::for_render(width, height, Default::default(), antialias)?.in_batches(),
             ),
             shadows: ShadowMaps { frame: Frame::filled(1, 1, ())?, maps: Vec::new() },
             numbers: Vec::new(),
@@ -87,6 +87,10 @@ impl Renderer {
             Error::Invalid(format!("there is not enough memory to draw {most} vertices; use a smaller model"))
         })?;
         self.numbers.extend(self.numbers.len() as u32..most as u32);
+        let draws: usize =
+            scene.objects.iter().map(|object| object.transforms().len() * object.model().parts.len()).sum();
+        raster::limits::check_memory((4 * draws * size_of::<Item>()) as u64)
+            .map_err(|why| Error::Invalid(format!("a scene of {draws} instances: {why}")))?;
         let mut items: Vec<_> =
             scene.objects.iter().flat_map(|object| Item::parts(object, settings, &self.numbers)).collect();
 
@@ -157,7 +161,7 @@ impl ShadowMaps {
             )));
         }
         if self.frame.size().0 != size {
-            self.frame = Frame::for_render(size, size, (), Antialias::None)?;
+            self.frame = Frame::for_render(size, size, (), Antialias::None)?.in_batches();
         }
         let casters: Vec<_> =
             scene.objects.iter().filter(|o| o.casts_shadow).flat_map(|o| o.corners()).collect();

@@ -5,8 +5,8 @@ use raster_scene::{Error, Image, Result, Rgb, limits, math::Vec4};
 use crate::{
     Antialias, Batch, Channels, Color, Destination, DrawState, Drawable, Fragment, Output, Pass, Wide,
     pipeline::{
-        self, Buffers,
-        draw::Draw,
+        self, Buffers, batches,
+        draw::{Draw, join_sorted},
         output::{Framebuffer, resolve::Resolver},
         stats::Stats,
         tile::{Format, Tile},
@@ -31,6 +31,8 @@ pub struct Frame<P = Rgb> {
     tiles: Vec<Tile>,
     /// Whether the last picture went straight to a canvas, and so is not in `tiles`.
     rendered: bool,
+    /// See [`in_batches`](Self::in_batches).
+    in_batches: bool,
     buffers: Buffers,
 }
 
@@ -70,10 +72,18 @@ impl<P: Channels> Frame<P> {
             defaults: DrawState::new(width, height),
             tiles: Vec::new(),
             rendered: false,
+            in_batches: false,
             buffers: Buffers::default(),
         };
         frame.clear_to(background, 1.0);
         Ok(frame)
+    }
+
+    /// Lets [`render`](Self::render) keep the frame's samples and take the draws a few at a time, whenever that needs
+    /// less memory than holding all their vertices. The picture is the same. It suits many draws of one mesh.
+    #[must_use]
+    pub fn in_batches(self) -> Self {
+        Self { in_batches: true, ..self }
     }
 
     /// The frame, cleared, with its edges smoothed by `antialias`.
@@ -83,7 +93,7 @@ impl<P: Channels> Frame<P> {
     pub fn antialias(self, antialias: Antialias) -> Result<Self> {
         let mut frame = Self::for_render(self.format.width, self.format.height, self.background, antialias)?;
         (frame.format.clear_depth, frame.defaults) = (self.format.clear_depth, self.defaults);
-        frame.check_memory()
+        Self { in_batches: self.in_batches, ..frame }.check_memory()
     }
 
     /// Checks that there is memory for the colour and depth of every sample, and for the resolved image.
@@ -184,7 +194,7 @@ impl<P: Channels> Frame<P> {
         record: impl FnOnce(&mut Pass<'a, P>),
     ) -> Result<Stats> {
         let resolver = destination.attach(Resolver::new(self.size()))?;
-        self.run(&Pass::record(self.defaults, record), Some(resolver))
+        self.run_resolved(Pass::record(self.defaults, record), resolver)
     }
 
     /// Like [`render`](Self::render), but the result is [`depth`](Self::depth): a shadow map.
@@ -203,7 +213,24 @@ impl<P: Channels> Frame<P> {
         record: impl FnOnce(&mut Pass<'a, P>),
     ) -> Result<Stats> {
         let resolver = Resolver::new(self.size()).depths(depth)?;
-        self.run(&Pass::record(self.defaults, record), Some(resolver))
+        self.run_resolved(Pass::record(self.defaults, record), resolver)
+    }
+
+    fn run_resolved(&mut self, mut draws: Vec<Draw>, resolver: Resolver) -> Result<Stats> {
+        let Some(lengths) = self.in_batches.then(|| batches::lengths(&self.format, &draws)).flatten() else {
+            return self.run(&draws, Some(resolver));
+        };
+        self.clear();
+        let (mut rest, mut stats) = (&mut draws[..], Stats::default());
+        for length in lengths {
+            let batch = rest.split_off_mut(..length).expect("the lengths add up");
+            join_sorted(batch);
+            stats = stats + self.run(batch, None)?;
+        }
+        resolver.resolve_all(&self.format, &self.tiles);
+        self.clear();
+        self.rendered = true;
+        Ok(stats)
     }
 
     /// Draws straight to `resolver`, or without one into the samples that the frame keeps.

@@ -92,7 +92,8 @@ fn draw(light: &SceneLight, light_view: &LightView, items: &[Item]) -> Result<Im
             Vpl { flux, position, normal: face, area }
         })
     };
-    let mut frame = Frame::filled(light_view.size as usize, light_view.size as usize, Vpl::default())?;
+    let mut frame =
+        Frame::filled(light_view.size as usize, light_view.size as usize, Vpl::default())?.in_batches();
     frame.try_pass(|pass| {
         items.iter().for_each(|item| _ = material::draw(item, pass, &light_view.view, &shade))
     })?;

@@ -13,7 +13,7 @@ mod primitive;
 
 use std::{collections::HashMap, sync::Arc};
 
-use raster_scene::{Error, Model, Part, Result, SceneGraph, graph::Node, limits, math::*};
+use raster_scene::{Error, Model, Part, Result, SceneGraph, animation::Rig, graph::Node, limits, math::*};
 
 use self::{
     animation::Clips,
@@ -92,6 +92,10 @@ pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<SceneGraph> {
             let part = primitives.read(&primitive, targets, binding, loader).map_err(in_mesh)?;
             users.iter().try_for_each(|&node| check_joints(&part, &graph, node)).map_err(in_mesh)?;
             joined.iter().try_for_each(|&node| fixed.add(&part, topology, &graph, node)).map_err(in_mesh)?;
+            if part.rig != Rig::default() {
+                // Each node's pose is a copy, and a viewer holds a few poses.
+                loader.check_memory(3 * kept.len() * bytes_of(&part))?;
+            }
             if !kept.is_empty() {
                 list(&mut own, topology).push(checked(part).map_err(in_mesh)?);
             }
@@ -161,7 +165,9 @@ impl Fixed {
         }
         limits::check_memory(2 * bytes_of(part) as u64)?;
         let joints = node.skin.map(|skin| graph.skins[skin].joint_matrices(&self.node_to_world));
-        let part = part.deformed(&node.rest.weights, joints.as_deref());
+        let deformed =
+            (part.rig != Rig::default()).then(|| part.deformed(&node.rest.weights, joints.as_deref()));
+        let part = deformed.as_ref().unwrap_or(part);
         let parts = list(&mut self.model, topology);
         let kind = (topology, part.material, [part.colors.is_some(), part.tangents.is_some()]);
         let number = *self.numbers.entry(kind).or_insert_with(|| {
@@ -170,7 +176,7 @@ impl Fixed {
         });
         // The copies and one spare, in arrays that may grow to twice what they hold.
         limits::check_memory(
-            (bytes_of(&parts[number]) + (2 * transforms.len() + 1) * bytes_of(&part)) as u64,
+            (bytes_of(&parts[number]) + (2 * transforms.len() + 1) * bytes_of(part)) as u64,
         )?;
         for transform in &transforms {
             parts[number].append(checked(part.clone().transformed(transform))?);

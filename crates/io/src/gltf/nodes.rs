@@ -49,7 +49,7 @@ impl<'a> Tree<'a> {
             Vec::from_iter(self.numbers[root.index()].is_none().then_some((root, None::<usize>, 1)));
         while let Some((source, parent, depth)) = stack.pop() {
             let number = self.nodes.len();
-            if self.numbers[source.index()].replace(number).is_some() {
+            if self.numbers[source.index()].is_some() {
                 if !is_in_scene {
                     continue;
                 }
@@ -67,6 +67,7 @@ impl<'a> Tree<'a> {
             let is_hidden =
                 source.extension_value("KHR_node_visibility").is_some_and(|own| own["visible"] == false);
             let is_visible = !is_hidden && parent.map_or(is_in_scene, |parent| self.nodes[parent].is_visible);
+            self.numbers[source.index()] = Some(number);
             let first = stack.len();
             stack.extend(source.children().map(|child| (child, Some(number), depth + 1)));
             stack[first..].reverse();

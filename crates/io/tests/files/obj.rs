@@ -122,7 +122,7 @@ fn files_that_are_no_model_are_called_what_they_are() {
         ("a.obj", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
         ("a.glb", "\n<!DOCTYPE html>", "web page"),
         ("a.obj", "PK\x03\x04", "unpack"),
-        ("a.stl", "solid cube\n", "another model format"),
+        ("a.fbx", "; FBX 7.4.0\n", "another model format"),
         ("a.txt", "# A scene\nPerspectiveCamera\n{ }", "raster trace --input"),
         ("a.mtl", "newmtl a", ".obj"),
         ("a.obj", "v\0 \x001\0", "UTF-8"),

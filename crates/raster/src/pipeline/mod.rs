@@ -12,6 +12,7 @@
 //! Each of the three loops is shared between threads. Bins keep the order of submission and tiles are
 //! independent, so the picture does not depend on how many threads there are.
 
+pub mod batches;
 pub mod binning;
 pub mod bounds;
 pub mod coverage;

@@ -78,3 +78,27 @@ fn each_point_has_its_own_size_and_can_be_round() {
         );
     }
 }
+
+#[test]
+fn batches_give_the_picture_of_one_pass() {
+    let (ball, camera) = (Mesh::sphere(64), Camera::orthographic(12.0, 1.0, -9.0, 9.0).unwrap());
+    let place = |i: u16| {
+        camera.vertex_stage(translation(
+            Vec3::from([i % 10, i / 10 % 10, i % 7].map(f32::from)).add_scalar(-4.5),
+        ))
+    };
+    let scene = draws(|pass| {
+        (0..80).for_each(|i| _ = pass.draw(&ball, place(i), shaders::normal));
+        for i in 80..120 {
+            let tint = move |_: &Fragment<Vertex>| Rgba::from([f32::from(i % 2), 0.0, 1.0, 0.5]);
+            pass.draw_blended(&ball, place(i), tint, blend::alpha).sort_by_depth(true);
+        }
+    });
+    let [whole, batched] =
+        [Frame::new(96, 96).unwrap(), Frame::new(96, 96).unwrap().in_batches()].map(|mut frame| {
+            let mut picture = Picture::new(1, 1, Encoding::Srgb).unwrap();
+            frame.render(&mut picture, scene);
+            picture
+        });
+    assert_eq!(whole, batched);
+}
