@@ -9,8 +9,8 @@ use course::{
     viewer::{self, say},
 };
 use homework::{
-    Answers, Mark,
-    pictures::{self, BVH_LIGHTS, SKY},
+    Answers,
+    pictures::{self, BVH_EYE, BVH_LIGHTS, SKY, in_place_of_bunny},
 };
 use raster::{Result, prelude::*};
 use raster_trace::{
@@ -19,9 +19,7 @@ use raster_trace::{
     pixel_ray,
 };
 use rayon::prelude::*;
-use textbook::bvh::TRIANGLE_TESTS;
-
-const EYE: Vec3 = vec3(-1.0, 5.0, 10.0);
+use textbook::bvh::{BOX_TESTS, TRIANGLE_TESTS};
 
 /// Casts rays at a model through a BVH, and prints what that cost. In the window, dragging orbits and the
 /// wheel zooms.
@@ -41,7 +39,7 @@ struct Args {
 }
 
 /// Draws the picture, and says what it tested.
-type Tracer<'a> = Box<dyn Fn(&View) -> Result<(Image<Rgb>, String)> + 'a>;
+type Tracer<'a> = Box<dyn Fn(&View) -> Result<(Image<Rgb>, Work)> + 'a>;
 
 fn main() -> std::process::ExitCode {
     course::main(|Args { model, split, flags }| {
@@ -58,11 +56,17 @@ fn main() -> std::process::ExitCode {
         say!("build: {time:.2} ms for {} triangles, by {how}", mesh.triangles.len());
 
         let mut first = true;
-        Stage::traced("task6", EYE).show_image(&flags, |view| {
+        Stage::traced("task6", BVH_EYE).show_image(&flags, |view| {
             let start = Instant::now();
-            let (image, tested) = tracer(view)?;
+            let (image, mut work) = tracer(view)?;
             if std::mem::take(&mut first) {
-                say!("trace: {:.2} ms\ntested: {tested}", start.elapsed().as_secs_f64() * 1e3);
+                say!("trace: {:.2} ms", start.elapsed().as_secs_f64() * 1e3);
+                if let Some(Answers { sah_split, .. }) = answers.filter(|_| flags.task.mine) {
+                    // The student's own box test cannot be counted, so the textbook searches their tree again.
+                    work.boxes =
+                        textbook_tracer(&Answers { sah_split, ..Answers::key() }, &mesh, sah)?(view)?.1.boxes;
+                }
+                say!("tested: {} boxes, {} triangles", work.boxes, work.triangles);
             }
             Ok(image)
         })
@@ -70,30 +74,27 @@ fn main() -> std::process::ExitCode {
 }
 
 fn has_sah(answers: &Answers) -> bool {
-    let bonus = homework::exercises().into_iter().find(|exercise| exercise.name == "sah_split");
-    bonus.is_some_and(|bonus| !matches!(bonus.mark(answers), Mark::NotStarted(_)))
+    let boxes = [Vec3::zeros(), Vec3::x()].map(|corner| Bounds::of([corner, corner.add_scalar(0.5)]));
+    !homework::panics::catch(|| (answers.sah_split)(&boxes)).is_err_and(|panic| panic.blank().is_some())
 }
 
 fn open(model: Option<PathBuf>, flags: &TaskFlags) -> Result<Mesh> {
     let usual = || Mesh::open(flags.file("cow.obj", "bunny/bunny.obj"));
     Ok(match (model, &flags.models) {
-        (Some(path), _) => fitted(Mesh::open(path)?),
+        (Some(path), _) => in_place_of_bunny(Mesh::open(path)?),
         (None, Some(_)) => usual()?.transformed(&scale(60.0)),
-        (None, None) => fitted(usual()?.transformed(&rotation(Vec3::y_axis(), degrees(-60.0)))),
+        (None, None) => in_place_of_bunny(usual()?.transformed(&rotation(Vec3::y_axis(), degrees(-60.0)))),
     })
-}
-
-/// The mesh, placed where the course's bunny sits.
-fn fitted(mesh: Mesh) -> Mesh {
-    mesh.fitted(vec3(EYE.x, EYE.y, 0.0), 10.0)
 }
 
 fn textbook_tracer<'a>(answers: &Answers, mesh: &Mesh, sah: bool) -> Result<Tracer<'a>> {
     let scene = pictures::matt_model(answers, mesh, sah)?;
     Ok(Box::new(move |view| {
-        rayon::broadcast(|_| TRIANGLE_TESTS.set(0));
+        rayon::broadcast(|_| (BOX_TESTS.set(0), TRIANGLE_TESTS.set(0)));
         let image = pictures::whitted(&Answers::key(), view, &scene)?;
-        Ok((image, format!("{} triangles", rayon::broadcast(|_| TRIANGLE_TESTS.get()).iter().sum::<u64>())))
+        let [boxes, triangles] =
+            [&BOX_TESTS, &TRIANGLE_TESTS].map(|count| rayon::broadcast(|_| count.get()).iter().sum());
+        Ok((image, Work { boxes, triangles }))
     }))
 }
 
@@ -106,9 +107,8 @@ fn library_tracer(mesh: &Mesh, split: Split) -> Tracer<'_> {
             let ray = |x| pixel_ray(&camera, size, vec2(x as f32 + 0.5, y as f32 + 0.5));
             shade(mesh, &bvh, &Vec::from_iter((0..size.0).map(ray)), row)
         };
-        let Work { boxes, triangles } =
-            image.pixels_mut().par_chunks_mut(size.0).enumerate().map(trace_row).sum();
-        Ok((image, format!("{boxes} boxes, {triangles} triangles")))
+        let work = image.pixels_mut().par_chunks_mut(size.0).enumerate().map(trace_row).sum();
+        Ok((image, work))
     })
 }
 

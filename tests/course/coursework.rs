@@ -25,13 +25,15 @@ fn check_marks_every_function_and_succeeds_only_if_all_are_right() {
         .output()
         .unwrap();
     let json = serde_json::from_slice::<Value>(&output.stdout).unwrap();
-    let (page, exercises) =
-        (std::fs::read_to_string(folder.path().join("new/marks.html")).unwrap(), homework::exercises());
-    assert_eq!(output.status.success(), json["right"] == exercises.len());
-    for (i, exercise) in exercises.iter().enumerate() {
-        let entry = &json["exercises"][i];
-        assert!(entry["name"] == exercise.name && page.contains(exercise.name));
-        assert!(entry["status"] == "not started" || !is_blank(exercise.task, exercise.name), "{entry}");
+    let page = std::fs::read_to_string(folder.path().join("new/marks.html")).unwrap();
+    let entries = json["exercises"].as_array().unwrap();
+    assert_eq!((entries.len(), output.status.success()), (31, json["right"] == 31));
+    for entry in entries {
+        let (task, name) = (entry["task"].as_u64().unwrap() as u8, entry["name"].as_str().unwrap());
+        assert!(
+            page.contains(name) && (entry["status"] == "not started" || !is_blank(task, name)),
+            "{entry}"
+        );
     }
 }
 

@@ -38,7 +38,7 @@ impl TaskFlags {
     /// a panic now ends the program with a line that points at it.
     pub fn answers(&self) -> Option<Answers> {
         if self.mine {
-            homework::point_at_panics();
+            homework::panics::point_at_panics();
             return Some(homework::mine());
         }
         self.textbook.then(Answers::key)
@@ -77,9 +77,9 @@ impl Flags {
             )));
         }
         common.output = common.output.take().or(file);
-        if (self.task.mine || self.task.textbook) && self.is_probing() {
+        if self.task.textbook && self.is_probing() {
             let remedy =
-                "--inspect and --show look into the library's drawing; leave out --mine and --textbook";
+                "--inspect and --show look into the library's drawing or yours; leave out --textbook";
             return Err(Error::Invalid(remedy.into()));
         }
         self.raster.common.start()

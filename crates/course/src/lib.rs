@@ -3,6 +3,7 @@
 mod flags;
 mod models;
 mod plot;
+mod replay;
 mod showcase;
 mod sketch;
 mod stage;

@@ -1,11 +1,11 @@
 //! The camera, the keys and the window of every example that orbits round a scene.
 
-use homework::pictures::View;
+use homework::pictures::{View, record_fragments};
 use raster::{Canvas, Probe, Result, prelude::*};
 use raster_viewer::{App, Event, Key, Orbit};
 use textbook::rasterizer::Framebuffer;
 
-use crate::Flags;
+use crate::{Flags, replay::replay};
 
 /// How a scene is first seen.
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +76,17 @@ impl Stage<'_> {
     pub fn show_image(self, flags: &Flags, mut draw: impl FnMut(&View) -> Result<Image<Rgb>>) -> Result<()> {
         // A frame refuses too many samples, before an answer tries to allocate them.
         flags.raster.aa.map(|_| flags.frame(self.size)).transpose()?;
-        self.run(flags, &mut |view, _, mut canvas| draw(view).map(|image| canvas.show(&image)))
+        // Only the rasterizers' scenes turn, and only they have fragments to look into.
+        let has_fragments = flags.task.mine && self.step != 0.0;
+        self.run(flags, &mut |view, probe, mut canvas| {
+            let image = draw(view)?;
+            if has_fragments && (probe.inspect.is_some() || probe.show.is_some()) {
+                let fragments = record_fragments(|| draw(&View { antialias: Antialias::None, ..*view }))?;
+                return replay(probe, &fragments, &image, canvas);
+            }
+            canvas.show(&image);
+            Ok(())
+        })
     }
 
     /// Likewise, for a `draw` that fills the canvas in any way it likes.

@@ -1,14 +1,13 @@
 //! The course's assignments as functions to fill in. `docs/homework.md` is the student's guide.
 //!
-//! The blanks are in [`mod@exercises`]. The checker is a crate of its own, so that saving an answer does not
-//! build it again.
+//! The blanks are in [`mod@exercises`]. Cargo builds them for `--mine`; the checker compiles them for itself.
 
 pub mod exercises;
 
-pub use homework_checker::*;
+pub use homework_framework::{Answers, given, panics, pictures};
 
 /// The student's answers.
 pub fn mine() -> Answers {
     use exercises::*;
-    answers_in_scope!()
+    homework_framework::answers_in_scope!()
 }

@@ -44,7 +44,9 @@ pub struct FaceHit {
 }
 
 thread_local! {
-    /// How many triangles this thread has tested, which shows what a tree saves.
+    /// How many boxes this thread has tested, which shows how good a tree is.
+    pub static BOX_TESTS: Cell<u64> = const { Cell::new(0) };
+    /// How many triangles it has tested, which shows what any tree saves.
     pub static TRIANGLE_TESTS: Cell<u64> = const { Cell::new(0) };
 }
 
@@ -75,6 +77,7 @@ pub fn ray_hits_box(o: Vec3, d: Vec3, bounds: Bounds) -> bool {
 
 /// The nearest hit under `node`. The children may overlap, so a hit in one does not spare searching the other.
 pub fn bvh_intersect(node: &Node, o: Vec3, d: Vec3) -> Option<FaceHit> {
+    BOX_TESTS.set(BOX_TESTS.get() + 1);
     if !ray_hits_box(o, d, node.bounds) {
         return None;
     }

@@ -1,6 +1,12 @@
-//! Marks a set of [`Answers`] to the course's assignments, and explains what is wrong with each.
+//! Marks answers to the course's assignments, and explains what is wrong with each.
 //!
-//! The answers may use what is in [`given`].
+//! | Module | Its job |
+//! |---|---|
+//! | `marking` | compares one function with the textbook, shrinks the failure and finds its cause |
+//! | `tasks` | each exercise's cases, and the mistakes that can be made in it |
+//! | `compiler`, `examiner` | build a folder of answers, and run each function in a process of its own |
+//! | [`class`], [`report`] | many folders; text, JSON, HTML and CSV |
+//! | [`picture`] | judges a picture from the course's C++ framework |
 //!
 //! ```
 //! use homework_checker::{Answers, Mark, exercises};
@@ -11,18 +17,31 @@
 //! assert!(matches!(exercise.mark(&answers), Mark::Wrong(failure) if failure.mistake == "new-velocity"));
 //! ```
 
-mod answers;
-mod examiner;
-pub mod given;
-mod key;
+#[macro_use]
 mod marking;
-mod panics;
-pub mod pictures;
+
+pub mod class;
+mod compiler;
+mod examiner;
+pub mod picture;
+mod previews;
+mod protocol;
 pub mod report;
+mod tasks;
+
+#[doc(hidden)]
+pub use cap::Cap;
+pub use homework_framework::{Answers, given};
 
 pub use self::{
-    answers::Answers,
-    examiner::{Comparison, Examiner, Marked, serve_if_asked},
-    marking::{Exercise, Failure, Mark, Mistake, exercises},
-    panics::point_at_panics,
+    compiler::Compiler,
+    examiner::{Examiner, Marked, Pictures, serve},
+    marking::{Exercise, Failure, Mark},
+    previews::Comparison,
+    tasks::exercises,
 };
+
+/// The path of one of the files in `assets/`.
+fn asset(name: &str) -> std::path::PathBuf {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../assets").join(name)
+}

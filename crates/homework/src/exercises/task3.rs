@@ -5,7 +5,7 @@
 //!   then `phong`, `texture`, `bump` and `displacement`
 //!
 //! A shader's `point` has a view-space `position`, a unit `normal` and a `uv`. Colours run from 0 to 1, and
-//! multiply channel by channel. The constants and helpers are in `../../checker/src/given.rs`.
+//! multiply channel by channel. The constants and helpers are in `../../framework/src/given.rs`.
 
 use raster::{Image, Rgb, Vertex, math::*};
 

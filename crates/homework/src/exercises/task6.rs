@@ -3,7 +3,7 @@
 //! - Marks: `cargo run --example check -- task6`
 //! - Your picture: `cargo run --example task6 -- --mine`
 //!
-//! A box is `Bounds { min, max }`. The tree's types are in `../../checker/src/given.rs`.
+//! A box is `Bounds { min, max }`. The tree's types are in `../../framework/src/given.rs`.
 
 use raster::math::*;
 

@@ -3,7 +3,7 @@
 //! - Marks: `cargo run --example check -- task7`
 //! - Your picture: `cargo run --example task7 -- --mine --size 256x256`
 //!
-//! `World`, `Point`, `LampPoint`, `Random` and `SURVIVAL` are in `../../checker/src/given.rs`.
+//! `World`, `Point`, `LampPoint`, `Random` and `SURVIVAL` are in `../../framework/src/given.rs`.
 
 use raster::{Rgb, math::*};
 

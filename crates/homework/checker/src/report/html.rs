@@ -1,7 +1,7 @@
 //! Marks as one web page that needs no other file.
 
-use super::{by_task, file, summary};
-use crate::{Comparison, Mark, Marked};
+use super::{by_task, summary};
+use crate::{examiner::Marked, marking::Mark, previews::Comparison};
 
 const TITLES: [&str; 9] = [
     "Homogeneous coordinates",
@@ -16,7 +16,7 @@ const TITLES: [&str; 9] = [
 ];
 
 /// The page, with each function's mark, its smallest failing case and its pictures.
-pub fn html(marks: &[Marked]) -> String {
+pub fn html(heading: &str, marks: &[Marked]) -> String {
     let (mut overview, mut sections) = (String::new(), String::new());
     for (task, marks) in by_task(marks) {
         let title = format!("{task}. {}", TITLES[usize::from(task)]);
@@ -30,21 +30,24 @@ pub fn html(marks: &[Marked]) -> String {
         };
         overview += &format!("<dt>{title}</dt><dd>{}</dd>\n", String::from_iter(marks.iter().map(link)));
         let articles = String::from_iter(marks.iter().map(article));
-        sections +=
-            &format!("<section><h2>{title}</h2><p><code>{}</code></p>\n{articles}</section>\n", file(task));
+        sections += &format!(
+            "<section><h2>{title}</h2><p><code>{}</code></p>\n{articles}</section>\n",
+            escaped(&marks[0].file)
+        );
     }
     format!(
         r#"<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Homework: {summary}</title>
+<title>{heading}: {summary}</title>
 <style>{style}</style>
-<h1>Homework</h1>
+<h1>{heading}</h1>
 <p>{summary}. Each picture uses one of your functions, and right answers for the rest.</p>
 <nav><dl>{overview}</dl></nav>
 {sections}</html>
 "#,
+        heading = escaped(heading),
         summary = summary(marks),
         style = include_str!("page.css"),
     )
@@ -66,7 +69,7 @@ fn with_code(text: &str) -> String {
     text.split('`').enumerate().map(piece).collect::<Vec<String>>().concat()
 }
 
-fn article(Marked { exercise, mark, comparison }: &Marked) -> String {
+fn article(Marked { exercise, mark, comparison, .. }: &Marked) -> String {
     let details = match mark {
         Mark::Right => String::new(),
         Mark::NotStarted(pointer) => format!("<p>{}</p>", with_code(pointer)),

@@ -1,11 +1,15 @@
-//! Marks as text for a terminal, as JSON for a script, and as a web page.
+//! Marks as text for a terminal, as JSON for a script, as a web page and as a table.
 
+mod csv;
 mod html;
 
 use serde_json::json;
 
-pub use self::html::html;
-use crate::{Exercise, Failure, Mark, Marked};
+pub use self::{csv::csv, html::html};
+use crate::{
+    examiner::Marked,
+    marking::{Exercise, Failure, Mark},
+};
 
 const STATUSES: [&str; 3] = ["right", "wrong", "not started"];
 
@@ -35,19 +39,30 @@ impl Failure {
     }
 }
 
-fn by_task(marks: &[Marked]) -> impl Iterator<Item = (u8, &[Marked])> {
+fn by_task<'a>(marks: &'a [Marked]) -> impl Iterator<Item = (u8, &'a [Marked<'a>])> {
     marks.chunk_by(|a, b| a.exercise.task == b.exercise.task).map(|marks| (marks[0].exercise.task, marks))
 }
 
-fn file(task: u8) -> String {
-    format!("crates/homework/src/exercises/task{task}.rs")
+/// Why a whole file was not run.
+fn reason(mark: &Mark) -> Option<&'static str> {
+    match mark {
+        Mark::Wrong(failure) if failure.mistake == "compile-error" => Some("does not compile"),
+        Mark::Wrong(failure) if failure.mistake == "answer-key" => Some("calls the answer key"),
+        _ => None,
+    }
+}
+
+/// The files that were not run, and why.
+pub(crate) fn notes(marks: &[Marked]) -> String {
+    let note = |(task, marks): (u8, &[Marked])| Some(format!("task{task}.rs {}", reason(&marks[0].mark)?));
+    by_task(marks).filter_map(note).collect::<Vec<_>>().join("; ")
 }
 
 fn count(marks: &[Marked], status: &str) -> usize {
     marks.iter().filter(|marked| marked.mark.status() == status).count()
 }
 
-fn summary(marks: &[Marked]) -> String {
+pub(crate) fn summary(marks: &[Marked]) -> String {
     STATUSES.map(|status| format!("{} {status}", count(marks, status))).join(", ")
 }
 
@@ -55,8 +70,8 @@ fn summary(marks: &[Marked]) -> String {
 pub fn text(marks: &[Marked]) -> String {
     let mut lines = Vec::new();
     for (task, marks) in by_task(marks) {
-        lines.push(format!("task{task}  {}", file(task)));
-        for Marked { exercise, mark, .. } in marks {
+        lines.push(format!("task{task}  {}", marks[0].file));
+        for (i, Marked { exercise, mark, .. }) in marks.iter().enumerate() {
             let line = format!(
                 "  {:<12} {}{}",
                 mark.status(),
@@ -68,7 +83,8 @@ pub fn text(marks: &[Marked]) -> String {
                 Mark::NotStarted(pointer) if !pointer.starts_with(&format!("`{}`", exercise.name)) => {
                     lines.push(format!("{line}: {pointer}"));
                 }
-                Mark::Wrong(failure) => {
+                // What is wrong with a whole file is said once, at its end.
+                Mark::Wrong(failure) if reason(mark).is_none() || i + 1 == marks.len() => {
                     let row =
                         |(label, text): (&str, &str)| format!("      {label:<8} {}", indented(text, 15));
                     lines.extend([line].into_iter().chain(failure.rows().map(row)));
@@ -83,8 +99,9 @@ pub fn text(marks: &[Marked]) -> String {
 
 /// One object: the totals, and a list of `exercises`. `docs/homework.md` describes the fields.
 pub fn json(marks: &[Marked]) -> String {
-    let entry = |Marked { exercise: Exercise { task, name, bonus, .. }, mark, .. }: &Marked| {
-        let mut entry = json!({ "task": task, "name": name, "bonus": bonus, "file": file(*task), "status": mark.status() });
+    let entry = |Marked { exercise: Exercise { task, name, bonus, .. }, file, mark, .. }: &Marked| {
+        let mut entry =
+            json!({ "task": task, "name": name, "bonus": bonus, "file": file, "status": mark.status() });
         match mark {
             Mark::Right => {}
             Mark::Wrong(failure) => entry["failure"] = json!(failure),

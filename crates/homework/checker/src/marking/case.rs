@@ -1,0 +1,86 @@
+//! One input for an exercise, and what is special about it.
+
+use std::rc::Rc;
+
+use homework_framework::Answers;
+
+use super::outcome::Outcome;
+
+/// A case that calls `function` with these variables, and shows them by name.
+macro_rules! call {
+    ($function:ident($($argument:ident),*)) => {
+        case!($($argument),* => move |answers| (answers.$function)($($argument),*).into())
+    };
+}
+
+/// A case that shows these variables by name, and runs an answer with a closure.
+macro_rules! case {
+    ($($argument:ident),* => $run:expr) => {
+        Case::of(vec![$((stringify!($argument), Outcome::from($argument))),*], $run)
+    };
+}
+
+/// Adds the exercise for `function` to a `list`, and returns its builder.
+macro_rules! exercise {
+    ($list:ident, $function:ident, $random:expr) => {
+        crate::marking::Builder::new($list, stringify!($function), |answers| &mut answers.$function, $random)
+    };
+}
+
+type Run = Rc<dyn Fn(&Answers) -> Outcome>;
+
+#[derive(Clone)]
+pub struct Case {
+    pub input: String,
+    pub run: Run,
+    /// A quick estimate of a slow `run`, which is enough to rule most mistakes out.
+    pub rough: Option<Run>,
+    /// What is true of this case, each worded to follow "when".
+    pub traits: Vec<String>,
+    /// Rounding errors are small beside this, or beside the result if that is larger.
+    pub unit: f64,
+}
+
+impl Case {
+    pub fn new(input: String, run: impl Fn(&Answers) -> Outcome + 'static) -> Self {
+        Self { input, run: Rc::new(run), rough: None, traits: Vec::new(), unit: 1.0 }
+    }
+
+    /// A case of named `arguments`, with the traits that any number or vector can have.
+    pub fn of(arguments: Vec<(&str, Outcome)>, run: impl Fn(&Answers) -> Outcome + 'static) -> Self {
+        let shown: Vec<_> =
+            arguments.iter().map(|(name, value)| format!("{name} = {}", value.text)).collect();
+        let traits = arguments.iter().flat_map(|(name, value)| plain_traits(name, &value.numbers));
+        Self { traits: traits.collect(), ..Self::new(shown.join(", "), run) }
+    }
+
+    /// Adds those of the `traits` that hold.
+    pub fn when(mut self, traits: &[(bool, &str)]) -> Self {
+        self.traits.splice(0..0, traits.iter().filter(|(holds, _)| *holds).map(|&(_, text)| text.into()));
+        self
+    }
+
+    /// Adds more to what is shown.
+    pub fn showing(self, more: &str) -> Self {
+        Self { input: self.input + more, ..self }
+    }
+
+    pub fn unit(self, unit: f32) -> Self {
+        Self { unit: unit.into(), ..self }
+    }
+}
+
+fn plain_traits(name: &str, numbers: &[f64]) -> Vec<String> {
+    let traits = match *numbers {
+        [x] => vec![
+            (x == 0.0, "is 0"),
+            (x != 0.0, "is not 0"),
+            (x != 1.0, "is not 1"),
+            (x < 0.0, "is negative"),
+            (x.fract() != 0.0, "is not a whole number"),
+        ],
+        [_, _] | [_, _, _] => vec![(numbers.iter().any(|&x| x != 0.0), "is not zero")],
+        _ => Vec::new(),
+    };
+    traits.into_iter().filter(|(holds, _)| *holds).map(|(_, text)| format!("`{name}` {text}")).collect()
+}

@@ -1,0 +1,147 @@
+//! What the checker knows about one exercise, and how an assignment's file says it.
+
+use homework_framework::Answers;
+
+use super::{case::Case, dice::Dice, outcome::Outcome, slips::Variant, trial::Trial};
+
+/// One function for the student to write.
+pub struct Exercise {
+    /// The number of its assignment.
+    pub task: u8,
+    /// The function's name.
+    pub name: &'static str,
+    /// Whether the hand-out gives it as extra.
+    pub bonus: bool,
+    /// The cases that are tried first, and are too special to come up by chance.
+    pub(crate) fixed: fn(u64) -> Vec<Case>,
+    /// Rolls one case, unless rounding or a choice that the contract leaves open would decide it.
+    pub(crate) random: fn(&mut Dice) -> Option<Case>,
+    pub(crate) count: usize,
+    /// A right answer in which [`slips`](super::slips) can be made.
+    pub(crate) model: Answers,
+    /// How many right ways the model has.
+    pub(crate) styles: usize,
+    /// How many of those give results of their own.
+    pub(crate) right_styles: usize,
+    pub(crate) mistakes: Vec<Mistake>,
+    /// What to call each number of the result.
+    pub(crate) parts: Vec<String>,
+    /// Evidence of a kind that only this exercise has.
+    pub(crate) locate: Locate,
+    /// One in this many failures may go unexplained by a mistake that is named.
+    pub(crate) strictness: usize,
+}
+
+type Locate = fn(&[Trial], &Answers) -> Option<String>;
+
+/// A wrong answer that is known by its results, whatever their cause.
+pub(crate) struct Mistake {
+    pub id: &'static str,
+    pub hint: &'static str,
+    pub answers: Answers,
+}
+
+impl Exercise {
+    /// Each case, and the rolls that made it.
+    pub(crate) fn cases(&self, seed: u64) -> impl Iterator<Item = (Case, Vec<f32>)> {
+        let random = (seed << 32..).filter_map(|seed| {
+            let mut dice = Dice::new(seed);
+            Some(((self.random)(&mut dice)?, dice.rolls))
+        });
+        (self.fixed)(seed).into_iter().map(|case| (case, Vec::new())).chain(random.take(self.count))
+    }
+
+    /// The textbook's outcome, and then those of any other right ways.
+    pub(crate) fn right_outcomes(&self, case: &Case) -> Vec<Outcome> {
+        let style = |style| Variant { style, slips: Vec::new() }.run(|| (case.run)(&self.model));
+        [(case.run)(&Answers::key())].into_iter().chain((1..self.right_styles).map(style)).collect()
+    }
+}
+
+/// Fills in an [`Exercise`], whose function has the type `F`.
+pub struct Builder<'a, F> {
+    exercise: &'a mut Exercise,
+    slot: fn(&mut Answers) -> &mut F,
+}
+
+impl<'a, F> Builder<'a, F> {
+    pub(crate) fn new(
+        list: &'a mut Vec<Exercise>,
+        name: &'static str,
+        slot: fn(&mut Answers) -> &mut F,
+        random: fn(&mut Dice) -> Option<Case>,
+    ) -> Self {
+        list.push(Exercise {
+            task: 0,
+            name,
+            bonus: false,
+            fixed: |_| Vec::new(),
+            random,
+            count: 300,
+            model: Answers::key(),
+            styles: 1,
+            right_styles: 1,
+            mistakes: Vec::new(),
+            parts: Vec::new(),
+            locate: |_, _| None,
+            strictness: 50,
+        });
+        Self { exercise: list.last_mut().expect("it was just pushed"), slot }
+    }
+
+    fn with(self, change: impl FnOnce(&mut Exercise)) -> Self {
+        change(self.exercise);
+        self
+    }
+
+    pub(crate) fn bonus(self) -> Self {
+        self.with(|exercise| exercise.bonus = true)
+    }
+
+    pub(crate) fn fixed(self, cases: fn(u64) -> Vec<Case>) -> Self {
+        self.with(|exercise| exercise.fixed = cases)
+    }
+
+    pub(crate) fn count(self, count: usize) -> Self {
+        self.with(|exercise| exercise.count = count)
+    }
+
+    pub(crate) fn model(self, function: F) -> Self {
+        *(self.slot)(&mut self.exercise.model) = function;
+        self
+    }
+
+    pub(crate) fn styles(self, styles: usize) -> Self {
+        self.with(|exercise| (exercise.styles, exercise.right_styles) = (styles, styles))
+    }
+
+    /// Styles that differ only once a slip is made.
+    pub(crate) fn model_styles(self, styles: usize) -> Self {
+        self.with(|exercise| exercise.styles = styles)
+    }
+
+    pub(crate) fn strictness(self, strictness: usize) -> Self {
+        self.with(|exercise| exercise.strictness = strictness)
+    }
+
+    pub(crate) fn parts(self, names: &[&str]) -> Self {
+        self.with(|exercise| exercise.parts = names.iter().map(|&name| name.into()).collect())
+    }
+
+    /// The result is an `n` by `n` matrix.
+    pub(crate) fn matrix(self, n: usize) -> Self {
+        let name = |i| format!("row {} column {}", i / n + 1, i % n + 1);
+        self.with(|exercise| exercise.parts = (0..n * n).map(name).collect())
+    }
+
+    pub(crate) fn locate(self, locate: Locate) -> Self {
+        self.with(|exercise| exercise.locate = locate)
+    }
+
+    /// The `hint` must be true of any answer that gives the results of `function`.
+    pub(crate) fn mistake(self, id: &'static str, function: F, hint: &'static str) -> Self {
+        let mut answers = Answers::key();
+        *(self.slot)(&mut answers) = function;
+        self.with(|exercise| exercise.mistakes.push(Mistake { id, hint, answers }))
+    }
+}

@@ -1,0 +1,34 @@
+//! One answer, run on one case.
+
+use homework_framework::{
+    Answers,
+    panics::{self, Panic},
+};
+
+use super::{case::Case, outcome::Outcome};
+
+#[derive(Clone)]
+pub struct Trial {
+    pub case: Case,
+    /// The textbook's outcome, and then any others that are right too.
+    pub right: Vec<Outcome>,
+    pub actual: Result<Outcome, Panic>,
+    pub is_right: bool,
+}
+
+impl Trial {
+    pub fn run(case: Case, right: Vec<Outcome>, answers: &Answers) -> Self {
+        let actual = panics::catch(|| (case.run)(answers));
+        let is_right = actual.as_ref().is_ok_and(|actual| {
+            actual.fault.is_none()
+                && (actual.is_judged || right.iter().any(|right| actual.is_like(right, case.unit)))
+        });
+        Self { case, right, actual, is_right }
+    }
+}
+
+/// What the answer gave and what the textbook gives, in each trial that ended in a wrong result.
+pub fn wrong_results(trials: &[Trial]) -> impl Iterator<Item = (&Outcome, &Outcome)> {
+    let failed = trials.iter().filter(|trial| !trial.is_right);
+    failed.filter_map(|trial| Some((trial.actual.as_ref().ok()?, &trial.right[0])))
+}

@@ -1,0 +1,153 @@
+//! Finding the variant of a model that draws a given picture.
+
+use raster::prelude::*;
+
+use super::{Finding, Verdict, like};
+use crate::marking::slips::{self, Change, Slip, Variant};
+
+pub type Pixel<'a> = &'a dyn Fn(usize, usize) -> Rgb;
+type Places = Vec<(usize, usize)>;
+
+/// Slips that mend a defect of the framework or do a bonus, and so are right in a picture.
+const IMPROVEMENTS: [&str; 3] = ["bilinear", "eye-at-origin", "tangent-corrected"];
+
+/// The difference in bytes, less rounding. It is capped, so that a few pixels on edges count for little.
+pub fn error(a: Rgb, b: Rgb) -> f32 {
+    ((a - b.map(|x| if x > 0.0 { x.min(1.0) } else { 0.0 })).map(f32::abs).max_channel() * 255.0 - 1.0)
+        .clamp(0.0, 20.0)
+}
+
+/// About `count` of the pixels that are not background.
+pub fn figure(image: &Image<Rgb>, count: usize) -> Places {
+    let all: Places =
+        image.enumerate().filter(|(_, color)| **color != image[(0, 0)]).map(|(place, _)| place).collect();
+    all.iter().copied().step_by((all.len() / count) | 1).collect()
+}
+
+pub fn distance(image: &Image<Rgb>, places: &[(usize, usize)], variant: &Variant, pixel: Pixel) -> f32 {
+    variant.run(|| places.iter().map(|&(x, y)| error(image[(x, y)], pixel(x, y))).sum::<f32>())
+        / places.len().max(1) as f32
+}
+
+/// Judges `image` against `pixel`, which is drawn by models with so many `styles`. A right picture is within
+/// `tolerance` bytes on average, and no mistake fits it clearly better.
+pub fn judge(image: &Image<Rgb>, pixel: Pixel, styles: usize, tolerance: f32, is_shader: bool) -> Finding {
+    let plain = like(image, pixel);
+    let places = [figure(image, 1500), figure(&plain, 1500)].concat();
+    let far = |variant: &Variant| distance(image, &places, variant, pixel);
+    let closest = |variants: Vec<Variant>| {
+        variants.into_iter().map(|variant| (far(&variant), variant)).min_by(|a, b| a.0.total_cmp(&b.0))
+    };
+    let mut all = slips::list(|| places.iter().step_by(20).for_each(|&(x, y)| _ = pixel(x, y)));
+    all.retain(|slip| {
+        matches!(slip, Slip::Named(..))
+            || (is_shader
+                && matches!(slip, Slip::At(_, Change::Plain(..3) | Change::Times(_) | Change::Normalised)))
+    });
+    let is_improvement = |slip: &Slip| matches!(slip, Slip::Named(id, _) if IMPROVEMENTS.contains(id));
+
+    let plain_styles = (0..styles).map(|style| Variant { style, slips: Vec::new() });
+    let mut rights: Vec<Variant> = plain_styles.collect();
+    for &slip in all.iter().filter(|slip| is_improvement(slip)) {
+        rights.extend(rights.clone().iter().map(|variant| variant.and(slip)));
+    }
+    let (right_distance, right) = closest(rights).unwrap_or_default();
+    let expected = right.run(|| like(image, pixel));
+
+    let (mut least, mut best) = (right_distance, right);
+    for _ in 0..2 {
+        let tried = |slips: Vec<&Slip>| {
+            closest(
+                slips
+                    .iter()
+                    .flat_map(|&&slip| (0..styles).map(move |style| (style, slip)))
+                    .map(|(style, slip)| Variant { style, ..best.and(slip) })
+                    .collect(),
+            )
+        };
+        let (named, others) =
+            all.iter().filter(|slip| !is_improvement(slip)).partition(|slip| matches!(slip, Slip::Named(..)));
+        let found = [tried(named), tried(others).map(|(distance, variant)| (distance * 1.1, variant))];
+        match found.into_iter().flatten().min_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((distance, variant)) if distance < 0.7 * least - 0.05 => (least, best) = (distance, variant),
+            _ => break,
+        }
+    }
+    let describe = |slip: &Slip| {
+        if matches!(slip, Slip::Named(..)) { slip.to_string() } else { format!("It is as if {slip}.") }
+    };
+    let mistakes: Vec<String> =
+        best.slips.iter().filter(|slip| !is_improvement(slip)).map(describe).collect();
+    let off = format!("On average its figure is off by {right_distance:.1} of 255.");
+    let (verdict, hint) = if !mistakes.is_empty() && least <= tolerance.max(0.25 * right_distance) {
+        (
+            Verdict::Wrong,
+            format!(
+                "Most likely: {} {off} With that mistake, it is off by {least:.1}.",
+                mistakes.join(" Also: ")
+            ),
+        )
+    } else if right_distance <= tolerance {
+        (Verdict::Right, format!("It matches the hand-out's formulas. {off}"))
+    } else if let Some(hint) = pose(image, &expected) {
+        (Verdict::Wrong, hint)
+    } else if overlap(image, &expected) > 0.9 {
+        (
+            Verdict::Wrong,
+            format!(
+                "The outline is right but the colours are not, and no known mistake gives them. {off} See the difference."
+            ),
+        )
+    } else {
+        (Verdict::Unsure, "Its outline is not that of the hand-out's scene. If you kept the scene and the camera, it is wrong.".into())
+    };
+    (verdict, hint, Some(expected))
+}
+
+/// The share of the two figures' pixels that belong to both.
+pub fn overlap(a: &Image<Rgb>, b: &Image<Rgb>) -> f32 {
+    let pairs = a
+        .pixels()
+        .iter()
+        .zip(b.pixels())
+        .map(|(&p, &q)| (error(p, a[(0, 0)]) > 2.0, error(q, b[(0, 0)]) > 2.0));
+    let (both, either) =
+        pairs.fold((0, 0), |(both, either), (p, q)| (both + u32::from(p && q), either + u32::from(p || q)));
+    both as f32 / either.max(1) as f32
+}
+
+/// How `image` is flipped, zoomed or stretched, if it is otherwise like `expected`.
+pub fn pose(image: &Image<Rgb>, expected: &Image<Rgb>) -> Option<String> {
+    let (width, height) = image.size();
+    let (middle, places) =
+        (vec2(width as f32, height as f32) / 2.0, [figure(image, 500), figure(expected, 500)].concat());
+    let misfit = |scale: Vec2| {
+        let error = |&(x, y): &(usize, usize)| {
+            let from = (vec2(x as f32 + 0.5, y as f32 + 0.5) - middle).component_div(&scale) + middle;
+            (image[(x, y)] - expected.clamped(from.x as i32, from.y as i32).map(|x| x.clamp(0.0, 1.0)))
+                .map(f32::abs)
+                .max_channel()
+        };
+        places.iter().map(error).sum::<f32>() / places.len() as f32
+    };
+    let zooms = (-100..=100).map(|step| 1.015f32.powi(step));
+    let shapes = zooms.flat_map(|zoom| [1.0, 4.0 / 3.0, 0.75].map(|wide| vec2(zoom * wide, zoom)));
+    let scales = shapes.flat_map(|s| [s, -s, vec2(s.x, -s.y), vec2(-s.x, s.y)]);
+    let (least, scale) = scales.map(|scale| (misfit(scale), scale)).min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let zoom = format!(
+        "It is {:.2} times the right size. Check tan(fov / 2), with the angle in radians, and the scale of x and y.",
+        scale.y.abs()
+    );
+    let findings = [
+        (
+            scale.max() < 0.0,
+            "It is turned by 180°. The lecture's projection expects a negative near and far, but the framework passes positive ones.",
+        ),
+        (scale.x > 0.0 && scale.y < 0.0, "It is upside down: y has the wrong sign."),
+        (scale.x < 0.0 && scale.y > 0.0, "It is mirrored: x has the wrong sign."),
+        ((scale.y.abs() - 1.0).abs() > 0.02, &zoom),
+        (scale.x.abs() != scale.y.abs(), "It is stretched sideways. Multiply x, once, by width / height."),
+    ];
+    let found: Vec<&str> = findings.iter().filter(|(holds, _)| *holds).map(|(_, text)| *text).collect();
+    (least < 0.08 && least < 0.5 * misfit(vec2(1.0, 1.0)) && !found.is_empty()).then(|| found.join(" "))
+}

@@ -1,0 +1,74 @@
+//! Each assignment's cases, and models of its answers in which mistakes can be made.
+
+mod radiance;
+mod sah;
+pub mod shaders;
+mod task0;
+mod task1;
+mod task2;
+mod task3;
+mod task4;
+pub mod task5;
+pub mod task6;
+mod task7;
+mod task8;
+
+use homework_framework::{Answers, key, panics};
+use raster::prelude::*;
+
+use crate::marking::{
+    Exercise,
+    case::Case,
+    dice::Dice,
+    evidence::listed,
+    outcome::{Outcome, is_close, rounded, show},
+    slips::{at, inherited, slip, style},
+    trial::{Trial, wrong_results},
+};
+
+/// Every exercise, in the order of the course.
+pub fn exercises() -> Vec<Exercise> {
+    let tasks = [
+        task0::exercises,
+        task1::exercises,
+        task2::exercises,
+        task3::exercises,
+        task4::exercises,
+        task5::exercises,
+        task6::exercises,
+        task7::exercises,
+        task8::exercises,
+    ];
+    let mut all = Vec::new();
+    for (task, add_exercises) in (0..).zip(tasks) {
+        let mut list = Vec::new();
+        add_exercises(&mut list);
+        all.extend(list.into_iter().map(|exercise| Exercise { task, ..exercise }));
+    }
+    all
+}
+
+/// An angle in radians, for any model that is given one in degrees.
+fn to_radians(name: &'static str, degrees: f32) -> f32 {
+    let degrees = at(name, degrees);
+    slips! { degrees.to_radians();
+        "degrees-for-radians" => degrees, "The angle is used in degrees, but `sin`, `cos` and `tan` take radians.";
+        "conversion-inverted" => degrees.to_degrees(), "The angle is multiplied by 180 / π. Radians are degrees · π / 180.";
+    }
+}
+
+/// `tan(fov / 2)`.
+fn slope(fov: f32) -> f32 {
+    let fov = to_radians("the field of view", fov);
+    at(
+        "tan(fov / 2)",
+        slips! { (fov / 2.0).tan();
+            "whole-angle" => fov.tan(), "The tangent is of the whole field of view. The top is only half of it above the axis: tan(fov / 2).";
+            "tangent-halved" => fov.tan() / 2.0, "This is tan(fov) / 2. Halve the angle first: tan(fov / 2).";
+            "sine-for-tangent" => (fov / 2.0).sin(), "The sine of fov / 2 is used in place of its tangent.";
+            "cosine-for-tangent" => (fov / 2.0).cos(), "The cosine of fov / 2 is used in place of its tangent.";
+            "arctangent" => (fov / 2.0).atan(), "The arctangent of fov / 2 is used in place of its tangent.";
+            "no-tangent" => fov / 2.0, "The angle fov / 2 is used in place of its tangent.";
+        },
+    )
+}

@@ -1,0 +1,286 @@
+//! Marking assignment 3's shaders. The hints suit C++ too, since pictures are judged with these models.
+
+use homework_framework::given::shading::*;
+
+use super::*;
+
+pub const CHANNELS: [&str; 3] = ["red", "green", "blue"];
+
+/// Styles: the ambient term for each light or once (bit 0), and the colour as it is or clamped (bit 1).
+pub fn phong(point: &Vertex, kd: Rgb) -> Rgb {
+    let (p, n, kd) = (at("the position", point.position), at("the normal", point.normal), at("`kd`", kd));
+    let v = at(
+        "v, the direction to the eye,",
+        slips! { (EYE - p).normalize();
+            "eye-not-normalised" => EYE - p, "The direction to the eye must have length 1 before it is added to l.";
+            "eye-at-origin" => -p.normalize(), "The eye is taken to be at the origin. In view space it is, but the hand-out puts it at (0, 0, 10).";
+            "eye-as-direction" => EYE.normalize(), "The eye's position is used as a direction. v is the eye less the point.";
+        },
+    );
+    let mut color = at("the ambient term", AMBIENT * KA * if style() % 2 == 0 { 2.0 } else { 1.0 });
+    let ambient = color;
+    for (i, light) in LIGHTS.iter().enumerate() {
+        let to_light = slips! { light.position - p; "light-as-direction" => light.position, "The light's position is used as the vector to it. Subtract the point."; };
+        let l = at(
+            "l, the direction to the light,",
+            slips! { to_light.normalize();
+                "light-not-normalised" => to_light, "The direction to the light is not of length 1. Measure r, then normalise l.";
+            },
+        );
+        let falloff = at(
+            "r²",
+            slips! { to_light.norm_squared();
+                "no-falloff" => 1.0, "The light does not fade with distance. Divide its intensity by r², measured before l is normalised.";
+                "linear-falloff" => to_light.norm(), "The intensity is divided by r instead of r².";
+                "distance-to-eye" => (EYE - p).norm_squared(), "r is the distance to the eye. It should be that to the light.";
+            },
+        );
+        let arriving = at("I / r²", light.intensity / falloff);
+        let h = at(
+            "the half vector h",
+            slips! { (l + v).normalize();
+                "half-vector-not-normalised" => l + v, "The half vector is not of length 1. Normalise l + v.";
+                "half-vector-not-normalised" => (l + v) / 2.0, "The half vector is (l + v) / 2, which is shorter than 1. Normalise it.";
+                "half-of-long-vectors" => (to_light + EYE - p).normalize(), "l and v are added before they are normalised, so h is not half way between them.";
+                "half-of-long-vectors" => (to_light + v).normalize(), "l is not of length 1 when it is added to v.";
+            },
+        );
+        let cosine = at(
+            "max(0, n·l)",
+            slips! { n.dot(&l).max(0.0);
+                "negative-light" => n.dot(&l), "A light behind the surface takes light away. Use max(0, n·l).";
+                "light-from-behind" => n.dot(&l).abs(), "A light behind the surface lights it. Use max(0, n·l), not its absolute value.";
+                "wrong-cosine" => n.dot(&h).max(0.0), "The diffuse term uses n·h. It should use n·l.";
+                "wrong-cosine" => n.dot(&v).max(0.0), "The diffuse term uses n·v. It should use n·l.";
+            },
+        );
+        let aligned = at(
+            "max(0, n·h)",
+            slips! { n.dot(&h).max(0.0);
+                "phong-not-blinn" => reflect(l, n).dot(&v).max(0.0), "This is Phong's highlight, from the mirrored ray. Blinn-Phong uses n·h.";
+                "highlight-from-behind" => n.dot(&h), "A negative n·h gives a highlight too. Use max(0, n·h) before the power.";
+                "wrong-cosine" => v.dot(&h).max(0.0), "The highlight uses v·h. It should use n·h.";
+            },
+        );
+        let diffuse = at("the diffuse term", kd * arriving * cosine);
+        let specular =
+            at("the specular term", arriving * at("ks", KS) * aligned.powf(at("the exponent", SHININESS)));
+        let lit = at(["the first light's share", "the second light's share"][i], diffuse + specular);
+        color = slips! { color + lit; "last-light-only" => ambient + lit, "Only the last light counts. Add each light's share to the colour."; };
+    }
+    at("the colour", if style() & 2 == 0 { color } else { color.map(|x| x.clamp(0.0, 1.0)) })
+}
+
+fn lit(point: &Vertex, kd: Rgb) -> Rgb {
+    let theirs = inherited("It has the same fault as your `phong_shader`, and no other. Mend that first.");
+    theirs.map_or(phong as fn(&Vertex, Rgb) -> Rgb, |theirs| theirs.phong_shader)(point, kd)
+}
+
+pub fn textured(point: &Vertex, texture: &Image<Rgb>) -> Rgb {
+    let uv = at("uv", point.uv);
+    let texel = at(
+        "the texel",
+        slips! { nearest(texture, uv);
+            "upside-down" => nearest(texture, vec2(uv.x, 1.0 - uv.y)), "The texture is upside down. The lookup flips v for you.";
+            "bilinear" => key::bilinear(texture, uv), "The texture is filtered bilinearly. This shader reads the nearest texel.";
+            "texture-ignored" => BROWN, "The texture is not used: kd is the plain brown.";
+        },
+    );
+    slips! { lit(point, texel);
+        "unlit" => texel, "The texel is returned unlit. Use it as kd.";
+        "texel-times-colour" => lit(point, Rgb::WHITE) * texel, "The texel multiplies the whole colour. It is only kd, so the ambient term and the highlight stay white.";
+    }
+}
+
+fn bumped(point: &Vertex, map: &Image<Rgb>) -> Vec3 {
+    let (n, uv) = (at("n", point.normal), at("uv", point.uv));
+    let s = at(
+        "s",
+        slips! { n.x.hypot(n.z); "wrong-s" => n.x.hypot(n.y), "s is made of x and y. It is √(x² + z²)."; },
+    )
+    .max(1e-20);
+    let t = vec3(n.x * n.y / s, s, n.z * n.y / s);
+    let t = at(
+        "the tangent t",
+        slips! { t;
+            "tangent-corrected" => vec3(-t.x, t.y, -t.z), "t is perpendicular to n, which is better, but the hand-out's has no minus signs.";
+        },
+    );
+    let b = at(
+        "the bitangent b",
+        slips! { n.cross(&t);
+            "bitangent-normalised" => n.cross(&t).normalize(), "b is normalised, as in many copies. The hand-out leaves n × t as it is.";
+        },
+    );
+    let texel = vec2(1.0 / map.width() as f32, 1.0 / map.height() as f32);
+    let step = at(
+        "the step (1/W, 1/R)",
+        slips! { texel;
+            "step-of-one" => vec2(1.0, 1.0), "The step in u and v is 1, which is the whole map. One texel is 1 / width by 1 / height.";
+        },
+    );
+    let h = |uv| slips! { height(map, uv); "one-channel" => nearest(map, uv).r * 255.0, "The height is one channel of the texel. It is the length of its RGB."; };
+    let (kh, kn) = (at("kh", KH), at("kn", KN));
+    let rise = |step: Vec2| {
+        at(
+            "each of dU and dV",
+            kh * kn
+                * slips! { h(uv + step) - h(uv);
+                    "backward-difference" => h(uv) - h(uv - step), "The difference is taken with the texel before. Take it with the next one.";
+                    "length-of-difference" => 255.0 * Vec3::from(nearest(map, uv + step) - nearest(map, uv)).norm(), "This is the length of the texels' difference. Take the difference of their lengths.";
+                },
+        )
+    };
+    let (du, dv) = (at("dU", rise(vec2(step.x, 0.0))), at("dV", rise(vec2(0.0, step.y))));
+    let (tbn, local) = (Mat3::from_columns(&[t, b, n]), at("(−dU, −dV, 1)", vec3(-du, -dv, 1.0)));
+    slips! { (tbn * local).normalize();
+        "transposed" => (tbn.transpose() * local).normalize(), "The TBN matrix is transposed. t, b and n are its columns.";
+        "normal-not-normalised" => tbn * local, "The new normal is not of length 1. Normalise it.";
+        "tangent-space" => local.normalize(), "The normal is left in tangent space. Multiply it by the TBN matrix.";
+    }
+}
+
+pub fn bump(point: &Vertex, map: &Image<Rgb>) -> Rgb {
+    let normal = Rgb::from(bumped(point, map));
+    let color = slips! { normal; "normal-remapped" => (normal + 1.0) / 2.0, "The normal is shown as (n + 1) / 2. This shader returns it as it is."; };
+    if style() == 0 { color } else { color.map(|x| x.max(0.0)) }
+}
+
+pub fn displaced(point: &Vertex, kd: Rgb, map: &Image<Rgb>) -> Rgb {
+    let theirs = inherited("It has the same fault as your `bump_shader`, and no other. Mend that first.");
+    let new = theirs.map_or_else(|| bumped(point, map), |theirs| (theirs.bump_shader)(point, map).into());
+    let along = slips! { point.normal;
+        "raised-along-new-normal" => new, "The point is raised along the new normal, as in many copies. Use the old one.";
+        "not-raised" => Vec3::zeros(), "The point is not moved. Add kn · H(u, v) · n before shading.";
+    };
+    let position =
+        point.position + along * at("the distance that the point is raised", KN * height(map, point.uv));
+    let normal = slips! { new; "old-normal" => point.normal, "The lighting uses the old normal. It should use the bumped one."; };
+    lit(&Vertex { position, normal, uv: point.uv }, kd)
+}
+
+/// A small texture whose texels all differ, and how to show it.
+pub fn texture(dice: &mut Dice) -> (Image<Rgb>, String) {
+    let (width, height) = (dice.count(2, 5), dice.count(2, 4));
+    let texel = |i: usize| Rgb::new((i * i % 7) as f32, (i * 3 % 5) as f32, (i * 4 % 11) as f32 / 2.0) / 10.0;
+    let texels: Vec<Rgb> = (1..=width * height).map(texel).collect();
+    let grid = Outcome::grid(width, texels.iter().map(|&texel| texel.into()).collect());
+    (
+        Image::from_pixels(width, height, texels).expect("the count fits"),
+        format!(", and this {width}x{height} image:\n{}", grid.text),
+    )
+}
+
+/// A point in shade or in a highlight. `shade` runs one of the shaders, which may use `kd` and a map.
+fn case(
+    dice: &mut Dice,
+    has_kd: bool,
+    has_map: bool,
+    shade: fn(&Answers, &Vertex, Rgb, &Image<Rgb>) -> Rgb,
+) -> Option<Case> {
+    let (position, (map, shown)) = (dice.vec3(3.0) - Vec3::z() * dice.number(0.0, 10.0), texture(dice));
+    let to_lights = LIGHTS.map(|light| (light.position - position).normalize());
+    let halves = to_lights.map(|l| (l + (EYE - position).normalize()).normalize());
+    let near = [Vec3::zeros(), Vec3::zeros(), halves[0], halves[1], -halves[0]][dice.count(0, 4)];
+    let normal = (near * 10.0 + dice.direction()?).normalize();
+    let uv = vec2(dice.number(0.01, 0.99), dice.number(0.01, 0.99));
+    let kd = Rgb::new(dice.number(0.0, 1.0), dice.number(0.0, 1.0), dice.number(0.0, 1.0));
+    let (point, kd) = (Vertex { position, normal, uv }, if dice.one_in(6) { Rgb::BLACK } else { kd });
+    let texels = vec2(uv.x * map.width() as f32, uv.y * map.height() as f32);
+    if texels.iter().any(|x| (x - x.round()).abs() < 1e-3) || normal.x.hypot(normal.z) < 0.05 {
+        return None;
+    }
+    let (cosines, is_square) = (to_lights.map(|l| l.dot(&normal)), map.width() == map.height());
+    let run = move |answers: &Answers| shade(answers, &point, kd, &map).into();
+    let case = if has_kd { case!(point, kd => run) } else { case!(point => run) };
+    Some(case.showing(if has_map { &shown } else { "" }).when(&[
+        (has_map && !is_square, "the image is not square"),
+        (
+            !has_map && halves.iter().any(|h| h.dot(&normal) > 0.94),
+            "the point is in a highlight, so look at the specular term",
+        ),
+        (!has_map && cosines[0] > 0.0, "the first light is in front of the surface"),
+        (!has_map && cosines[1] > 0.0, "the second light is in front of the surface"),
+        (!has_map && cosines[0].min(cosines[1]) < 0.0, "a light is behind the surface"),
+    ]))
+}
+
+/// Tries a shader's three terms apart, on a surface of the colour `kd`.
+fn terms(shade: &dyn Fn(&Answers, &Vertex, Rgb) -> Rgb, answers: &Answers) -> Option<String> {
+    let (position, gray) = (vec3(1.0, -1.0, -8.0), Rgb::gray(0.4));
+    let half = |i: usize| (LIGHTS[i].position - position).normalize() + (EYE - position).normalize();
+    let dark = vec3(0.0, -1.0, 0.2);
+    let probes = [
+        ("the diffuse term of the first light", vec3(1.0, -0.2, 0.2), gray),
+        ("the diffuse term of the second light", vec3(-1.0, 0.2, 0.0), gray),
+        ("the highlight of the first light", half(0) + vec3(0.1, 0.0, 0.0), Rgb::BLACK),
+        ("the highlight of the second light", half(1) + vec3(0.0, 0.1, 0.0), Rgb::BLACK),
+    ];
+    let red = |answers, normal: Vec3, kd| {
+        panics::catch(|| {
+            f64::from(
+                shade(answers, &Vertex { position, normal: normal.normalize(), uv: vec2(0.3, 0.6) }, kd).r,
+            )
+        })
+        .ok()
+    };
+    let (key, ambient) = (Answers::key(), red(answers, dark, gray)?);
+    if ![0.05, 0.1].iter().any(|&right| is_close(ambient, right, 1.0)) {
+        return Some(format!(
+            "Where both lights are behind the surface, only the ambient 0.1 or 0.05 should be left, but yours is {}.",
+            rounded(ambient, 3)
+        ));
+    }
+    let mut wrong = Vec::new();
+    for (name, normal, kd) in probes {
+        let (actual, right) = (
+            red(answers, normal, kd)? - red(answers, dark, kd)?,
+            red(&key, normal, kd)? - red(&key, dark, kd)?,
+        );
+        if !is_close(actual, right, 1.0) {
+            wrong.push(format!("{name} is {} times the right value", rounded(actual / right, 2)));
+        }
+    }
+    (!wrong.is_empty()).then(|| {
+        format!("Tried at points where one term alone should add to the ambient light, {}.", listed(&wrong))
+    })
+}
+
+/// Whether the fault is in the lighting, or in what is read from the map.
+fn on_plain_map(answers: &Answers) -> Option<String> {
+    let black = Image::new(3, 3, Rgb::BLACK).ok()?;
+    let lighting = terms(&|answers, point, kd| (answers.displacement_shader)(point, kd, &black), answers);
+    Some(lighting.map_or("With a black map it is right at the points tried, so look at how the height raises the point and bends the normal.".into(), |text| format!("It is wrong even with a black map. {text}")))
+}
+
+pub fn exercises(list: &mut Vec<Exercise>) {
+    exercise!(list, phong_shader, |dice| case(dice, true, false, |a, point, kd, _| (a.phong_shader)(
+        point, kd
+    )))
+    .model(phong)
+    .styles(4)
+    .parts(&CHANNELS)
+    .locate(|_, answers| terms(&|answers, point, kd| (answers.phong_shader)(point, kd), answers));
+    exercise!(list, texture_shader, |dice| case(dice, false, true, |a, point, _, map| (a.texture_shader)(
+        point, map
+    )))
+    .model(textured)
+    .styles(4)
+    .parts(&CHANNELS)
+    .locate(|_, answers| {
+        let plain = |kd| Image::new(3, 3, kd).expect("the size is a possible one");
+        terms(&|answers, point, kd| (answers.texture_shader)(point, &plain(kd)), answers)
+    });
+    exercise!(list, bump_shader, |dice| case(dice, false, true, |a, point, _, map| (a.bump_shader)(point, map)))
+        .model(bump).styles(2).parts(&["x", "y", "z"])
+        .mistake("no-bumps", |point, _| point.normal.into(), "The normal does not change. Are dU and dV used, and not 0? In whole numbers, `1 / map.width()` is 0.");
+    exercise!(list, displacement_shader, |dice| case(dice, true, true, |a, point, kd, map| (a
+        .displacement_shader)(
+        point, kd, map
+    )))
+    .model(displaced)
+    .styles(4)
+    .count(600)
+    .parts(&CHANNELS)
+    .locate(|_, answers| on_plain_map(answers));
+}

@@ -1,0 +1,35 @@
+//! Marking assignment 0.
+
+use super::*;
+
+pub const TRANSPOSED: &str =
+    "The matrix is transposed. `new` takes the numbers row by row, and vectors are columns.";
+
+pub fn sin_cos(degrees: f32) -> (f32, f32) {
+    let (sin, cos) = to_radians("the angle", degrees).sin_cos();
+    let (sin, cos) = slips! { (sin, cos);
+        "clockwise" => (-sin, cos), "It turns clockwise: the terms with the sine have the opposite sign.";
+        "sine-and-cosine-swapped" => (cos, sin), "The sine and the cosine are swapped. `sin_cos` returns the sine first.";
+    };
+    (at("the sine", sin), at("the cosine", cos))
+}
+
+fn model(degrees: f32, offset: Vec2) -> Mat3 {
+    let (sin, cos) = sin_cos(degrees);
+    let turn = Mat3::new(cos, -sin, 0.0, sin, cos, 0.0, 0.0, 0.0, 1.0);
+    let shift = Mat3::new_translation(&at("`offset`", offset));
+    slips! { shift * turn;
+        "moved-before-turning" => turn * shift, "It moves first and turns afterwards. In `a * b`, `b` acts first.";
+        "transposed" => (shift * turn).transpose(), TRANSPOSED;
+        "offset-in-last-row" => shift.transpose() + turn - Mat3::identity(), "The offset is in the last row. It belongs in the last column.";
+        "matrices-added" => shift + turn, "The two matrices are added. Multiply them.";
+    }
+}
+
+pub fn exercises(list: &mut Vec<Exercise>) {
+    let random = |dice: &mut Dice| {
+        let (degrees, offset) = (dice.number(-400.0, 400.0), dice.vec2(5.0) * dice.scale(-1..=3));
+        Some(call!(turn_then_move(degrees, offset)))
+    };
+    exercise!(list, turn_then_move, random).model(model).matrix(3);
+}

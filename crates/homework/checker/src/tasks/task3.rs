@@ -1,0 +1,134 @@
+//! Marking assignment 3's interpolation and filtering. Its shaders are beside this file.
+
+use textbook::rasterizer::edge_function;
+
+use super::{shaders::texture, *};
+
+fn barycentric(point: Vec2, [a, b, c]: [Vec2; 3]) -> Vec3 {
+    let point = at("the point", point);
+    let area = |p, q, r| edge_function(p, q, r) as f32;
+    let whole = at("the whole triangle's signed area", area(a, b, c));
+    let areas = at(
+        "the list of the three signed areas",
+        vec3(area(b, c, point), area(c, a, point), area(a, b, point)),
+    );
+    let order = "α, β and γ are in the wrong order. Each is the area of the triangle opposite its corner.";
+    slips! { areas / whole;
+        "weights-out-of-order" => areas.zxy() / whole, order;
+        "weights-out-of-order" => areas.yzx() / whole, order;
+        "unsigned-areas" => (areas / whole).abs(), "The areas have lost their signs. Outside the triangle, a coordinate is negative.";
+        "unsigned-areas" => areas.abs() / areas.abs().sum(), "The areas have lost their signs. Outside the triangle, a coordinate is negative.";
+        "not-divided-by-area" => areas, "α, β and γ do not sum to 1. Divide the three areas by their sum.";
+    }
+}
+
+fn barycentric_case(dice: &mut Dice) -> Option<Case> {
+    let scale = dice.scale(-1..=2);
+    let (point, corners) = (dice.vec2(2.0) * scale, [(); 3].map(|()| dice.vec2(4.0) * scale));
+    let area = edge_function(corners[0], corners[1], corners[2]) as f32;
+    let case = call!(barycentric(point, corners)).when(&[
+        (area < 0.0, "the triangle's signed area is negative"),
+        (area > 0.0, "the triangle's signed area is positive"),
+        (area.abs() < 1.0, "the triangle is smaller than a pixel"),
+        (!key::inside_triangle(point, corners), "the point is outside, where a coordinate is negative"),
+    ]);
+    (area.abs() > 0.5 * scale * scale).then_some(case)
+}
+
+fn interpolate(weights: Vec3, w: Vec3, values: [Vec3; 3]) -> Vec3 {
+    let (weights, w) = (at("`weights`", weights), at("`w`", w));
+    let over_w = slips! { weights.component_div(&w);
+        "affine-interpolation" => weights, "There is no perspective correction. Divide α, β and γ by their w, then by their new sum.";
+        "multiplied-by-w" => weights.component_mul(&w), "The weights are multiplied by w. Far corners count for less: divide.";
+    };
+    let sum = at(
+        "the sum that it is divided by",
+        slips! { at("weights / w in the denominator", over_w).sum();
+            "not-renormalised" => 1.0, "After the division by w, the weights no longer sum to 1. Divide by their sum.";
+            "w-interpolated" => weights.dot(&w).recip(), "The result is multiplied by the blend of w. It is 1 / w that changes evenly: divide by the blend of that.";
+        },
+    );
+    let values = [0, 1, 2].map(|i| at(["`values[0]`", "`values[1]`", "`values[2]`"][i], values[i]));
+    Mat3::from_columns(&values) * at("weights / w in the numerator", over_w) / sum
+}
+
+fn interpolate_case(dice: &mut Dice) -> Option<Case> {
+    let (alpha, beta, scale) = (dice.number(0.0, 1.0), dice.number(0.0, 1.0), dice.scale(-1..=3));
+    let weights = vec3(alpha, beta, 1.0 - alpha - beta);
+    let w = Vec3::from([(); 3].map(|()| dice.number(0.5, 9.0) * scale));
+    let (w, values) = (if dice.one_in(8) { Vec3::repeat(w.x) } else { w }, [(); 3].map(|()| dice.vec3(5.0)));
+    (weights.z >= 0.0)
+        .then(|| call!(interpolate(weights, w, values)).when(&[(w.min() < w.max(), "the corners' w differ")]))
+}
+
+/// Each axis may clamp or wrap, its texels or its coordinate, which makes 16 styles.
+fn bilinear(texture: &Image<Rgb>, uv: Vec2) -> Rgb {
+    let (uv, ways) = (at("`uv`", uv), [style() % 4, style() / 4]);
+    let [u, v] = [0, 1].map(|i| [uv[i], uv[i], uv[i].clamp(0.0, 1.0), uv[i].rem_euclid(1.0)][ways[i]]);
+    let whole = vec2(texture.width() as f32, texture.height() as f32);
+    let size = at("the texture's size", whole);
+    let v =
+        slips! { 1.0 - v; "upside-down" => v, "The texture is upside down. Row 0 is on top, where v = 1."; };
+    let place = vec2(u * size.x, v * size.y);
+    let corners = "It is half a texel off. Texel i has its centre at i + 0.5: subtract 0.5, then round down.";
+    let place = at(
+        "the position in texels",
+        slips! { place - at("the half texel that is subtracted", vec2(0.5, 0.5));
+            "texel-corners" => place, corners;
+            "texel-corners" => place - vec2(0.0, 1.0), corners;
+            "size-less-one" => place - vec2(u, v), "uv is scaled by the size less 1, which puts texel centres on the edges. Scale by the size, and subtract 0.5.";
+        },
+    );
+    let first = at("the top left texel's index", place.map(f32::floor));
+    let s = at(
+        "the pair of fractions (s, t)",
+        slips! { place - first;
+            "negative-fraction" => place.map(f32::fract), "Before the first texel's centre the fraction is negative. Use x − floor(x), not `fract`.";
+        },
+    );
+    let texel = |name, dx: f32, dy: f32| {
+        let index = first + vec2(dx, dy);
+        let [x, y] =
+            [0, 1].map(|i| if ways[i] % 2 == 0 { index[i].rem_euclid(whole[i]) } else { index[i] } as i32);
+        at(name, texture.clamped(x, y))
+    };
+    let [a, b] = [texel("the top left texel", 0.0, 0.0), texel("the top right texel", 1.0, 0.0)];
+    let [c, d] = [texel("the bottom left texel", 0.0, 1.0), texel("the bottom right texel", 1.0, 1.0)];
+    let (across, down) = (at("the fraction across", s.x), at("the fraction down", s.y));
+    let top = a.lerp(b, at("the upper row's fraction", across));
+    top.lerp(c.lerp(d, at("the lower row's fraction", across)), down)
+}
+
+fn bilinear_case(dice: &mut Dice) -> Option<Case> {
+    let ((texture, shown), uv) = (texture(dice), vec2(dice.number(-0.1, 1.1), dice.number(-0.1, 1.1)));
+    let (half, is_square) = (
+        vec2(0.5 / texture.width() as f32, 0.5 / texture.height() as f32),
+        texture.width() == texture.height(),
+    );
+    let (early, late) = (uv.x < half.x || uv.y > 1.0 - half.y, uv.x > 1.0 - half.x || uv.y < half.y);
+    Some(case!(uv => move |answers| (answers.bilinear)(&texture, uv).into()).showing(&shown).when(&[
+        (
+            early || late,
+            "one of the four texels is past an edge (`texture.clamped(x, y)` takes any two `i32`s)",
+        ),
+        (early, "a texel is past the left or the top, where its index is negative"),
+        (late, "a texel is past the right or the bottom"),
+        (!is_square, "the texture is not square"),
+    ]))
+}
+
+pub fn exercises(list: &mut Vec<Exercise>) {
+    exercise!(list, barycentric, barycentric_case).model(barycentric).parts(&["α", "β", "γ"]);
+    exercise!(list, interpolate, interpolate_case).model(interpolate).parts(&["x", "y", "z"]);
+    shaders::exercises(list);
+    exercise!(list, bilinear, bilinear_case)
+        .bonus()
+        .model(bilinear)
+        .styles(16)
+        .parts(&shaders::CHANNELS)
+        .mistake(
+            "not-blended",
+            homework_framework::given::shading::nearest,
+            "One texel is returned as it is. Blend along u twice, and then along v.",
+        );
+}

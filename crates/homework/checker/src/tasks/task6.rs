@@ -1,0 +1,239 @@
+//! Marking assignment 6's box test and search. The SAH is beside this file.
+
+use homework_framework::given::tree::*;
+use textbook::bvh::{TRIANGLE_TESTS, build, median_split};
+
+use super::*;
+
+/// When the ray has entered all three slabs, and when it first leaves one.
+fn times(o: Vec3, d: Vec3, bounds: Bounds) -> (f32, f32) {
+    let (o, d) = (at("the origin", o), at("the direction", d));
+    let (mut enter, mut exit) = (f32::NEG_INFINITY, f32::INFINITY);
+    let axes = slips! { 0..3; "axis-ignored" => 0..2, "The z axis is not tested."; "axis-ignored" => 1..3, "The x axis is not tested."; };
+    for axis in axes {
+        let [low, high] = [bounds.min, bounds.max].map(|side| slips! { (side[axis] - o[axis]) / d[axis];
+            "multiplied-by-direction" => (side[axis] - o[axis]) * d[axis], "The distance to each plane is multiplied by the direction. Divide by it.";
+        });
+        let is_backwards = slips! { d[axis].is_sign_negative();
+            "negative-direction" => false, "Going backwards along an axis, the ray meets `max` first. Sort the two times.";
+            "negative-zero" => d[axis] < 0.0, "A component of −0 is not below 0, yet divides to the other infinity. Sort the two times with `min` and `max`.";
+            "positive-zero" => d[axis] <= 0.0, "A component of 0 is taken as going backwards, but divides as a positive one. Sort the two times with `min` and `max`.";
+        };
+        let (first, second) = if is_backwards { (high, low) } else { (low, high) };
+        (enter, exit) = (enter.max(first), exit.min(second));
+    }
+    (at("the time of entry", enter), at("the time of exit", exit))
+}
+
+fn ray_hits_box(o: Vec3, d: Vec3, bounds: Bounds) -> bool {
+    let (enter, exit) = times(o, d, bounds);
+    let overlap = slips! { enter <= exit;
+        "flat-box-missed" => enter < exit, "A flat box is left just as it is entered. Use enter <= exit, or walls will vanish.";
+    };
+    overlap
+        && slips! { exit >= 0.0;
+            "hit-behind-origin" => true, "A box behind the ray's origin is hit. Require exit >= 0.";
+            "origin-inside-missed" => enter >= 0.0, "A ray that starts inside has a negative time of entry. Test exit >= 0, not enter.";
+        }
+}
+
+fn box_case(dice: &mut Dice) -> Option<Case> {
+    let (scale, length) = (dice.scale(-2..=6), dice.scale(-2..=1));
+    let (min, mut size, origin) = (dice.vec3(2.0), dice.vec3(3.0).abs(), dice.vec3(4.0));
+    if dice.one_in(4) {
+        size[dice.count(0, 2)] = 0.0;
+    }
+    let origin = if dice.one_in(5) { min + size / 2.0 + origin / 8.0 } else { origin };
+    let mut direction = (min + size / 2.0 + dice.vec3(1.5) - origin) * length;
+    if dice.one_in(3) {
+        direction[dice.count(0, 2)] = 0.0;
+    }
+    let direction = if dice.one_in(3) { -direction } else { direction };
+    let (origin, bounds) = (origin * scale, Bounds { min: min * scale, max: (min + size) * scale });
+    let (enter, exit) = times(origin, direction, bounds);
+    let (margin, flat) = (2e-3 * scale / length, size.iter().filter(|&&side| side == 0.0).count());
+    let is_on_plane = [bounds.min, bounds.max].iter().any(|side| (side - origin).abs().min() < 1e-3 * scale);
+    let is_rough = direction.iter().any(|&d| d != 0.0 && d.abs() < 5e-3 * length) || direction.norm() == 0.0;
+    let padded = |by: f32| {
+        let pad = size.map(|side| if side > 0.0 { by * scale } else { 0.0 });
+        key::ray_hits_box(origin, direction, Bounds { min: bounds.min - pad, max: bounds.max + pad })
+    };
+    let is_clear = padded(4e-3) == padded(-4e-3)
+        && exit.abs() > margin.max(2e-3)
+        && (enter <= exit || enter - exit > 2e-3);
+    (is_clear && !is_on_plane && !is_rough && flat < 2).then(|| {
+        call!(ray_hits_box(origin, direction, bounds)).when(&[
+            (flat == 1, "the box is flat, so that the ray leaves just as it enters"),
+            (enter < 0.0 && exit > 0.0, "the ray starts inside the box"),
+            (exit < 0.0, "the box is behind the origin"),
+            (enter > exit, "the ray's line passes beside the box"),
+            (
+                direction.iter().any(|&d| d == 0.0),
+                "a component of the direction is 0 or −0, which divides to an infinity",
+            ),
+            (direction.min() < 0.0, "a component of the direction is negative"),
+            (direction.x < 0.0, "the direction's x is negative"),
+            (direction.y < 0.0, "the direction's y is negative"),
+            (direction.z < 0.0, "the direction's z is negative"),
+            (enter > 1.0, "the box is entered after t = 1"),
+            (
+                enter > 99.0,
+                "the box is entered after t = 100, so that only infinity is late enough to start from",
+            ),
+            (exit.abs() < 1.0, "the box is left before t = 1"),
+        ])
+    })
+}
+
+pub fn bvh_intersect(node: &Node, o: Vec3, d: Vec3) -> Option<FaceHit> {
+    let theirs =
+        inherited("It is right but for your `ray_hits_box`, whose fault it shares. Mend that first.");
+    if !theirs.map_or(ray_hits_box as fn(_, _, _) -> _, |theirs| theirs.ray_hits_box)(o, d, node.bounds) {
+        return None;
+    }
+    let (left, right) = match &node.contents {
+        Contents::Leaf(face) => return face.intersect(o, d),
+        Contents::Children(left, right) => (bvh_intersect(left, o, d), bvh_intersect(right, o, d)),
+    };
+    let (nearer, farther) = match (left, right) {
+        (Some(a), Some(b)) => {
+            if a.t <= b.t {
+                (left, right)
+            } else {
+                (right, left)
+            }
+        }
+        _ => (left.or(right), left.or(right)),
+    };
+    slips! { nearer;
+        "first-hit-not-nearest" => left.or(right), "The left child wins whenever both are hit. Search both, and keep the hit with the smaller t.";
+        "first-hit-not-nearest" => right.or(left), "The right child wins whenever both are hit. Search both, and keep the hit with the smaller t.";
+        "farther-wins" => farther, "The farther hit wins. Keep the one with the smaller t.";
+        "one-child" => left, "Only hits in the left child are returned.";
+        "one-child" => right, "Only hits in the right child are returned.";
+        "both-must-hit" => left.and(right).and(nearer), "A hit is lost unless both children have one.";
+        "lone-hit-lost" => left.and(nearer), "A hit in the right child is lost when the left has none.";
+        "lone-hit-lost" => right.and(nearer), "A hit in the left child is lost when the right has none.";
+    }
+}
+
+/// How many triangles a search must be allowed to test: those whose parent's box the ray hits.
+fn reachable(node: &Node, o: Vec3, d: Vec3) -> u64 {
+    match &node.contents {
+        Contents::Leaf(_) => 1,
+        Contents::Children(left, right) if key::ray_hits_box(o, d, node.bounds) => {
+            reachable(left, o, d) + reachable(right, o, d)
+        }
+        Contents::Children(..) => 0,
+    }
+}
+
+fn search(tree: Node, origin: Vec3, direction: Vec3, scene: &str) -> Case {
+    let allowed = 2 * reachable(&tree, origin, direction) + 12;
+    let case = case!(origin, direction => move |answers| {
+        TRIANGLE_TESTS.set(0);
+        let (hit, tested) = ((answers.bvh_intersect)(&tree, origin, direction), TRIANGLE_TESTS.get());
+        let text = hit.map_or("no hit".into(), |hit| format!("triangle {} at t = {}", hit.index, show(hit.t)));
+        let waste = "Far more triangles are tested than the boxes allow. Skip any node whose `bounds` the ray misses, and search each child once.";
+        let outcome = Outcome::from(hit.map(|hit| vec2(hit.t, hit.index as f32)));
+        Outcome { text: format!("{text}, after testing {tested} triangles"), fault: (tested > allowed).then(|| waste.into()), ..outcome }
+    });
+    case.showing(&format!(", and a tree of {scene}"))
+}
+
+fn tree_case(dice: &mut Dice) -> Option<Case> {
+    let (scale, count) = (dice.scale(-1..=6), dice.count(1, 9));
+    let (origin, aim) = (dice.vec3(4.0), dice.vec3(1.0));
+    let (origin, direction) = (origin * scale, (aim - origin).try_normalize(0.1)?);
+    let triangles: Vec<_> = (0..count).map(|_| [(); 3].map(|()| dice.vec3(3.0) * scale)).collect();
+    let hits = |grown: f32| -> Vec<f32> {
+        let resized = |corners: [Vec3; 3]| {
+            corners.map(|corner| (corners.iter().sum::<Vec3>() / 3.0).lerp(&corner, grown))
+        };
+        triangles
+            .iter()
+            .filter_map(|&corners| Some(key::ray_triangle(origin, direction, resized(corners))?.0))
+            .collect()
+    };
+    let mut times = hits(1.01);
+    times.sort_by(f32::total_cmp);
+    let is_clear = times.len() == hits(0.99).len()
+        && [&[0.0], &times[..]].concat().windows(2).all(|pair| pair[1] - pair[0] > 0.02 * scale);
+    let tree = build(&triangles, median_split).filter(|_| is_clear)?;
+    Some(search(tree, origin, direction, &show(&triangles[..])).unit(scale.min(1.0)).when(&[
+        (times.len() > 1, "the ray hits several triangles, so that the nearest must be chosen"),
+        (count > 1, "the tree has more than one triangle"),
+        (count > 2, "the tree has more than one level of children"),
+        (
+            times.first().is_some_and(|&t| t > 99.0),
+            "the hit is at t = 100 or more, so that only infinity is far enough to start from",
+        ),
+    ]))
+}
+
+/// A large tree, to count the triangles tested. A student's box tests cannot be counted, so an inner box is then
+/// moved off its triangles: only a search that skips that box test still finds them.
+fn large_trees(_: u64) -> Vec<Case> {
+    let place = |i: u16| vec3(f32::from(i % 16), f32::from(i / 16 % 16), -f32::from(i / 256)) * 3.0;
+    let grid: Vec<_> = (0..512)
+        .map(|i| {
+            [vec3(-1.0, -1.0, -0.5), vec3(1.0, -1.0, 0.0), vec3(0.0, 1.0, 0.5)]
+                .map(|corner| corner + place(i))
+        })
+        .collect();
+    let (tree, down, scene) = (
+        || build(&grid, median_split).expect("there are triangles"),
+        vec3(0.01, 0.01, -1.0),
+        "512 triangles in two layers of 16x16",
+    );
+    let mut cases: Vec<_> = [vec3(9.0, 30.0, 5.0), vec3(10.5, 10.5, 5.0)]
+        .map(|origin| search(tree(), origin, down, scene))
+        .into();
+    for (depth, origin) in
+        [1, 4].into_iter().flat_map(|depth| [(depth, vec3(0.0, 0.0, 5.0)), (depth, vec3(45.0, 45.0, 5.0))])
+    {
+        let mut root = tree();
+        move_aside(&mut root, depth, origin, down);
+        let case = search(
+            root,
+            origin,
+            down,
+            &format!("{scene}, with an inner box at depth {depth} moved out of the ray's way"),
+        );
+        let (run, hint) = (
+            case.run.clone(),
+            "It searches under an inner node whose box the ray misses. Test `bounds` at every inner node, not only at the root or the leaves.",
+        );
+        let judge = move |answers: &Answers| match run(answers) {
+            outcome if outcome.numbers.is_empty() => outcome,
+            outcome => Outcome { fault: Some(hint.into()), ..outcome },
+        };
+        cases.push(Case::new(case.input, judge));
+    }
+    cases
+}
+
+fn move_aside(node: &mut Node, depth: u32, o: Vec3, d: Vec3) {
+    match &mut node.contents {
+        _ if !key::ray_hits_box(o, d, node.bounds) => {}
+        Contents::Children(left, right) if depth > 0 => {
+            [left, right].into_iter().for_each(|child| move_aside(child, depth - 1, o, d))
+        }
+        _ => node.bounds = Bounds::of([Vec3::repeat(-9.0), Vec3::repeat(-8.0)]),
+    }
+}
+
+pub fn exercises(list: &mut Vec<Exercise>) {
+    exercise!(list, ray_hits_box, box_case).count(1000).model(ray_hits_box)
+        .mistake("never-hit", |_, _, _| false, "No ray ever hits. The box is entered at the latest entry and left at the earliest exit: print both, and check where they start.");
+    exercise!(list, bvh_intersect, tree_case)
+        .fixed(large_trees)
+        .model(bvh_intersect)
+        .parts(&["t", "the index"])
+        .mistake(
+            "never-hit",
+            |_, _, _| None,
+            "No ray ever hits. Check the box test and its sense, and that a child's hit is returned.",
+        );
+    sah::exercise(list);
+}

@@ -1,0 +1,120 @@
+//! Marking assignment 8.
+
+use homework_framework::given::Vector;
+
+use super::*;
+
+/// A case with three vectors, a number above 0 and a fraction, from which each exercise takes what it needs.
+fn case(dice: &mut Dice, make: fn([Vector; 3], f64, f64) -> Case) -> Option<Case> {
+    let scale = dice.scale(-2..=3);
+    let vectors =
+        [(); 3].map(|()| if dice.one_in(8) { Vector::zeros() } else { (dice.vec2(9.0) * scale).cast() });
+    let case = make(vectors, dice.number(0.05, 4.0).into(), dice.number(0.0, 0.9).into());
+    (vectors[0] != vectors[1]).then(|| case.unit(scale / 10.0))
+}
+
+fn nodes_case(dice: &mut Dice) -> Option<Case> {
+    let (start, end, count): (Vector, Vector, _) =
+        (dice.vec2(400.0).cast(), dice.vec2(400.0).cast(), dice.count(2, 50));
+    Some(case!(start, end, count => move |answers| (answers.rope_nodes)(start, end, count)[..].into()))
+}
+
+fn nodes(start: Vector, end: Vector, count: usize) -> Vec<Vector> {
+    let (start, end) = (at("`start`", start), at("`end`", end));
+    let fraction = |i: usize| {
+        at(
+            "the fraction of the way",
+            slips! { i as f64 / (count - 1) as f64;
+                "fence-post" => i as f64 / count as f64, "The last node falls short of `end`. Between `count` nodes there are `count − 1` gaps.";
+                "whole-number-fraction" => (i / (count - 1)) as f64, "`i / (count - 1)` rounds down. Convert both with `as f64` before dividing.";
+                "starts-late" => (i + 1) as f64 / count as f64, "The first node is one step past `start`. Count from 0, over `count − 1` gaps.";
+            },
+        )
+    };
+    (0..count)
+        .map(|i| {
+            at("the place that the steps are added to", start) + at("end − start", end - start) * fraction(i)
+        })
+        .collect()
+}
+
+fn node_count(trials: &[Trial], _: &Answers) -> Option<String> {
+    let (actual, right) = wrong_results(trials).next()?;
+    let [got, count] = [actual, right].map(|outcome| outcome.numbers.len() / 2);
+    (got != count)
+        .then(|| format!("It returns {got} nodes when `count` is {count}. Check the loop's limits."))
+}
+
+fn spring(a: Vector, b: Vector, rest_length: f64, stiffness: f64) -> Vector {
+    let (rest_length, length) = (at("`rest_length`", rest_length), at("the length |b − a|", (b - a).norm()));
+    let direction = at(
+        "the unit direction",
+        slips! { (b - a).normalize();
+            "force-reversed" => (a - b).normalize(), "The force has the opposite sign, which is that on b. A stretched spring pulls a towards b.";
+            "direction-not-normalised" => b - a, "The direction b − a is not of length 1. Normalise it.";
+        },
+    );
+    let stretch = at("the length in the stretch", length) - rest_length;
+    direction * at("`stiffness`", stiffness) * at("the stretch |b − a| − rest_length", stretch)
+}
+
+fn acceleration(force: Vector, v: Vector, mass: f64, gravity: Vector, damping: f64) -> Vector {
+    let (mass, drag) = (at("`mass`", mass), at("`v`", v) * at("`damping`", damping));
+    at("the springs' term force / mass", force / mass)
+        + at("the drag term −damping · v / mass", -drag / mass)
+        + at("gravity", gravity)
+}
+
+fn euler(x: Vector, v: Vector, a: Vector, dt: f64, is_explicit: bool) -> (Vector, Vector) {
+    let (a, dt) = (at("`a`", a), at("`dt`", dt));
+    let new = at("the old velocity", v) + at("the change of velocity a · dt", a * dt);
+    let moving = match is_explicit {
+        true => {
+            slips! { v; "new-velocity" => new, "It moves with the new velocity, which is semi-implicit Euler. Move first."; }
+        }
+        false => {
+            slips! { new; "old-velocity" => v, "It moves with the old velocity, which is explicit Euler. Update v first."; }
+        }
+    };
+    let moving = slips! { moving; "mean-velocity" => (v + new) / 2.0, "It moves with the mean of the old and the new velocity, as if adding a · dt² / 2. Use only one."; };
+    (at("the old position", x) + at("the move v · dt", moving * dt), new)
+}
+
+fn verlet(x: Vector, previous: Vector, a: Vector, dt: f64, damping: f64) -> Vector {
+    let (dt, damping, previous) = (at("`dt`", dt), at("`damping`", damping), at("`previous`", previous));
+    let kept = at("the factor 1 − damping", 1.0 - damping);
+    at("the position that it starts from", x)
+        + at("the last move x − previous", x - previous) * kept
+        + at("the term a · dt²", a * dt * dt)
+}
+
+pub fn exercises(list: &mut Vec<Exercise>) {
+    let (vector, state) =
+        (["x", "y"], ["the position's x", "the position's y", "the velocity's x", "the velocity's y"]);
+    exercise!(list, rope_nodes, nodes_case).model(nodes).locate(node_count);
+    exercise!(list, spring_force, |dice| case(dice, |[a, b, c], stiffness, _| {
+        let rest_length = c.x.abs();
+        call!(spring_force(a, b, rest_length, stiffness))
+            .when(&[((b - a).norm() < rest_length, "the spring is shorter than its rest length")])
+    }))
+    .model(spring)
+    .parts(&vector);
+    exercise!(list, acceleration, |dice| case(dice, |[force, v, gravity], mass, damping| call!(
+        acceleration(force, v, mass, gravity, damping)
+    )))
+    .model(acceleration)
+    .parts(&vector);
+    exercise!(list, explicit_euler, |dice| case(dice, |[x, v, a], dt, _| call!(explicit_euler(x, v, a, dt))))
+        .model(|x, v, a, dt| euler(x, v, a, dt, true))
+        .parts(&state);
+    exercise!(list, semi_implicit_euler, |dice| case(dice, |[x, v, a], dt, _| call!(semi_implicit_euler(
+        x, v, a, dt
+    ))))
+    .model(|x, v, a, dt| euler(x, v, a, dt, false))
+    .parts(&state);
+    exercise!(list, verlet, |dice| case(dice, |[x, previous, a], dt, damping| call!(verlet(
+        x, previous, a, dt, damping
+    ))))
+    .model(verlet)
+    .parts(&vector);
+}

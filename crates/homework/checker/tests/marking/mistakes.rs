@@ -1,0 +1,170 @@
+//! Wrong answers, and the hints that they get.
+
+use homework_checker::{
+    given::{screen::ScreenTriangle, shading::*},
+    *,
+};
+use raster::prelude::*;
+
+use crate::{mark, released::*, styles::twelfths};
+
+#[track_caller]
+fn failure(mark: Mark) -> Failure {
+    let Mark::Wrong(failure) = mark else { panic!("{mark:?} is not wrong") };
+    failure
+}
+
+#[test]
+fn subtle_mistakes_are_caught() {
+    for (mark, words) in [
+        (
+            mark!(inside_triangle = |p, c| matches!(sides(p, c), [a, b, c] if a * b >= 0.0 && b * c >= 0.0)),
+            "in line with an edge",
+        ),
+        (mark!(sah_split = |boxes| twelfths(boxes, |size, _| size.dot(&size.yzx()))), "cost"),
+        (mark!(sah_split = |boxes| twelfths(boxes, |size, count| size.product() * count)), "volume"),
+        (mark!(verlet = |x, previous, a, dt, damping| x + (x - previous) * (1.0 - damping) + a * dt), "dt"),
+        (
+            mark!(model_matrix = |degrees| (all().model_matrix)(degrees) - Mat4::from_diagonal(&Vec4::w())),
+            "row 4 column 4",
+        ),
+    ] {
+        let Failure { hint, mistake, .. } = failure(mark);
+        assert!(hint.contains(words) || mistake == "no-counts", "{hint}");
+    }
+}
+
+/// As in many published solutions: four depths to a pixel, but one colour.
+fn dark_seam(triangles: &[ScreenTriangle], image: &mut Image<Rgb>) {
+    let mut depths = image.map(|_| [f32::INFINITY; 4]);
+    for triangle in triangles {
+        for (x, y) in
+            (0..depths.pixels().len()).map(|i| (i % image.width(), i / image.width())).collect::<Vec<_>>()
+        {
+            let mut won = 0.0;
+            for (offset, depth) in OFFSETS.iter().zip(&mut depths[(x, y)]) {
+                let point = offset + vec2(x as f32, y as f32);
+                if (all().inside_triangle)(point, triangle.corners) && triangle.depth_at(point) < *depth {
+                    (*depth, won) = (triangle.depth_at(point), won + 0.25);
+                    image[(x, y)] = triangle.color * won;
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn mistakes_are_recognised_as_students_write_them() {
+    let marks = [
+        ("degrees-for-radians", mark!(model_matrix = |degrees| Mat4::new_rotation(Vec3::z() * degrees))),
+        (
+            "degrees-for-radians",
+            mark!(projection_matrix = |fov, a, n, f| lecture(n.abs() * (fov / 2.0).tan(), a, n, f)),
+        ),
+        (
+            "upside-down",
+            mark!(projection_matrix = |fov, a, n, f| lecture(n * (fov / 2.0).to_radians().tan(), a, n, f)),
+        ),
+        (
+            "whole-angle",
+            mark!(projection_matrix = |fov, a, n, f| lecture(-n * fov.to_radians().tan(), a, n, f)),
+        ),
+        ("one-winding", mark!(inside_triangle = |p, c| sides(p, c).iter().all(|&side| side > 0.0))),
+        (
+            "corner-samples",
+            mark!(rasterize_triangle = |triangle, image, depths| rasterize(triangle, image, depths, 0.0)),
+        ),
+        ("one-colour-per-pixel", mark!(supersample = dark_seam)),
+        ("affine-interpolation", mark!(interpolate = |b, _, [p, q, r]| p * b.x + q * b.y + r * b.z)),
+        ("no-falloff", mark!(phong_shader = |p, kd| KA * AMBIENT + lit(p, kd, |_| 1.0, unit))),
+        (
+            "half-vector-not-normalised",
+            mark!(phong_shader = |p, kd| KA * AMBIENT + lit(p, kd, |r| r * r, |sum| sum)),
+        ),
+        (
+            "half-vector-not-normalised",
+            mark!(phong_shader = |p, kd| KA * AMBIENT + lit(p, kd, |r| r * r, |sum| sum / 2.0)),
+        ),
+        (
+            "hit-behind-origin",
+            mark!(
+                ray_triangle =
+                    |o, d, c| solve(o, d, c).filter(|&(_, u, v)| u >= 0.0 && v >= 0.0 && u + v <= 1.0)
+            ),
+        ),
+        (
+            "flat-box-missed",
+            mark!(
+                ray_hits_box =
+                    |o, d, b| matches!(enter_and_exit(o, d, b), (enter, exit) if enter < exit && exit > 0.0)
+            ),
+        ),
+        (
+            "black-lamp",
+            mark!(
+                radiance = |w, o, d, r| w.intersect(o, d).map_or(Rgb::BLACK, |p| reflected(w, &p, r, 1.25))
+            ),
+        ),
+        (
+            "no-roulette-weight",
+            mark!(
+                radiance = |w, o, d, r| w
+                    .intersect(o, d)
+                    .map_or(Rgb::BLACK, |p| p.emission + reflected(w, &p, r, 1.0))
+            ),
+        ),
+        (
+            "no-direction-pdf",
+            mark!(
+                radiance = |w, o, d, r| w
+                    .intersect(o, d)
+                    .map_or(Rgb::BLACK, |p| p.emission + reflected(w, &p, r, 0.199))
+            ),
+        ),
+    ];
+    for (mistake, mark) in marks {
+        let failure = failure(mark);
+        assert_eq!(failure.mistake, mistake, "{failure:#?}");
+    }
+}
+
+#[test]
+fn a_failure_is_shrunk() {
+    let Failure { input, .. } = failure(mark!(model_matrix = |degrees| (all().model_matrix)(-degrees)));
+    assert_eq!(input, "degrees = 1");
+}
+
+#[test]
+fn constants_and_nonsense_are_never_right() {
+    for mark in [
+        mark!(model_matrix = |_| Mat4::repeat(f32::NAN)),
+        mark!(projection_matrix = |_, _, _, _| Mat4::zeros()),
+        mark!(projection_matrix = |_, _, _, _| Mat4::identity()),
+        mark!(inside_triangle = |_, _| true),
+        mark!(inside_triangle = |_, _| false),
+        mark!(bump_shader = |_, _| Rgb::gray(f32::NAN)),
+        mark!(draw_curve = |_, _| {}),
+        mark!(
+            draw_smooth_curve = |c, ink| stroke(c, ink, |point, corner| 1.0 - (corner - point).norm() / 1.5)
+        ),
+        mark!(bvh_intersect = |node, o, d| search(node, o, d, |_, _, _| true)),
+        mark!(draw_smooth_curve = |_, ink| ink.pixels_mut().fill(f32::NAN)),
+        mark!(ray_triangle = |_, _, _| None),
+        mark!(sah_split = |_| vec![99]),
+        mark!(sah_split = |_| vec![0]),
+        mark!(radiance = |_, _, _, random| Rgb::gray(1.0 / random.number().powi(4))),
+        mark!(render_in_parallel = |_, _, _| Vec::new()),
+        mark!(rope_nodes = |_, _, _| Vec::new()),
+    ] {
+        assert_ne!(failure(mark).actual, "");
+    }
+}
+
+#[test]
+fn work_on_one_thread_is_wrong_where_there_are_several_cores() {
+    let mark = mark!(
+        render_in_parallel =
+            |width, height, pixel| (0..width * height).map(|i| pixel(i % width, i / width)).collect()
+    );
+    assert_eq!(mark == Mark::Right, std::thread::available_parallelism().unwrap().get() == 1);
+}
