@@ -98,7 +98,7 @@ pub fn conditions(trials: &[Trial], verb: &str, fails: fn(&Trial) -> bool) -> Op
     let pair = pairs
         .into_iter()
         .min()
-        .filter(|&(support, ..)| is_telling(support, trials.len()) && support <= 4 * failed.len());
+        .filter(|&(support, ..)| is_telling(support, trials.len()) && support <= 2 * failed.len());
     pair.map(|(_, a, b)| format!("{count}, and only when {a}, or when {b}."))
 }
 

@@ -70,7 +70,12 @@ pub fn explain(
         evidence::parts(&exercise.parts, trials),
         evidence::conditions(trials, "is wrong", |trial| !trial.is_right),
     ]);
-    ("", hint)
+    let failures = trials.iter().filter(|trial| !trial.is_right).count();
+    let tally = format!(
+        "It is wrong in {failures} of {} cases, with no pattern found. Work this one by hand, and print each step.",
+        trials.len()
+    );
+    ("", if hint.is_empty() { tally } else { hint })
 }
 
 /// Looks for variants of the model that behave as the student's answer did.

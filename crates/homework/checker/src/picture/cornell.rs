@@ -58,7 +58,7 @@ pub fn judge(image: &Image<Rgb>) -> Result<Finding> {
         (k, errors.iter().filter(|&&error| error > 0.15).count())
     };
     let is_right = |(k, misfits): (Vec2, usize)| {
-        (0.9..1.1).contains(&k.x) && (0.85..1.15).contains(&k.y) && misfits <= 4
+        (0.9..1.1).contains(&k.x) && (0.85..1.15).contains(&k.y) && misfits <= 8
     };
     let (k, misfits) = mix(EXPONENT);
     let lower = &image.pixels()[image.pixels().len() / 4..];
@@ -78,7 +78,7 @@ pub fn judge(image: &Image<Rgb>) -> Result<Finding> {
             _ if is_right(mix(1.0)) || is_right(mix(1.0 / 2.2)) => "The light is right, but is not raised to the power 0.6 before it is saved.",
             (0.85..1.15, ..0.15) => "There is no indirect light.",
             (1.3.., _) => "Direct light is too bright. Is the lamp counted again when a bounce hits it, or is a cosine, the pdf or the π of the BRDF missing?",
-            (0.0.., 0.0..) if is_clipped && k.max() < 1.15 && misfits <= 12 => return Ok((Verdict::Unsure, format!("It is so noisy that pixels are clipped to white. Render 16 samples or more. {shares}"), Some(expected))),
+            (0.0.., 0.0..) if is_clipped && k.max() < 1.0 => return Ok((Verdict::Unsure, format!("It is so noisy that pixels are clipped to white. Render 16 samples or more. {shares}"), Some(expected))),
             _ if misfits > 8 => match fit::pose(image, &expected) {
                 Some(pose) => return Ok((Verdict::Wrong, pose, Some(expected))),
                 None => return Ok((Verdict::Unsure, "Parts of it are unlike the hand-out's room. If you changed no object or material, it is wrong: black walls come of missing flat boxes (use enter <= exit).".into(), Some(expected))),

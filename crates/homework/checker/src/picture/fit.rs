@@ -5,7 +5,7 @@ use raster::prelude::*;
 use super::{Finding, Verdict, like};
 use crate::marking::slips::{self, Change, Slip, Variant};
 
-pub type Pixel<'a> = &'a dyn Fn(usize, usize) -> Rgb;
+pub type Pixel<'a> = &'a (dyn Fn(usize, usize) -> Rgb + Sync);
 type Places = Vec<(usize, usize)>;
 
 /// Slips that mend a defect of the framework or do a bonus, and so are right in a picture.
@@ -52,7 +52,7 @@ pub fn judge(image: &Image<Rgb>, pixel: Pixel, styles: usize, tolerance: f32, is
         rights.extend(rights.clone().iter().map(|variant| variant.and(slip)));
     }
     let (right_distance, right) = closest(rights).unwrap_or_default();
-    let expected = right.run(|| like(image, pixel));
+    let expected = if is_shader { like(image, &|x, y| right.run(|| pixel(x, y))) } else { plain };
 
     let (mut least, mut best) = (right_distance, right);
     for _ in 0..2 {

@@ -104,8 +104,7 @@ fn as_stored(picture: Picture) -> Image<Rgb> {
     Picture { encoding: Encoding::Linear, ..picture }.decode()
 }
 
-/// An image of the same size, drawn on this thread, whose slips the models therefore make.
-fn like(image: &Image<Rgb>, pixel: &dyn Fn(usize, usize) -> Rgb) -> Image<Rgb> {
-    let mut places = image.enumerate();
-    image.map(|_| places.next().map_or(Rgb::BLACK, |((x, y), _)| pixel(x, y)))
+/// An image of the same size.
+fn like(image: &Image<Rgb>, pixel: &(dyn Fn(usize, usize) -> Rgb + Sync)) -> Image<Rgb> {
+    homework_framework::pictures::paint(image.size(), pixel).expect("there is one of this size already")
 }

@@ -274,7 +274,7 @@ fn terms(trials: &[Trial], _: &Answers) -> Option<String> {
                 wrong.push(format!("{name} is NaN or infinite"))
             }
             [r, ..] if !r.is_finite() => wrong.push(format!("{name} is not black")),
-            [r, g, b] if (r - g).abs().max((r - b).abs()) <= 0.05 * r.abs() => {
+            [r, g, b] if (r - g).abs().max((r - b).abs()) <= 0.12 * r.abs() => {
                 wrong.push(format!("{name} is {} times the right value", rounded(g, 2)))
             }
             _ => wrong.push(format!(

@@ -63,8 +63,10 @@ pub fn phong(point: &Vertex, kd: Rgb) -> Rgb {
             },
         );
         let diffuse = at("the diffuse term", kd * arriving * cosine);
-        let specular =
-            at("the specular term", arriving * at("ks", KS) * aligned.powf(at("the exponent", SHININESS)));
+        let specular = at(
+            "the specular term",
+            arriving * at("ks", Rgb::gray(KS)) * aligned.powf(at("the exponent", SHININESS)),
+        );
         let lit = at(["the first light's share", "the second light's share"][i], diffuse + specular);
         color = slips! { color + lit; "last-light-only" => ambient + lit, "Only the last light counts. Add each light's share to the colour."; };
     }
@@ -246,6 +248,44 @@ fn terms(shade: &dyn Fn(&Answers, &Vertex, Rgb) -> Rgb, answers: &Answers) -> Op
     })
 }
 
+/// Tries the bump shader on maps that slope one way at most, with an upright normal and a slanted one.
+fn on_ramps(answers: &Answers) -> Option<String> {
+    let is_right = |[du, dv]: [f32; 2], normal: Vec3| {
+        let map = Image::from_fn(4, 4, |x, y| Rgb::gray(0.3 + du * x as f32 - dv * y as f32))
+            .expect("the size is a possible one");
+        let point = Vertex { position: Vec3::zeros(), normal, uv: vec2(0.3, 0.3) };
+        let shown = |color: Rgb| Vec3::from(color).sup(&Vec3::zeros());
+        panics::catch(|| (answers.bump_shader)(&point, &map))
+            .is_ok_and(|color| (shown(color) - shown(key::bump_shader(&point, &map))).norm() < 2e-3)
+    };
+    let slanted = vec3(2.0, 3.0, 6.0) / 7.0;
+    let probes = [
+        ([0.0, 0.0], slanted, "It is wrong even on a flat map, where the result is n itself."),
+        (
+            [-0.05, 0.0],
+            Vec3::z(),
+            "With n = (0, 0, 1), it is right on a flat map but wrong on one that slopes along u. Look at dU, and at t, which is (0, 1, 0) there.",
+        ),
+        (
+            [0.0, 0.05],
+            Vec3::z(),
+            "With n = (0, 0, 1), it is right on a slope along u but wrong on one along v. Look at dV, and at b = n × t.",
+        ),
+        (
+            [-0.05, 0.0],
+            slanted,
+            "It is right for n = (0, 0, 1), but wrong for a slanted normal on a slope along u. Look at s, the tangent t, and how the frame is applied.",
+        ),
+        (
+            [0.0, 0.05],
+            slanted,
+            "It is wrong only for a slanted normal on a slope along v. Look at b = n × t.",
+        ),
+    ];
+    let failed = probes.iter().find(|&&(slope, normal, _)| !is_right(slope, normal));
+    Some(failed.map_or("It is right on square, grey maps that slope one way. Look at the steps, the height of a coloured texel, and how dU and dV combine.", |probe| probe.2).into())
+}
+
 /// Whether the fault is in the lighting, or in what is read from the map.
 fn on_plain_map(answers: &Answers) -> Option<String> {
     let black = Image::new(3, 3, Rgb::BLACK).ok()?;
@@ -272,7 +312,7 @@ pub fn exercises(list: &mut Vec<Exercise>) {
         terms(&|answers, point, kd| (answers.texture_shader)(point, &plain(kd)), answers)
     });
     exercise!(list, bump_shader, |dice| case(dice, false, true, |a, point, _, map| (a.bump_shader)(point, map)))
-        .model(bump).styles(2).parts(&["x", "y", "z"])
+        .model(bump).styles(2).parts(&["x", "y", "z"]).locate(|_, answers| on_ramps(answers))
         .mistake("no-bumps", |point, _| point.normal.into(), "The normal does not change. Are dU and dV used, and not 0? In whole numbers, `1 / map.width()` is 0.");
     exercise!(list, displacement_shader, |dice| case(dice, true, true, |a, point, kd, map| (a
         .displacement_shader)(

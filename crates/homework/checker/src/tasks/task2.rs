@@ -102,7 +102,7 @@ fn sample(
     {
         *color = slips! { triangle.color; "colours-added" => *color + triangle.color, "A nearer colour is added to the old one. It must replace it."; };
     }
-    *stored = slips! { if passes { depth } else { *stored };
+    *stored = slips! { if passes { at("the depth that is stored", depth) } else { *stored };
         "depth-always-stored" => depth, "The depth is stored even when the test fails. Store it only with the colour.";
         "depth-not-stored" => *stored, "The depth is never stored, so the last triangle drawn wins.";
     };

@@ -120,9 +120,9 @@ fn fault(ink: &Image<f32>, curve: &dyn Fn(f32) -> Vec2, is_smooth: bool) -> Opti
         Some(format!(
             "Pixels on the curve have the ink {on:.2} on average, and those beside it {off:.2}. It should be near 1 on the curve and fade, and a later point must not overwrite a nearer one's ink."
         ))
-    } else if drift.norm() > 0.3 {
+    } else if drift.norm() > if is_smooth { 0.12 } else { 0.3 } {
         Some(format!(
-            "On average the ink is ({:.1}, {:.1}) pixels off the curve. Pixel (x, y) runs from x to x + 1: a point is in the pixel that it rounds down to, and the centre is at + 0.5.",
+            "On average the ink is ({:.1}, {:.1}) pixels off the curve. Pixel (x, y) runs from x to x + 1: a point is in the pixel that it rounds down to, the centre is at + 0.5, and neighbours lie on both sides.",
             drift.x, drift.y
         ))
     } else {

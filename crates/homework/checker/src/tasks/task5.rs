@@ -48,6 +48,11 @@ fn camera_case(dice: &mut Dice) -> Option<Case> {
 fn solve(o: Vec3, d: Vec3, [a, b, c]: [Vec3; 3]) -> (Vec3, f32) {
     let d = at("the direction", d);
     let (e1, e2, s) = (at("E1", b - a), at("E2", c - a), at("S = origin − a", o - a));
+    let s = slips! { s;
+        "wrong-corner" => o - b, "S is measured from the second corner. It is origin − a, from where both edges start.";
+        "wrong-corner" => o - c, "S is measured from the third corner. It is origin − a, from where both edges start.";
+    };
+    let e2 = slips! { e2; "wrong-edge" => c - b, "The second edge is c − b. Both start at the first corner: b − a and c − a."; };
     let (s1, s2) = (at("S1 = direction × E2", d.cross(&e2)), at("S2 = S × E1", s.cross(&e1)));
     let det = s1.dot(&e1);
     let divisor = at(

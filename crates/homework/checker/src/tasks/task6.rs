@@ -85,10 +85,14 @@ fn box_case(dice: &mut Dice) -> Option<Case> {
     })
 }
 
+/// Styles: a leaf's box is tested, or not.
 pub fn bvh_intersect(node: &Node, o: Vec3, d: Vec3) -> Option<FaceHit> {
     let theirs =
         inherited("It is right but for your `ray_hits_box`, whose fault it shares. Mend that first.");
-    if !theirs.map_or(ray_hits_box as fn(_, _, _) -> _, |theirs| theirs.ray_hits_box)(o, d, node.bounds) {
+    let is_tested = style() == 0 || matches!(node.contents, Contents::Children(..));
+    if is_tested
+        && !theirs.map_or(ray_hits_box as fn(_, _, _) -> _, |theirs| theirs.ray_hits_box)(o, d, node.bounds)
+    {
         return None;
     }
     let (left, right) = match &node.contents {
@@ -229,6 +233,7 @@ pub fn exercises(list: &mut Vec<Exercise>) {
     exercise!(list, bvh_intersect, tree_case)
         .fixed(large_trees)
         .model(bvh_intersect)
+        .model_styles(2)
         .parts(&["t", "the index"])
         .mistake(
             "never-hit",
