@@ -67,7 +67,12 @@ pub fn judge(image: &Image<Rgb>, pixel: Pixel, styles: usize, tolerance: f32, is
         };
         let (named, others) =
             all.iter().filter(|slip| !is_improvement(slip)).partition(|slip| matches!(slip, Slip::Named(..)));
-        let found = [tried(named), tried(others).map(|(distance, variant)| (distance * 1.1, variant))];
+        // Of two that fit alike, one with a name says more, unless a term is simply missing.
+        let handicap = |variant: &Variant| {
+            if matches!(variant.slips.last(), Some(Slip::At(_, Change::Plain(1)))) { 0.95 } else { 1.1 }
+        };
+        let found =
+            [tried(named), tried(others).map(|(distance, variant)| (distance * handicap(&variant), variant))];
         match found.into_iter().flatten().min_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((distance, variant)) if distance < 0.7 * least - 0.05 => (least, best) = (distance, variant),
             _ => break,
