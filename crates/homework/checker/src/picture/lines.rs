@@ -6,6 +6,9 @@ use textbook::bezier;
 
 use super::{Finding, Verdict};
 
+/// From the angle that was asked for to the one that is drawn.
+type Turn = fn(f32) -> f32;
+
 /// The pixels of one colour, and those within two of them.
 struct Ink {
     points: Vec<Vec2>,
@@ -81,7 +84,7 @@ pub fn wireframe(image: &Image<Rgb>, asked: Option<f32>) -> Finding {
     };
     let is = |other: f32| ((angle - other + 180.0).rem_euclid(360.0) - 180.0).abs() < 1.0;
     let meant = asked.map_or(vec![0.0, 20.0], |asked| vec![asked]);
-    let mistakes: [(fn(f32) -> f32, &str); 4] = [
+    let mistakes: [(Turn, &str); 4] = [
         (
             |a| a + 180.0,
             "It is upside down. The lecture's projection expects a negative near and far, but the framework passes positive ones.",

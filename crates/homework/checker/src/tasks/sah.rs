@@ -22,7 +22,7 @@ fn cost(boxes: &[Bounds], left: &[usize]) -> Option<f32> {
 /// Styles: every axis or the longest (bit 0), and every cut or only those between different centres (bit 1).
 fn model(boxes: &[Bounds]) -> Vec<usize> {
     let longest = Bounds::of(boxes.iter().map(Bounds::center)).size().imax();
-    let axes = slips! { if style() % 2 == 0 { 0..3 } else { longest..longest + 1 };
+    let axes = slips! { if style().is_multiple_of(2) { 0..3 } else { longest..longest + 1 };
         "one-axis" => 0..1, "Only the x axis seems to be tried. Try all three, or the longest.";
         "one-axis" => 2..3, "Only the z axis seems to count. Keep the best cut of all three axes, or use the longest.";
     };

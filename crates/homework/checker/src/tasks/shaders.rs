@@ -17,7 +17,7 @@ pub fn phong(point: &Vertex, kd: Rgb) -> Rgb {
             "eye-as-direction" => EYE.normalize(), "The eye's position is used as a direction. v is the eye less the point.";
         },
     );
-    let mut color = at("the ambient term", AMBIENT * KA * if style() % 2 == 0 { 2.0 } else { 1.0 });
+    let mut color = at("the ambient term", AMBIENT * KA * if style().is_multiple_of(2) { 2.0 } else { 1.0 });
     let ambient = color;
     for (i, light) in LIGHTS.iter().enumerate() {
         let to_light = slips! { light.position - p; "light-as-direction" => light.position, "The light's position is used as the vector to it. Subtract the point."; };
