@@ -65,8 +65,7 @@ pub(crate) fn light(lighting: &Lighting, tile: &Wide<GBuffer>, positions: &Wide<
         let GBuffer { position, normal, face, .. } = tile.get(i);
         SurfacePoint { position, face: unpack_direction(face), normal, pixel: positions.get(i) }
     });
-    let surfaces =
-        Surfaces { points, tangent: tile.tangent.map(unpack_direction), material: tile.map(material) };
+    let surfaces = Surfaces::plain(points, tile.tangent.map(unpack_direction), tile.map(material));
     is_drawn.select(lighting.shade(&surfaces), tile.color)
 }
 

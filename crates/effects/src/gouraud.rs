@@ -13,6 +13,9 @@ use crate::{
 
 /// Lights the vertices of `item`, 64 at a time, with the stages that otherwise light fragments.
 pub(crate) fn light_vertices(item: &mut Item, lighting: &Lighting) -> Result<()> {
+    if item.material.is_unlit {
+        return Ok(());
+    }
     let bytes = (item.part.mesh.vertices.len() * size_of::<Sides>()) as u64;
     limits::check_memory(bytes)
         .map_err(|why| Error::Invalid(format!("Gouraud shading of this model: {why}")))?;
@@ -27,8 +30,7 @@ pub(crate) fn light_vertices(item: &mut Item, lighting: &Lighting) -> Result<()>
                 let normal = unit(vertices[i].normal) * way;
                 SurfacePoint { position: vertices[i].position, face: normal, normal, pixel: Vec2::zeros() }
             });
-            let mut surfaces =
-                Surfaces { points, tangent: Wide::splat(item.up), material: Wide::splat(material) };
+            let mut surfaces = Surfaces::plain(points, Wide::splat(item.up), Wide::splat(material));
             surfaces.tint(&Wide::from_fn(|i| colors[i]));
             lighting.radiance(&surfaces)
         });

@@ -46,7 +46,7 @@ mod tone;
 mod transparency;
 
 pub use self::{
-    ibl::{Ambient, Environment, sky, split_sum},
+    ibl::{Ambient, Environment, sky, split_sum, studio},
     renderer::Renderer,
     scene::{Object, Scene, Source},
     settings::{Facets, Masking, Parameters, Settings, Shading, Shadows},

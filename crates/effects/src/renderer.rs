@@ -6,7 +6,7 @@ use crate::{
     Scene, Settings, Shading, Shadows, ToneMap,
     deferred::{self, GBuffer},
     gouraud, ibl,
-    lighting::{LightCulling, Lighting, SceneLight, VirtualLights},
+    lighting::{LightCulling, Lighting, OpaqueFrame, SceneLight, VirtualLights},
     material::{self, Item, Shade},
     points_and_lines::PointsAndLines,
     shadow::ShadowMap,
@@ -109,8 +109,10 @@ impl Renderer {
             numbers: &self.numbers,
             height: self.plain.size().1 as f32,
         };
-        let camera_pass =
+        items.sort_by_key(|item| item.material.transmits());
+        let mut camera_pass =
             CameraPass { scene, camera, items: &items, points_and_lines, lighting, tone_mapper, has_sky };
+        camera_pass.draw_opaque_frame(&mut self.plain)?;
 
         let (probe, (plain, g_buffer)) = (&mut self.probe, &mut self.with_alpha);
         let is_wireframe = settings.shading == Shading::Wireframe;
@@ -184,6 +186,7 @@ impl ShadowMaps {
             bounce: (is_lit && settings.rsm)
                 .then(|| VirtualLights::new(&scene.sources, items, &casters))
                 .transpose()?,
+            opaque_frame: None,
         })
     }
 }
@@ -200,6 +203,20 @@ struct CameraPass<'a> {
 }
 
 impl CameraPass<'_> {
+    /// If the items end with glass, draws the picture that it shows: the same view without it, in linear light.
+    fn draw_opaque_frame(&mut self, frame: &mut Frame<Rgb>) -> Result<()> {
+        let (items, tone_mapper) = (self.items, self.tone_mapper);
+        let others = &items[..items.partition_point(|item| !item.material.transmits())];
+        if others.len() < items.len() {
+            let mut image = Image::new(1, 1, Rgb::BLACK)?;
+            (self.items, self.tone_mapper) = (others, ToneMapper::IDENTITY);
+            self.forward(frame, &mut Probe::default(), (&mut image).into())?;
+            (self.items, self.tone_mapper) = (items, tone_mapper);
+            self.lighting.opaque_frame = Some(OpaqueFrame::new(image));
+        }
+        Ok(())
+    }
+
     /// Each fragment is lit as it is drawn.
     fn forward(&self, frame: &mut Frame<Rgb>, probe: &mut Probe, canvas: Canvas) -> Result<Stats> {
         let (early, late) = self.tone_mappers();
@@ -207,7 +224,8 @@ impl CameraPass<'_> {
         let transparent = |surfaces: &Surfaces| transparency::shade(&self.lighting, surfaces);
         frame.clear_to(early.apply(&Wide::splat(self.background())).get(0), 1.0);
         probe.render(frame, canvas, |pass| {
-            self.draw_opaque(pass, &opaque, |sky| early.apply(sky));
+            self.draw_opaque(pass, |_| true, &opaque);
+            self.draw_unlit(pass, |sky| early.apply(sky));
             if let Some(late) = late {
                 transparency::draw(pass, self.items, &self.lighting.view, &transparent, blend::alpha);
                 pass.update(move |colors, _| late.apply(colors));
@@ -215,18 +233,21 @@ impl CameraPass<'_> {
         })
     }
 
-    /// Opaque things fill a G-buffer, which is then lit, and transparent things go over that.
+    /// Opaque things fill a G-buffer, which is then lit. What it has no room for, and transparent things, go over that.
     /// All of it happens to one tile before the next is begun.
     fn deferred(&self, frame: &mut Frame<GBuffer>, probe: &mut Probe, canvas: Canvas) -> Result<Stats> {
         let (lighting, (early, late)) = (&self.lighting, self.tone_mappers());
         let stored = |colors: &Wide<Rgb>| colors.map(GBuffer::of);
+        let forward = |surfaces: &Surfaces| stored(&early.apply(&lighting.shade(surfaces)));
         let transparent = |surfaces: &Surfaces| transparency::shade(lighting, surfaces);
         frame.clear_to(GBuffer::of(self.background()), 1.0);
         probe.render(frame, canvas, |pass| {
-            self.draw_opaque(pass, &deferred::store, stored);
+            self.draw_opaque(pass, Item::fits_g_buffer, &deferred::store);
+            self.draw_unlit(pass, stored);
             pass.update(move |tile, positions| {
                 stored(&early.apply(&deferred::light(lighting, tile, positions)))
             });
+            self.draw_opaque(pass, |item| !item.fits_g_buffer(), &forward);
             if let Some(late) = late {
                 let over = inline!(|new, behind: GBuffer| GBuffer::of(blend::alpha(new, behind.color)));
                 transparency::draw(pass, self.items, &lighting.view, &transparent, over);
@@ -246,7 +267,8 @@ impl CameraPass<'_> {
         let opaque = |surfaces: &Surfaces| self.lighting.shade(surfaces).with_alpha(1.0);
         let transparent = |surfaces: &Surfaces| transparency::shade(&self.lighting, surfaces);
         probe.render(frame, canvas, |pass| {
-            self.draw_opaque(pass, &opaque, |sky| sky.with_alpha(1.0));
+            self.draw_opaque(pass, |_| true, &opaque);
+            self.draw_unlit(pass, |sky| sky.with_alpha(1.0));
             transparency::draw(pass, self.items, &self.lighting.view, &transparent, blend::alpha);
             pass.update(move |light, _| self.lay_over(light, backdrop));
         })
@@ -266,12 +288,15 @@ impl CameraPass<'_> {
             let surfaces = deferred::store(surfaces);
             Wide::from((surfaces.color.with_alpha(1.0), surfaces))
         };
+        let forward = |surfaces: &Surfaces| stored(lighting.shade(surfaces).with_alpha(1.0));
         let transparent = |surfaces: &Surfaces| transparency::shade(lighting, surfaces);
         probe.render(frame, canvas, |pass| {
-            self.draw_opaque(pass, &opaque, move |sky| stored(sky.with_alpha(1.0)));
+            self.draw_opaque(pass, Item::fits_g_buffer, &opaque);
+            self.draw_unlit(pass, move |sky| stored(sky.with_alpha(1.0)));
             pass.update(move |tile, positions| {
                 stored(deferred::light(lighting, &tile.1, positions).with_alpha(tile.0.alpha))
             });
+            self.draw_opaque(pass, |item| !item.fits_g_buffer(), &forward);
             let over = inline!(|new, (behind, rest): (Rgba, GBuffer)| (blend::alpha(new, behind), rest));
             transparency::draw(pass, self.items, &lighting.view, &transparent, over);
             pass.update(move |tile, _| stored(self.lay_over(&tile.0, backdrop)));
@@ -319,26 +344,34 @@ impl CameraPass<'_> {
         })
     }
 
+    /// Draws the `chosen` ones of the items that are not blended.
     fn draw_opaque<'a, P: Channels>(
         &'a self,
         pass: &mut Pass<'a, P>,
+        chosen: fn(&Item<'a>) -> bool,
         shade: Shade<'a, P>,
-        sky: impl Fn(&Wide<Rgb>) -> Wide<P> + Copy + Sync + 'a,
     ) {
+        let items = self.items.iter().filter(|item| !item.is_blended() && chosen(item));
         // Cut-outs are shaded as they come, so they go last, when most of what hides them is known.
-        let solid = |item: &&Item| item.material.alpha_mode == raster::AlphaMode::Opaque;
-        let draw = |pass: &mut Pass<'a, P>, item: &'a Item| {
-            _ = material::draw(item, pass, &self.lighting.view, shade).cull(item.cull())
-        };
-        self.items.iter().filter(solid).for_each(|item| draw(pass, item));
-        self.points_and_lines.draw(pass, &self.lighting.view, sky);
-        if self.has_sky {
-            ibl::draw_skybox(pass, &self.scene.ambient, self.camera, sky);
+        let is_solid = |item: &&Item| item.material.alpha_mode == raster::AlphaMode::Opaque;
+        for item in items.clone().filter(is_solid).chain(items.filter(|item| !is_solid(item))) {
+            material::draw(item, pass, &self.lighting.view, shade).cull(item.cull());
         }
-        self.items.iter().filter(|item| !solid(item) && !item.is_blended()).for_each(|item| draw(pass, item));
+    }
+
+    /// Draws the points, the lines and the sky.
+    fn draw_unlit<'a, P: Channels>(
+        &'a self,
+        pass: &mut Pass<'a, P>,
+        finish: impl Fn(&Wide<Rgb>) -> Wide<P> + Copy + Sync + 'a,
+    ) {
+        self.points_and_lines.draw(pass, &self.lighting.view, finish);
+        if self.has_sky {
+            ibl::draw_skybox(pass, &self.scene.ambient, self.camera, finish);
+        }
     }
 
     fn background(&self) -> Rgb {
-        self.scene.background.unwrap_or_default()
+        self.lighting.settings.backdrop_light().or(self.scene.background).unwrap_or_default()
     }
 }

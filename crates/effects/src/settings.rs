@@ -1,6 +1,6 @@
 //! How a scene is drawn: the shading model, its parameters, and which techniques are on.
 
-use raster::{Material, prelude::*};
+use raster::{Material, Workflow, brdf::DIELECTRIC_F0, prelude::*};
 
 use crate::ToneMap;
 
@@ -62,7 +62,7 @@ pub enum Shading {
     CookTorrance(Facets, Masking),
     /// A highlight stretched along the tangent, or along the model's y axis where it has no tangents.
     Ward,
-    /// The metallic-roughness model of glTF.
+    /// The metallic-roughness model of glTF, and the only one that shows a material's layers.
     Pbr,
     /// No lighting: the world-space normal, as the bytes `255 · (n + 1) / 2`.
     Normal,
@@ -125,6 +125,11 @@ impl Default for Parameters {
 }
 
 impl Settings {
+    /// The light that looks like the [`backdrop`](Self::backdrop) after the exposure. It is what glass shows of it.
+    pub fn backdrop_light(&self) -> Option<Rgb> {
+        self.backdrop.map(|backdrop| backdrop.rgb * (backdrop.alpha / self.exposure.exp2()))
+    }
+
     /// `material` as it is drawn: [ready for BRDFs](Material::for_brdfs), with the parameters applied.
     pub fn material(&self, material: &Material) -> Material {
         let Parameters { diffuse, reflectance, shininess, roughness, metallic, ward } = self.parameters;
@@ -135,9 +140,17 @@ impl Settings {
             _ => roughness,
         };
         let roughness = roughness.unwrap_or(own.roughness);
+        let is_pbr = self.shading == Shading::Pbr;
+        let (specular, specular_map) = match (is_pbr, own.workflow) {
+            (true, Workflow::Phong) => (Rgb::gray(DIELECTRIC_F0), None),
+            (true, Workflow::MetallicRoughness) => (own.specular, own.specular_map),
+            (false, _) => (reflectance.map_or(own.specular, Rgb::gray), own.specular_map),
+        };
         Material {
             color: own.color * diffuse,
-            specular: reflectance.map_or(own.specular, Rgb::gray),
+            specular,
+            specular_map,
+            layers: own.layers.filter(|_| is_pbr),
             roughness,
             shininess: Material::shininess_of(roughness),
             metallic: metallic.unwrap_or(own.metallic),

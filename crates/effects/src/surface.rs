@@ -1,6 +1,10 @@
 //! All that lighting needs to know about 64 points, wherever they came from: fragments, vertices or a G-buffer.
 
-use raster::{MaterialPoint, Wide, brdf::Basis, prelude::*};
+use raster::{
+    MaterialPoint, Wide,
+    brdf::{Basis, Layers},
+    prelude::*,
+};
 
 channels! {
     /// Where a point is, and how its surface lies.
@@ -21,9 +25,24 @@ pub(crate) struct Surfaces {
     /// The direction of Ward's first width. It need not be perpendicular to the normal.
     pub tangent: Wide<Vec3>,
     pub material: Wide<MaterialPoint>,
+    pub layers: Option<Box<SurfaceLayers>>,
+    pub is_unlit: bool,
+}
+
+/// What a layered material has besides.
+pub(crate) struct SurfaceLayers {
+    /// With their directions in world space.
+    pub values: Wide<Layers>,
+    pub absorption: Rgb,
 }
 
 impl Surfaces {
+    /// Points that are lit, and have no layers.
+    #[inline(always)]
+    pub fn plain(points: Wide<SurfacePoint>, tangent: Wide<Vec3>, material: Wide<MaterialPoint>) -> Self {
+        Self { points, tangent, material, layers: None, is_unlit: false }
+    }
+
     /// Multiplies the colour and opacity.
     pub fn tint(&mut self, by: &Wide<Rgba>) {
         self.material.color *= by.rgb;

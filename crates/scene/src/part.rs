@@ -17,6 +17,8 @@ pub struct Part {
     pub tangents: Option<Vec<Vec4>>,
     /// One for each vertex, in linear light. They multiply the material's colour and opacity.
     pub colors: Option<Vec<Rgba>>,
+    /// One for each vertex, for the maps that [use a second uv](crate::Map::uses_second_uv).
+    pub second_uvs: Option<Vec<Vec2>>,
     /// How it changes shape. Empty but in the meshes of a [`SceneGraph`](crate::SceneGraph).
     pub rig: Rig,
 }
@@ -50,6 +52,7 @@ impl Part {
             material: self.material,
             tangents: self.tangents.as_deref().map(|tangents| pick(tangents, origins)),
             colors: self.colors.as_deref().map(|colors| pick(colors, origins)),
+            second_uvs: self.second_uvs.as_deref().map(|uvs| pick(uvs, origins)),
             rig: self.rig.gather(origins),
         }
     }
@@ -58,6 +61,7 @@ impl Part {
     pub fn append(&mut self, other: Self) {
         self.mesh.append(other.mesh);
         self.colors.iter_mut().zip(other.colors).for_each(|(all, more)| all.extend(more));
+        self.second_uvs.iter_mut().zip(other.second_uvs).for_each(|(all, more)| all.extend(more));
         self.tangents.iter_mut().zip(other.tangents).for_each(|(all, more)| all.extend(more));
     }
 
@@ -72,7 +76,9 @@ impl Part {
     /// The result has no rig.
     pub fn deformed(&self, weights: &[f32], joint_matrices: Option<&[Mat4]>) -> Self {
         let (mesh, tangents, colors) = (self.mesh.clone(), self.tangents.clone(), self.colors.clone());
-        let mut part = Self { mesh, material: self.material, tangents, colors, rig: Rig::default() };
+        let second_uvs = self.second_uvs.clone();
+        let mut part =
+            Self { mesh, material: self.material, tangents, colors, second_uvs, rig: Rig::default() };
         part.morph(&self.rig, weights);
         if let Some(joints) = joint_matrices.filter(|_| !self.rig.influences.is_empty()) {
             let mut is_mirrored = false;

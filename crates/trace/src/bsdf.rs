@@ -14,6 +14,8 @@ pub enum Bsdf {
     Ward(WithDiffuse<Ward>),
     Pbr(Pbr),
     BeckmannPbr(Pbr<Beckmann>),
+    /// Its directions are in the [basis of shading](crate::Interaction::basis). It may also transmit light.
+    Layered(Layered),
     /// A mirror that reflects this share of the light.
     Mirror(Rgb),
     /// A boundary with index of refraction `ior` behind it. `tint` multiplies the light that crosses.
@@ -35,6 +37,7 @@ macro_rules! with_brdf {
             Bsdf::Ward($brdf) => $rough,
             Bsdf::Pbr($brdf) => $rough,
             Bsdf::BeckmannPbr($brdf) => $rough,
+            Bsdf::Layered($brdf) => $rough,
             Bsdf::Mirror(_) | Bsdf::Glass { .. } => $specular,
         }
     };
@@ -45,9 +48,7 @@ impl Bsdf {
     /// Blinn-Phong or PBR, by its `workflow`.
     pub fn of_file(workflow: Workflow, point: &MaterialPoint) -> Self {
         match workflow {
-            Workflow::MetallicRoughness => {
-                Self::Pbr(Pbr::new(point.albedo(), point.metallic, point.roughness))
-            }
+            Workflow::MetallicRoughness => Self::Pbr(point.pbr()),
             Workflow::Phong if point.reflectance() == Rgb::BLACK => {
                 Self::Lambert(Lambert::new(point.albedo()))
             }
@@ -68,6 +69,10 @@ impl Bsdf {
 impl Brdf for Bsdf {
     fn evaluate(&self, wo: Vec3, wi: Vec3) -> Rgb {
         with_brdf!(self, brdf => brdf.evaluate(wo, wi), Rgb::BLACK)
+    }
+
+    fn reflected(&self, wo: Vec3, wi: Vec3) -> Rgb {
+        with_brdf!(self, brdf => brdf.reflected(wo, wi), Rgb::BLACK)
     }
 
     fn sample(&self, wo: Vec3, u: Vec2) -> Option<Vec3> {

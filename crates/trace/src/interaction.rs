@@ -2,7 +2,7 @@
 
 use raster_scene::{
     Rgb,
-    brdf::{Basis, Brdf, fresnel},
+    brdf::{Basis, Brdf, Lambert, Layered, Layers, Transmitted, fresnel, warp},
     fast,
     math::*,
 };
@@ -42,7 +42,8 @@ pub struct Scatter {
     pub ray: Ray,
     /// What multiplies the light on that ray: BSDF × cosine / pdf.
     pub weight: Rgb,
-    /// The pdf, per unit of solid angle; infinite at a specular surface.
+    /// The pdf, per unit of solid angle; infinite at a specular surface and through glass, where no light
+    /// sample could have gone the same way.
     pub pdf: f32,
     /// The index of refraction that the ray enters over the one it leaves; 1 for a reflection.
     /// Radiance, unlike a photon's power, must also be divided by its square.
@@ -150,14 +151,55 @@ impl Interaction {
         }
         let basis = self.basis();
         let wo = basis.to_local(self.to_viewer);
+        let (mut u, mut reflects) = (u, 1.0);
+        if let Bsdf::Layered(layered) = &self.bsdf {
+            let probability = layered.transmit_probability(wo);
+            let transmits;
+            ((transmits, u.x), reflects) = (warp::choose(u.x, probability), 1.0 - probability);
+            if transmits {
+                return layered.transmit(wo, u).map(|transmitted| self.through(transmitted, probability));
+            }
+        }
         let wi = self.bsdf.sample(wo, u)?;
         let (pdf, direction) = (self.bsdf.pdf(wo, wi), basis.to_world(wi));
         (pdf > 0.0).then(|| Scatter {
             ray: self.reflected_ray(direction),
-            weight: self.bsdf.reflected(wo, wi) * (1.0 / pdf),
+            weight: self.bsdf.reflected(wo, wi) * (1.0 / (pdf * reflects)),
             pdf,
             eta: 1.0,
         })
+    }
+
+    /// The step along light that is `transmitted`, which was chosen with this `probability`.
+    fn through(&self, Transmitted { wi, weight, eta }: Transmitted, probability: f32) -> Scatter {
+        let ray = self.surface.ray(unit(self.basis().to_world(wi)));
+        Scatter { ray, weight: weight / probability, pdf: f32::INFINITY, eta }
+    }
+
+    /// Whether light along `direction` has come through a model file's glass.
+    #[inline]
+    pub(crate) fn is_transmitted(&self, direction: Vec3) -> bool {
+        matches!(&self.bsdf, Bsdf::Layered(layered)
+            if layered.transmits() && (layered.is_inside() || !self.is_on_near_side(direction)))
+    }
+
+    /// A model file's mirror or glass as Whitted sees it: a diffuse part, a mirrored ray and a refracted one.
+    pub(crate) fn as_smooth(&self) -> Option<(Bsdf, [Option<Scatter>; 2])> {
+        let layered = match self.bsdf {
+            Bsdf::Pbr(base) if base.is_smooth() => Layered::new(base, Layers::default()),
+            Bsdf::Layered(layered) if layered.is_smooth() || layered.transmits() => layered,
+            _ => return None,
+        };
+        let wo = self.basis().to_local(self.to_viewer);
+        let ((weight, refracted), albedos) = (layered.smooth_rays(wo), layered.albedos(wo));
+        let ray = self.reflected_ray(unit(reflect(self.to_viewer, self.shading_normal)));
+        Some((
+            Bsdf::Lambert(Lambert::new(albedos.diffuse + albedos.sheen + albedos.multiple)),
+            [
+                Some(Scatter { ray, weight, pdf: f32::INFINITY, eta: 1.0 }),
+                refracted.map(|it| self.through(it, 1.0)),
+            ],
+        ))
     }
 
     /// At a specular surface: the share of light that is reflected rather than refracted, and those two

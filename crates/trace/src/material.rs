@@ -2,9 +2,15 @@
 
 use std::sync::Arc;
 
-use raster_scene::{AlphaMode, MaterialPoint, Rgb, brdf::*, math::*, texture::Filter};
+use raster_scene::{
+    AlphaMode, MaterialPoint, Rgb,
+    brdf::*,
+    material::{Lookup, MappedLayers, length_scale},
+    math::*,
+    texture::{Filter, Footprint},
+};
 
-use crate::{Bsdf, Surface};
+use crate::{Bsdf, Interaction, Surface};
 
 /// How an object scatters and emits light at each of its points. Both sides scatter alike.
 /// Clones share their textures.
@@ -13,6 +19,9 @@ pub struct Material {
     look: Look,
     emission: Rgb,
     emits_backwards: bool,
+    filter: Filter,
+    /// The world's length for each of the model's, by which a volume absorbs.
+    scale: f32,
 }
 
 #[derive(Clone)]
@@ -24,11 +33,15 @@ enum Look {
 
 impl From<Bsdf> for Material {
     fn from(bsdf: Bsdf) -> Self {
-        Self { look: Look::Uniform(bsdf), emission: Rgb::BLACK, emits_backwards: false }
+        Self::of(Look::Uniform(bsdf))
     }
 }
 
 impl Material {
+    fn of(look: Look) -> Self {
+        Self { look, emission: Rgb::BLACK, emits_backwards: false, filter: Filter::Anisotropic, scale: 1.0 }
+    }
+
     /// A diffuse surface.
     pub fn lambert(albedo: Rgb) -> Self {
         Bsdf::Lambert(Lambert::new(albedo)).into()
@@ -51,7 +64,7 @@ impl Material {
 
     /// A material that `bsdf` works out at each point, such as a checkerboard.
     pub fn pattern(bsdf: impl Fn(&Surface) -> Bsdf + Send + Sync + 'static) -> Self {
-        Self { look: Look::Pattern(Arc::new(bsdf)), emission: Rgb::BLACK, emits_backwards: false }
+        Self::of(Look::Pattern(Arc::new(bsdf)))
     }
 
     /// A model file's material with all its maps, its opacity and its emission; see [`Bsdf::of_file`].
@@ -60,13 +73,28 @@ impl Material {
         Self::mapped_with(&material.for_brdfs(), move |point| Bsdf::of_file(workflow, point))
     }
 
-    /// Like [`mapped`](Self::mapped), but `bsdf` chooses the shading model.
+    /// Like [`mapped`](Self::mapped), but `bsdf` chooses the shading model. Layers go over a [`Bsdf::Pbr`] only.
     pub fn mapped_with(
         material: &raster_scene::Material,
         bsdf: impl Fn(&MaterialPoint) -> Bsdf + Send + Sync + 'static,
     ) -> Self {
-        let look = Look::Mapped(Arc::new(material.clone()), Arc::new(bsdf));
-        Self { look, emission: material.emission, emits_backwards: material.double_sided }
+        let (maps, emits_backwards) = (Arc::new(material.clone()), material.double_sided);
+        if material.is_unlit {
+            // It gives off its colour, and reflects nothing.
+            let look = Look::Mapped(maps, Arc::new(|_| Bsdf::Lambert(Lambert::new(Rgb::BLACK))));
+            return Self { emission: material.color, emits_backwards, ..Self::of(look) };
+        }
+        Self { emission: material.emission, emits_backwards, ..Self::of(Look::Mapped(maps, Arc::new(bsdf))) }
+    }
+
+    /// The same material, with its maps read by `filter`. The default is [`Filter::Anisotropic`].
+    pub fn filtered(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// The same material on a mesh that `transform` enlarges.
+    pub(crate) fn scaled(self, transform: &Mat4) -> Self {
+        Self { scale: self.scale * length_scale(transform), ..self }
     }
 
     /// The same material, giving off `radiance` from its front.
@@ -97,7 +125,12 @@ impl Material {
 
     /// Whether some of it may be.
     pub(crate) fn may_be_specular(&self) -> bool {
-        self.typical().is_none_or(|bsdf| bsdf.is_specular())
+        self.typical().is_none_or(|bsdf| bsdf.is_specular()) || self.transmits()
+    }
+
+    /// Whether it is a model file's glass.
+    pub(crate) fn transmits(&self) -> bool {
+        matches!(&self.look, Look::Mapped(maps, _) if maps.transmits())
     }
 
     /// Whether most of it has a highlight so sharp and strong that it casts caustics, as metal below a roughness of
@@ -174,7 +207,7 @@ impl Material {
     #[inline(always)]
     pub(crate) fn opacity(&self, surface: &Surface) -> f32 {
         match &self.look {
-            Look::Mapped(maps, _) => maps.tinted_opacity_at(surface.uv, surface.color.alpha),
+            Look::Mapped(maps, _) => maps.tinted_opacity_at(&self.point_lookup(surface), surface.color.alpha),
             _ => 1.0,
         }
     }
@@ -186,7 +219,7 @@ impl Material {
             return Rgb::BLACK;
         }
         match &self.look {
-            Look::Mapped(maps, _) => self.emission * emission_map(maps, surface.uv),
+            Look::Mapped(maps, _) => self.emission * emission_map(maps, &self.point_lookup(surface), surface),
             _ => self.emission,
         }
     }
@@ -199,32 +232,78 @@ impl Material {
             Look::Uniform(bsdf) => (*bsdf, surface.shading_normal),
             Look::Pattern(bsdf) => (bsdf(surface), surface.shading_normal),
             Look::Mapped(maps, bsdf) => {
-                let point =
-                    if width > 0.0 { averaged(maps, surface, direction, width) } else { maps.at(surface.uv) };
-                let normal =
-                    if maps.is_bumpy() { bumped(surface, point.normal) } else { surface.shading_normal };
+                let point = maps.sample(&self.lookup(surface, direction, width));
+                let normal = if maps.is_bumpy() {
+                    tbn(surface).to_world(point.normal)
+                } else {
+                    surface.shading_normal
+                };
                 (bsdf(&MaterialPoint { color: point.color * surface.color.rgb, ..point }), normal)
             }
+        }
+    }
+
+    /// Puts its layers, if it has any, over the BRDF that [`at`](Self::at) gave.
+    #[inline(always)]
+    pub(crate) fn add_layers(&self, at: &mut Interaction) {
+        if let Look::Mapped(maps, _) = &self.look
+            && let Some(layers) = &maps.layers
+            && let Bsdf::Pbr(base) = at.bsdf
+        {
+            at.bsdf = Bsdf::Layered(self.layered(base, layers, at));
+        }
+    }
+
+    #[inline(never)]
+    fn layered(&self, base: Pbr, layers: &MappedLayers, at: &Interaction) -> Layered {
+        let (basis, lookup) = (at.basis(), self.lookup(&at.surface, -at.to_viewer, at.cone.width.abs()));
+        let values =
+            layers.sample(&lookup).to_world(tbn(&at.surface)).to_local(basis, basis.to_local(at.to_viewer));
+        // A ray finds the true thickness, so the map of it is not used.
+        let thickness = layers.factors.thickness;
+        let layered = Layered::new(base, Layers { thickness, ..values });
+        if thickness > 0.0 && layers.factors.transmission > 0.0 && !at.front {
+            layered.seen_from_inside(beer_lambert(layers.absorption, at.t / self.scale))
+        } else {
+            layered
+        }
+    }
+
+    /// How its maps are read by a ray of this `direction` and `width`. The second uv is always read at a point.
+    #[inline(always)]
+    fn lookup(&self, surface: &Surface, direction: Vec3, width: f32) -> Lookup {
+        let point = self.point_lookup(surface);
+        if width > 0.0 {
+            Lookup { filter: self.filter, first: surface.footprint(direction, width), ..point }
+        } else {
+            point
+        }
+    }
+
+    #[inline(always)]
+    fn point_lookup(&self, surface: &Surface) -> Lookup {
+        Lookup {
+            filter: if self.filter == Filter::Nearest { Filter::Nearest } else { Filter::Bilinear },
+            second: Footprint { uv: surface.second_uv.unwrap_or(surface.uv), ..Footprint::default() },
+            ..Lookup::at(surface.uv)
         }
     }
 }
 
 #[inline(never)]
-fn averaged(maps: &raster_scene::Material, surface: &Surface, direction: Vec3, width: f32) -> MaterialPoint {
-    maps.sample(Filter::Anisotropic, surface.footprint(direction, width))
+fn emission_map(maps: &raster_scene::Material, lookup: &Lookup, surface: &Surface) -> Rgb {
+    if maps.is_unlit {
+        lookup.texel(&maps.color_map).rgb * surface.color.rgb
+    } else {
+        lookup.texel(&maps.emission_map).rgb
+    }
 }
 
-#[inline(never)]
-fn emission_map(maps: &raster_scene::Material, uv: Vec2) -> Rgb {
-    maps.emission_map.as_ref().map_or(Rgb::WHITE, |map| map.at(uv).rgb)
-}
-
-/// A tangent-space normal in world space.
-fn bumped(surface: &Surface, local: Vec3) -> Vec3 {
+/// The tangent space in which normal maps are given.
+fn tbn(surface: &Surface) -> Basis {
     // Without a stored tangent, u grows along the line on which v stays the same.
     let level = surface.uv_gradients[1].cross(&surface.shading_normal);
     let derived = || level.push(1.0) * 1f32.copysign(level.dot(&surface.uv_gradients[0]));
     let tangent = if surface.tangent.w == 0.0 { derived() } else { surface.tangent };
-    let basis = Basis::with_tangent(surface.shading_normal, tangent.xyz());
-    basis.to_world(vec3(local.x, local.y * 1f32.copysign(tangent.w), local.z))
+    Basis::tbn(surface.shading_normal, tangent.xyz(), tangent.w)
 }

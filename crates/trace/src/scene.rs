@@ -69,7 +69,7 @@ impl SceneBuilder {
         for part in model.parts.iter().cloned().chain(solids(model, diagonal)) {
             let material = &materials[part.material];
             if let [only] = transforms {
-                self.part(part.transformed(only), material.clone());
+                self.part(part.transformed(only), material.clone().scaled(only));
             } else {
                 let mesh = SharedMesh::new(part);
                 transforms.iter().for_each(|transform| _ = self.instance(&mesh, transform, material.clone()));
@@ -85,7 +85,7 @@ impl SceneBuilder {
         to_world: &Mat4,
         material: impl Into<Material>,
     ) -> &mut Self {
-        let material = material.into();
+        let material = material.into().scaled(to_world);
         self.instanced += mesh.part().mesh.triangles.len();
         // An area light needs its faces in world space, and no ray can be moved into a flattened mesh's.
         match Transformed::new(mesh.clone(), to_world) {

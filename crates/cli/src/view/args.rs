@@ -135,7 +135,7 @@ pub struct Lighting {
     /// Add N small coloured lights, and dim the others
     #[arg(long, value_name = "N", default_value = "0", value_parser = clap::value_parser!(u16).range(..=i64::from(MOST_LIGHTS)))]
     pub lights: u16,
-    /// Light and surround the model with an equirectangular HDR or EXR picture, or with the built-in `sky`
+    /// Light and surround the model with an equirectangular HDR or EXR picture, or with the built-in `sky` or `studio`
     #[arg(long, value_name = "FILE")]
     pub environment: Option<PathBuf>,
     /// What is behind the model: `transparent`, or a colour as it is displayed, from 0 to 255 or all from 0 to 1

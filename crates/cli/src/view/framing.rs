@@ -48,6 +48,7 @@ impl Ball {
             .append_scaling(1.0 / self.radius);
         graph.root_to_world = (to_unit * graph.root_to_world.cast()).cast();
         let model = Arc::get_mut(&mut graph.fixed).expect("nothing shares it yet");
+        model.materials.iter_mut().for_each(|material| material.scale_volume(&to_unit.cast()));
         // An invisible triangle outside would still stretch the shadow maps and the BVH.
         for Mesh { vertices, triangles } in model.parts.iter_mut().map(|part| &mut part.mesh) {
             let is_inside =

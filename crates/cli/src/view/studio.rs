@@ -2,7 +2,11 @@
 //!
 //! The model is first moved and scaled into the unit ball, so nothing else depends on its size or origin.
 
-use std::{f32::consts::TAU, path::Path, sync::Arc};
+use std::{
+    f32::consts::TAU,
+    path::Path,
+    sync::{Arc, OnceLock},
+};
 
 use raster::{Material, Result, Workflow, prelude::*};
 use raster_effects::{Ambient, Environment, Object, Scene, Shading, Source};
@@ -26,6 +30,8 @@ pub struct Studio {
     fine_floor: Object,
     /// Kept while it is switched off.
     environment: Option<Arc<Environment>>,
+    /// What lights PBR models when there is no other environment.
+    softboxes: OnceLock<Ambient>,
 }
 
 impl Studio {
@@ -36,8 +42,14 @@ impl Studio {
         let place = translation(Vec3::y() * (bounds.min.y - 2e-3)) * scale(FLOOR_RADIUS);
         let floor = |mesh| Object::of(mesh, floor_material()).at(place).without_shadow();
         let fine = Mesh::grid(128, 48, |uv| (rim(uv.x) * (1.0 - uv.y), Vec3::y()));
-        let mut studio =
-            Self { subject, bounds, floor: floor(disc()), fine_floor: floor(fine), environment: None };
+        let mut studio = Self {
+            subject,
+            bounds,
+            floor: floor(disc()),
+            fine_floor: floor(fine),
+            environment: None,
+            softboxes: OnceLock::new(),
+        };
         studio.prepare(args)?;
         Ok(studio)
     }
@@ -47,6 +59,8 @@ impl Studio {
         if let (Some(path), None) = (&args.lighting.environment, &self.environment) {
             self.environment = Some(Arc::new(if path == Path::new("sky") {
                 Environment::new(&raster_effects::sky(to_light(args), 2048)?)
+            } else if path == Path::new("studio") {
+                Environment::new(&raster_effects::studio(degrees(args.pose.yaw), 1024)?)
             } else {
                 Environment::open(path)?
             }));
@@ -85,6 +99,7 @@ impl Studio {
         }
         let (ambient, background) = match args.lighting.environment.as_ref().and(self.environment.clone()) {
             Some(environment) => (Ambient::Environment(environment), None),
+            None if has_softboxes(args) => (self.softboxes(args), Some(BACKGROUND)),
             None => {
                 // A fill light goes round with the camera, so that no side of the model is dark.
                 let forwards = UnitVec3::new_normalize(camera.axes() * vec3(-0.6, 0.0, -1.0));
@@ -95,6 +110,12 @@ impl Studio {
         };
         sources.extend((0..args.lighting.lights).map(|number| self.small_light(number, args)));
         Scene { objects, sources, ambient, background }
+    }
+
+    fn softboxes(&self, args: &Args) -> Ambient {
+        // It is only ever seen in reflections, so a small one does, which is quick to prepare.
+        let make = || raster_effects::studio(degrees(args.pose.yaw), 256).expect("that is a valid size");
+        self.softboxes.get_or_init(|| Environment::new(&make()).into()).clone()
     }
 
     /// The lights lie on spirals: round the model, and if there is a floor most of them just above that.
@@ -121,6 +142,13 @@ impl Studio {
     }
 }
 
+/// Whether the built-in studio lights the model. Metal and glass need surroundings to reflect.
+fn has_softboxes(args: &Args) -> bool {
+    args.surface.shading == Some(Shading::Pbr)
+        && args.lighting.environment.is_none()
+        && args.lighting.lights == 0
+}
+
 fn model_to_world(pose: &Pose) -> Mat4 {
     translation(pose.offset) * turn(pose)
 }
@@ -139,7 +167,9 @@ fn to_light(args: &Args) -> UnitVec3 {
 /// Whatever its kind and distance, it is equally bright at the model's centre, unless it is inside the model.
 fn main_light(args: &Args, strength: f32) -> Source {
     let Lighting { light, light_distance: distance, light_size, .. } = args.lighting;
-    let (to_light, irradiance) = (to_light(args), Rgb::new(2.2, 2.1, 1.95) * strength);
+    // Among softboxes, one of which shines from the same side, it is there for highlights and shadows.
+    let color = if has_softboxes(args) { Rgb::gray(1.3) } else { Rgb::new(2.2, 2.1, 1.95) };
+    let (to_light, irradiance) = (to_light(args), color * strength);
     let (position, intensity) = (*to_light * distance, irradiance * distance.max(0.5).powi(2));
     let cone = (1.3 / distance).atan();
     match light {

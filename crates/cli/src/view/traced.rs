@@ -27,8 +27,11 @@ impl Traced {
         (width, height): (usize, usize),
     ) -> Result<Self> {
         let mut builder = raster_trace::Scene::builder();
+        // A ray's cone is narrower than a pixel, so trilinear filtering would save little, and blur.
+        let filter = if settings.filter == Filter::Trilinear { Filter::Anisotropic } else { settings.filter };
         let convert = |material: &raster::Material| {
             Material::mapped_with(&settings.material(material), move |point| bsdf(&settings, point))
+                .filtered(filter)
         };
         for object in &scene.objects {
             builder.instances_with(object.model(), &Vec::from_iter(object.transforms()), convert);
@@ -38,7 +41,7 @@ impl Traced {
             .environment(environment(&scene.ambient)?);
         let over = |color| Ok(PathTracer::new(camera, width, height)?.backdrop(color).until(is_interrupted));
         let (tracer, matte): (Result<_>, _) = match settings.backdrop {
-            Some(_) => (over(Some(Rgb::BLACK)), Some(over(Some(Rgb::gray(BLINDING)))?.max_depth(0))),
+            Some(_) => (over(settings.backdrop_light()), Some(over(Some(Rgb::gray(BLINDING)))?.max_depth(0))),
             None => (over(scene.background), None),
         };
         Ok(Self { scene: builder.build().cut_away(&camera), tracer: tracer?, matte, settings })
@@ -48,7 +51,7 @@ impl Traced {
         self.tracer.samples()
     }
 
-    /// `light`, which is premultiplied, put through `curve` and laid over the backdrop.
+    /// `light`, put through `curve` and laid over the backdrop.
     fn finish(&self, light: &Image<Rgb>, curve: ToneMap) -> Image<Rgba> {
         let (Some(matte), Some(backdrop)) = (&self.matte, self.settings.backdrop) else {
             return curve.apply(light.clone(), 0.0).map(|&color| color.into());
@@ -57,7 +60,9 @@ impl Traced {
         let alphas = matte.image().map(|seen| ((1.0 - seen.g / BLINDING) * 1e4).round().max(0.0) / 1e4);
         let mut straight = light.clone();
         for (color, &alpha) in straight.pixels_mut().iter_mut().zip(alphas.pixels()) {
-            *color = Rgba::from_premultiplied(*color, alpha).rgb;
+            // The backdrop was traced for glass to show it. Where it is seen directly, it is taken out again.
+            let own = (*color - backdrop.rgb * (backdrop.alpha * (1.0 - alpha))).map(|x| x.max(0.0));
+            *color = Rgba::from_premultiplied(own, alpha).rgb;
         }
         let mut shown = curve.apply(straight, 0.0).map(|&color| Rgba::from(color));
         for (color, &alpha) in shown.pixels_mut().iter_mut().zip(alphas.pixels()) {
@@ -113,6 +118,6 @@ fn bsdf(settings: &Settings, point: &MaterialPoint) -> Bsdf {
         Shading::CookTorrance(Facets::Ggx, _) => Bsdf::Ggx(CookTorrance::new(specular, alpha).over(diffuse)),
         Shading::CookTorrance(..) => Bsdf::Beckmann(CookTorrance::new(specular, alpha).over(diffuse)),
         Shading::Ward => Bsdf::Ward(Ward::new(specular, ward.x, ward.y).over(diffuse)),
-        Shading::Pbr => Bsdf::Pbr(Pbr::new(color, point.metallic, point.roughness)),
+        Shading::Pbr => Bsdf::Pbr(point.pbr()),
     }
 }

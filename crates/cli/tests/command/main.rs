@@ -6,6 +6,7 @@ mod diff;
 mod graph;
 #[cfg(target_os = "linux")]
 mod lost_work;
+mod materials;
 mod trace;
 mod view;
 mod window;

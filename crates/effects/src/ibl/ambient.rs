@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use raster::Rgb;
+use raster::{Wide, prelude::*};
 
 use super::Environment;
 
@@ -23,6 +23,31 @@ pub enum Ambient {
 impl Ambient {
     /// No ambient light.
     pub const NONE: Self = Self::Gradient { sky: Rgb::BLACK, ground: Rgb::BLACK };
+
+    /// The radiance of white diffuse surfaces that face along `normals`.
+    #[inline]
+    pub(crate) fn diffuse(&self, normals: &Wide<Vec3>) -> Wide<Rgb> {
+        match self {
+            Self::Environment(environment) => lanes!(|i| environment.diffuse(normals.get(i))),
+            // Blurring a gradient only flattens it: by a third under the cosine lobe.
+            Self::Gradient { sky, ground } => {
+                lanes!(|i| ground.lerp(*sky, 0.5 + normals.y.get(i) * (1.0 / 3.0)))
+            }
+        }
+    }
+
+    /// The mean radiance in GGX lobes of this `roughness` round each lane's `direction`.
+    #[inline]
+    pub(crate) fn prefiltered(&self, direction: impl Fn(usize) -> Vec3, roughness: &Wide<f32>) -> Wide<Rgb> {
+        match self {
+            Self::Environment(environment) => {
+                lanes!(|i| environment.prefiltered(direction(i), roughness.get(i)))
+            }
+            Self::Gradient { sky, ground } => {
+                lanes!(|i| ground.lerp(*sky, 0.5 + direction(i).y * (0.5 - roughness.get(i) * (1.0 / 6.0))))
+            }
+        }
+    }
 }
 
 /// A soft, slightly blue light from above.

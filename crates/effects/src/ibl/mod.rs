@@ -10,12 +10,13 @@
 mod ambient;
 mod environment;
 mod sky;
+mod studio;
 mod table;
 mod texels;
 
-use raster::{Wide, brdf::Pbr, prelude::*};
+use raster::{Wide, prelude::*};
 
-pub use self::{ambient::Ambient, environment::Environment, sky::sky, table::split_sum};
+pub use self::{ambient::Ambient, environment::Environment, sky::sky, studio::studio, table::split_sum};
 use crate::{
     Shading,
     surface::{ShadingFrame, Surfaces},
@@ -34,20 +35,8 @@ pub(crate) fn reflected(
     frames: &Wide<ShadingFrame>,
 ) -> Wide<Rgb> {
     let response = response(shading, surfaces, frames);
-    let (irradiance, prefiltered) = match ambient {
-        Ambient::Environment(environment) => (
-            lanes!(|i| environment.diffuse(surfaces.points.get(i).normal)),
-            lanes!(|i| environment.prefiltered(mirrored(frames.get(i)), surfaces.material.roughness.get(i))),
-        ),
-        // Blurring a gradient only flattens it: by a third under the cosine lobe.
-        Ambient::Gradient { sky, ground } => (
-            lanes!(|i| ground.lerp(*sky, 0.5 + surfaces.points.get(i).normal.y * (1.0 / 3.0))),
-            lanes!(|i| ground.lerp(
-                *sky,
-                0.5 + mirrored(frames.get(i)).y * (0.5 - surfaces.material.roughness.get(i) * (1.0 / 6.0))
-            )),
-        ),
-    };
+    let irradiance = ambient.diffuse(&surfaces.points.normal);
+    let prefiltered = ambient.prefiltered(inline!(|i| mirrored(frames.get(i))), &surfaces.material.roughness);
     lanes!(|i| {
         let Response { of_irradiance, of_prefiltered } = response.get(i);
         let ambient = irradiance.get(i) * of_irradiance + prefiltered.get(i) * of_prefiltered;
@@ -80,7 +69,11 @@ fn response(shading: Shading, s: &Surfaces, frames: &Wide<ShadingFrame>) -> Wide
             let ab = scale_and_bias();
             lanes!(|i| {
                 let (albedo, metallic) = (frames.albedo.get(i), s.material.metallic.get(i));
-                conserving(Pbr::f0(albedo, metallic), albedo * (1.0 - metallic), ab.get(i))
+                let (once, again) = reflections(frames.reflectance.get(i), ab.get(i));
+                let dielectric = Rgb::gray(fast::saturate(s.material.specular.get(i).max_channel()));
+                let (a, b) = reflections(dielectric, ab.get(i));
+                let diffuse = albedo * ((1.0 - metallic) * (1.0 - a.g - b.g));
+                Response { of_irradiance: again + diffuse, of_prefiltered: once }
             })
         }
         // These highlights have no Fresnel term, and borrow the blur of a GGX lobe as wide as theirs.
@@ -94,11 +87,10 @@ fn response(shading: Shading, s: &Surfaces, frames: &Wide<ShadingFrame>) -> Wide
 /// The split sum counts light that meets one facet. What it misses meets more, and leaves in all directions; what
 /// is left after that reaches the diffuse base (Fdez-Agüera, 2019). So a white surface loses no light at all.
 #[inline(always)]
-fn conserving(f0: Rgb, diffuse: Rgb, ab: Vec2) -> Response {
+fn reflections(f0: Rgb, ab: Vec2) -> (Rgb, Rgb) {
     let (once, missed) = (f0 * ab.x + ab.y, 1.0 - ab.x - ab.y);
     let each_bounce = f0.lerp(Rgb::WHITE, 1.0 / 21.0) * missed;
-    let again = once * each_bounce / (Rgb::WHITE - each_bounce);
-    Response { of_irradiance: again + diffuse * (Rgb::WHITE - once - again), of_prefiltered: once }
+    (once, once * each_bounce / (Rgb::WHITE - each_bounce))
 }
 
 /// The skybox: one triangle over the whole screen, behind everything, that looks up each pixel's direction.

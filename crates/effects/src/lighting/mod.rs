@@ -6,17 +6,25 @@
 
 mod culling;
 mod direct;
+mod layered;
+mod refraction;
 mod rsm;
 
 use std::f32::consts::FRAC_1_PI;
 
-use raster::{Illumination, Wide, brdf::*, prelude::*};
+use raster::{Illumination, MaterialPoint, Wide, brdf::*, prelude::*};
 
-pub(crate) use self::{culling::LightCulling, direct::SceneLight, rsm::VirtualLights};
+use self::layered::LayeredPoints;
+pub(crate) use self::{
+    culling::LightCulling, direct::SceneLight, refraction::OpaqueFrame, rsm::VirtualLights,
+};
 use crate::{
     Ambient, Facets, Masking, Settings, Shading, ibl,
-    surface::{ShadingFrame, Surfaces, View},
+    surface::{ShadingFrame, SurfacePoint, Surfaces, View},
 };
+
+/// A perfect mirror would show a light without size as less than a pixel, or not at all.
+const MIN_LIT_ROUGHNESS: f32 = 0.06;
 
 /// All the light in one frame.
 pub(crate) struct Lighting<'a> {
@@ -27,24 +35,27 @@ pub(crate) struct Lighting<'a> {
     pub culling: Option<LightCulling>,
     pub ambient: &'a Ambient,
     pub bounce: Option<VirtualLights>,
+    /// What glass shows, once it has been drawn.
+    pub opaque_frame: Option<OpaqueFrame>,
 }
 
 impl Lighting<'_> {
     /// The colour of fragments.
     pub fn shade(&self, surfaces: &Surfaces) -> Wide<Rgb> {
         match self.settings.shading {
-            Shading::Gouraud => surfaces.material.emission,
             Shading::Normal => lanes!(|i| {
                 let byte = (Rgb::from(surfaces.points.get(i).normal) + 1.0) * 0.5;
                 Rgb::new(from_srgb(byte.r), from_srgb(byte.g), from_srgb(byte.b))
             }),
+            _ if surfaces.is_unlit => surfaces.material.color,
+            Shading::Gouraud => surfaces.material.emission,
             _ => self.radiance(surfaces),
         }
     }
 
     /// The sum at the top of this file.
     pub fn radiance(&self, surfaces: &Surfaces) -> Wide<Rgb> {
-        let Surfaces { points, tangent, material } = surfaces;
+        let Surfaces { points, tangent, material, .. } = surfaces;
         let frame = inline!(|i, basis| ShadingFrame::new(
             basis,
             self.view.towards_eye(points.position.get(i)),
@@ -54,19 +65,34 @@ impl Lighting<'_> {
             Shading::Ward => lanes!(|i| frame(i, Basis::with_tangent(points.normal.get(i), tangent.get(i)))),
             _ => lanes!(|i| frame(i, Basis::new(points.normal.get(i)))),
         };
-        let mut sum = ibl::reflected(self.ambient, self.settings.shading, surfaces, &frames);
-        if let Some(bounce) = &self.bounce {
-            sum += frames.diffuse * bounce.irradiance(points) * FRAC_1_PI;
+        if let Some(layers) = &surfaces.layers {
+            return LayeredPoints::new(surfaces, &frames, layers).radiance(self);
         }
-        let add = |light: &SceneLight| {
-            let light = &light.arriving(surfaces);
-            Reflection { surfaces, frames: &frames, light }.add_to(&mut sum, self.settings);
-        };
+        let mut sum = ibl::reflected(self.ambient, self.settings.shading, surfaces, &frames);
+        if self.bounce.is_some() {
+            sum += self.bounced(points, &frames.diffuse);
+        }
+        self.for_each_light(surfaces, |light| {
+            Reflection { surfaces, frames: &frames, light }.add_to(&mut sum, self.settings)
+        });
+        sum
+    }
+
+    /// What diffuse `points` of this `albedo` reflect of the light that has bounced once.
+    fn bounced(&self, points: &Wide<SurfacePoint>, albedo: &Wide<Rgb>) -> Wide<Rgb> {
+        let reflect = |bounce: &VirtualLights| *albedo * bounce.irradiance(points) * FRAC_1_PI;
+        self.bounce.as_ref().map_or(Wide::splat(Rgb::BLACK), reflect)
+    }
+
+    /// Calls `add` with what arrives from each light that may reach the `surfaces`.
+    fn for_each_light(&self, surfaces: &Surfaces, mut add: impl FnMut(&Wide<Illumination>)) {
+        let add = |light: &SceneLight| add(&light.arriving(surfaces));
         match &self.culling {
-            Some(culling) => culling.touching(points).map(|index| &self.lights[index]).for_each(add),
+            Some(culling) => {
+                culling.touching(&surfaces.points).map(|index| &self.lights[index]).for_each(add)
+            }
             None => self.lights.iter().for_each(add),
         }
-        sum
     }
 }
 
@@ -103,8 +129,10 @@ impl Reflection<'_> {
             Shading::Ward => {
                 self.add(sum, inline!(|i| Ward::new(ks.get(i), ward.x, ward.y).over(diffuse.get(i))))
             }
-            Shading::Pbr => self
-                .add(sum, inline!(|i| Pbr::new(albedo.get(i), material.metallic.get(i), self.roughness(i)))),
+            Shading::Pbr => self.add(
+                sum,
+                inline!(|i| MaterialPoint { roughness: self.roughness(i), ..material.get(i) }.pbr()),
+            ),
         }
     }
 
@@ -136,10 +164,9 @@ impl Reflection<'_> {
         }));
     }
 
-    /// A perfect mirror would show a light without size as less than a pixel, or not at all.
     #[inline(always)]
     fn roughness(&self, i: usize) -> f32 {
-        fast::max(self.surfaces.material.roughness.get(i), 0.06)
+        fast::max(self.surfaces.material.roughness.get(i), MIN_LIT_ROUGHNESS)
     }
 }
 

@@ -9,7 +9,7 @@ use raster::{material::Slot, prelude::*};
 use super::{
     item::Item,
     maps::Texels,
-    varyings::{Varyings, footprints},
+    varyings::{Varyings, lookups},
 };
 
 /// Where MSAA's samples are, in pixels from the centre. The first serves a fragment that has only one.
@@ -28,10 +28,10 @@ pub(super) fn alpha_test<V: Varyings>(
     if !is_mipmapped || filtered.ge(material.opacity).all() {
         return whole();
     }
-    let mut footprints = footprints(batch);
+    let mut lookups = lookups(batch, item, Filter::Bilinear);
     let spans = match (&material.alpha_map, &material.color_map) {
-        (Some(map), _) => footprints.map(inline!(|at| map.span(at))),
-        (_, Some(map)) if !map.texture.is_opaque() => footprints.map(inline!(|at| map.span(at))),
+        (Some(map), _) => lookups.footprints(map).map(inline!(|at| map.span(at))),
+        (_, Some(map)) if !map.texture.is_opaque() => lookups.footprints(map).map(inline!(|at| map.span(at))),
         _ => return whole(),
     };
     // A fixed pattern of samples could beat with a regular fence and miss it everywhere. So the R2 sequence shifts
@@ -39,17 +39,20 @@ pub(super) fn alpha_test<V: Varyings>(
     let (pixel, count) = (batch.pixel(), if batch.is_multisampled() { 4 } else { 1 });
     let jitter =
         Wide::vec2(pixel.dot(&vec2(0.754_877_7, 0.569_840_3)), pixel.dot(&vec2(0.569_840_3, -0.754_877_7)));
-    let (centers, alpha, spread) =
-        (footprints.uv, batch.map(inline!(|f| f.alpha())), (spans - 1.0).clamp(0.0, 1.0));
+    let (alpha, spread) = (batch.map(inline!(|f| f.alpha())), (spans - 1.0).clamp(0.0, 1.0));
     if spread.le(0.0).all() {
         return whole();
     }
-    let mut kept = Wide::splat(0);
+    let (mut kept, mut last) = (Wide::splat(0), Wide::splat(Vec2::zeros()));
     for (bit, sample) in SAMPLES[..count].iter().enumerate() {
         let offset = (jitter + sample).fract_gl().add_scalar(-0.5) * spread;
-        footprints.uv = centers + footprints.ddx * offset.x + footprints.ddy * offset.y;
+        let step = offset - std::mem::replace(&mut last, offset);
+        for footprints in [&mut lookups.first].into_iter().chain(lookups.second.as_deref_mut()) {
+            let shift = footprints.ddx * step.x + footprints.ddy * step.y;
+            footprints.uv += shift;
+        }
         let is_opacity = |slot| matches!(slot, Slot::Color | Slot::Alpha);
-        let opacity = Texels::new(&footprints, Filter::Bilinear, is_opacity).points(material).opacity;
+        let opacity = Texels::new(&lookups, is_opacity).points(material).opacity;
         kept |= (opacity * alpha).ge(cutoff).select(1u32 << bit, 0u32);
     }
     kept

@@ -1,6 +1,6 @@
 //! One part of one object, ready to be drawn from any camera.
 
-use raster::{AlphaMode, Material, Part, prelude::*};
+use raster::{AlphaMode, Material, Part, material::LayerMap, prelude::*};
 
 use crate::{Object, Settings};
 
@@ -43,8 +43,10 @@ impl<'a> Item<'a> {
         parts.map(move |(part, model_to_world)| {
             let normals = normal_matrix(&model_to_world);
             let mirror = model_to_world.cast::<f64>().determinant().signum() as f32;
-            let material =
+            let mut material =
                 settings.material(model.materials.get(part.material).unwrap_or(&Material::default()));
+            fit_volume(&mut material, part, &model_to_world);
+            let casts_shadow = casts_shadow && !is_clear_glass(&material);
             let (filter, up) = (material.has_maps().then_some(settings.filter), normals * Vec3::y());
             let numbers = &numbers[..part.mesh.vertices.len()];
             Self {
@@ -65,6 +67,17 @@ impl<'a> Item<'a> {
 
     pub fn is_blended(&self) -> bool {
         self.material.alpha_mode == AlphaMode::Blend
+    }
+
+    /// Whether its vertices need more than a position, a normal and a uv.
+    pub fn is_detailed(&self) -> bool {
+        let Part { colors, tangents, second_uvs, .. } = self.part;
+        colors.is_some() || tangents.is_some() || second_uvs.is_some() || self.material.layers.is_some()
+    }
+
+    /// Whether a G-buffer has room for its material.
+    pub fn fits_g_buffer(&self) -> bool {
+        self.material.layers.is_none() && !self.material.is_unlit
     }
 
     /// Vertex number `index`, in world space.
@@ -96,4 +109,19 @@ impl<'a> Item<'a> {
             (false, true) => Cull::Front,
         }
     }
+}
+
+/// Puts a volume's lengths into world space. One of unknown thickness is as thick as its part's shortest side.
+fn fit_volume(material: &mut Material, part: &Part, model_to_world: &Mat4) {
+    if let Some(layers) = material.layers.as_mut().filter(|layers| layers.factors.thickness.is_infinite()) {
+        layers.factors.thickness = part.mesh.bounds().size().min();
+    }
+    material.scale_volume(model_to_world);
+}
+
+/// Whether most light passes through all of it, so that it had better cast no shadow than a full one.
+fn is_clear_glass(material: &Material) -> bool {
+    material.layers.as_ref().is_some_and(|layers| {
+        layers.factors.transmission * (1.0 - material.metallic) > 0.5 && !layers.has(LayerMap::Transmission)
+    })
 }

@@ -4,32 +4,57 @@ use std::sync::LazyLock;
 
 use raster::{
     Map, Material, MaterialPoint, Wide,
-    material::{MapSampler, Slot},
+    brdf::Layers,
+    material::{MapSampler, MappedLayers, Slot},
     prelude::*,
     texture::{Footprint, Texel},
 };
 
 static WHITE: LazyLock<Wide<Rgba>> = LazyLock::new(|| Wide::splat(Rgb::WHITE.into()));
 
+/// Where and how maps are read: a wide [`Lookup`](raster::material::Lookup).
+pub(super) struct Lookups {
+    pub filter: Filter,
+    pub first: Wide<Footprint>,
+    /// Only if the part has a second uv.
+    pub second: Option<Box<Wide<Footprint>>>,
+}
+
+impl Lookups {
+    #[inline(always)]
+    pub fn footprints<T>(&self, map: &Map<T>) -> &Wide<Footprint> {
+        self.second.as_deref().filter(|_| map.uses_second_uv).unwrap_or(&self.first)
+    }
+
+    #[inline(never)]
+    fn read<T: Texel<Value = Rgba>>(&self, map: &Map<T>, shift: Vec2) -> Wide<Rgba> {
+        let (footprints, is_moved) = (self.footprints(map), !map.is_plain() || shift != Vec2::zeros());
+        let moved = is_moved.then(|| footprints.map(inline!(|at| map.footprint(at, shift))));
+        moved.as_ref().unwrap_or(footprints).sample(&map.texture, self.filter)
+    }
+
+    /// The `layers` at each footprint.
+    pub fn layers(&self, layers: &MappedLayers) -> Wide<Layers> {
+        let texels = layers.maps.each_ref().map(|map| map.as_ref().map(|map| self.read(map, Vec2::zeros())));
+        let texels = texels.each_ref().map(|texels| texels.as_ref().unwrap_or(&WHITE));
+        let sheen = layers.sheen_map.as_ref().map_or(*WHITE, |map| self.read(map, Vec2::zeros()));
+        lanes!(|i| layers.values(inline!(|map| texels[map as usize].get(i)), sheen.rgb.get(i)))
+    }
+}
+
 /// The texels of a material's maps.
 pub(super) struct Texels<'a> {
-    footprints: &'a Wide<Footprint>,
-    filter: Filter,
+    lookups: &'a Lookups,
     /// Only these slots are read.
     wanted: fn(Slot) -> bool,
     texels: [Option<Wide<Rgba>>; Slot::COUNT],
 }
 
 impl MapSampler for Texels<'_> {
-    #[inline(never)]
     fn sample<T: Texel<Value = Rgba>>(&mut self, slot: Slot, map: &Map<T>, shift: Vec2) {
-        if !(self.wanted)(slot) {
-            return;
+        if (self.wanted)(slot) {
+            self.texels[slot as usize] = Some(self.lookups.read(map, shift));
         }
-        let is_moved = map.transform != Mat3::identity() || shift != Vec2::zeros();
-        let moved = is_moved.then(|| self.footprints.map(inline!(|at| map.footprint(at, shift))));
-        self.texels[slot as usize] =
-            Some(moved.as_ref().unwrap_or(self.footprints).sample(&map.texture, self.filter));
     }
 
     fn share(&mut self, slot: Slot, other: Slot) {
@@ -39,8 +64,8 @@ impl MapSampler for Texels<'_> {
 
 impl<'a> Texels<'a> {
     #[inline(always)]
-    pub fn new(footprints: &'a Wide<Footprint>, filter: Filter, wanted: fn(Slot) -> bool) -> Self {
-        Self { footprints, filter, wanted, texels: [const { None }; _] }
+    pub fn new(lookups: &'a Lookups, wanted: fn(Slot) -> bool) -> Self {
+        Self { lookups, wanted, texels: [const { None }; _] }
     }
 
     /// The material at each footprint.
@@ -52,11 +77,10 @@ impl<'a> Texels<'a> {
         if self.texels[Slot::Normal as usize].is_some() {
             points.normal = lanes!(|i| material.mapped_normal(texels[Slot::Normal as usize].get(i)));
         } else if let (Some(map), Some(_)) = (&material.height_map, &self.texels[Slot::Left as usize]) {
+            let footprints = self.lookups.footprints(map);
             points.normal = lanes!(|i| {
-                material.bumped_normal(
-                    inline!(|slot| texels[slot as usize].get(i)),
-                    map.span(self.footprints.get(i)),
-                )
+                material
+                    .bumped_normal(inline!(|slot| texels[slot as usize].get(i)), map.span(footprints.get(i)))
             });
         }
         points

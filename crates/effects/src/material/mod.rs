@@ -23,7 +23,7 @@ macro_rules! with_varyings {
         if $item.lit.is_some() {
             type $V = $crate::material::Lit;
             $draw
-        } else if $item.part.colors.is_some() || $item.part.tangents.is_some() {
+        } else if $item.is_detailed() {
             type $V = $crate::material::Detailed;
             $draw
         } else {

@@ -4,9 +4,9 @@ use raster::{Batch, Channels, Wide, brdf::Basis, prelude::*};
 
 use super::{
     item::{Item, Sides},
-    maps::Texels,
+    maps::{Lookups, Texels},
 };
-use crate::surface::{SurfacePoint, Surfaces, View, side};
+use crate::surface::{SurfaceLayers, SurfacePoint, Surfaces, View, side};
 
 /// What a part's vertex shader hands to its fragment shader.
 pub(crate) trait Varyings: Channels {
@@ -14,6 +14,11 @@ pub(crate) trait Varyings: Channels {
     fn new(item: &Item, index: usize, vertex: Vertex) -> Self;
 
     fn vertex(&self) -> Vertex;
+
+    #[inline(always)]
+    fn second_uv(&self) -> Vec2 {
+        self.vertex().uv
+    }
 
     /// The vertex colour's.
     #[inline(always)]
@@ -38,15 +43,27 @@ impl Varyings for Vertex {
 }
 
 channels! {
-    /// For parts with vertex colours, or with a normal or height map.
-    pub(crate) struct Detailed { vertex: Vertex, tangent: Vec3, handedness: f32, color: Rgba }
+    /// For parts with vertex colours, tangents, a second uv or layers.
+    pub(crate) struct Detailed { vertex: Vertex, tangent: Vec3, handedness: f32, color: Rgba, second_uv: Vec2 }
 }
 
 impl Varyings for Detailed {
     #[inline(always)]
     fn new(item: &Item, index: usize, vertex: Vertex) -> Self {
         let (tangent, handedness) = item.tangent(index);
-        Self { vertex, tangent, handedness, color: item.color(index) }
+        let second_uv = item.part.second_uvs.as_ref().and_then(|uvs| uvs.get(index).copied());
+        Self {
+            vertex,
+            tangent,
+            handedness,
+            color: item.color(index),
+            second_uv: second_uv.unwrap_or(vertex.uv),
+        }
+    }
+
+    #[inline(always)]
+    fn second_uv(&self) -> Vec2 {
+        self.second_uv
     }
 
     #[inline(always)]
@@ -63,20 +80,22 @@ impl Varyings for Detailed {
         if item.part.colors.is_some() {
             surfaces.tint(&batch.map(inline!(|f| f.color)));
         }
-        let Surfaces { points, tangent, material } = surfaces;
+        let Surfaces { points, tangent, material, layers, .. } = surfaces;
         // Seen from behind, the whole TBN basis turns over with the normal.
         let sides = batch.map(inline!(|f| side(f.vertex.normal, points.face.get(f.lane()))));
         *tangent = batch.map(inline!(|f| f.tangent * sides.get(f.lane())));
+        let handedness = batch.map(inline!(|f| f.handedness * sides.get(f.lane())));
+        let tbn = inline!(|i| Basis::tbn(points.normal.get(i), tangent.get(i), handedness.get(i)));
+        *layers = item.material.layers.as_deref().map(|mapped| {
+            let read = |filter| lookups(batch, item, filter).layers(mapped);
+            let values = item.filter.map_or_else(|| Wide::splat(mapped.factors), read);
+            Box::new(SurfaceLayers {
+                values: lanes!(|i| values.get(i).to_world(tbn(i))),
+                absorption: mapped.absorption,
+            })
+        });
         if item.material.is_bumpy() {
-            points.normal = batch.map(inline!(|f| {
-                let (i, n) = (f.lane(), material.normal.get(f.lane()));
-                let handedness = sides.get(i) * 1f32.copysign(f.handedness);
-                Basis::with_tangent(points.normal.get(i), tangent.get(i)).to_world(vec3(
-                    n.x,
-                    n.y * handedness,
-                    n.z,
-                ))
-            }));
+            points.normal = lanes!(|i| tbn(i).to_world(material.normal.get(i)));
         }
     }
 }
@@ -118,11 +137,13 @@ impl Varyings for Lit {
 #[inline]
 pub(super) fn surfaces<V: Varyings>(batch: &Batch<V>, item: &Item, view: &View) -> Surfaces {
     let mut surfaces = Surfaces {
+        layers: None,
+        is_unlit: item.material.is_unlit,
         points: points(batch, item, view),
         tangent: Wide::splat(item.up),
         material: match item.filter {
             None => Wide::splat(item.material.values(|_| Rgb::WHITE.into())),
-            Some(filter) => Texels::new(&footprints(batch), filter, |_| true).points(&item.material),
+            Some(filter) => Texels::new(&lookups(batch, item, filter), |_| true).points(&item.material),
         },
     };
     V::finish(batch, item, &mut surfaces);
@@ -144,6 +165,12 @@ fn points<V: Varyings>(batch: &Batch<V>, item: &Item, view: &View) -> Wide<Surfa
     }))
 }
 
-pub(super) fn footprints<V: Varyings>(batch: &Batch<V>) -> Wide<raster::texture::Footprint> {
-    batch.map(inline!(|f| f.footprint(inline!(|v| v.vertex().uv))))
+#[inline(always)]
+pub(super) fn lookups<V: Varyings>(batch: &Batch<V>, item: &Item, filter: Filter) -> Lookups {
+    let second = || Box::new(batch.map(inline!(|f| f.footprint(inline!(|v| v.second_uv())))));
+    Lookups {
+        filter,
+        second: item.part.second_uvs.is_some().then(second),
+        first: batch.map(inline!(|f| f.footprint(inline!(|v| v.vertex().uv)))),
+    }
 }

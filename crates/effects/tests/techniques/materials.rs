@@ -3,6 +3,7 @@ use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, TAU};
 use raster::{
     AlphaMode, Map, Material, Model,
     brdf::{Basis, BlinnPhong, Brdf, Pbr},
+    material::Lookup,
     prelude::*,
     texture::{Footprint, Texel},
 };
@@ -16,7 +17,7 @@ fn map<T: Texel + From<[u8; 4]>>(seed: usize) -> Option<Map<T>> {
         [3, 5, 7, 11].map(|k| (140.0 + 100.0 * ((k * seed + x * k / 3 + 2 * y) as f32).sin()) as u8).into()
     };
     let transform = Mat3::new(0.7, 0.1, 0.2, -0.1, 0.8, 0.3, 0.0, 0.0, 1.0);
-    Some(Map { texture: Texture::new(Image::from_fn(4, 4, texel).unwrap()), transform })
+    Some(Map { transform, ..Texture::new(Image::from_fn(4, 4, texel).unwrap()).into() })
 }
 
 #[test]
@@ -149,7 +150,9 @@ fn distant_bumps_are_those_that_a_ray_of_a_pixels_width_finds() {
     for (point, color) in on_floor(&render(&scene, &camera, lambert(), 16), &camera) {
         let (uv, pixel) = (vec2(point.x + 1.0, 1.0 - point.z) / 2.0, 1.0 / 16.0);
         let footprint = Footprint { uv, ddx: Vec2::x() * pixel, ddy: Vec2::y() * -pixel };
-        let n = material.sample(Filter::Trilinear, footprint).normal;
+        let n = material
+            .sample(&Lookup { filter: Filter::Trilinear, first: footprint, second: footprint })
+            .normal;
         assert_near(color, Rgb::gray((n.x + n.z) * FRAC_1_SQRT_2 / FRAC_PI_2), 1e-3);
     }
 }

@@ -5,6 +5,8 @@ mod animation;
 mod attributes;
 mod data;
 mod document;
+mod layers;
+mod maps;
 mod material;
 #[cfg(feature = "meshopt")]
 mod meshopt;
@@ -13,7 +15,10 @@ mod primitive;
 
 use std::{collections::HashMap, sync::Arc};
 
-use raster_scene::{Error, Model, Part, Result, SceneGraph, animation::Rig, graph::Node, limits, math::*};
+use raster_scene::{
+    Error, Model, Part, Result, SceneGraph, animation::Rig, graph::Node, limits, material::length_scale,
+    math::*,
+};
 
 use self::{
     animation::Clips,
@@ -82,7 +87,15 @@ pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<SceneGraph> {
         let in_mesh = |why| broken(format!("mesh {}: {why}", mesh.index()));
         // A triangle may have three vertices of its own, and is copied once.
         loader.check_triangle_count(size(&mesh), 200)?;
-        let is_repeated = loader.wants_graph && counts[mesh.index()] > 1 && size(&mesh) > SMALL_MESH;
+        // A volume absorbs by lengths in the world, so instances can share its material only if they have one scale.
+        let transforms =
+            users.iter().flat_map(|&node| graph.nodes[node].transforms(&fixed.node_to_world[node]));
+        let scales: Vec<f32> = transforms.map(|transform| length_scale(&transform)).collect();
+        let scale = scales.first().copied().unwrap_or(1.0);
+        let can_share =
+            !layers::absorbs(&mesh) || scales.iter().all(|other| (other / scale - 1.0).abs() < 0.01);
+        let is_repeated =
+            loader.wants_graph && counts[mesh.index()] > 1 && size(&mesh) > SMALL_MESH && can_share;
         let (kept, joined): (Vec<_>, Vec<_>) = users.iter().partition(|&&node| is_repeated || moves[node]);
         let mut own = Model::default();
         for primitive in mesh.primitives().filter(|primitive| primitive::count(primitive) > 0) {
@@ -91,13 +104,17 @@ pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<SceneGraph> {
             let targets = extras.targets(mesh.index(), primitive.index());
             let part = primitives.read(&primitive, targets, binding, loader).map_err(in_mesh)?;
             users.iter().try_for_each(|&node| check_joints(&part, &graph, node)).map_err(in_mesh)?;
-            joined.iter().try_for_each(|&node| fixed.add(&part, topology, &graph, node)).map_err(in_mesh)?;
+            joined
+                .iter()
+                .try_for_each(|&node| fixed.add(&part, topology, &graph, node, &mut materials))
+                .map_err(in_mesh)?;
             if part.rig != Rig::default() {
                 // Each node's pose is a copy, and a viewer holds a few poses.
                 loader.check_memory(3 * kept.len() * bytes_of(&part))?;
             }
             if !kept.is_empty() {
-                list(&mut own, topology).push(checked(part).map_err(in_mesh)?);
+                let material = materials.with_volume(part.material, 1.0, scale);
+                list(&mut own, topology).push(checked(Part { material, ..part }).map_err(in_mesh)?);
             }
         }
         if !own.is_empty() {
@@ -146,7 +163,7 @@ struct Fixed {
     node_to_world: Vec<Mat4>,
     model: Model,
     /// Which part holds each topology, material and set of vertex lists.
-    numbers: HashMap<(Topology, usize, [bool; 2]), usize>,
+    numbers: HashMap<(Topology, usize, [bool; 3]), usize>,
 }
 
 impl Fixed {
@@ -157,6 +174,7 @@ impl Fixed {
         topology: Topology,
         graph: &SceneGraph,
         node: usize,
+        materials: &mut Materials,
     ) -> Result<(), String> {
         let (transforms, node) =
             (graph.nodes[node].transforms(&self.node_to_world[node]), &graph.nodes[node]);
@@ -169,16 +187,19 @@ impl Fixed {
             (part.rig != Rig::default()).then(|| part.deformed(&node.rest.weights, joints.as_deref()));
         let part = deformed.as_ref().unwrap_or(part);
         let parts = list(&mut self.model, topology);
-        let kind = (topology, part.material, [part.colors.is_some(), part.tangents.is_some()]);
-        let number = *self.numbers.entry(kind).or_insert_with(|| {
-            parts.push(part.gather(&[], Vec::new()));
-            parts.len() - 1
-        });
-        // The copies and one spare, in arrays that may grow to twice what they hold.
-        limits::check_memory(
-            (bytes_of(&parts[number]) + (2 * transforms.len() + 1) * bytes_of(part)) as u64,
-        )?;
-        for transform in &transforms {
+        let lists = [part.colors.is_some(), part.tangents.is_some(), part.second_uvs.is_some()];
+        for (copy, transform) in transforms.iter().enumerate() {
+            let material = materials.with_volume(part.material, length_scale(transform), 1.0);
+            let number = *self.numbers.entry((topology, material, lists)).or_insert_with(|| {
+                parts.push(Part { material, ..part.gather(&[], Vec::new()) });
+                parts.len() - 1
+            });
+            if copy == 0 {
+                // The copies and one spare, in arrays that may grow to twice what they hold.
+                limits::check_memory(
+                    (bytes_of(&parts[number]) + (2 * transforms.len() + 1) * bytes_of(part)) as u64,
+                )?;
+            }
             parts[number].append(checked(part.clone().transformed(transform))?);
         }
         Ok(())

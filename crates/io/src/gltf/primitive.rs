@@ -77,6 +77,8 @@ impl Primitives<'_> {
         };
         let (normals, uvs) =
             (attribute(Semantic::Normals, &[3])?, attribute(Semantic::TexCoords(binding.uv_set), &[2])?);
+        let second_uvs =
+            binding.second_uv_set.map(|set| attribute(Semantic::TexCoords(set), &[2])).transpose()?.flatten();
         let colors = attribute(Semantic::Colors(0), &[3, 4])?;
         let tangents = attribute(Semantic::Tangents, &[4])?.filter(|_| binding.is_bumpy && normals.is_some());
 
@@ -87,14 +89,12 @@ impl Primitives<'_> {
         let (used, triangles) =
             self.assemble(if is_list { Mode::Triangles } else { primitive.mode() }, corners, loader);
         let each = || used.iter().map(|&i| i as usize);
+        // glTF's v runs down the picture.
+        let uv = |[u, v]: [f32; 2]| vec2(finite(u), 1.0 - finite(v));
         let vertex = |i| Vertex {
             position: positions.get(i).into(),
             normal: normals.as_ref().map_or(Vec3::zeros(), |all| normals::unit_or_zero(all.get(i).into())),
-            // glTF's v runs down the picture.
-            uv: uvs
-                .as_ref()
-                .map(|uvs| uvs.get(i).map(finite))
-                .map_or(Vec2::zeros(), |[u, v]| vec2(u, 1.0 - v)),
+            uv: uvs.as_ref().map_or(Vec2::zeros(), |uvs| uv(uvs.get(i))),
         };
         let color = |channels: [f32; 4]| Rgba::from(channels.map(|channel| finite(channel).clamp(0.0, 1.0)));
         let mut rig = Rig::default();
@@ -119,6 +119,7 @@ impl Primitives<'_> {
             material: binding.material,
             tangents: tangents.map(|tangents| each().map(|i| tangents.get(i).map(finite).into()).collect()),
             colors: colors.map(|colors| each().map(|i| color(colors.get(i))).collect()),
+            second_uvs: second_uvs.map(|uvs| each().map(|i| uv(uvs.get(i))).collect()),
             rig,
         };
         if !part.mesh.triangles.is_empty() && normals::any_missing(&part.mesh.vertices) {

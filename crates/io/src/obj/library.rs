@@ -9,6 +9,7 @@ use raster_scene::{Error, Material, Rgb};
 
 use super::{
     clean::Metadata,
+    illum,
     mtl::{self, Definition},
     statement::without_comment,
 };
@@ -37,15 +38,20 @@ pub(super) fn materials(metadata: &Metadata, loader: &mut Loader) -> (Vec<Materi
     });
     let material_of_run = material_of_run.collect();
     // Some programs write `d` and `Tr` the wrong way round.
-    let are_all_clear =
-        !used.is_empty() && used.iter().all(|used| used.is_some_and(|used| used.opacity() == 0.0));
+    let are_all_clear = !used.is_empty()
+        && used.iter().all(|used| {
+            used.is_some_and(|used| used.opacity() == 0.0 && !matches!(used.number("illum"), Some(6.0 | 7.0)))
+        });
     if are_all_clear {
         let message = "every material is wholly clear (`d 0` or `Tr 1`), so they are drawn opaque";
         loader.warnings.add(Error::file(loader.path, message));
     }
     let materials = used.into_iter().map(|definition| match definition {
         Some(definition) => {
-            definition.material(if are_all_clear { 1.0 } else { definition.opacity() }, loader)
+            let mut material =
+                definition.material(if are_all_clear { 1.0 } else { definition.opacity() }, loader);
+            illum::apply(definition, &mut material);
+            material
         }
         None if metadata.colors.is_empty() => Material::default(),
         None => Material { color: Rgb::WHITE, ..Material::default() },
@@ -100,16 +106,23 @@ impl Library {
         library
     }
 
-    /// A later definition of a name replaces an earlier one.
+    /// Of two definitions of a name, the first file's wins, as the format says. Within a file the later does.
     fn add(&mut self, definition: Definition, loader: &mut Loader) {
         let (name, number) = (&definition.name, self.definitions.len());
+        definition.record_pictures(loader);
+        let is_hidden =
+            |earlier: Option<&usize>| earlier.is_some_and(|&i| self.definitions[i].file != definition.file);
+        if is_hidden(self.exact.get(name)) {
+            return;
+        }
         if self.exact.insert(name.clone(), number).is_some() {
             let message =
                 format!("two materials are called {}; {}", quote(name), remedy(name, "the later is used"));
             loader.warnings.add(Error::at_line(&definition.file, definition.line, message));
         }
-        definition.record_pictures(loader);
-        self.loose.insert(loose(name), number);
+        if !is_hidden(self.loose.get(&loose(name))) {
+            self.loose.insert(loose(name), number);
+        }
         self.definitions.push(definition);
     }
 

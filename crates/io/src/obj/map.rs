@@ -96,7 +96,7 @@ impl MapStatement {
     /// `texture`, laid on the surface as the options say.
     pub(super) fn map<T: ByteTexel>(&self, texture: Texture<T>) -> Map<T> {
         let transform = Mat3::new_nonuniform_scaling(&self.scale).append_translation(&self.offset);
-        Map { texture: texture.wrapped(self.wrap), transform }
+        Map { transform, ..texture.wrapped(self.wrap).into() }
     }
 
     /// Whether the two lay their textures on the surface alike.

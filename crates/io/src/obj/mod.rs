@@ -3,6 +3,7 @@
 
 mod clean;
 mod face;
+mod illum;
 mod library;
 mod map;
 mod mtl;

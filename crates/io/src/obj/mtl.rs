@@ -26,8 +26,8 @@ pub(super) struct Definition {
     pub name: String,
     pub file: PathBuf,
     pub line: usize,
-    /// Blender gives `map_Ns` and `map_refl` meanings of its own: roughness and metalness.
-    is_from_blender: bool,
+    /// Blender writes its roughness as `Ns` and `map_Ns`, and its metalness as `Ka` and `map_refl`.
+    pub is_from_blender: bool,
     /// By lower-case keyword, as are the others.
     colors: HashMap<String, Rgb>,
     numbers: HashMap<String, f32>,
@@ -59,7 +59,9 @@ pub(super) fn parse(text: &str, file: &Path, warnings: &mut Warnings) -> Vec<Def
 impl Definition {
     fn set(&mut self, keyword: String, rest: &str, line: usize) -> Result<(), String> {
         match keyword.as_str() {
-            "ka" | "kd" | "ks" | "ke" => {
+            // Colours may also be given as a spectrum, or in CIE XYZ.
+            "tf" | "kt" if rest.starts_with(char::is_alphabetic) => {}
+            "ka" | "kd" | "ks" | "ke" | "tf" | "kt" => {
                 let color = match words(rest).take(3).map(number).collect::<Result<Vec<_>, _>>()?[..] {
                     [gray] => Rgb::gray(gray),
                     [r, g, b] => Rgb::new(r, g, b),
@@ -70,7 +72,7 @@ impl Definition {
                 let color = if is_bytes { color / 255.0 } else { color };
                 self.colors.insert(keyword, color.map(|channel| channel.max(0.0)));
             }
-            "ns" | "ni" | "d" | "tr" | "pr" | "pm" | "illum" => {
+            "ns" | "ni" | "d" | "tr" | "pr" | "pm" | "illum" | "ps" | "pc" | "pcr" | "aniso" | "anisor" => {
                 let word = words(rest).find(|word| *word != "-halo").ok_or("it needs a number")?;
                 self.numbers.insert(keyword, number(word)?);
             }
@@ -80,7 +82,7 @@ impl Definition {
                 self.maps.extend(MapStatement::parse(line, rest)?.map(|map| (keyword, map)));
             }
             // These are well known, and have no counterpart in a `Material`.
-            "tf" | "kt" | "km" | "sharpness" | "ps" | "pc" | "pcr" | "aniso" | "anisor" | "map_aat" => {}
+            "km" | "sharpness" | "map_aat" => {}
             _ => return Err("it is not an MTL keyword".into()),
         }
         Ok(())
@@ -106,17 +108,21 @@ impl Definition {
         material.color = self.tint("kd", &material.color_map, material.color);
         material.specular = self.tint("ks", &material.specular_map, Rgb::BLACK);
         material.emission = self.tint("ke", &material.emission_map, Rgb::BLACK);
-        material.ior = self.number("ni").filter(|&ior| ior >= 1.0).unwrap_or(material.ior);
+        material.ior = self.number("ni").filter(|&ior| ior > 1.0).unwrap_or(material.ior);
         self.set_gloss(&mut material, loader);
         self.set_bump(&mut material, loader);
         material
     }
 
-    fn number(&self, keyword: &str) -> Option<f32> {
+    pub(super) fn color(&self, keyword: &str) -> Option<Rgb> {
+        self.colors.get(keyword).copied()
+    }
+
+    pub(super) fn number(&self, keyword: &str) -> Option<f32> {
         self.numbers.get(keyword).copied()
     }
 
-    fn fraction(&self, keyword: &str) -> Option<f32> {
+    pub(super) fn fraction(&self, keyword: &str) -> Option<f32> {
         self.number(keyword).map(|value| value.clamp(0.0, 1.0))
     }
 
@@ -155,8 +161,14 @@ impl Definition {
             (None | Some(0.0), Some(_)) => Some(1.0),
             (given, _) => given,
         };
-        let (roughness, metallic) =
+        let (mut roughness, mut metallic) =
             (with_map("pr", &material.roughness_map), with_map("pm", &material.metallic_map));
+        if self.is_from_blender {
+            // It writes Ns = 1000 (1 − roughness)², and marks a metal by `illum 3` or `illum 6`.
+            roughness = roughness.or(self.number("ns").map(|ns| 1.0 - (ns / 1000.0).clamp(0.0, 1.0).sqrt()));
+            let is_metal = matches!(self.number("illum"), Some(3.0 | 6.0));
+            metallic = metallic.or(self.color("ka").filter(|_| is_metal).map(|ka| ka.luminance().min(1.0)));
+        }
         let shininess = self.number("ns").map(|exponent| exponent.clamp(1.0, 10_000.0));
         material.shininess =
             shininess.or(roughness.map(Material::shininess_of)).unwrap_or(material.shininess);
@@ -167,11 +179,13 @@ impl Definition {
             if !self.colors.contains_key("ks") && material.specular_map.is_none() {
                 material.specular = material.reflectance();
             }
-        } else if self.number("illum").is_some_and(|model| model < 2.0) {
+        } else if self.number("illum").is_some_and(|model| model < 2.0) || shininess == Some(1.0) {
+            // A highlight as wide as the sky is none. Scanners write it, and it would wash out their colours.
             (material.specular, material.specular_map) = (Rgb::BLACK, None);
         }
         if self.is_from_blender && self.colors.contains_key("ks") {
             // Its `Ks` is a slider on which 1 means a reflectance of 8%, however wide the highlight.
+            material.specular_tint = material.specular * 2.0;
             material.specular *= (0.08 / Material::highlight_share(material.shininess)).min(1.0);
         }
         if let (None, Some(statement)) = (roughness, self.maps.get("map_ns")) {

@@ -254,3 +254,22 @@ fn a_syntax_error_keeps_the_parsers_own() {
     let error = load_as("a.gltf", "{\n\"asset\": nonsense").unwrap_err();
     assert_eq!(source::<serde_json::Error>(&error).line(), 2);
 }
+
+#[test]
+fn a_nodes_scale_thickens_a_volume_but_does_not_change_its_absorption() {
+    let volume = json!({"thicknessFactor": 0.5, "attenuationDistance": 2, "attenuationColor": [1, 0.25, 1]});
+    let extensions =
+        json!({"KHR_materials_transmission": {"transmissionFactor": 1}, "KHR_materials_volume": volume});
+    let mut file = File::square()
+        .with("materials", json!([{"extensions": extensions}]))
+        .with("scenes", json!([{"nodes": [0, 1]}]))
+        .with("nodes", json!([{"mesh": 0}, {"mesh": 0, "scale": [4, 4, 4]}]));
+    file.primitive()["material"] = 0.into();
+    let model = load_as("a.glb", file.glb()).unwrap();
+    assert_eq!(model.parts.len(), 2);
+    for (part, thickness) in model.parts.iter().zip([0.5, 2.0]) {
+        let layers = model.materials[part.material].layers.as_ref().unwrap();
+        assert_eq!(layers.factors.thickness, thickness);
+        assert_near(layers.absorption, [0.0, 2f32.ln(), 0.0]);
+    }
+}

@@ -1,6 +1,6 @@
 //! MTL materials and their maps.
 
-use raster_scene::{AlphaMode, Material, Model, Rgb, Workflow, math::*};
+use raster_scene::{AlphaMode, Material, Model, Rgb, Workflow, material::Lookup, math::*};
 
 use crate::support::*;
 
@@ -78,7 +78,7 @@ fn alpha_comes_from_the_right_channel_and_counts_once() {
     ] {
         let material = material(statements);
         assert_eq!(material.alpha_mode, mode, "{statements}");
-        assert!((material.tinted_opacity_at(LEFT, 1.0) - opacity).abs() < 1e-3, "{statements}");
+        assert!((material.tinted_opacity_at(&Lookup::at(LEFT), 1.0) - opacity).abs() < 1e-3, "{statements}");
     }
 }
 
@@ -157,4 +157,42 @@ fn a_mask_joins_the_colour_map_if_the_two_are_aligned() {
     assert_near(joined.at(RIGHT).color, [0.0, 1.0, 0.0]);
     let shifted = material("map_Kd hues.png\nmap_d -o 0.5 mist.png");
     assert!(shifted.alpha_map.is_some() && (shifted.at(LEFT).opacity - 0.8).abs() < 1e-3);
+}
+
+#[test]
+fn a_scans_highlight_as_wide_as_the_sky_is_none() {
+    assert_eq!(material("Kd 1\nKs 1\nNs 0\nillum 2").specular, Rgb::BLACK);
+}
+
+#[test]
+fn blenders_roughness_metalness_and_layers_come_back() {
+    let of = |statements| {
+        model(&format!("# Blender 4.2 MTL File\nnewmtl m\nKs .5\n{statements}")).materials.remove(0)
+    };
+    let [metal, plastic] = ["Ka .8\nNs 250\nillum 3", "Ka 1\nNs 250\nillum 2"].map(of);
+    assert_eq!((metal.workflow, metal.roughness, plastic.metallic), (Workflow::MetallicRoughness, 0.5, 0.0));
+    assert_near([metal.metallic, plastic.for_brdfs().specular.g, plastic.roughness], [0.8, 0.04, 0.5]);
+    let layers = of("Pr .2\nPc 1\nPcr .1\nTf .5 .5 .5").layers.unwrap().factors;
+    assert_near([layers.coat, layers.coat_roughness, layers.transmission], [1.0, 0.1, 0.5]);
+    assert!(of("Pr .2\nPs 0\nPc 0\nPcr .03\naniso 0").layers.is_none());
+}
+
+#[test]
+fn illum_3_to_9_are_mirrors_and_glass_but_mayas_illum_4_is_neither() {
+    for illum in 3..=9 {
+        let it = material(&format!("Kd .01\nKs .9\nTf 1 1 1\nNi 1.4\nNs 200\nillum {illum}"));
+        let is_glass = [4, 6, 7, 9].contains(&illum);
+        assert_eq!((it.workflow, it.roughness, it.transmits()), (Workflow::MetallicRoughness, 0.0, is_glass));
+        assert_near(it.for_brdfs().specular, Rgb::gray(if is_glass { 1.0 / 36.0 } else { 0.9 }));
+    }
+    assert_eq!(material("illum 4\nKd 0\nKs .5\nTf 1 1 1\nNi 1.00\nNs 18").workflow, Workflow::Phong);
+}
+
+#[test]
+fn the_first_library_that_defines_a_name_wins() {
+    let folder = Folder::new();
+    folder.write("a.mtl", "newmtl m\nKd 1 0 0");
+    folder.write("b.mtl", "newmtl m\nKd 0 1 0");
+    let model = folder.load("a.obj", format!("mtllib a.mtl b.mtl\nusemtl m\n{TRIANGLE}f 1 2 3")).unwrap();
+    assert_eq!((model.materials[0].color, &*warnings(&model)), (Rgb::new(1.0, 0.0, 0.0), ""));
 }

@@ -4,6 +4,7 @@
 
 use raster_scene::{
     Illumination, MaterialPoint, Rgb, Rgba, TangentVertex, Vertex,
+    brdf::{Albedos, Layers},
     math::*,
     texture::{Footprint, Taps},
 };
@@ -85,6 +86,15 @@ channels!(impl Taps as TapsFields { pub first: Vec2, pub step: Vec2, pub count: 
 channels!(impl MaterialPoint as MaterialPointFields {
     pub color: Rgb, pub opacity: f32, pub specular: Rgb, pub shininess: f32, pub roughness: f32, pub metallic: f32,
     pub emission: Rgb, pub occlusion: f32, pub normal: Vec3
+});
+
+channels!(impl Layers as LayersFields {
+    pub specular: f32, pub anisotropy: f32, pub grain: Vec3, pub iridescence: f32, pub film_ior: f32,
+    pub film_thickness: f32, pub sheen: Rgb, pub sheen_roughness: f32, pub coat: f32, pub coat_roughness: f32,
+    pub coat_normal: Vec3, pub transmission: f32, pub thickness: f32, pub ior: f32
+});
+channels!(impl Albedos as AlbedosFields {
+    pub coat: f32, pub sheen: Rgb, pub specular: Rgb, pub multiple: Rgb, pub diffuse: Rgb, pub transmitted: Rgb
 });
 
 /// Implements [`Channels`] for types that the inspector shows as one value, and that convert to and from arrays.

@@ -29,6 +29,13 @@ impl Basis {
         Self { tangent: bitangent.cross(&normal), bitangent, normal }
     }
 
+    /// A mesh's TBN basis, whose y axis is turned over if the `handedness` of its texture is negative.
+    #[inline(always)]
+    pub fn tbn(normal: Vec3, tangent: Vec3, handedness: f32) -> Self {
+        let basis = Self::with_tangent(normal, tangent);
+        Self { bitangent: basis.bitangent * 1f32.copysign(handedness), ..basis }
+    }
+
     /// A world direction in local coordinates.
     #[inline(always)]
     pub fn to_local(&self, world: Vec3) -> Vec3 {

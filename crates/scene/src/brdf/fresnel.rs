@@ -52,6 +52,6 @@ pub fn refract(outgoing: Vec3, normal: Vec3, eta: f32) -> Option<Vec3> {
 
 /// Snell's law, `sin θ = η sin θ′`, solved for `cos² θ′`.
 #[inline(always)]
-fn refracted_cosine_squared(cosine: f32, eta: f32) -> f32 {
+pub(super) fn refracted_cosine_squared(cosine: f32, eta: f32) -> f32 {
     1.0 - (1.0 - cosine * cosine) / (eta * eta)
 }

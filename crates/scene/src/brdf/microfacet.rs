@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use super::{positive, warp};
+use super::{if_above, positive, warp};
 use crate::{fast, math::*};
 
 /// The narrowest distribution. Smaller widths, zero included, are raised to it.
@@ -45,23 +45,60 @@ impl Distribution for Ggx {
 
     #[inline(always)]
     fn lambda(alpha: f32, w: Vec3) -> f32 {
-        let z = positive(w.z);
-        0.5 * ((alpha * alpha * (w.x * w.x + w.y * w.y) + z * z).sqrt() / z - 1.0)
+        AnisotropicGgx(vec2(alpha, alpha)).lambda(w)
     }
 
-    /// Visible-normal sampling: draws only facets that `wo` can see. Stretched by 1 / α they form a
-    /// hemisphere, and a hemisphere mirrors parallel rays evenly over a cap (Dupuy and Benyoub, 2023).
     #[inline(always)]
     fn sample(alpha: f32, wo: Vec3, u: Vec2) -> Vec3 {
-        let view = unit(vec3(alpha * wo.x, alpha * wo.y, wo.z));
-        let half = view + warp::cap(u, 1.0 + view.z);
-        unit(vec3(alpha * half.x, alpha * half.y, half.z))
+        AnisotropicGgx(vec2(alpha, alpha)).sample(wo, u)
     }
 
     #[inline(always)]
     fn pdf(alpha: f32, wo: Vec3, half: Vec3) -> f32 {
         let facing_area = positive(wo.z) * (1.0 + Self::lambda(alpha, wo));
         Self::ndf(alpha, half) * positive(wo.dot(&half)) / facing_area
+    }
+}
+
+/// [`Ggx`] with one width α along x and another along y, as on brushed metal. The methods are [`Distribution`]'s.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct AnisotropicGgx(pub Vec2);
+
+impl AnisotropicGgx {
+    /// `D = 1 / (π αx αy ((h.x / αx)² + (h.y / αy)² + h.z²)²)`.
+    #[inline(always)]
+    pub fn ndf(self, h: Vec3) -> f32 {
+        let stretched = vec3(h.x / self.0.x, h.y / self.0.y, h.z);
+        let spread = positive(stretched.dot(&stretched));
+        1.0 / (PI * self.0.x * self.0.y * spread * spread)
+    }
+
+    #[inline(always)]
+    pub fn lambda(self, w: Vec3) -> f32 {
+        let stretched = vec3(self.0.x * w.x, self.0.y * w.y, positive(w.z));
+        0.5 * (stretched.dot(&stretched).sqrt() / stretched.z - 1.0)
+    }
+
+    /// Visible-normal sampling: draws only facets that `wo` can see. Stretched by 1 / α they form a
+    /// hemisphere, and a hemisphere mirrors parallel rays evenly over a cap (Dupuy and Benyoub, 2023).
+    #[inline(always)]
+    pub fn sample(self, wo: Vec3, u: Vec2) -> Vec3 {
+        let view = unit(vec3(self.0.x * wo.x, self.0.y * wo.y, wo.z));
+        let half = view + warp::cap(u, 1.0 + view.z);
+        unit(vec3(self.0.x * half.x, self.0.y * half.y, half.z))
+    }
+
+    /// The BRDF of white facets, `D G / (4 wo.z wi.z)`, with height-correlated masking.
+    #[inline(always)]
+    pub fn reflection(self, wo: Vec3, wi: Vec3) -> f32 {
+        let masking = 1.0 + self.lambda(wo) + self.lambda(wi);
+        if_above(wo, wi, self.ndf(unit(wo + wi)) / (4.0 * masking * positive(wo.z) * positive(wi.z)))
+    }
+
+    /// The pdf of `wi`, when `wo` is mirrored about a [`sample`](Self::sample).
+    #[inline(always)]
+    pub fn reflection_pdf(self, wo: Vec3, wi: Vec3) -> f32 {
+        if_above(wo, wi, self.ndf(unit(wo + wi)) / (4.0 * (1.0 + self.lambda(wo)) * positive(wo.z)))
     }
 }
 

@@ -14,12 +14,14 @@
 //! Each model is a small value, cheap to build for every fragment, and its `evaluate` has no loop or
 //! library call, so shading loops that use it are vectorised.
 
+mod albedo;
 mod basis;
 mod cook_torrance;
 mod diffuse;
 pub mod fresnel;
+mod interface;
+mod layered;
 mod microfacet;
-mod multiple_scattering;
 mod pbr;
 mod phong;
 #[cfg(test)]
@@ -28,12 +30,13 @@ mod ward;
 pub mod warp;
 
 pub use self::{
+    albedo::AlbedoFit,
     basis::Basis,
     cook_torrance::{CookTorrance, GeometryTerm, SmithCorrelated, SmithSeparable, VCavity},
     diffuse::{Lambert, WithDiffuse},
+    layered::{Albedos, Layered, Layers, Transmitted, beer_lambert},
     microfacet::{Beckmann, BlinnFacets, Distribution, Ggx, MIN_ALPHA},
-    multiple_scattering::AlbedoFit,
-    pbr::Pbr,
+    pbr::{DIELECTRIC_F0, Pbr},
     phong::{BlinnPhong, Phong},
     ward::Ward,
 };

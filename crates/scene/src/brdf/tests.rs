@@ -28,23 +28,23 @@ fn polar(theta: f32, phi: f32) -> Vec3 {
     vec3(sin * x, sin * y, cos)
 }
 
-fn at_cosine(z: f32, phi: f32) -> Vec3 {
+pub(super) fn at_cosine(z: f32, phi: f32) -> Vec3 {
     let sin = (1.0 - z * z).sqrt();
     vec3(sin * phi.cos(), sin * phi.sin(), z)
 }
 
-fn pairs() -> [(Vec3, Vec3); 6] {
+pub(super) fn pairs() -> [(Vec3, Vec3); 6] {
     [[0, 0, 0, 0], [30, 0, 30, 180], [45, 0, 30, 180], [60, 0, 40, 150], [20, 45, 35, 260], [85, 0, 50, 180]]
         .map(|angles| angles.map(|angle| angle as f32))
         .map(|[a, b, c, d]| (polar(a, b), polar(c, d)))
 }
 
-fn grid(side: usize) -> impl Iterator<Item = Vec2> {
+pub(super) fn grid(side: usize) -> impl Iterator<Item = Vec2> {
     (0..side * side).map(move |i| vec2((i % side) as f32 + 0.5, (i / side) as f32 + 0.5) / side as f32)
 }
 
 /// The share of light reflected towards `wo`, by importance sampling.
-fn albedo(brdf: impl Brdf, wo: Vec3) -> f32 {
+pub(super) fn albedo(brdf: impl Brdf, wo: Vec3) -> f32 {
     let weight = |wi| f64::from(brdf.reflected(wo, wi).g / brdf.pdf(wo, wi));
     grid(300).filter_map(|u| brdf.sample(wo, u)).map(weight).sum::<f64>() as f32 / 9e4
 }
@@ -154,6 +154,16 @@ fn white_metal_reflects_everything_at_any_roughness() {
             let beckmann = albedo(Pbr::<Beckmann>::with_distribution(Rgb::WHITE, 1.0, roughness), wo);
             assert!((0.985..1.015).contains(&ggx), "GGX reflects {ggx} at {roughness}, {wo:?}");
             assert!((0.97..1.03).contains(&beckmann), "Beckmann reflects {beckmann} at {roughness}, {wo:?}");
+        }
+    }
+}
+
+#[test]
+fn white_non_metal_reflects_everything_at_its_rim_too() {
+    for (roughness, f0) in (0..=5).flat_map(|step| [0.04, 0.3].map(|f0| (step as f32 / 5.0, f0))) {
+        for wo in [1.0, 0.7, 0.4, 0.15, 0.06].map(|cosine| at_cosine(cosine, 0.0)) {
+            let albedo = albedo(Pbr::new(Rgb::WHITE, 0.0, roughness).with_specular(Rgb::gray(f0)), wo);
+            assert!((0.98..1.02).contains(&albedo), "it reflects {albedo} at {roughness}, {wo:?}");
         }
     }
 }

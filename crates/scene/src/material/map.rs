@@ -1,9 +1,9 @@
 //! A texture laid on a surface.
 
 use crate::{
-    Texture, fast,
+    Rgb, Rgba, Texture, fast,
     math::*,
-    texture::{Footprint, Srgb8, Texel},
+    texture::{Filter, Footprint, Srgb8, Texel},
 };
 
 /// A texture and how it lies on a surface. The texture knows its own wrapping.
@@ -13,11 +13,15 @@ pub struct Map<T = Srgb8> {
     pub texture: Texture<T>,
     /// Takes the mesh's `(u, v, 1)` to the texture's.
     pub transform: Mat3,
+    /// Whether it takes the part's [second uv](crate::Part::second_uvs), in place of the vertices' own.
+    pub uses_second_uv: bool,
+    /// Whether texels that are larger than a pixel show as sharp squares, whatever the filter.
+    pub is_pixelated: bool,
 }
 
 impl<T> From<Texture<T>> for Map<T> {
     fn from(texture: Texture<T>) -> Self {
-        Self { texture, transform: Mat3::identity() }
+        Self { texture, transform: Mat3::identity(), uses_second_uv: false, is_pixelated: false }
     }
 }
 
@@ -31,7 +35,7 @@ impl<T: Texel> Map<T> {
     /// The bilinear value at the mesh's `uv`.
     #[inline(always)]
     pub fn at(&self, uv: Vec2) -> T::Value {
-        self.texture.bilinear(self.uv(uv))
+        Lookup::at(uv).read(self, Vec2::zeros())
     }
 
     /// Where a footprint in the mesh's uv falls on the texture, moved by `shift` times its [`span`](Self::span).
@@ -40,7 +44,25 @@ impl<T: Texel> Map<T> {
         let Footprint { uv, ddx, ddy } = footprint;
         let texel = vec2(shift.x / self.texture.width() as f32, shift.y / self.texture.height() as f32);
         let shift = if shift == Vec2::zeros() { shift } else { texel * self.span(footprint) };
-        Footprint { uv: self.uv(uv) + shift, ddx: self.step(ddx), ddy: self.step(ddy) }
+        let moved = Footprint { uv: self.uv(uv) + shift, ddx: self.step(ddx), ddy: self.step(ddy) };
+        if self.is_pixelated && self.texture.mip_level(moved) <= 0.0 {
+            // At a texel's centre every filter gives that texel.
+            let size = vec2(self.texture.width() as f32, self.texture.height() as f32);
+            let center = vec2(fast::floor(moved.uv.x * size.x) + 0.5, fast::floor(moved.uv.y * size.y) + 0.5);
+            Footprint {
+                uv: vec2(center.x / size.x, center.y / size.y),
+                ddx: Vec2::zeros(),
+                ddy: Vec2::zeros(),
+            }
+        } else {
+            moved
+        }
+    }
+
+    /// Whether [`footprint`](Self::footprint) changes nothing, unless it is shifted.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.transform == Mat3::identity() && !self.is_pixelated
     }
 
     /// Over how many texels a slope is measured: one, or the width of the `footprint` if that is more, since finer
@@ -54,7 +76,8 @@ impl<T: Texel> Map<T> {
     /// Whether `other` has the same texture, laid the same way.
     #[inline]
     pub fn is_same(&self, other: &Self) -> bool {
-        self.texture.is_same(&other.texture) && self.transform == other.transform
+        let placement = |map: &Self| (map.transform, map.uses_second_uv, map.is_pixelated);
+        self.texture.is_same(&other.texture) && placement(self) == placement(other)
     }
 
     /// What a difference in the mesh's uv is on the texture.
@@ -62,5 +85,43 @@ impl<T: Texel> Map<T> {
     fn step(&self, d: Vec2) -> Vec2 {
         let m = &self.transform;
         vec2(m[(0, 0)] * d.x + m[(0, 1)] * d.y, m[(1, 0)] * d.x + m[(1, 1)] * d.y)
+    }
+}
+
+/// Where and how the maps of a material are read, for one pixel or ray.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lookup {
+    /// How texels are combined.
+    pub filter: Filter,
+    /// In the vertices' own uv.
+    pub first: Footprint,
+    /// In the second uv.
+    pub second: Footprint,
+}
+
+impl Lookup {
+    /// Bilinear, at `uv` in both sets.
+    #[inline(always)]
+    pub fn at(uv: Vec2) -> Self {
+        let point = Footprint { uv, ..Footprint::default() };
+        Self { filter: Filter::Bilinear, first: point, second: point }
+    }
+
+    /// The footprint in the set of uv that `map` takes.
+    #[inline(always)]
+    pub fn footprint<T>(&self, map: &Map<T>) -> Footprint {
+        if map.uses_second_uv { self.second } else { self.first }
+    }
+
+    /// The value of `map`; see [`Map::footprint`] for `shift`.
+    #[inline(always)]
+    pub fn read<T: Texel>(&self, map: &Map<T>, shift: Vec2) -> T::Value {
+        map.texture.sample(self.filter, map.footprint(self.footprint(map), shift))
+    }
+
+    /// The value of `map`, or white if there is none.
+    #[inline]
+    pub fn texel<T: Texel<Value = Rgba>>(&self, map: &Option<Map<T>>) -> Rgba {
+        map.as_ref().map_or(Rgb::WHITE.into(), |map| self.read(map, Vec2::zeros()))
     }
 }

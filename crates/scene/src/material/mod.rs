@@ -1,15 +1,18 @@
 //! What a surface is made of, as model files describe it.
 
+mod layers;
 mod map;
 mod point;
 
 pub use self::{
-    map::Map,
+    layers::{LayerMap, MappedLayers},
+    map::{Lookup, Map},
     point::{MapSampler, MaterialPoint, Slot},
 };
 use crate::{
     Rgb,
-    brdf::{Pbr, fresnel},
+    brdf::{Layers, fresnel},
+    math::Mat4,
     texture::Linear8,
 };
 
@@ -67,13 +70,19 @@ pub struct Material {
     pub metallic: f32,
     /// The index of refraction, at least 1.
     pub ior: f32,
+    /// Under the metallic-roughness workflow, multiplies the head-on reflectance that `ior` implies.
+    pub specular_tint: Rgb,
+    /// Clear coat, sheen, glass and the like, which only metallic-roughness shading shows.
+    pub layers: Option<Box<MappedLayers>>,
+    /// Whether it shows its colour as it is, whatever the light.
+    pub is_unlit: bool,
     /// The radiance given off.
     pub emission: Rgb,
     /// Whether the backs of triangles are meant to be seen. Only glTF can say no.
     pub double_sided: bool,
     /// Multiplies `color`, and its alpha multiplies `opacity`.
     pub color_map: Option<Map>,
-    /// Multiplies `specular`.
+    /// Multiplies `specular` and `specular_tint`.
     pub specular_map: Option<Map>,
     /// Multiplies `emission`.
     pub emission_map: Option<Map>,
@@ -109,6 +118,9 @@ impl Default for Material {
             roughness: Self::roughness_of(32.0),
             metallic: 0.0,
             ior: 1.5,
+            specular_tint: Rgb::WHITE,
+            layers: None,
+            is_unlit: false,
             emission: Rgb::BLACK,
             double_sided: true,
             color_map: None,
@@ -151,15 +163,21 @@ impl Material {
     pub fn for_brdfs(&self) -> Self {
         let specular = match self.workflow {
             Workflow::Phong => self.specular * Self::highlight_share(self.shininess),
-            Workflow::MetallicRoughness => Rgb::gray(fresnel::head_on(self.ior)),
+            Workflow::MetallicRoughness => self.dielectric_f0(),
         };
         let is_given = self.workflow == Workflow::MetallicRoughness || self.roughness_map.is_some();
         let roughness = if is_given { self.roughness } else { Self::roughness_of(self.shininess) };
         let opaque =
             |map: &Option<Map>| map.as_ref().map(|map| Map { texture: map.texture.without_alpha(), ..*map });
+        let layers = self.layers.as_deref().map(|layers| MappedLayers {
+            factors: Layers { ior: self.ior, ..layers.factors },
+            sheen_map: opaque(&layers.sheen_map),
+            ..layers.clone()
+        });
         Self {
             specular,
             roughness,
+            layers: layers.map(Box::new),
             color_map: if self.alpha_mode == AlphaMode::Opaque {
                 opaque(&self.color_map)
             } else {
@@ -171,15 +189,35 @@ impl Material {
         }
     }
 
-    /// The highlight colour that `metallic` implies: 4% white for a dielectric, the base colour for a metal.
+    /// The highlight colour that `metallic` implies: about 4% white for a dielectric, the base colour for a metal.
     pub fn reflectance(&self) -> Rgb {
         // A metalness map is mostly dielectric, under a factor of 1.
-        Pbr::f0(self.color, if self.metallic_map.is_some() { 0.0 } else { self.metallic })
+        self.dielectric_f0().lerp(self.color, if self.metallic_map.is_some() { 0.0 } else { self.metallic })
     }
 
-    /// Whether shading needs tangents, because there is a normal or height map.
+    fn dielectric_f0(&self) -> Rgb {
+        self.specular_tint * fresnel::head_on(self.ior)
+    }
+
+    /// Whether what lies behind it is seen through it, as through glass.
+    pub fn transmits(&self) -> bool {
+        self.layers.as_ref().is_some_and(|layers| layers.factors.transmission > 0.0)
+    }
+
+    /// Keeps its volume looking the same when its mesh is enlarged by `transform`.
+    pub fn scale_volume(&mut self, transform: &Mat4) {
+        if let Some(layers) = &mut self.layers {
+            let scale = length_scale(transform);
+            layers.factors.thickness *= scale;
+            layers.absorption /= scale;
+        }
+    }
+
+    /// Whether shading needs tangents, because there is a normal or height map, or a grain.
     pub fn is_bumpy(&self) -> bool {
-        self.normal_map.is_some() || self.height_map.is_some()
+        self.normal_map.is_some()
+            || self.height_map.is_some()
+            || self.layers.as_ref().is_some_and(|layers| layers.needs_tangents())
     }
 
     /// Whether it has any map.
@@ -189,5 +227,12 @@ impl Material {
         [color_map, specular_map, emission_map].iter().any(|map| map.is_some())
             || [alpha_map, roughness_map, metallic_map, occlusion_map].iter().any(|map| map.is_some())
             || self.is_bumpy()
+            || self.layers.as_ref().is_some_and(|layers| layers.has_maps())
     }
+}
+
+/// By how much an affine `transform` multiplies lengths, as a mean over the three axes. It is never zero.
+pub fn length_scale(transform: &Mat4) -> f32 {
+    let lengths = (0..3).map(|axis| transform.fixed_view::<3, 1>(0, axis).into_owned().cast::<f64>().norm());
+    ((lengths.sum::<f64>() / 3.0) as f32).max(f32::MIN_POSITIVE)
 }

@@ -3,12 +3,8 @@
 //! The rasterizer and the tracers both come here. They differ only in the [`MapSampler`]: a ray reads a map at one
 //! point, and a fragment shader at 64.
 
-use super::{AlphaMode, Map, Material};
-use crate::{
-    Rgb, Rgba, fast,
-    math::*,
-    texture::{Filter, Footprint, Texel},
-};
+use super::{AlphaMode, Lookup, Map, Material};
+use crate::{Rgb, Rgba, brdf::Pbr, fast, math::*, texture::Texel};
 
 /// A material's values at one place, with its maps applied. The fields are [`Material`]'s.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +45,12 @@ impl MaterialPoint {
         let (matt, left) = (self.albedo() * (1.0 - self.metallic), Rgb::WHITE - self.reflectance());
         Rgb::new(fast::min(matt.r, left.r), fast::min(matt.g, left.g), fast::min(matt.b, left.b))
     }
+
+    /// Its metallic-roughness BRDF.
+    #[inline(always)]
+    pub fn pbr(&self) -> Pbr {
+        Pbr::new(self.albedo(), self.metallic, self.roughness).with_specular(self.specular)
+    }
 }
 
 /// The lookups that a material may need. The last four are heights on each side of the point.
@@ -83,16 +85,15 @@ pub trait MapSampler {
     fn share(&mut self, slot: Slot, other: Slot);
 }
 
-struct PointSampler {
-    filter: Filter,
-    footprint: Footprint,
+struct PointSampler<'a> {
+    lookup: &'a Lookup,
     texels: [Rgba; Slot::COUNT],
 }
 
-impl MapSampler for PointSampler {
+impl MapSampler for PointSampler<'_> {
     #[inline]
     fn sample<T: Texel<Value = Rgba>>(&mut self, slot: Slot, map: &Map<T>, shift: Vec2) {
-        self.texels[slot as usize] = map.texture.sample(self.filter, map.footprint(self.footprint, shift));
+        self.texels[slot as usize] = self.lookup.read(map, shift);
     }
 
     #[inline]
@@ -105,18 +106,18 @@ impl Material {
     /// The values at `uv`, filtered bilinearly.
     #[inline]
     pub fn at(&self, uv: Vec2) -> MaterialPoint {
-        self.sample(Filter::Bilinear, Footprint { uv, ..Footprint::default() })
+        self.sample(&Lookup::at(uv))
     }
 
-    /// The values over the `footprint` of a pixel or a ray.
+    /// The values over the footprint of a pixel or a ray.
     #[inline]
-    pub fn sample(&self, filter: Filter, footprint: Footprint) -> MaterialPoint {
-        let mut sampler = PointSampler { filter, footprint, texels: [Rgb::WHITE.into(); _] };
+    pub fn sample(&self, lookup: &Lookup) -> MaterialPoint {
+        let mut sampler = PointSampler { lookup, texels: [Rgb::WHITE.into(); _] };
         self.sample_maps(&mut sampler);
         let texel = |slot| sampler.texels[slot as usize];
         let normal = match (&self.normal_map, &self.height_map) {
             (Some(_), _) => self.mapped_normal(texel(Slot::Normal)),
-            (_, Some(map)) => self.bumped_normal(texel, map.span(footprint)),
+            (_, Some(map)) => self.bumped_normal(texel, map.span(lookup.footprint(map))),
             _ => Vec3::z(),
         };
         MaterialPoint { normal, ..self.values(texel) }
@@ -187,8 +188,7 @@ impl Material {
     /// The third step under a normal map: the unit normal in tangent space that its `texel` stands for.
     #[inline(always)]
     pub fn mapped_normal(&self, texel: Rgba) -> Vec3 {
-        let n = texel.rgb * 2.0 - 1.0;
-        unit(vec3(n.r * self.normal_scale, n.g * self.normal_scale, n.b))
+        decode_normal(texel, self.normal_scale)
     }
 
     /// The third step under a height map, whose texels were read `span` apart.
@@ -202,15 +202,12 @@ impl Material {
         unit(vec3(-slope.x, -slope.y, 1.0))
     }
 
-    /// The share of light that is stopped at `uv`, where the vertex colour has this `alpha`, with the alpha mode
+    /// The share of light that is stopped at `lookup`, where the vertex colour has this `alpha`, with the alpha mode
     /// applied. It is all that a shadow ray needs.
     #[inline]
-    pub fn tinted_opacity_at(&self, uv: Vec2, alpha: f32) -> f32 {
+    pub fn tinted_opacity_at(&self, lookup: &Lookup, alpha: f32) -> f32 {
         let opacity = || {
-            self.opacity
-                * alpha
-                * self.color_map.as_ref().map_or(1.0, |map| map.at(uv).alpha)
-                * self.alpha_map.as_ref().map_or(1.0, |map| map.at(uv).alpha)
+            self.opacity * alpha * lookup.texel(&self.color_map).alpha * lookup.texel(&self.alpha_map).alpha
         };
         match self.alpha_mode {
             AlphaMode::Opaque => 1.0,
@@ -218,4 +215,11 @@ impl Material {
             AlphaMode::Blend => opacity(),
         }
     }
+}
+
+/// The unit normal that a normal map's `texel` stands for, with its slope multiplied by `scale`.
+#[inline(always)]
+pub(super) fn decode_normal(texel: Rgba, scale: f32) -> Vec3 {
+    let n = texel.rgb * 2.0 - 1.0;
+    unit(vec3(n.r * scale, n.g * scale, n.b))
 }

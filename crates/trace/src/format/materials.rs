@@ -175,7 +175,7 @@ fn read_values(reader: &mut Reader, record: &Record, model: ShadingModel) -> Res
 }
 
 fn tiled<T>(texture: Option<Texture<T>>, repeats: f32) -> Option<Map<T>> {
-    texture.map(|texture| Map { texture, transform: Mat3::new_scaling(repeats) })
+    texture.map(|texture| Map { transform: Mat3::new_scaling(repeats), ..texture.into() })
 }
 
 /// Two squares by two.

@@ -80,17 +80,26 @@ impl<F: Fn(&Interaction, &Illumination) -> Rgb + Sync> Whitted<F> {
         }
         let Some(at) = at else { return light + weight * scene.environment().radiance(ray.direction) };
         light += weight * at.emitted;
-        if !at.bsdf.is_specular() {
-            light += weight * self.direct(scene, &at, u);
-        } else if depth < self.max_depth.min(raster_scene::limits::NESTING as u32) {
-            let (reflected, steps) = at.specular_rays();
-            for (share, step) in [reflected, 1.0 - reflected].into_iter().zip(steps) {
-                let Some(step) = step else { continue };
-                let weight = weight * step.weight * share;
-                if weight.max_channel() > Self::NEGLIGIBLE {
-                    let branch = Branch { weight, depth: depth + 1, cone: at.cone_of(&step), u };
-                    light += self.follow(scene, &step.ray, branch);
-                }
+        let steps = if at.bsdf.is_specular() {
+            let (share, [reflected, refracted]) = at.specular_rays();
+            let scaled = |step: Scatter, share: f32| Scatter { weight: step.weight * share, ..step };
+            [reflected.map(|step| scaled(step, share)), refracted.map(|step| scaled(step, 1.0 - share))]
+        } else if let Some((bsdf, steps)) = at.as_smooth() {
+            light += weight * self.direct(scene, &Interaction { bsdf, ..at }, u);
+            steps
+        } else {
+            return light + weight * self.direct(scene, &at, u);
+        };
+        for step in steps.into_iter().flatten() {
+            let weight = weight * step.weight;
+            if depth < self.max_depth.min(raster_scene::limits::NESTING as u32)
+                && weight.max_channel() > Self::NEGLIGIBLE
+            {
+                light += self.follow(
+                    scene,
+                    &step.ray,
+                    Branch { weight, depth: depth + 1, cone: at.cone_of(&step), u },
+                );
             }
         }
         light

@@ -51,7 +51,10 @@ impl Objects {
             chosen.map(|(i, _)| (i, bounds(i)))
         };
         Self {
-            caustic_casters: with(|material| material.is_specular() || material.is_polished()).collect(),
+            caustic_casters: with(|material| {
+                material.is_specular() || material.transmits() || material.is_polished()
+            })
+            .collect(),
             blended: with(Material::is_blended).fold(Bounds::EMPTY, |all, (_, bounds)| all.union(bounds)),
             has_maps: materials.iter().any(Material::has_maps),
             may_be_specular: materials.iter().any(Material::may_be_specular),
@@ -131,7 +134,9 @@ impl Objects {
             surface.curvature = self.meshes.triangle(hit.piece).curvature();
         }
         let emitted = material.emitted(&surface, -ray.direction);
-        Interaction { cone, ..Interaction::new(ray, hit.t, surface, object, look, emitted) }
+        let mut at = Interaction { cone, ..Interaction::new(ray, hit.t, surface, object, look, emitted) };
+        material.add_layers(&mut at);
+        at
     }
 
     /// The geometry at a hit on a [`Rays::target`].

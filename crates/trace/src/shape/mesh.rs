@@ -68,5 +68,8 @@ pub(crate) fn with_attributes(
     if let Some(colors) = &part.colors {
         surface.color = colors[a] * w + colors[b] * u + colors[c] * v;
     }
+    if let Some(uvs) = &part.second_uvs {
+        surface.second_uv = Some(uvs[a] * w + uvs[b] * u + uvs[c] * v);
+    }
     surface
 }

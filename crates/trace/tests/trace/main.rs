@@ -3,6 +3,7 @@
 mod agreement;
 mod bvh;
 mod format;
+mod layers;
 mod lights;
 mod materials;
 mod mutation;

@@ -116,7 +116,11 @@ impl PhotonPath {
     ) -> Option<(Ray, Self)> {
         let must_start_caustic = depth == 0 && plan.carried[self.light] == Carried::Caustics;
         let must_focus = must_start_caustic || plan.caustic_depth.is_some();
-        if must_focus && !at.bsdf.is_specular() && !plan.targets.contains(at.object) {
+        if must_focus
+            && !at.bsdf.is_specular()
+            && !plan.targets.contains(at.object)
+            && !at.is_transmitted(-at.facing_normal())
+        {
             return None;
         }
         let step = at.scatter(u)?;
@@ -133,7 +137,7 @@ impl PhotonPath {
         // Russian roulette keeps the survivors as bright as they were, so that all photons count alike.
         let survival = fast::min(power.max_channel() / self.power.max_channel(), max_survival(depth));
         let survival = if is_diffused == self.is_diffused { survival } else { survival * self.thinning };
-        let is_delta_caustic = self.is_delta_caustic && at.bsdf.is_specular();
+        let is_delta_caustic = self.is_delta_caustic && step.pdf.is_infinite();
         (roulette < survival)
             .then(|| (step.ray, Self { power: power / survival, is_diffused, is_delta_caustic, ..self }))
     }

@@ -34,7 +34,8 @@ impl Targets {
         for &(object, bounds) in &scene.objects.caustic_casters {
             // Paths can find the light that a polished surface reflects, so photons give up on it sooner.
             let is_polished = !materials[object].is_specular();
-            if bounds.size().norm() < probes.distance * if is_polished { 3.0 } else { 100.0 } {
+            let largest = if is_polished && !materials[object].transmits() { 3.0 } else { 100.0 };
+            if bounds.size().norm() < probes.distance * largest {
                 (is_target[object], has_polished) = (true, has_polished || is_polished);
                 each.push(bounds);
             }
@@ -43,7 +44,8 @@ impl Targets {
         let aabbs = if each.len() > MOST { vec![bounds] } else { each };
         let spheres = aabbs.iter().map(bounding_sphere).collect();
         let is_vast = |&(object, bounds): &(usize, Bounds)| {
-            materials[object].is_specular() && bounds.size().norm() > 4.0 * probes.distance
+            (materials[object].is_specular() || materials[object].transmits())
+                && bounds.size().norm() > 4.0 * probes.distance
         };
         let view =
             scene.objects.caustic_casters.iter().any(is_vast).then(|| middle_of(&probes.points)).flatten();
@@ -56,14 +58,16 @@ impl Targets {
     }
 
     /// Whether light that turns at `at`, between its viewer and `direction`, can still form a caustic: the surface is
-    /// specular, or that is the peak of a target's highlight. Photons and the eye's paths divide their work by this.
+    /// specular or glass, or that is the peak of a target's highlight. Photons and the eye's paths divide their work by this.
     #[inline]
     pub fn keeps_focus(&self, at: &Interaction, direction: Vec3) -> bool {
         let is_peak = || {
             let basis = at.basis();
             at.bsdf.evaluate(basis.to_local(at.to_viewer), basis.to_local(direction)).max_channel() > PEAK
         };
-        at.bsdf.is_specular() || self.contains(at.object) && at.is_on_near_side(direction) && is_peak()
+        at.bsdf.is_specular()
+            || at.is_transmitted(direction)
+            || self.contains(at.object) && at.is_on_near_side(direction) && is_peak()
     }
 }
 

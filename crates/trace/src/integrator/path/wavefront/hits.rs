@@ -27,13 +27,19 @@ pub(super) fn cross_discs(wave: &Wavefront, scene: &Scene, pixels: &mut [Rgb]) {
 /// Collects the environment's light, on the rays that have left the scene.
 #[inline(always)]
 pub(super) fn escape(wave: &Wavefront, scene: &Scene, backdrop: Option<Rgb>, pixels: &mut [Rgb]) {
-    let even = backdrop.unwrap_or(scene.environment().mean());
+    let (mut list, even) = ([0; BATCH], scene.environment().mean());
+    let has_escaped = |i: usize| wave.rays.target[i] == Rays::NOTHING;
+    if let Some(color) = backdrop {
+        let seeing = select(wave.count, &mut list, |i| has_escaped(i) & (wave.sees_backdrop[i] != 0));
+        seeing.iter().for_each(|&i| wave.collect(i.into(), color, 0.0, pixels));
+    }
     if even == Rgb::BLACK {
         return;
     }
-    let mut list = [0; BATCH];
-    let gone = select(wave.count, &mut list, |i| wave.rays.target[i] == Rays::NOTHING);
-    let Some(panorama) = scene.environment().panorama.as_ref().filter(|_| backdrop.is_none()) else {
+    let gone = select(wave.count, &mut list, |i| {
+        has_escaped(i) & (backdrop.is_none() | (wave.sees_backdrop[i] == 0))
+    });
+    let Some(panorama) = &scene.environment().panorama else {
         return gone.iter().for_each(|&i| wave.collect(i.into(), even, 0.0, pixels));
     };
     // The arithmetic has loops of its own, which are vectorised. `sky` holds each direction, then its uv and sin θ.
@@ -64,6 +70,7 @@ pub(super) fn escape(wave: &Wavefront, scene: &Scene, backdrop: Option<Rgb>, pix
 #[inline(always)]
 pub(super) fn interact(wave: &mut Wavefront, stage: &Stage, pixels: &mut [Rgb]) {
     wave.glossy.clear();
+    wave.layered.clear();
     wave.second_bounces.clear();
     wave.outcomes.clear();
     for i in 0..wave.count.min(BATCH) {
@@ -108,7 +115,9 @@ fn store(wave: &mut Wavefront, i: usize, at: &Interaction, scene: &Scene) {
     if scene.objects.has_maps {
         wave.set_cone(i, RayCone::default());
     }
-    if !at.bsdf.is_specular() && !matches!(at.bsdf, Bsdf::Lambert(_)) {
+    if let Bsdf::Layered(_) = at.bsdf {
+        wave.layered.push((i, *at));
+    } else if !at.bsdf.is_specular() && !matches!(at.bsdf, Bsdf::Lambert(_)) {
         wave.tangent.set(i, at.basis().tangent);
         wave.glossy.push((i, at.bsdf));
     }

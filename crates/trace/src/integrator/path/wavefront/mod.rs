@@ -37,7 +37,7 @@ pub(super) fn trace(
         if depth > 0 {
             vectorized!(|_| hits::cross_discs(wave, scene, pixels));
         }
-        vectorized!(|_| hits::escape(wave, scene, shared.backdrop.filter(|_| depth == 0), pixels));
+        vectorized!(|_| hits::escape(wave, scene, shared.backdrop, pixels));
         caustics::gather(wave, shared, depth, pixels);
         vectorized!(|_| hits::interact(wave, &stage, pixels));
         if depth == shared.max_depth {

@@ -5,7 +5,7 @@ use raster_scene::{Rgb, brdf::*, math::*, vectorized};
 
 use super::state::{Stage, Wavefront};
 use crate::{
-    Bsdf,
+    Bsdf, Interaction, Scatter,
     batch::{BATCH, SIMD_WIDTH, Triples, padded},
     integrator::{
         next_event,
@@ -32,9 +32,33 @@ pub(super) fn scatter(wave: &mut Wavefront, stage: &Stage) {
     bounce_glossy(wave, stage, &mut outcomes, kind!(Ward));
     bounce_glossy(wave, stage, &mut outcomes, kind!(Pbr));
     bounce_glossy(wave, stage, &mut outcomes, kind!(BeckmannPbr));
+    let layered: Vec<_> = wave.layered.iter().map(|(i, at)| bounce_layered(wave, *i, at, stage)).collect();
     vectorized!(|_| bounce_lambertian(wave, stage));
     outcomes.iter().for_each(|(i, direct, step)| store(wave, *i, *direct, step, stage));
     wave.outcomes = outcomes;
+    let saw_backdrop = std::mem::replace(&mut wave.sees_backdrop, [0; BATCH]);
+    for (i, direct, next) in layered {
+        let (direction, weight, pdf) = (next.ray.direction, next.weight, next.pdf);
+        store(wave, i, direct, &Step { direction, weight, pdf }, stage);
+        // Its shadow ray starts above the surface, but this ray may start below.
+        wave.rays.origin.set(i, next.ray.origin);
+        wave.eta_scale[i] /= next.eta * next.eta;
+        wave.sees_backdrop[i] = saw_backdrop[i] & u32::from(pdf.is_infinite());
+    }
+}
+
+/// The direct light of path `i` at a surface with layers, and its next step with the throughput so far.
+fn bounce_layered(wave: &Wavefront, i: usize, at: &Interaction, stage: &Stage) -> (usize, Rgb, Scatter) {
+    let (throughput, light, basis) = (wave.throughput.get(i), wave.light(i), at.basis());
+    let direct = next_event::unshadowed(
+        &at.bsdf,
+        basis.to_local(at.to_viewer),
+        basis.to_local(light.to_light),
+        &light,
+    );
+    let end = Scatter { ray: at.surface.ray(at.to_viewer), weight: Rgb::BLACK, pdf: 0.0, eta: 1.0 };
+    let next = at.scatter(stage.for_step.flipped(wave.key[i])).unwrap_or(end);
+    (i, throughput * direct * wave.eta_scale[i], Scatter { weight: throughput * next.weight, ..next })
 }
 
 /// Bounces the paths whose BRDF is of one `kind`, a SIMD vector at a time.

@@ -32,6 +32,8 @@ pub struct Wavefront {
     pub key: Column<u32>,
     /// 1 once a path has made a bounce that no caustic photon would make.
     pub is_diffused: Column<u32>,
+    /// 1 while a path has only crossed model files' glass, and so still sees the backdrop.
+    pub sees_backdrop: Column<u32>,
 
     /// Where each ray arrived; see [`Interaction`].
     pub origin: Triples,
@@ -50,6 +52,8 @@ pub struct Wavefront {
 
     /// The paths at rough surfaces that are not Lambertian.
     pub glossy: Vec<(usize, Bsdf)>,
+    /// The paths at surfaces with layers, which are too rare to be worth vectorising.
+    pub layered: Vec<(usize, Interaction)>,
     /// The paths at an [`Interaction::is_second_bounce`].
     pub second_bounces: Vec<usize>,
     /// The direct light and next step of each path that is not at a Lambertian surface, kept aside until the loop over
@@ -68,7 +72,7 @@ pub struct Shared<'a> {
     pub max_depth: u32,
     /// That of the camera's rays.
     pub cone: RayCone,
-    /// What those see in place of the environment.
+    /// What those see in place of the environment, through glass too.
     pub backdrop: Option<Rgb>,
     /// The lights again, if they are few.
     pub lights: Option<Vec<BatchLight>>,
@@ -106,6 +110,7 @@ impl Wavefront {
             pixel: [0; BATCH],
             key: [0; BATCH],
             is_diffused: [0; BATCH],
+            sees_backdrop: [0; BATCH],
             origin: Triples::ZERO,
             normal: Triples::ZERO,
             bulge: [0.0; BATCH],
@@ -116,6 +121,7 @@ impl Wavefront {
             direct: Triples::ZERO,
             light_pdf: [0.0; BATCH],
             glossy: Vec::new(),
+            layered: Vec::new(),
             second_bounces: Vec::new(),
             outcomes: Vec::new(),
             at_casters: Vec::new(),
@@ -143,6 +149,7 @@ impl Wavefront {
         } else {
             start_rays(optics);
         }
+        self.sees_backdrop = [1; BATCH];
         (self.count, self.is_diffused, self.cone) =
             (count, [0; BATCH], [[cone.width; BATCH], [cone.spread; BATCH]]);
     }
@@ -192,6 +199,9 @@ impl Wavefront {
         }
         if shared.caustics.is_some() {
             survivors.pack::<S::u32s>(&mut self.is_diffused);
+        }
+        if shared.backdrop.is_some() {
+            survivors.pack::<S::u32s>(&mut self.sees_backdrop);
         }
         survivors.pack::<S::u32s>(&mut self.pixel);
         self.count = survivors.pack::<S::u32s>(&mut self.key);

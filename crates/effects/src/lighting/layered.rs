@@ -1,0 +1,101 @@
+//! Lighting for materials with layers. Lights take the tracers' own [`Layered`] BRDF. Ambient light is split as for any
+//! other material, lobe by lobe: the lobe's albedo times the light blurred by it.
+
+use raster::{
+    Illumination, MaterialPoint, Wide,
+    brdf::{Albedos, Brdf, Layered, Layers},
+    prelude::*,
+};
+
+use super::{Lighting, MIN_LIT_ROUGHNESS};
+use crate::{
+    Ambient,
+    surface::{ShadingFrame, SurfaceLayers, Surfaces},
+};
+
+/// How many lookups are spread along an anisotropic highlight.
+const TAPS: usize = 8;
+
+/// 64 layered points, ready to be lit.
+pub(super) struct LayeredPoints<'a> {
+    surfaces: &'a Surfaces,
+    frames: &'a Wide<ShadingFrame>,
+    world: &'a SurfaceLayers,
+    /// With their directions in the shading frames.
+    local: Wide<Layers>,
+}
+
+impl<'a> LayeredPoints<'a> {
+    pub fn new(surfaces: &'a Surfaces, frames: &'a Wide<ShadingFrame>, world: &'a SurfaceLayers) -> Self {
+        let local = lanes!(|i| world.values.get(i).to_local(frames.get(i).basis(), frames.wo.get(i)));
+        Self { surfaces, frames, world, local }
+    }
+
+    /// All the light that leaves for the eye.
+    pub fn radiance(&self, lighting: &Lighting) -> Wide<Rgb> {
+        let (Surfaces { points, material, .. }, ambient) = (self.surfaces, lighting.ambient);
+        let albedos: Wide<Albedos> = lanes!(|i| self.brdf(i, 0.0).albedos(self.frames.wo.get(i)));
+        let wide = albedos.diffuse + albedos.multiple + albedos.sheen;
+        let mut sum = wide * ambient.diffuse(&points.normal) + albedos.specular * self.in_highlight(ambient);
+        if albedos.coat.gt(0.0).any() {
+            let mirrored = self.mirrored(&self.local.coat_normal);
+            sum += prefiltered(ambient, &mirrored, &self.local.coat_roughness) * albedos.coat;
+        }
+        sum = sum * material.occlusion + material.emission + lighting.bounced(points, &wide);
+        if let Some(frame) = lighting.opaque_frame.as_ref().filter(|_| self.local.transmission.gt(0.0).any())
+        {
+            sum += albedos.transmitted * frame.behind(&lighting.view, self.surfaces, self.world);
+        }
+        lighting.for_each_light(self.surfaces, |light| self.add_light(&mut sum, light));
+        sum
+    }
+
+    fn add_light(&self, sum: &mut Wide<Rgb>, light: &Wide<Illumination>) {
+        sum.accumulate(inline!(|i| {
+            let (frame, light) = (self.frames.get(i), light.get(i));
+            let wi = frame.basis().to_local(light.to_light);
+            self.brdf(i, MIN_LIT_ROUGHNESS).reflected(frame.wo, wi) * light.irradiance
+        }));
+    }
+
+    /// The mean ambient light in the highlight's lobe. The prefiltered maps hold round lobes only, so a stretched
+    /// one is a row of those, mirrored by facets that tilt along the grain.
+    fn in_highlight(&self, ambient: &Ambient) -> Wide<Rgb> {
+        let roughness = &self.surfaces.material.roughness;
+        if self.local.anisotropy.le(0.0).all() {
+            return prefiltered(ambient, &self.mirrored(&Wide::splat(Vec3::z())), roughness);
+        }
+        let (widths, grain) =
+            (lanes!(|i| self.brdf(i, 0.0).widths()), lanes!(|i| self.brdf(i, 0.0).grain().tangent));
+        let stretch = (widths.x * widths.x - widths.y * widths.y).max(0.0).sqrt();
+        let roughness = roughness.max((stretch * (1.5 / TAPS as f32)).sqrt());
+        let mut sum = Wide::splat(Rgba::default());
+        for tap in 0..TAPS {
+            // These slopes divide GGX's into equally likely parts.
+            let t = (2 * tap + 1) as f32 / TAPS as f32 - 1.0;
+            let facets = (grain * (stretch * (t / (1.0 - t * t).sqrt())) + Vec3::z()).normalize();
+            let mirrored = self.mirrored(&facets);
+            let weight = mirrored.dot(&self.surfaces.points.normal).max(1e-4);
+            sum += (prefiltered(ambient, &mirrored, &roughness) * weight).with_alpha(weight);
+        }
+        sum.rgb / sum.alpha
+    }
+
+    /// The eye's direction mirrored about `normals` of the shading frames, in world space.
+    fn mirrored(&self, normals: &Wide<Vec3>) -> Wide<Vec3> {
+        lanes!(|i| self.frames.get(i).basis().to_world(reflect(self.frames.wo.get(i), normals.get(i))))
+    }
+
+    #[inline(always)]
+    fn brdf(&self, i: usize, least_roughness: f32) -> Layered {
+        let (point, layers) = (self.surfaces.material.get(i), self.local.get(i));
+        Layered::new(
+            MaterialPoint { roughness: fast::max(point.roughness, least_roughness), ..point }.pbr(),
+            Layers { coat_roughness: fast::max(layers.coat_roughness, least_roughness), ..layers },
+        )
+    }
+}
+
+fn prefiltered(ambient: &Ambient, directions: &Wide<Vec3>, roughness: &Wide<f32>) -> Wide<Rgb> {
+    ambient.prefiltered(inline!(|i| directions.get(i)), roughness)
+}
