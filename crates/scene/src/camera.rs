@@ -55,10 +55,10 @@ impl Camera {
     /// mirrors the picture, or if depth does not grow with distance.
     pub fn from_projection(view_to_clip: Mat4) -> Result<Self> {
         let refuse = |why: &str| Err(Error::Invalid(format!("this projection matrix {why}")));
-        // Any positive multiple of a matrix is the same projection.
-        let m = view_to_clip / (view_to_clip.m44 - view_to_clip.m43).abs();
+        // A multiple would be the same projection, but so would a transposed matrix seem to be.
+        let m = view_to_clip;
         let projection = match [m.m41, m.m42, m.m43, m.m44] {
-            _ if !view_to_clip.iter().all(|entry| entry.is_finite()) => return refuse("is not finite"),
+            _ if !m.iter().all(|entry| entry.is_finite()) => return refuse("is not finite"),
             [0.0, 0.0, -1.0, 0.0] if [m.m14, m.m24] == [0.0; 2] => Projection::Perspective {
                 fov: radians(((1.0 + m.m23) / m.m22).atan() + ((1.0 - m.m23) / m.m22).atan()),
             },

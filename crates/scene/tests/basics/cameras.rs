@@ -24,7 +24,7 @@ fn points_land_where_opencv_projects_them() {
 
 #[test]
 fn every_camera_s_rays_and_distances_undo_its_projection() {
-    let boxed = Camera::from_projection(orthographic(-1.0, 3.0, 2.0, 5.0, 1.0, 9.0).unwrap() * 2.0).unwrap();
+    let boxed = Camera::from_projection(orthographic(-1.0, 3.0, 2.0, 5.0, 1.0, 9.0).unwrap()).unwrap();
     let endless = Camera::perspective(degrees(50.0), 1.5, 0.5, f32::INFINITY).unwrap();
     for camera in [
         calibrated().0,
