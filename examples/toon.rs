@@ -59,7 +59,7 @@ fn props() -> Result<Vec<Prop>> {
         plain(Mesh::sphere(12), Rgb::new(0.3, 0.26, 0.38), 0.0, (0..80).map(stone).collect())?,
         plain(
             Mesh::sphere(12),
-            Rgb::new(1.0, 0.3, 0.04),
+            Rgb::new(1.0, 0.22, 0.03),
             5.0,
             (0..9).map(|i| lantern(i) * stretch(vec3(0.08, 0.1, 0.08))).collect(),
         )?,
@@ -83,7 +83,7 @@ fn sky(f: &Batch<Vertex>) -> Wide<Rgb> {
     let low =
         Wide::splat(Rgb::new(1.0, 0.4, 0.2)).lerp(Rgb::new(0.3, 0.07, 0.26), d.y.smoothstep(-0.02, 0.13));
     let dusk = low.lerp(Rgb::new(0.015, 0.02, 0.1), d.y.smoothstep(0.03, 0.3));
-    let moon = (d - unit(vec3(-0.27, 0.215, -1.0))).norm().smoothstep(0.031, 0.03);
+    let moon = (d - unit(vec3(-0.265, 0.17, -1.0))).norm().smoothstep(0.027, 0.026);
     let cell = (d * 420.0).floor();
     let star = (cell.dot(&vec3(0.731, 1.917, 2.39)).sin() * 4375.85).fract_gl().smoothstep(0.997, 1.0);
     dusk + Rgb::new(1.9, 1.5, 0.7) * moon + star * d.y.smoothstep(0.08, 0.3)
