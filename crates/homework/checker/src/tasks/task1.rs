@@ -22,6 +22,7 @@ fn projection(fov: f32, aspect: f32, near: f32, far: f32) -> Mat4 {
     let top = at("the top of the near plane", n.abs() * slope(fov));
     let (right, top) = slips! { (aspect * top, top);
         "upside-down" => (-aspect * top, -top), "The signs do not agree. Given near and far as distances, x and y come out upside down and mirrored: distances need w = −z. If you mean them to be negative, as in the lecture, then w = z, top = |n| · tan(fov / 2), and the third row ends in n + f and −n · f.";
+        "upside-down" => (aspect * top * n.signum(), top * n.signum()), "The picture is upside down and mirrored: x and y have the wrong sign for w. With w = z, as in the lecture, n is negative, so top = |n| · tan(fov / 2). With distances, w = −z.";
         "aspect-on-y" => (top, top / aspect), "The field of view is taken from side to side. It is from bottom to top, and right = aspect · top.";
         "aspect-on-y" => (top, top * aspect), "The aspect is applied to y. It belongs to x: right = aspect · top.";
     };

@@ -13,6 +13,7 @@ fn each_misbehaviour_costs_only_its_own_function_or_file_and_text_stays_text() {
     let task8 = include_str!("released/task8.rs")
         .replace("(0..count).map(", "loop { print!(\"again \"); } (0..count).map(")
         .replace("stiffness * (b", &format!("panic!(\"{MARKUP}\"); stiffness * (b"))
+        .replace("dt.powi(2)", "dt")
         .replace("(force + mass", "std::process::exit(0); (force + mass")
         .replace("(x + dt * v,", "(std::hint::black_box(explicit_euler(x, v, a, dt)).0 + dt * v,");
     let task0 = "use raster::math::*;\npub fn turn_then_move(d: f32, o: Vec2) -> Mat3 { textbook::transform::turn_then_move(d, o) }";
@@ -35,7 +36,7 @@ fn each_misbehaviour_costs_only_its_own_function_or_file_and_text_stays_text() {
         &"does not compile,".repeat(3),
         &"not started,".repeat(2),
         &"wrong,".repeat(4),
-        "right,right",
+        "right,wrong",
     ];
     assert!(table.contains("\n\"'=1+1,") && table.contains(&statuses.concat()), "{table}");
 
