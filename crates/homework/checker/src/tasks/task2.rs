@@ -213,10 +213,13 @@ fn drawing_case(dice: &mut Dice, is_supersampled: bool) -> Option<Case> {
             (0..depths.len()).flat_map(|i| (0..i).map(move |j| (i, j))).map(|(i, j)| depths[i] - depths[j]),
         );
         all.extend(depths);
-        if triangles
-            .iter()
-            .any(|triangle| sides(point, triangle.corners).iter().any(|side| side.abs() < 2e-3))
-        {
+        // Nor may an edge pass through the corners that many answers sample by mistake, or that would go unrecognised.
+        let is_on_edge = |point| {
+            triangles
+                .iter()
+                .any(|triangle| sides(point, triangle.corners).iter().any(|side| side.abs() < 2e-3))
+        };
+        if is_on_edge(point) || is_on_edge(point - offsets[0]) {
             return None;
         }
     }

@@ -122,10 +122,9 @@ fn mistakes_are_recognised_as_students_write_them() {
             ),
         ),
     ];
-    for (mistake, mark) in marks {
-        let failure = failure(mark);
-        assert_eq!(failure.mistake, mistake, "{failure:#?}");
-    }
+    let confused = marks.map(|(mistake, mark)| (mistake, failure(mark)));
+    let confused: Vec<_> = confused.iter().filter(|(mistake, failure)| failure.mistake != *mistake).collect();
+    assert!(confused.is_empty(), "{confused:#?}");
 }
 
 #[test]
