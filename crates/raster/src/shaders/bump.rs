@@ -8,7 +8,7 @@
 
 use crate::{Fragment, Rgb, Vertex, inline, math::*, shader};
 
-/// Bump mapping: `shade(position, normal)` with the normal leaned by `relief`.
+/// Bump mapping: `shade(position, normal)` with the unit normal leaned by `relief`.
 pub fn bump<H, T>(
     relief: Relief<H, T>,
     shade: impl Fn(Vec3, Vec3) -> Rgb,
@@ -19,7 +19,7 @@ where
 {
     shader(inline!(move |f: &Fragment<Vertex>| {
         let (_, normal) = relief.apply(f);
-        shade(f.position, normal)
+        shade(f.position, unit(normal))
     }))
 }
 
@@ -68,7 +68,7 @@ impl<H: Fn(Vec2) -> f32, T: Fn(&Fragment<Vertex>, Vec3) -> [Vec3; 2]> Relief<H, 
         Self { height, step, tangents }
     }
 
-    /// The point raised by the height, `p + h n`, and the unit normal there.
+    /// The point raised by the height, `p + h n`, and the normal there, which is not of length 1.
     #[inline(always)]
     pub fn apply(&self, f: &Fragment<Vertex>) -> (Vec3, Vec3) {
         let (h, n) = (&self.height, unit(f.normal));
@@ -76,6 +76,6 @@ impl<H: Fn(Vec2) -> f32, T: Fn(&Fragment<Vertex>, Vec3) -> [Vec3; 2]> Relief<H, 
         let here = h(f.uv);
         let du = h(f.uv + vec2(self.step.x, 0.0)) - here;
         let dv = h(f.uv + vec2(0.0, self.step.y)) - here;
-        (f.position + n * here, unit(n - t * du - b * dv))
+        (f.position + n * here, n - t * du - b * dv)
     }
 }

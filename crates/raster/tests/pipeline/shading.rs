@@ -146,3 +146,19 @@ fn a_frame_drawn_as_a_texture_comes_back_the_same_way_up() {
     frame.draw(&screen(), at_depth(-0.5), |f| f.sample(&texture, |&uv| uv));
     assert!(frame.resolve().encode(Encoding::Linear).psnr(&first.encode(Encoding::Linear)).unwrap() > 60.0);
 }
+
+#[test]
+fn the_highlight_has_the_lectures_shape_for_any_exponent() {
+    for shininess in [1, 2, 7, 150, 1023, 1024, 5001, 30_000] {
+        let lighting = shaders::Lighting::new(Vec3::z(), [(Vec3::z(), Rgb::WHITE)]);
+        let lighting = shaders::Lighting { ambient: Rgb::BLACK, specular: Rgb::WHITE, shininess, ..lighting };
+        for step in 0..100 {
+            let (sin, cos) = (step as f32 * 0.03 / f32::from(shininess).sqrt()).sin_cos();
+            let seen = lighting.shade(Rgb::BLACK, Vec3::zeros(), vec3(sin, 0.0, cos) * 3.0).g;
+            assert!(
+                (seen - cos.max(0.0).powf(shininess.into())).abs() < 5e-3,
+                "{shininess} at {step}: {seen}"
+            );
+        }
+    }
+}

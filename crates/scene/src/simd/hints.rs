@@ -1,5 +1,12 @@
-//! Every trick that leans on how LLVM behaves. None changes a result, so if LLVM changes only speed is lost.
-//! `docs/performance.md` has what each gains.
+//! The tricks that lean on how LLVM behaves. None changes a result, so if LLVM changes only speed is lost.
+//!
+//! | Trick | A frame without it takes |
+//! |---|---|
+//! | [`inline!`](crate::inline), [`only_caller`] | 6 to 9 times as long, for a textured scalar shader |
+//! | `clamp_index` | 8% longer with AVX2, for a scalar shader's texture lookups |
+//! | [`overwrite`] | no longer on Zen 5; it is for Zen 3 and before |
+//!
+//! These are Spot at 1400x1400 on Zen 5, with the trick taken out for a moment.
 
 use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 
@@ -54,7 +61,5 @@ pub fn overwrite<S: Simd>(stored: &mut [f32; 16], chosen: mask32x16<S>, new: f32
 pub(crate) fn clamp_index(index: i32, last: i32) -> usize {
     // Without a quick gather instruction, the compiler works out an address one lane at a time, and so too
     // everything that went into it, back to the last branch. This is that branch.
-    let index = if index as u32 > last as u32 { index.min(last).max(0) } else { index };
-    // This changes nothing, but shows the compiler that 31 bits do, so that one gather reads 16 lanes, not 8.
-    (index & (i32::MAX >> ((last | 1).leading_zeros() - 1))) as usize
+    (if index as u32 > last as u32 { index.min(last).max(0) } else { index }) as usize
 }
