@@ -6,8 +6,8 @@ use raster_testkit::{assert_snapshot, example, failure, picture, tempdir};
 const SMALL: [&str; 4] = ["--size", "128x72", "--aa", "none"];
 
 #[test]
-fn shadows_and_deferred_look_as_they_did() {
-    for name in ["shadows", "deferred"] {
+fn shadows_deferred_and_animation_look_as_they_did() {
+    for name in ["shadows", "deferred", "animation"] {
         assert_snapshot!(name, picture(example(name).args(SMALL)));
     }
 }

@@ -89,7 +89,7 @@ fn instances_look_like_copies_in_both_renderers() {
         edited(name, |json| {
             let node = |i: i32| json!({"mesh": if is_shared { 0 } else { i }, "translation": [i % 8, 0, i / 8], "scale": [1 - i % 2 * 2, 1, 2]});
             json["meshes"] = vec![json["meshes"][0].clone(); 160].into();
-            (json["nodes"], json["scenes"]) = ((0..160).map(node).collect(), json!([]));
+            (json["nodes"], json["scenes"][0]["nodes"]) = ((0..160).map(node).collect(), (0..160).collect());
             (json["skins"], json["animations"]) = (json!([]), json!([]));
         })
     };
@@ -103,12 +103,12 @@ fn instances_look_like_copies_in_both_renderers() {
 #[test]
 fn points_and_lines_are_drawn_and_traced() {
     let corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
-    for (name, statement, least) in [("points.obj", "p 1 2 3", 3), ("lines.obj", "l 1 2 3 1", 150)] {
+    for (name, statement, least) in [("points.obj", "p 1 2 3", 3), ("lines.obj", "l 1 2 3 1", 500)] {
         let path = scratch(name, format!("{corners}{statement}\n"));
         for flags in ["", "--deferred", "--trace"] {
-            let count =
-                outline(&picture(&mut view(&path, flags))).into_iter().filter(|&covered| covered).count();
-            assert!((least..6 * least).contains(&count), "{name} {flags}: {count}");
+            let picture = picture(raster(&format!("view --size 480x360 --spp 4 {flags}")).arg(&path));
+            let count = outline(&picture).into_iter().filter(|&covered| covered).count();
+            assert!((least..10 * least).contains(&count), "{name} {flags}: {count}");
         }
     }
 }

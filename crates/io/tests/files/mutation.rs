@@ -161,7 +161,7 @@ fn damaged_rigs_and_compressed_data_never_panic() {
     }
     let glb = fs::read(sample("worm-draco.glb")).unwrap();
     let draco = &glb[glb.windows(5).position(|word| word == b"DRACO").unwrap()..];
-    damage_model(&Folder::new(), "a.drc", "a.drc", &draco[..draco.len().min(8000)]);
+    damage_model(&Folder::new(), "a.drc", "a.drc", draco);
 }
 
 #[cfg(feature = "ktx2")]
