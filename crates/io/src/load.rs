@@ -47,7 +47,7 @@ pub fn load_graph_around(path: impl AsRef<Path>, origin: Vec3) -> Result<SceneGr
     read(read_bytes(path.as_ref())?, Loader { origin, wants_graph: true, ..Loader::new(path.as_ref()) })
 }
 
-/// Like [`load`], but makes no tangents, and no normals for an OBJ, PLY or STL file that has none. Those stay zero,
+/// Like [`load`], but makes no tangents, and no normals for an OBJ or PLY file that has none. Those stay zero,
 /// which the ray tracers shade flat.
 ///
 /// # Errors

@@ -1,11 +1,11 @@
 //! STL, as text or binary: loose, flat facets. The stored normals are often zero or wrong, so they are made anew.
 
 use nalgebra::Vector3;
-use raster_scene::{Error, Model, Result, Rgb, Rgba};
+use raster_scene::{Error, Model, Result, Rgb, Rgba, math::Vec3};
 
 use crate::{
     loader::Loader,
-    mesh::{colors::vertex_color, normals::Smoothing, polygons::Polygons},
+    mesh::{colors::vertex_color, polygons::Polygons},
     text::precise_number,
     warnings::quote,
 };
@@ -13,7 +13,7 @@ use crate::{
 const HEADER: usize = 84;
 const RECORD: usize = 50;
 /// What reading takes for each triangle.
-const TRIANGLE_BYTES: usize = 130;
+const TRIANGLE_BYTES: usize = 180;
 
 /// The number of triangles that `bytes` would have as binary STL, and whether its length is just right for them.
 pub(crate) fn binary_count(bytes: &[u8]) -> Option<(usize, bool)> {
@@ -32,13 +32,13 @@ pub(crate) fn read_binary(bytes: &[u8], loader: &mut Loader) -> Result<Model> {
         .ok_or_else(|| cut_short(format!("it has {} of its {count} triangles", records.len())))?;
     loader.check_triangle_count(records.len(), TRIANGLE_BYTES)?;
 
-    let mut facets = facets();
+    let mut facets = Polygons::default();
     for record in records {
         let number = |i: usize| f64::from(f32::from_le_bytes(record.as_chunks().0[i]));
         (1..4).for_each(|corner| {
             add_corner(&mut facets, Vector3::from_fn(|axis, _| number(3 * corner + axis)), loader)
         });
-        facets.end_face();
+        end_facet(&mut facets);
     }
     let default = bytes[..HEADER].windows(9).find_map(|text| text.strip_prefix(b"COLOR="));
     let color = |record: &[u8; RECORD]| face_color(u16::from_le_bytes([record[48], record[49]]), default);
@@ -65,7 +65,7 @@ fn face_color(bits: u16, default: Option<&[u8]>) -> Option<Rgba> {
 pub(crate) fn read_text(text: &str, loader: &mut Loader) -> Result<Model> {
     // No facet is shorter than this.
     loader.check_memory(text.len() / 80 * TRIANGLE_BYTES)?;
-    let (mut facets, mut corners, mut is_open, mut last) = (facets(), 0, false, 0);
+    let (mut facets, mut corners, mut is_open, mut last) = (Polygons::default(), 0, false, 0);
     for (number, line) in (1..).zip(text.lines()) {
         let broken = |why: String| Error::at_line(loader.path, number, format!("{why}; export it again"));
         let mut words = line.split_whitespace();
@@ -85,7 +85,7 @@ pub(crate) fn read_text(text: &str, loader: &mut Loader) -> Result<Model> {
                 if std::mem::take(&mut corners) < 3 {
                     return Err(broken("a facet needs three vertices".into()));
                 }
-                facets.end_face();
+                end_facet(&mut facets);
             } else if is("normal") || is("color") {
                 words.by_ref().take(3).for_each(drop);
             } else if !["facet", "outer", "loop", "endfacet"].into_iter().any(is) {
@@ -102,8 +102,13 @@ pub(crate) fn read_text(text: &str, loader: &mut Loader) -> Result<Model> {
     facets.into_model(loader)
 }
 
-fn facets() -> Polygons {
-    Polygons { smoothing: Smoothing::Flat, ..Polygons::default() }
+/// Gives the facet's corners its normal.
+fn end_facet(facets: &mut Polygons) {
+    let corners = &facets.positions[facets.normals.len()..];
+    let offset = |corner: Vec3| corner.cast::<f64>() - corners[0].cast();
+    let area: Vector3<f64> = corners.windows(2).map(|edge| offset(edge[0]).cross(&offset(edge[1]))).sum();
+    facets.normals.resize(facets.positions.len(), area.try_normalize(0.0).map_or(Vec3::z(), Vector3::cast));
+    facets.end_face();
 }
 
 fn add_corner(facets: &mut Polygons, position: Vector3<f64>, loader: &Loader) {

@@ -19,8 +19,6 @@ pub(crate) struct Polygons {
     pub corners: Vec<u32>,
     /// Where each face ends in `corners`.
     pub ends: Vec<usize>,
-    /// How missing normals are made.
-    pub smoothing: Smoothing,
     pub corner_uvs: Vec<Vec2>,
     pub face_colors: Vec<Rgba>,
     /// The two vertices of each line segment, end to end.
@@ -119,7 +117,7 @@ impl Polygons {
             triangulator.triangulate(&corners[face], vertices, triangles).map_err(|_| {
                 format!("a concave face has more than {CONCAVE_CORNERS} corners; export it as triangles")
             })?;
-            faces.resize(triangles.len(), Face { number, smoothing: self.smoothing });
+            faces.resize(triangles.len(), Face { number, smoothing: Smoothing::ByAngle });
         }
         for vertex in part.mesh.vertices.iter_mut().filter(|vertex| !is_finite(&vertex.position)) {
             // No face uses it.
