@@ -29,6 +29,8 @@ mod manual {
     mod library {}
     #[doc = include_str!("../../../docs/shaders.md")]
     mod shaders {}
+    #[doc = include_str!("../../../docs/materials.md")]
+    mod materials {}
     #[doc = include_str!("../../../docs/effects.md")]
     mod effects {}
     #[doc = include_str!("../../../docs/animation.md")]

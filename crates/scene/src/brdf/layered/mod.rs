@@ -22,7 +22,11 @@ pub use self::{
     layers::Layers,
     transmission::{Transmitted, beer_lambert},
 };
-use self::{sheen::Sheen, thin_film::ThinFilm, transmission::Boundary};
+use self::{
+    sheen::Sheen,
+    thin_film::ThinFilm,
+    transmission::{Boundary, Walk},
+};
 use super::{
     AlbedoFit, Basis, Brdf, CookTorrance, DIELECTRIC_F0, Ggx, Lambert, MIN_ALPHA, Pbr, fresnel, if_above,
     interface::Interface, keep_above, microfacet::AnisotropicGgx, positive, warp,
@@ -114,14 +118,19 @@ impl Layered {
         let (coat, sheen) = (self.coat_albedo(wo), self.sheen().albedo(mu));
         let under_coat = self.opaque_gain() * (1.0 - coat);
         let gain = under_coat * (1.0 - sheen.max_channel());
-        let iridescent = self.film(self.f0(), mu).reflectance() * (1.0 - Ggx::loss(self.alpha(), mu));
-        let entering = fast::min(self.dielectric().transmittance(mu), self.through_film(mu));
+        let iridescent =
+            self.film(self.f0(), self.facet_cosine(mu)).reflectance() * (1.0 - Ggx::loss(self.alpha(), mu));
+        let entering = self.under_film(self.dielectric().transmittance(mu), self.through_film(mu));
+        // Diffuse light comes from all round, mostly more slanting than `wo`. Gauss's rule takes the mean in three steps.
+        let cover = self.cover(wo, 0.2123) * 0.1397
+            + self.cover(wo, 0.5905) * 0.4585
+            + self.cover(wo, 0.9114) * 0.4018;
         Albedos {
             coat: coat * self.opaque_gain().max_channel(),
             sheen: under_coat * sheen,
             specular: gain * interface.single_albedo(mu).lerp(iridescent, self.layers.iridescence),
-            multiple: gain * interface.multiple_albedo(mu),
-            diffuse: gain * self.diffuse() * entering,
+            multiple: gain * interface.multiple_albedo(self.evened(mu)) * self.opaque_share(),
+            diffuse: self.opaque_gain() * self.diffuse() * (cover * entering),
             transmitted: gain * self.base.color * (self.glass * entering),
         }
     }
@@ -139,8 +148,8 @@ impl Layered {
     /// Turns `u`, uniform in the unit square, into a sample of all the light that the BRDF leaves out.
     pub fn transmit(&self, wo: Vec3, u: Vec2) -> Option<Transmitted> {
         let (grain, reflectance) = (self.grain(), |cosine| self.glass_reflectance(cosine));
-        let (wi, weight) = self.boundary().walk(self.facets(), reflectance, grain.to_local(wo), u)?;
-        Some(self.transmitted(wo, grain.to_world(wi), weight))
+        let walk = self.boundary().walk(self.facets(), reflectance, grain.to_local(wo), u)?;
+        Some(self.transmitted(wo, Walk { wi: grain.to_world(walk.wi), ..walk }))
     }
 
     /// If the surface were smooth: the weight of the mirrored ray, and the refracted ray.
@@ -149,18 +158,17 @@ impl Layered {
         let (refracted, reflected) = transmission::cross(wo, Vec3::z(), self.boundary().eta(), reflectance);
         let Albedos { coat, specular, .. } = self.albedos(wo);
         let internal = self.inside.unwrap_or(Rgb::BLACK) * (self.glass * reflected);
-        (specular + internal + coat, refracted.map(|wi| self.transmitted(wo, wi, 1.0 - reflected)))
+        let through = |wi| self.transmitted(wo, Walk { wi, weight: 1.0 - reflected, crossings: 1 });
+        (specular + internal + coat, refracted.map(through))
     }
 
     /// The base colour tints light once in all: half on the way into a volume, and half on the way out.
-    fn transmitted(&self, wo: Vec3, wi: Vec3, weight: f32) -> Transmitted {
-        let (color, has_crossed) = (self.base.color, wi.z < 0.0);
-        let (tint, eta) = match (self.boundary(), has_crossed) {
-            (Boundary::Leaving(_), false) => (Rgb::WHITE, 1.0),
-            (Boundary::ThinWall, _) | (Boundary::Entering(_), false) => (color, 1.0),
-            (boundary, true) => (color.map(f32::sqrt), boundary.eta()),
-        };
-        let is_covered = has_crossed || !self.is_inside();
+    fn transmitted(&self, wo: Vec3, Walk { wi, weight, crossings }: Walk) -> Transmitted {
+        let (boundary, has_crossed) = (self.boundary(), wi.z < 0.0);
+        let power = f32::from(crossings) * if boundary == Boundary::ThinWall { 1.0 } else { 0.5 };
+        let tint = self.base.color.map(|channel| channel.powf(power));
+        let (eta, is_covered) =
+            (if has_crossed { boundary.eta() } else { 1.0 }, has_crossed || !self.is_inside());
         let [a, b] = [wo, wi * wi.z.signum()];
         let cover = if is_covered { self.through_coat(a, b) * self.through_sheen(a, b) } else { 1.0 };
         Transmitted {
@@ -189,10 +197,10 @@ impl Layered {
         let single = self.fresnel(self.f0(), self.f90(), wo.dot(&unit(wo + wi)))
             * self.facets().reflection(grain.to_local(wo), grain.to_local(wi));
         let through_film = fast::min(self.through_film(wo.z), self.through_film(wi.z));
-        let entering = self.dielectric().in_and_out(wo.z, wi.z);
-        let entering = entering + self.layers.iridescence * fast::min(through_film - entering, 0.0);
+        let entering = self.under_film(self.dielectric().in_and_out(wo.z, wi.z), through_film);
         let diffuse = Lambert::new(self.diffuse()).evaluate(wo, wi) * entering;
-        let base = single + self.interface().multiple(wo.z, wi.z) + diffuse;
+        let multiple = self.interface().multiple(self.evened(wo.z), self.evened(wi.z)) * self.opaque_share();
+        let base = single + multiple + diffuse;
         (self.sheen().evaluate(wo, wi) + base * self.through_sheen(wo, wi)) * self.through_coat(wo, wi)
     }
 
@@ -214,10 +222,24 @@ impl Layered {
         AnisotropicGgx(self.widths())
     }
 
-    /// The width of isotropic facets that lose about as much light.
+    /// The width of isotropic facets that lose nearly as much light, and no more.
     #[inline(always)]
     fn alpha(&self) -> f32 {
-        0.5 * (self.widths().x + self.widths().y)
+        let widths = self.widths();
+        widths.y + 0.5 * (1.0 - widths.y) * (widths.x - widths.y)
+    }
+
+    /// The cosine at which to take that loss. Along grooves, a grazing ray loses no more than one that comes head-on.
+    #[inline(always)]
+    fn evened(&self, mu: f32) -> f32 {
+        let steeper = 1.0 - (1.0 - mu) * self.widths().y / self.widths().x;
+        if Ggx::loss(self.alpha(), steeper) < Ggx::loss(self.alpha(), mu) { steeper } else { mu }
+    }
+
+    /// The share whose multiple scattering is not part of [`transmit`](Self::transmit).
+    #[inline(always)]
+    fn opaque_share(&self) -> f32 {
+        1.0 - self.layers.transmission * (1.0 - self.base.metallic)
     }
 
     #[inline(always)]
@@ -258,10 +280,23 @@ impl Layered {
         ThinFilm::new(self.layers.film_ior, self.layers.film_thickness, f0, cosine)
     }
 
+    /// What reaches the base, from what would if it were `bare` and what gets `through_film`.
+    #[inline(always)]
+    fn under_film(&self, bare: f32, through_film: f32) -> f32 {
+        bare + self.layers.iridescence * fast::min(through_film - bare, 0.0)
+    }
+
     /// The least that the film lets through.
     #[inline(always)]
     fn through_film(&self, mu: f32) -> f32 {
-        1.0 - self.layers.iridescence * self.film(Rgb::gray(self.dielectric_f0().max_channel()), mu).peak().g
+        let film = self.film(Rgb::gray(self.dielectric_f0().max_channel()), self.facet_cosine(mu));
+        1.0 - film.peak().g
+    }
+
+    /// The cosine at which a direction meets a typical facet: the one whose Fresnel term is the mean.
+    #[inline(always)]
+    fn facet_cosine(&self, mu: f32) -> f32 {
+        1.0 - fast::pow(Ggx::grazing(self.alpha(), mu), 0.2)
     }
 
     #[inline(always)]
@@ -294,6 +329,13 @@ impl Layered {
     #[inline(always)]
     fn through_coat(&self, wo: Vec3, wi: Vec3) -> f32 {
         1.0 - fast::max(self.coat_albedo(wo), self.coat_albedo(wi))
+    }
+
+    /// What the coat and the sheen let through, between `wo` and a direction of cosine `mu`.
+    #[inline(always)]
+    fn cover(&self, wo: Vec3, mu: f32) -> f32 {
+        let wi = vec3((1.0 - mu * mu).sqrt(), 0.0, mu);
+        self.through_coat(wo, wi) * self.through_sheen(wo, wi)
     }
 
     /// How often the coat, the facets, the cosine and the whole hemisphere are sampled.

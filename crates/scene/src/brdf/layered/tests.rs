@@ -1,5 +1,5 @@
 use super::*;
-use crate::brdf::tests::{albedo, at_cosine, grid, pairs};
+use crate::brdf::tests::{at_cosine, grid, pairs};
 
 const COSINES: [f32; 5] = [1.0, 0.7, 0.4, 0.2, 0.08];
 
@@ -11,11 +11,19 @@ fn glass(roughness: f32, thickness: f32) -> Layered {
     white(0.0, roughness, Layers { transmission: 1.0, thickness, ..Layers::default() })
 }
 
+/// The share of light that the BRDF reflects, by importance sampling.
+fn albedo(material: Layered, wo: Vec3) -> f32 {
+    // A rank-1 lattice has as many steps along each axis as it has points, which rare lobes need.
+    let points = (0..4181).map(|i| vec2(i as f32 + 0.5, (i * 2584 % 4181) as f32 + 0.5) / 4181.0);
+    let weight = |wi| material.reflected(wo, wi).g / material.pdf(wo, wi);
+    points.filter_map(|u| material.sample(wo, u)).map(weight).sum::<f32>() / 4181.0
+}
+
 /// The share of light that crosses, and the share that the walk turns back.
 fn crossing(material: Layered, wo: Vec3) -> [f32; 2] {
     let mut sums = [0.0; 2];
-    for step in grid(100).filter_map(|u| material.transmit(wo, u)) {
-        sums[usize::from(step.wi.z > 0.0)] += step.weight.g / 1e4;
+    for step in grid(50).filter_map(|u| material.transmit(wo, u)) {
+        sums[usize::from(step.wi.z > 0.0)] += step.weight.g / 2500.0;
     }
     sums
 }
@@ -115,7 +123,7 @@ fn clear_glass_loses_no_light_at_any_roughness_from_either_side() {
         for material in [glass(roughness, 0.0), solid, solid.seen_from_inside(Rgb::WHITE)] {
             for wo in COSINES.map(|cosine| at_cosine(cosine, 0.0)) {
                 let all = albedo(material, wo) + crossing(material, wo).iter().sum::<f32>();
-                assert!((0.95..1.01).contains(&all), "{all} for {material:?} at {}", wo.z);
+                assert!((0.985..1.015).contains(&all), "{all} for {material:?} at {}", wo.z);
             }
         }
     }
@@ -131,7 +139,7 @@ fn as_much_diffuse_light_leaves_rough_glass_as_enters_it() {
                 .map(|i| crossing(material, at_cosine(((i as f32 + 0.5) / 60.0).sqrt(), 0.0))[0])
                 .sum::<f32>()
         });
-        assert!((entering / leaving / 2.25 - 1.0).abs() < 0.04, "{entering} and {leaving} at {roughness}");
+        assert!((entering / leaving / 2.25 - 1.0).abs() < 0.015, "{entering} and {leaving} at {roughness}");
     }
 }
 

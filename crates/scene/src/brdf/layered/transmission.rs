@@ -53,47 +53,55 @@ impl Boundary {
         }
     }
 
-    /// Follows a ray from `wo` until it leaves the `facets`, and returns its direction and weight. They reflect
-    /// `reflectance` of the cosine on the side of the air.
-    ///
-    /// From outside, the first facet's reflection is the BRDF's, so it is left out.
+    /// Follows a ray from `wo` until it leaves the `facets`. They reflect `reflectance` of the cosine on the side of the
+    /// air. From outside, a ray that leaves after one reflection is the BRDF's, so no such walk is taken.
     pub fn walk(
         self,
         facets: AnisotropicGgx,
         reflectance: impl Fn(f32) -> f32,
         wo: Vec3,
         u: Vec2,
-    ) -> Option<(Vec3, f32)> {
+    ) -> Option<Walk> {
         let mut random = Random::seeded(u);
         // The ray is always thought of as above the facets: when it crosses them, the world is turned over.
-        let (mut ray, mut up, mut eta) = (-wo, 1.0, self.eta());
-        // The height is the share of the microsurface that lies below the ray.
-        let (mut height, mut weight) = (1.0, 1.0);
+        let (mut ray, mut eta, mut crossings, mut weight) = (-wo, self.eta(), 0, 1.0);
+        // A height is the share of the microsurface that lies below. A ray escapes from it with this probability.
+        let escape = |ray: Vec3, height: f32| if ray.z > 0.0 { height.powf(facets.lambda(ray)) } else { 0.0 };
+        let (mut height, mut must_stay) = (1.0, false);
         for facet in 0..MAX_FACETS {
+            let (escapes, xi) = (escape(ray, height), random.next());
+            let xi = if must_stay { escapes + (1.0 - escapes) * xi } else { xi };
+            if xi <= escapes {
+                let up = if crossings % 2 == 0 { 1.0 } else { -1.0 };
+                return Some(Walk { wi: vec3(ray.x, ray.y, ray.z * up), weight, crossings });
+            }
             let lambda = facets.lambda(vec3(ray.x, ray.y, ray.z.abs()));
-            let rate = if ray.z > 0.0 { -fast::max(lambda, 1e-9) } else { 1.0 + lambda };
-            height *= random.next().powf(1.0 / rate);
-            if height >= 1.0 && ray.z > 0.0 {
-                return Some((vec3(ray.x, ray.y, ray.z * up), weight));
-            }
+            height = fast::min(height * xi.powf(1.0 / if ray.z > 0.0 { -lambda } else { 1.0 + lambda }), 1.0);
+
             let normal = facets.sample(-ray, if facet == 0 { u } else { vec2(random.next(), random.next()) });
-            let (refracted, reflected) = cross(-ray, normal, eta, &reflectance);
-            let must_cross = facet == 0 && !matches!(self, Self::Leaving(_));
-            if must_cross {
-                weight = 1.0 - reflected;
-            }
-            if self == Self::ThinWall {
-                // Its lobe is the reflected one, mirrored through the wall.
-                (ray, up) = (reflect(-ray, normal), -1.0);
-            } else if let Some(through) = refracted.filter(|_| must_cross || random.next() > reflected) {
-                (ray, up, eta, height) =
-                    (vec3(through.x, through.y, -through.z), -up, 1.0 / eta, 1.0 - height);
-            } else {
-                ray = reflect(-ray, normal);
+            let ((refracted, reflects), mirrored) =
+                (cross(-ray, normal, eta, &reflectance), reflect(-ray, normal));
+            let is_first_outside = facet == 0 && !matches!(self, Self::Leaving(_));
+            let taken = if is_first_outside { 1.0 - reflects * escape(mirrored, height) } else { 1.0 };
+            let through = refracted.filter(|_| random.next() * taken < 1.0 - reflects);
+            (weight, must_stay) = (weight * taken, is_first_outside && through.is_none());
+            crossings += u8::from(through.is_some());
+            match through.filter(|_| self != Self::ThinWall) {
+                Some(wi) => (ray, eta, height) = (vec3(wi.x, wi.y, -wi.z), 1.0 / eta, 1.0 - height),
+                // A thin wall's lobe is the reflected one, mirrored through the wall.
+                None => ray = mirrored,
             }
         }
         None
     }
+}
+
+/// How a walk ends.
+pub(super) struct Walk {
+    pub wi: Vec3,
+    pub weight: f32,
+    /// How often it went through the surface.
+    pub crossings: u8,
 }
 
 /// The refracted direction at a smooth facet, if there is one, and the share of light that is reflected.
