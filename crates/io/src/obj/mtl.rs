@@ -36,7 +36,7 @@ pub(super) struct Definition {
 
 /// The materials in an MTL file. A line that cannot be read costs only a warning.
 pub(super) fn parse(text: &str, file: &Path, warnings: &mut Warnings) -> Vec<Definition> {
-    let is_from_blender = text.trim_start().starts_with("# Blender");
+    let is_from_blender = text.split_whitespace().take(2).eq(["#", "Blender"]);
     let mut definitions = Vec::<Definition>::new();
     for (line, statement) in Statements::new(text) {
         let (keyword, rest) = first_word(&statement);
