@@ -1,4 +1,4 @@
-"""What the Mitsuba scripts share. The benchmarks put it in front of each."""
+"""What the Mitsuba scripts share."""
 import sys
 import time
 from pathlib import Path
@@ -15,7 +15,8 @@ def rgb(color):
 
 
 # An index of 0 + 1i reflects everything, which leaves only the tint.
-GOLD = dict(type="roughconductor", distribution="ggx", alpha=0.25, eta=0.0, k=1.0, specular_reflectance=rgb([0.9, 0.7, 0.4]))
+GOLD = {"type": "roughconductor", "distribution": "ggx", "alpha": 0.25, "eta": 0.0, "k": 1.0}
+GOLD["specular_reflectance"] = rgb([0.9, 0.7, 0.4])
 
 
 def render(contents, fov, eye, target):
@@ -34,5 +35,3 @@ def render(contents, fov, eye, target):
         picture = mi.Bitmap(mi.render(scene, seed=seed))
         print(time.process_time() - start)
         picture.write(str(folder / f"{seed}.exr"))
-
-

@@ -1,12 +1,16 @@
-"""A Cornell scene. It follows mitsuba_common.py.
+"""A Cornell scene.
 
 Arguments: SIDE SAMPLES SEEDS FOLDER cornell|spheres
 """
+import sys
+
+from mitsuba_common import GOLD, folder, render, rgb
+
 WHITE = [0.725, 0.71, 0.68]
 
 
 def matt(label, quads, albedo):
-    lines = ["v %f %f %f" % corner for quad in quads for corner in quad]
+    lines = [f"v {x} {y} {z}" for quad in quads for x, y, z in quad]
     for i in range(1, 4 * len(quads), 4):
         lines += [f"f {i} {i + 1} {i + 2}", f"f {i} {i + 2} {i + 3}"]
     path = folder / f"{label}.obj"

@@ -8,12 +8,9 @@ use crate::Timed;
 
 /// Mitsuba's picture of `scene` for each seed. `numbers` are the side, samples and seeds. It works in `folder`.
 pub fn render(python: &Path, scene: &str, numbers: [u64; 3], folder: &Path) -> Result<Vec<Timed>> {
-    let script = match scene {
-        "cornell" | "spheres" => include_str!("../../../peers/mitsuba_cornell.py"),
-        _ => include_str!("../../../peers/mitsuba_environment.py"),
-    };
+    let script = if ["cornell", "spheres"].contains(&scene) { "cornell" } else { "environment" };
     let mut command = Command::new(python);
-    command.arg("-c").arg([include_str!("../../../peers/mitsuba_common.py"), script].concat());
+    command.arg("-B").arg(format!("{}/peers/mitsuba_{script}.py", env!("CARGO_MANIFEST_DIR")));
     command.args(numbers.map(|number| number.to_string())).arg(folder).arg(scene);
     let output = command.output().map_err(|error| Error::file(python, error))?;
     if !output.status.success() {
