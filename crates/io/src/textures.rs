@@ -10,7 +10,7 @@ use std::{
 
 use image::DynamicImage;
 use raster_scene::{
-    Encoding, Image, Material, Result, Rgb, Rgba, Texture, limits,
+    AlphaMode, Encoding, Image, Material, Result, Rgb, Rgba, Texture, limits,
     math::*,
     texture::{Linear8, Srgb8, Texel},
 };
@@ -92,6 +92,8 @@ pub(crate) struct Textures {
     data: Cache<Linear8>,
     /// By the ids of a colour texture and a mask.
     masked: HashMap<[usize; 2], Texture>,
+    emission_by_data: Masked<Linear8>,
+    emission_by_color: Masked<Srgb8>,
 }
 
 /// The texels that materials use.
@@ -155,27 +157,54 @@ impl Textures {
         })
     }
 
-    /// `color` with its alpha multiplied by `mask`'s, if they have one size and there is memory for it.
+    /// `color` with its alpha multiplied by `mask`'s, if there is memory for it.
     pub(crate) fn masked(
         &mut self,
         color: &LoadedTexture<Srgb8>,
         mask: &LoadedTexture<Linear8>,
     ) -> Option<Texture> {
-        let (width, height) = (color.texture.width(), color.texture.height());
-        if (width, height) != (mask.texture.width(), mask.texture.height()) {
-            return None;
-        }
-        limits::check_memory(12 * (width * height) as u64).ok()?;
-        let texture = self.masked.entry([color.id, mask.id]).or_insert_with(|| {
-            let mut texels = Vec::with_capacity(width * height);
-            texels.extend(color.texture.texels().zip(mask.texture.texels()).map(|(color, mask)| {
-                let [r, g, b, a] = color.bytes();
-                Srgb8::from([r, g, b, ((u16::from(a) * u16::from(mask.bytes()[3]) + 127) / 255) as u8])
-            }));
-            Texture::new(Image::from_pixels(width, height, texels).expect("a texture has this size"))
-        });
-        Some(texture.clone())
+        check_masking(&color.texture, &mask.texture)?;
+        let make = || color.texture.masked(&mask.texture, |own, mask| own * mask);
+        Some(self.masked.entry([color.id, mask.id]).or_insert_with(make).clone())
     }
+
+    /// Gives `material`'s emission map the alpha of the map that cuts it out, so that what is clear dims nothing.
+    pub(crate) fn mask_emission(&mut self, material: &mut Material) {
+        let Material { emission_map: Some(emission), color_map, alpha_map, alpha_mode, .. } = material else {
+            return;
+        };
+        let placement = (emission.transform, emission.uses_second_uv);
+        let texture = &mut emission.texture;
+        match (alpha_map, color_map) {
+            _ if *alpha_mode == AlphaMode::Opaque => {}
+            (Some(mask), _) if (mask.transform, mask.uses_second_uv) == placement => {
+                mask_once(&mut self.emission_by_data, texture, &mask.texture);
+            }
+            (None, Some(mask))
+                if (mask.transform, mask.uses_second_uv) == placement && !mask.texture.is_opaque() =>
+            {
+                mask_once(&mut self.emission_by_color, texture, &mask.texture);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Textures and masks, and what they have made.
+type Masked<M> = Vec<(Texture, Texture<M>, Texture)>;
+
+fn mask_once<M: Texel<Value = Rgba>>(made: &mut Masked<M>, texture: &mut Texture, mask: &Texture<M>) {
+    if let Some((.., masked)) = made.iter().find(|made| made.0.is_same(texture) && made.1.is_same(mask)) {
+        *texture = masked.clone();
+    } else if check_masking(texture, mask).is_some() {
+        let masked = texture.masked(mask, |_, mask| mask);
+        made.push((std::mem::replace(texture, masked.clone()), mask.clone(), masked));
+    }
+}
+
+fn check_masking<M: Texel>(texture: &Texture, mask: &Texture<M>) -> Option<()> {
+    let texels = texture.width().max(mask.width()) * texture.height().max(mask.height());
+    limits::check_memory(12 * texels as u64).ok()
 }
 
 impl Conversion {
@@ -219,7 +248,12 @@ fn alpha_kind<T: ByteTexel>(image: &Image<T>) -> AlphaKind {
         |range: std::ops::Range<u8>| image.pixels().iter().filter(|t| range.contains(&t.bytes()[3])).count();
     match (count(0..16), count(16..250)) {
         (0, 0) => AlphaKind::Opaque,
-        (clear, partial) if 2 * partial < clear => AlphaKind::Binary,
+        // A faint veil with holes has no solid part, and a cutoff would remove it all.
+        (clear, partial)
+            if 2 * partial < clear && count(16..128) <= 4 * (image.pixels().len() - count(0..128)) =>
+        {
+            AlphaKind::Binary
+        }
         _ => AlphaKind::Graded,
     }
 }

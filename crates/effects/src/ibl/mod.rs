@@ -69,11 +69,13 @@ fn response(shading: Shading, s: &Surfaces, frames: &Wide<ShadingFrame>) -> Wide
             let ab = scale_and_bias();
             lanes!(|i| {
                 let (albedo, metallic) = (frames.albedo.get(i), s.material.metallic.get(i));
-                let (once, again) = reflections(frames.reflectance.get(i), ab.get(i));
-                let dielectric = Rgb::gray(fast::saturate(s.material.specular.get(i).max_channel()));
-                let (a, b) = reflections(dielectric, ab.get(i));
-                let diffuse = albedo * ((1.0 - metallic) * (1.0 - a.g - b.g));
-                Response { of_irradiance: again + diffuse, of_prefiltered: once }
+                let specular = s.material.specular.get(i).map(fast::saturate);
+                let (metal, dielectric) = (reflections(albedo, ab.get(i)), reflections(specular, ab.get(i)));
+                let diffuse = albedo * (1.0 - (dielectric.0 + dielectric.1).max_channel());
+                Response {
+                    of_irradiance: (dielectric.1 + diffuse).lerp(metal.1, metallic),
+                    of_prefiltered: dielectric.0.lerp(metal.0, metallic),
+                }
             })
         }
         // These highlights have no Fresnel term, and borrow the blur of a GGX lobe as wide as theirs.

@@ -42,7 +42,9 @@ fn the_table_matches_quadrature() {
 #[test]
 fn white_things_vanish_in_a_white_furnace() {
     let ambient = Ambient::from(Environment::new(&panorama(8, |_| Rgb::WHITE)));
-    for (metallic, roughness) in [0.0, 1.0].into_iter().flat_map(|m| [0.0, 0.3, 0.6, 1.0].map(|r| (m, r))) {
+    for (metallic, roughness) in
+        [0.0, 0.5, 1.0].into_iter().flat_map(|m| [0.0, 0.3, 0.6, 1.0].map(|r| (m, r)))
+    {
         let objects = vec![Object::of(Mesh::sphere(8), pbr(Rgb::WHITE, metallic, roughness))];
         let scene = Scene { objects, ambient: ambient.clone(), ..Scene::default() };
         for &color in render(&scene, &from_above(1.2, 2.0), Settings::default(), 16).pixels() {

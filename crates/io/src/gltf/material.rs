@@ -119,6 +119,7 @@ fn convert(source: &::gltf::Material, maps: &mut Maps) -> Material {
         // The factor is usually white, and without its map the whole surface would glow.
         material.emission = Rgb::BLACK;
     }
+    maps.loader.textures.mask_emission(&mut material);
     if let Some(occlusion) = source.occlusion_texture() {
         let strength = saturate(occlusion.strength());
         let remap = if strength == 1.0 { Remap::Same } else { affine(1.0 - strength, strength) };

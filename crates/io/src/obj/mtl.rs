@@ -104,6 +104,7 @@ impl Definition {
         self.set_color_map_and_alpha(&mut material, loader);
         material.specular_map = self.map(&["map_ks"], Channel::All, loader);
         material.emission_map = self.map(&["map_ke"], Channel::All, loader);
+        loader.textures.mask_emission(&mut material);
         material.occlusion_map = self.map(&["map_ao"], Channel::Number(0), loader);
         material.color = self.tint("kd", &material.color_map, material.color);
         material.specular = self.tint("ks", &material.specular_map, Rgb::BLACK);

@@ -196,3 +196,26 @@ fn the_first_library_that_defines_a_name_wins() {
     let model = folder.load("a.obj", format!("mtllib a.mtl b.mtl\nusemtl m\n{TRIANGLE}f 1 2 3")).unwrap();
     assert_eq!((model.materials[0].color, &*warnings(&model)), (Rgb::new(1.0, 0.0, 0.0), ""));
 }
+
+#[test]
+fn what_a_mask_clears_dims_no_colour_or_emission_map_and_a_faint_veil_is_blended() {
+    let folder = Folder::new();
+    let (white, black) = ([255; 4], [0, 0, 0, 255]);
+    folder.write("paint.png", png(&[white, black, black, black]));
+    folder.write("fine.png", png(&[white, white, [0; 4], [0; 4], [0; 4], [0; 4], [0; 4], [0; 4]]));
+    folder.write("coarse.png", png(&[white, [0; 4], [0; 4], [0; 4]]));
+    folder.write("veil.png", png(&[[255, 255, 255, 100], [0; 4], [0; 4], [0; 4]]));
+    let of = |statements: &str| {
+        folder.write("m.mtl", format!("newmtl m\n{statements}"));
+        let model =
+            folder.load("m.obj", "mtllib m.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1");
+        model.unwrap().materials[0].for_brdfs()
+    };
+    let from_afar =
+        |map: Option<raster_scene::Map>| map.unwrap().texture.trilinear(vec2(0.5, 0.5), 9.0).rgb.g;
+    // Unweighted, both would be 0.25. The coarser colours are blurred a little when they are enlarged.
+    assert!(from_afar(of("map_Kd paint.png\nmap_d fine.png").color_map) > 0.7);
+    assert!(from_afar(of("map_Ke paint.png\nmap_d coarse.png").emission_map) > 0.99);
+    assert!(from_afar(of("map_Ke paint.png\nmap_Kd coarse.png").emission_map) > 0.99);
+    assert_eq!(of("map_d veil.png").alpha_mode, AlphaMode::Blend);
+}

@@ -35,6 +35,13 @@ impl<D: AlbedoFit> Interface<D> {
         Self { f0, f90, alpha, tint, mean_loss, distribution: PhantomData }
     }
 
+    /// The same, as a blend of the two boundaries that `metallic` mixes. One reflection is linear in `F₀`, but several
+    /// are not: facets of the mean `F₀` would lose a quarter of a white surface's light.
+    #[inline(always)]
+    pub fn mixing(self, dielectric: Self, metal_f0: Rgb, metallic: f32) -> Self {
+        Self { tint: dielectric.tint.lerp(Self::new(metal_f0, 1.0, self.alpha).tint, metallic), ..self }
+    }
+
     /// The lobe of multiple scattering.
     #[inline(always)]
     pub fn multiple(&self, mu_o: f32, mu_i: f32) -> Rgb {

@@ -68,7 +68,17 @@ impl<D: AlbedoFit> Pbr<D> {
 
     #[inline(always)]
     fn interface(&self) -> Interface<D> {
-        Interface::new(self.reflectance(), 1.0, self.alpha)
+        Interface::new(self.reflectance(), 1.0, self.alpha).mixing(
+            Interface::new(self.specular, 1.0, self.alpha),
+            self.color,
+            self.metallic,
+        )
+    }
+
+    /// The boundary of the part that is not metal.
+    #[inline(always)]
+    fn dielectric(&self) -> Interface<D> {
+        Interface::new(Rgb::gray(self.specular.max_channel()), 1.0, self.alpha)
     }
 
     #[inline(always)]
@@ -91,8 +101,7 @@ impl<D: AlbedoFit> Pbr<D> {
 impl<D: AlbedoFit> Brdf for Pbr<D> {
     #[inline(always)]
     fn evaluate(&self, wo: Vec3, wi: Vec3) -> Rgb {
-        let dielectric = Interface::<D>::new(Rgb::gray(self.specular.max_channel()), 1.0, self.alpha);
-        Lambert::new(self.diffuse()).evaluate(wo, wi) * dielectric.in_and_out(wo.z, wi.z)
+        Lambert::new(self.diffuse()).evaluate(wo, wi) * self.dielectric().in_and_out(wo.z, wi.z)
             + self.highlight().evaluate(wo, wi)
             + self.interface().multiple(wo.z, wi.z)
     }

@@ -256,3 +256,12 @@ fn a_basis_is_orthonormal_whatever_the_tangent() {
         assert!((matrix.transpose() * matrix - Mat3::identity()).norm() < 1e-5 && matrix.determinant() > 0.0);
     }
 }
+
+#[test]
+fn a_white_half_metal_loses_no_light() {
+    for (metallic, cosine) in [(0.2, 0.9f32), (0.5, 0.5), (0.8, 0.3)] {
+        let wo = vec3((1.0 - cosine * cosine).sqrt(), 0.0, cosine);
+        let albedo = albedo(Pbr::new(Rgb::WHITE, metallic, 1.0), wo);
+        assert!((albedo - 1.0).abs() < 0.02, "{metallic}: {albedo}");
+    }
+}

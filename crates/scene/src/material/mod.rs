@@ -184,7 +184,11 @@ impl Material {
                 self.color_map.clone()
             },
             specular_map: opaque(&self.specular_map),
-            emission_map: opaque(&self.emission_map),
+            emission_map: if self.has_holes() {
+                self.emission_map.clone()
+            } else {
+                opaque(&self.emission_map)
+            },
             ..self.clone()
         }
     }
@@ -193,6 +197,12 @@ impl Material {
     pub fn reflectance(&self) -> Rgb {
         // A metalness map is mostly dielectric, under a factor of 1.
         self.dielectric_f0().lerp(self.color, if self.metallic_map.is_some() { 0.0 } else { self.metallic })
+    }
+
+    /// Whether a map makes some of it clearer than the rest.
+    fn has_holes(&self) -> bool {
+        let has_alpha = self.color_map.as_ref().is_some_and(|map| !map.texture.is_opaque());
+        self.alpha_mode != AlphaMode::Opaque && (has_alpha || self.alpha_map.is_some())
     }
 
     fn dielectric_f0(&self) -> Rgb {

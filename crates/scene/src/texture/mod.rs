@@ -17,7 +17,7 @@ pub use self::{
     texel::{Linear8, Srgb8, Texel},
     wrap::Wrap,
 };
-use crate::{Image, non_empty::NonEmpty};
+use crate::{Image, Rgba, math::vec2, non_empty::NonEmpty};
 
 /// An image with its mipmaps, looked up by uv: (0, 0) is the bottom left corner and (1, 1) the top right.
 ///
@@ -187,5 +187,27 @@ impl<T: Texel> Texture<T> {
 impl<T> std::fmt::Debug for Texture<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Texture({}x{})", self.width, self.height)
+    }
+}
+
+impl Texture<Srgb8> {
+    /// The same colours with the alpha `combine(own, mask's)`, at the finer of the two sizes. Filters then take no
+    /// notice of the colours that `mask` clears.
+    pub fn masked<M: Texel<Value = Rgba>>(
+        &self,
+        mask: &Texture<M>,
+        combine: impl Fn(f32, f32) -> f32 + Sync,
+    ) -> Self {
+        let (width, height) = (self.width().max(mask.width()), self.height().max(mask.height()));
+        let texel = |x: usize, y: usize| {
+            let uv = vec2((x as f32 + 0.5) / width as f32, 1.0 - (y as f32 + 0.5) / height as f32);
+            let is_full_size = (self.width(), self.height()) == (width, height);
+            let own = if is_full_size { self.nearest(uv) } else { self.bilinear(uv) };
+            Srgb8::from_value(own.rgb.with_alpha(combine(own.alpha, mask.nearest(uv).alpha)))
+        };
+        Self {
+            wrap: self.wrap,
+            ..Self::new(Image::from_fn(width, height, texel).expect("each side is a texture's"))
+        }
     }
 }

@@ -259,7 +259,12 @@ impl Layered {
 
     #[inline(always)]
     fn interface(&self) -> Interface<Ggx> {
-        Interface::new(self.f0(), self.f90(), self.alpha())
+        let dielectric = Interface::new(self.dielectric_f0(), self.layers.specular, self.alpha());
+        Interface::new(self.f0(), self.f90(), self.alpha()).mixing(
+            dielectric,
+            self.base.color,
+            self.base.metallic,
+        )
     }
 
     /// The boundary of the part that is not metal.
