@@ -180,7 +180,7 @@ pub struct Pose {
     #[arg(long, value_name = "DEG", value_parser = within(0.1..=179.0))]
     pub fov: Option<f32>,
     /// Look through one of the file's cameras, by its name or its number from 0
-    #[arg(long, value_name = "NAME|N", conflicts_with_all = ["eye", "target"])]
+    #[arg(long, value_name = "NAME|N", conflicts_with_all = ["eye", "target", "pitch", "zoom"])]
     pub camera: Option<String>,
 }
 
