@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use arrayvec::ArrayVec;
 use raster::{
     Map, Material, MaterialPoint, Wide,
     brdf::Layers,
@@ -47,36 +48,39 @@ pub(super) struct Texels<'a> {
     lookups: &'a Lookups,
     /// Only these slots are read.
     wanted: fn(Slot) -> bool,
-    texels: [Option<Wide<Rgba>>; Slot::COUNT],
+    /// What has been read, and where in it each slot's texels are. An array of `Option`s would be 13 kB to copy.
+    texels: ArrayVec<Wide<Rgba>, { Slot::COUNT }>,
+    places: [Option<usize>; Slot::COUNT],
 }
 
 impl MapSampler for Texels<'_> {
     fn sample<T: Texel<Value = Rgba>>(&mut self, slot: Slot, map: &Map<T>, shift: Vec2) {
         if (self.wanted)(slot) {
-            self.texels[slot as usize] = Some(self.lookups.read(map, shift));
+            self.places[slot as usize] = Some(self.texels.len());
+            self.texels.push(self.lookups.read(map, shift));
         }
     }
 
     fn share(&mut self, slot: Slot, other: Slot) {
-        self.texels[slot as usize] = self.texels[other as usize];
+        self.places[slot as usize] = self.places[other as usize];
     }
 }
 
 impl<'a> Texels<'a> {
     #[inline(always)]
     pub fn new(lookups: &'a Lookups, wanted: fn(Slot) -> bool) -> Self {
-        Self { lookups, wanted, texels: [const { None }; _] }
+        Self { lookups, wanted, texels: ArrayVec::new(), places: [None; _] }
     }
 
     /// The material at each footprint.
     pub fn points(&mut self, material: &Material) -> Wide<MaterialPoint> {
         material.sample_maps(self);
         let white = &*WHITE;
-        let texels = self.texels.each_ref().map(|texels| texels.as_ref().unwrap_or(white));
+        let texels = self.places.map(|place| place.map_or(white, |place| &self.texels[place]));
         let mut points = lanes!(|i| material.values(inline!(|slot| texels[slot as usize].get(i))));
-        if self.texels[Slot::Normal as usize].is_some() {
+        if self.places[Slot::Normal as usize].is_some() {
             points.normal = lanes!(|i| material.mapped_normal(texels[Slot::Normal as usize].get(i)));
-        } else if let (Some(map), Some(_)) = (&material.height_map, &self.texels[Slot::Left as usize]) {
+        } else if let (Some(map), Some(_)) = (&material.height_map, &self.places[Slot::Left as usize]) {
             let footprints = self.lookups.footprints(map);
             points.normal = lanes!(|i| {
                 material

@@ -134,20 +134,24 @@ impl Varyings for Lit {
 }
 
 /// Finds what each fragment shows.
-#[inline]
+#[inline(always)]
 pub(super) fn surfaces<V: Varyings>(batch: &Batch<V>, item: &Item, view: &View) -> Surfaces {
     let mut surfaces = Surfaces {
         layers: None,
         is_unlit: item.material.is_unlit,
         points: points(batch, item, view),
         tangent: Wide::splat(item.up),
-        material: match item.filter {
-            None => Wide::splat(item.material.values(|_| Rgb::WHITE.into())),
-            Some(filter) => Texels::new(&lookups(batch, item, filter), |_| true).points(&item.material),
-        },
+        material: material(batch, item),
     };
     V::finish(batch, item, &mut surfaces);
     surfaces
+}
+
+/// A function of its own writes its result in place, where a `match` would have it copied.
+#[inline(never)]
+fn material<V: Varyings>(batch: &Batch<V>, item: &Item) -> Wide<raster::MaterialPoint> {
+    let Some(filter) = item.filter else { return Wide::splat(item.material.values(|_| Rgb::WHITE.into())) };
+    Texels::new(&lookups(batch, item, filter), |_| true).points(&item.material)
 }
 
 fn points<V: Varyings>(batch: &Batch<V>, item: &Item, view: &View) -> Wide<SurfacePoint> {
