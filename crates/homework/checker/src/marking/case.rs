@@ -72,13 +72,7 @@ impl Case {
 
 fn plain_traits(name: &str, numbers: &[f64]) -> Vec<String> {
     let traits = match *numbers {
-        [x] => vec![
-            (x == 0.0, "is 0"),
-            (x != 0.0, "is not 0"),
-            (x != 1.0, "is not 1"),
-            (x < 0.0, "is negative"),
-            (x.fract() != 0.0, "is not a whole number"),
-        ],
+        [x] => vec![(x == 0.0, "is 0"), (x != 0.0, "is not 0"), (x < 0.0, "is negative")],
         [_, _] | [_, _, _] => vec![(numbers.iter().any(|&x| x != 0.0), "is not zero")],
         _ => Vec::new(),
     };

@@ -132,8 +132,8 @@ pub fn parts(names: &[String], trials: &[Trial]) -> Option<String> {
     let is_scaled = |(a, b, unit): &Row| {
         let largest = (0..b.len()).max_by(|&i, &j| b[i].abs().total_cmp(&b[j].abs())).unwrap_or(0);
         let factor = a[largest] / b[largest];
-        b[largest] == 0.0
-            || (factor.is_finite() && (0..b.len()).all(|i| is_close(a[i], b[i] * factor, *unit)))
+        a.iter().chain(*b).all(|&x| x == 0.0)
+            || (factor.is_normal() && (0..b.len()).all(|i| is_close(a[i], b[i] * factor, *unit)))
     };
     match &groups[..] {
         [(how, _)] if how == "wrong" && wrong.len() == names.len() => rows.iter().all(is_scaled).then(|| {
@@ -170,13 +170,13 @@ fn relation(rows: &[Row], i: usize, names: &[String]) -> Option<String> {
     } else if always(&|b| -b[i]) {
         return Some("of the wrong sign".into());
     } else if always(&|b| b[i] * factor) {
-        return Some(format!("{} times what it should be", rounded(factor, 3)));
+        return Some(format!("{} times the right value", rounded(factor, 3)));
     } else if always(&|b| b[i] + offset) {
         return Some(format!("off by {}", rounded(offset, 3)));
     } else if always(&|b| b[i].abs()) {
         return Some("right but for a lost minus sign".into());
     } else if always(&|b| b[i].recip()) {
-        return Some("the reciprocal of what it should be".into());
+        return Some("the reciprocal of the right value".into());
     }
     (0..names.len()).find(|&j| always(&|b| b[j])).map(|j| format!("what {} should be", names[j]))
 }

@@ -48,7 +48,7 @@ pub fn explain(
         suspects.iter().partition::<Vec<&Vec<Slip>>, _>(|slips| matches!(slips[0], Slip::Named(..)));
 
     let mut changes: Vec<String> = changes.iter().map(|slips| slips[0].to_string()).collect();
-    changes.truncate(if named.is_empty() { 3 } else { 2 });
+    changes.truncate(3);
     let changes = (!changes.is_empty()).then(|| changes.join("; or if "));
     if let Some(Slip::Named(id, _)) = named.first().map(|slips| slips[0]) {
         let hint = |slips: &&Vec<Slip>| slips.iter().map(Slip::to_string).collect::<Vec<_>>().join(" Also: ");
@@ -56,10 +56,9 @@ pub fn explain(
         let hints = if let [one] = &hints[..] {
             one.clone()
         } else {
-            format!("One of these fits. {}", hints.join(" Or: "))
+            format!("Several mistakes give these results, such as the following. {}", hints.join(" Or: "))
         };
-        let others = changes.map(|changes| format!("(The same results come if {changes}.)"));
-        return (id, sentences(&[inherited, Some(hints), others]));
+        return (id, sentences(&[inherited, Some(hints)]));
     }
     let hint = sentences(&[
         inherited,
@@ -67,7 +66,7 @@ pub fn explain(
         actual.fault.clone(),
         (exercise.locate)(trials, answers),
         evidence::kinds(trials),
-        evidence::parts(&exercise.parts, trials),
+        evidence::parts(&exercise.parts, &[trials, std::slice::from_ref(shown)].concat()),
         evidence::conditions(trials, "is wrong", |trial| !trial.is_right),
     ]);
     let failures = trials.iter().filter(|trial| !trial.is_right).count();
@@ -77,6 +76,10 @@ pub fn explain(
     );
     ("", if hint.is_empty() { tally } else { hint })
 }
+
+/// How far apart two ways to write one formula may come out. The marks' tolerance is wide enough to hide a whole
+/// faint term, and so cannot tell one cause of it from another.
+const ROUNDING: f64 = 2e-5;
 
 /// Looks for variants of the model that behave as the student's answer did.
 struct Search<'a> {
@@ -113,6 +116,18 @@ impl<'a> Search<'a> {
                 .filter(|&count| count <= self.allowed)
         };
         count(true).and_then(|_| count(false))
+    }
+
+    /// In how many of the wrong trials more than [`ROUNDING`] lies between `variant` and the student.
+    fn near_misses(&self, variant: &Variant) -> usize {
+        let is_near_miss = |&&(trial, actual): &&(&Trial, &Outcome)| {
+            let is_apart = |(a, b): (&f64, &f64)| (a - b).abs() > ROUNDING * (trial.case.unit + b.abs());
+            let outcome = || variant.run(|| panics::catch(|| (trial.case.run)(&self.exercise.model)));
+            !trial.is_right
+                && trial.case.rough.is_none()
+                && outcome().is_ok_and(|outcome| outcome.numbers.iter().zip(&actual.numbers).any(is_apart))
+        };
+        self.results.iter().filter(is_near_miss).count()
     }
 
     /// The slips that explain the results best: single ones, or else pairs of named ones.
@@ -152,18 +167,22 @@ impl<'a> Search<'a> {
 
     /// The slips of those `variants` that disagree least, with one change at most for each quantity.
     fn best(&self, variants: &mut dyn Iterator<Item = Variant>) -> Vec<Vec<Slip>> {
-        let mut found: Vec<(usize, Vec<Slip>)> = Vec::new();
+        let mut found: Vec<(usize, usize, Vec<Slip>)> = Vec::new();
         for (i, variant) in variants.enumerate() {
             if i % 16 == 0 {
                 heartbeat();
             }
             found.extend(
-                self.disagreements(&self.exercise.model, &variant).map(|count| (count, variant.slips)),
+                self.disagreements(&self.exercise.model, &variant)
+                    .map(|count| (count, self.near_misses(&variant), variant.slips)),
             );
         }
-        let least = found.iter().map(|(count, _)| *count).min();
+        let wrong = self.results.iter().filter(|(trial, _)| !trial.is_right).count();
+        let fewest = found.iter().map(|&(_, misses, _)| misses).min().unwrap_or(0);
+        found.retain(|&(_, misses, _)| misses <= (2 * fewest + 1).min(wrong / 3));
+        let least = found.iter().map(|(count, ..)| *count).min();
         let mut best: Vec<Vec<Slip>> = Vec::new();
-        for (_, slips) in found.into_iter().filter(|(count, _)| Some(*count) == least) {
+        for (.., slips) in found.into_iter().filter(|(count, ..)| Some(*count) == least) {
             let is_repeat = |earlier: &Vec<Slip>| match (earlier[0], slips[0]) {
                 (Slip::At(a, _), Slip::At(b, _)) => a == b,
                 _ => *earlier == slips,

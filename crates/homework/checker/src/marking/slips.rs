@@ -37,6 +37,8 @@ pub enum Change {
     Plus(f64),
     /// One component is multiplied by a number.
     Component(usize, f64),
+    /// A number is added to one component.
+    Shifted(usize, f64),
     Swapped(usize, usize),
     /// The second component is used for the first too.
     Copied(usize, usize),
@@ -119,6 +121,8 @@ pub fn list(work: impl FnOnce()) -> Vec<Slip> {
         for a in (0..length).filter(|_| length > 1 && !is_color) {
             add(3, Change::Component(a, -1.0));
             add(3, Change::Component(a, 0.0));
+            [0.5, -0.5, 1.0, -1.0].into_iter().for_each(|offset| add(3, Change::Shifted(a, offset)));
+            [2.0, 0.5].into_iter().for_each(|factor| add(3, Change::Component(a, factor)));
             (0..a).for_each(|b| add(3, Change::Swapped(b, a)));
             (0..length).filter(|&b| b != a).for_each(|b| add(3, Change::Copied(a, b)));
         }
@@ -198,9 +202,10 @@ impl Change {
             Self::Times(factor) => x[i] * factor,
             Self::Plus(offset) => x[i] + offset,
             Self::Component(a, factor) if i == a => x[i] * factor,
+            Self::Shifted(a, offset) if i == a => x[i] + offset,
             Self::Swapped(a, b) | Self::Copied(a, b) if i == a => x[b],
             Self::Swapped(a, b) if i == b => x[a],
-            Self::Component(..) | Self::Swapped(..) | Self::Copied(..) => x[i],
+            Self::Component(..) | Self::Shifted(..) | Self::Swapped(..) | Self::Copied(..) => x[i],
             Self::Replaced(name) => other(name, i),
             Self::MultipliedBy(name) => x[i] * other(name, i),
             Self::DividedBy(name) => x[i] / other(name, i),
@@ -212,6 +217,9 @@ impl Change {
 impl std::fmt::Display for Slip {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let axis = |i: usize| ["x", "y", "z"][i];
+        let off_by = |offset: f64| {
+            format!("{} too {}", rounded(offset.abs(), 3), if offset > 0.0 { "large" } else { "small" })
+        };
         let (name, change) = match *self {
             Self::Named(_, hint) => return f.write_str(hint),
             Self::At(name, change) => (name, change),
@@ -220,16 +228,13 @@ impl std::fmt::Display for Slip {
             Change::Plain(plain) => write!(f, "{name} {}", PLAIN[plain].0),
             Change::Normalised => write!(f, "{name} is normalised"),
             Change::Times(factor) => write!(f, "{name} is {} times what it should be", rounded(factor, 3)),
-            Change::Plus(offset) => {
-                write!(
-                    f,
-                    "{name} is {} too {}",
-                    rounded(offset.abs(), 3),
-                    if offset > 0.0 { "large" } else { "small" }
-                )
-            }
+            Change::Plus(offset) => write!(f, "{name} is {}", off_by(offset)),
+            Change::Shifted(a, offset) => write!(f, "the {} of {name} is {}", axis(a), off_by(offset)),
             Change::Component(a, 0.0) => write!(f, "the {} of {name} is 0 or left out", axis(a)),
-            Change::Component(a, _) => write!(f, "the {} of {name} has the opposite sign", axis(a)),
+            Change::Component(a, -1.0) => write!(f, "the {} of {name} has the opposite sign", axis(a)),
+            Change::Component(a, factor) => {
+                write!(f, "the {} of {name} is {factor} times what it should be", axis(a))
+            }
             Change::Swapped(a, b) => write!(f, "the {} and {} of {name} are swapped", axis(a), axis(b)),
             Change::Copied(a, b) => write!(f, "the {} of {name} is replaced by its {}", axis(a), axis(b)),
             Change::Replaced(other) => write!(f, "{name} is replaced by {other}"),

@@ -25,7 +25,7 @@ pub fn html(heading: &str, marks: &[Marked]) -> String {
                 r##"<a class="{}" href="#{1}" title="{2}">{1}</a> "##,
                 class(mark),
                 exercise.name,
-                mark.status()
+                mark.label()
             )
         };
         overview += &format!("<dt>{title}</dt><dd>{}</dd>\n", String::from_iter(marks.iter().map(link)));
@@ -84,7 +84,7 @@ fn article(Marked { exercise, mark, comparison, .. }: &Marked) -> String {
     format!(
         "<article id=\"{name}\"><h3><span class=\"{}\">{}</span> <code>{name}</code>{}</h3>{details}{}</article>\n",
         class(mark),
-        mark.status(),
+        mark.label(),
         if exercise.bonus { " <small>bonus</small>" } else { "" },
         comparison.as_ref().map(figures).unwrap_or_default(),
         name = exercise.name,

@@ -12,6 +12,7 @@ use crate::{
 };
 
 const STATUSES: [&str; 3] = ["right", "wrong", "not started"];
+const NOT_MARKED: &str = "not marked";
 
 impl Mark {
     /// `right`, `wrong` or `not started`.
@@ -22,9 +23,18 @@ impl Mark {
             Self::NotStarted(_) => STATUSES[2],
         }
     }
+
+    /// The status as a student reads it. A file that calls the key earns nothing, yet may not be wrong.
+    fn label(&self) -> &'static str {
+        if matches!(self, Self::Wrong(failure) if failure.calls_key()) { NOT_MARKED } else { self.status() }
+    }
 }
 
 impl Failure {
+    fn calls_key(&self) -> bool {
+        self.mistake == "answer-key"
+    }
+
     /// The fields that have something to tell the student, with their labels.
     fn rows(&self) -> impl Iterator<Item = (&str, &str)> {
         let Self { input, expected, actual, hint, printed, .. } = self;
@@ -35,7 +45,9 @@ impl Failure {
             ("printed", printed),
             ("hint", hint),
         ];
-        rows.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| (label, text.as_str()))
+        // The compiler only says that the key is missing, which is beside the point.
+        let rows = rows.into_iter().filter(|(label, _)| *label == "hint" || !self.calls_key());
+        rows.filter(|(_, text)| !text.is_empty()).map(|(label, text)| (label, text.as_str()))
     }
 }
 
@@ -47,7 +59,7 @@ fn by_task<'a>(marks: &'a [Marked]) -> impl Iterator<Item = (u8, &'a [Marked<'a>
 fn reason(mark: &Mark) -> Option<&'static str> {
     match mark {
         Mark::Wrong(failure) if failure.mistake == "compile-error" => Some("does not compile"),
-        Mark::Wrong(failure) if failure.mistake == "answer-key" => Some("calls the answer key"),
+        Mark::Wrong(failure) if failure.calls_key() => Some("calls the answer key"),
         _ => None,
     }
 }
@@ -63,7 +75,9 @@ fn count(marks: &[Marked], status: &str) -> usize {
 }
 
 pub(crate) fn summary(marks: &[Marked]) -> String {
-    STATUSES.map(|status| format!("{} {status}", count(marks, status))).join(", ")
+    let count = |label: &str| marks.iter().filter(|marked| marked.mark.label() == label).count();
+    let labels = STATUSES.into_iter().chain((count(NOT_MARKED) > 0).then_some(NOT_MARKED));
+    labels.map(|label| format!("{} {label}", count(label))).collect::<Vec<_>>().join(", ")
 }
 
 /// A line for each function, the details of each wrong one, and the totals.
@@ -74,7 +88,7 @@ pub fn text(marks: &[Marked]) -> String {
         for (i, Marked { exercise, mark, .. }) in marks.iter().enumerate() {
             let line = format!(
                 "  {:<12} {}{}",
-                mark.status(),
+                mark.label(),
                 exercise.name,
                 if exercise.bonus { " (bonus)" } else { "" }
             );

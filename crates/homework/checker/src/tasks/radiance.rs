@@ -39,13 +39,32 @@ fn model(world: &World, mut origin: Vec3, mut direction: Vec3, random: &mut Rand
             "linear-falloff" => cosine * facing / r / q.pdf, "Direct light is divided by r instead of r².";
             "one-cosine" => cosine * f32::from(facing > 0.0) / (r * r) / q.pdf, "Direct light lacks the cosine at the lamp.";
             "one-cosine" => facing / (r * r) / q.pdf, "Direct light lacks the cosine at the surface.";
+            "lamp-pdf-multiplied" => cosine * facing / (r * r) * q.pdf, "Direct light is multiplied by the lamp's pdf. Divide by it.";
+            "falloff-squared" => cosine * facing / r.powi(4) / q.pdf, "Direct light is divided by r⁴. The squared distance is squared again.";
+            "same-cosine-twice" => cosine * cosine * f32::from(facing > 0.0) / (r * r) / q.pdf, "Direct light has the surface's cosine twice. The second is taken with the lamp's normal.";
+            "same-cosine-twice" => facing * facing / (r * r) / q.pdf, "Direct light has the lamp's cosine twice. One is taken with the surface's normal.";
+            "direct-light-boosted" => cosine * facing / (r * r) / q.pdf / SURVIVAL, "Direct light is divided by `SURVIVAL`, though roulette never ends it. Divide only the indirect light.";
+            "roulette-before-direct" => cosine * facing / (r * r) / q.pdf * SURVIVAL, "Direct light is a fifth too dark, as when roulette ends the path before it is added. Add it first.";
+            "black-bounces" => cosine * facing / (r * r) / q.pdf * f32::from(depth == 0), "Paths go on, but bounces bring no light. Add direct light at every hit, and weight it by `p.brdf(next)` and n·next of the point that the bounce leaves: at the point that it hits, `next` is below the surface.";
         };
         let is_lit = world.is_visible(p.position, q.position);
-        if slips! { is_lit; "no-shadows" => true, "There are no shadows. Ask `world.is_visible` before adding direct light."; }
-        {
-            light += weight * q.emission * p.brdf(l) * geometry;
+        let f = slips! { p.brdf(l);
+            "no-brdf" => Rgb::gray(f32::from(cosine > 0.0)), "Direct light is not multiplied by the BRDF.";
+            "brdf-towards-eye" => p.brdf(-direction) * f32::from(cosine > 0.0), "Direct light takes the BRDF towards the eye. Give it the direction to the lamp.";
+            "brdf-over-pi" => p.brdf(l) / PI, "Direct light is divided by π once too often. `brdf` already holds it.";
+        };
+        if slips! { is_lit;
+            "no-shadows" => true, "There are no shadows. Ask `world.is_visible` before adding direct light.";
+            "shadows-inverted" => !is_lit, "Direct light is added only where the lamp is hidden. The test of `is_visible` is the wrong way round.";
+        } {
+            light += weight * q.emission * f * geometry;
         }
-        if random.number() >= SURVIVAL
+        let ends = slips! { random.number() >= SURVIVAL;
+            "roulette-inverted" => random.number() < SURVIVAL, "Each bounce keeps a quarter of its light, as when the roulette test is the wrong way round. Go on if `random.number() < SURVIVAL`.";
+            "shadow-ends-path" => !is_lit || random.number() >= SURVIVAL, "A point in shadow gets no indirect light. Bounce whether or not the lamp is visible.";
+            "one-bounce-only" => depth > 0 || random.number() >= SURVIVAL, "Paths end after one bounce. The point that a bounce hits needs indirect light too.";
+        };
+        if ends
             || slip(
                 "no-indirect-light",
                 "There is no indirect light. Follow a random direction, and add what comes back.",
@@ -61,6 +80,16 @@ fn model(world: &World, mut origin: Vec3, mut direction: Vec3, random: &mut Rand
             "no-roulette-weight" => weight * f * cosine / pdf, "Each bounce loses a fifth of its light, the share that roulette ends. Divide the survivors by `SURVIVAL`.";
             "weight-not-kept" => f * cosine / pdf / SURVIVAL, "Only the latest bounce weights the light. Multiply the weights of all the bounces so far.";
             "next-hits-brdf" => weight * world.intersect(p.position, next).map_or(Rgb::BLACK, |q| q.brdf(-next)) * cosine / pdf / SURVIVAL, "A bounce is weighted by the BRDF of the point that it hits. Use that of the point that it leaves.";
+            "lamps-cosine" => weight * f * p.normal.dot(&l).max(0.0) / pdf / SURVIVAL, "A bounce is weighted by the cosine towards the lamp. Use that of the sampled direction, n·next.";
+            "eyes-cosine" => weight * f * -p.normal.dot(&direction) / pdf / SURVIVAL, "A bounce is weighted by the cosine of the ray that arrived. Use that of the sampled direction, n·next.";
+            "next-hits-cosine" => weight * f * world.intersect(p.position, next).map_or(0.0, |q| -q.normal.dot(&next)) / pdf / SURVIVAL, "A bounce is weighted by the cosine at the point that it hits. Use that at the point that it leaves.";
+            "lamps-brdf" => weight * p.brdf(l) * cosine / pdf / SURVIVAL, "A bounce is weighted by the BRDF towards the lamp. Use `p.brdf(next)`.";
+            "brdf-towards-eye" => weight * p.brdf(-direction) * cosine / pdf / SURVIVAL, "A bounce is weighted by the BRDF towards the eye. Use `p.brdf(next)`.";
+            "no-brdf" => weight * cosine / pdf / SURVIVAL, "Indirect light is not multiplied by the BRDF.";
+            "direction-pdf-multiplied" => weight * f * cosine * pdf / SURVIVAL, "Indirect light is multiplied by the pdf of its direction. Divide by it.";
+            "lamps-pdf" => weight * f * cosine / q.pdf / SURVIVAL, "Indirect light is divided by the lamp's pdf. Use that of its direction.";
+            "survival-multiplied" => weight * f * cosine / pdf * SURVIVAL, "Indirect light is multiplied by `SURVIVAL`. Divide by it.";
+            "bounce-falloff" => weight * f * cosine / pdf / SURVIVAL / world.intersect(p.position, next).map_or(1.0, |q| (q.position - p.position).norm_squared()), "Indirect light is divided by r². Only direct light is, since it samples an area.";
         };
         (origin, direction, depth) = (p.position, next, depth + 1);
     }
@@ -258,36 +287,49 @@ fn cases(seed: u64) -> Vec<Case> {
     ]
 }
 
-/// Which terms are right, and by what factor the others are off.
+/// The simplest term that is wrong, and by what factor. Later scenes mix it with others, so they would only mislead.
 fn terms(trials: &[Trial], _: &Answers) -> Option<String> {
-    let (mut right, mut wrong) = (Vec::new(), Vec::new());
-    for trial in trials {
-        let (Ok(actual), Some((name, _))) = (&trial.actual, trial.case.input.split_once(':')) else {
-            wrong.extend(trial.actual.iter().filter_map(|actual| actual.fault.clone()));
-            continue;
-        };
-        let ratios: Vec<f64> =
-            actual.numbers.iter().zip(&trial.right[0].numbers).map(|(a, b)| a / b).collect();
-        match ratios[..] {
-            _ if trial.is_right => right.push(name),
-            _ if actual.numbers.iter().any(|x| !x.is_finite()) => {
-                wrong.push(format!("{name} is NaN or infinite"))
-            }
-            [r, ..] if !r.is_finite() => wrong.push(format!("{name} is not black")),
-            [r, g, b] if (r - g).abs().max((r - b).abs()) <= 0.12 * r.abs() => {
-                wrong.push(format!("{name} is {} times the right value", rounded(g, 2)))
-            }
-            _ => wrong.push(format!(
-                "{name} is off by a different factor in each channel ({})",
-                ratios.iter().map(|&x| rounded(x, 2)).collect::<Vec<_>>().join(", ")
-            )),
+    let trial = trials.iter().find(|trial| !trial.is_right)?;
+    let (actual, (name, _)) = (&trial.actual.as_ref().ok()?.numbers, trial.case.input.split_once(':')?);
+    let ratios: Vec<f64> = actual.iter().zip(&trial.right[0].numbers).map(|(a, b)| a / b).collect();
+    let how = match ratios[..] {
+        _ if actual.iter().any(|x| !x.is_finite()) => "is NaN or infinite".into(),
+        _ if actual.iter().all(|&x| x == 0.0) => "is black".into(),
+        [r, ..] if !r.is_finite() => "is not black".into(),
+        [r, g, b] if (r - g).abs().max((r - b).abs()) <= 0.12 * r.abs() => {
+            format!("is {} times the right value", rounded(g, 2))
         }
-    }
-    wrong.truncate(4);
+        _ => format!(
+            "is off by a different factor in each channel ({})",
+            ratios.iter().map(|&x| rounded(x, 2)).collect::<Vec<_>>().join(", ")
+        ),
+    };
+    let advice = [
+        ("misses", "Return black when nothing is hit."),
+        ("emission", "Look at step 1: the eye's ray counts the emission once, with no other factor."),
+        ("large scene", "It is right in a small one, so look at r², the lamp's pdf and any fixed distance."),
+        ("after a bounce", "Look at the shadow test at later hits, and at where the next ray starts."),
+        ("shadow", "Look at the two points that `is_visible` is given."),
+        ("behind", "Look at the lamp's cosine, which must not be below 0."),
+        ("BRDF", "It is right on a matt surface, so look at the direction that `brdf` is given."),
+        (
+            "direct",
+            "Look at step 2: emission · f · cos θ · cos θ' / r² / pdf, with a unit direction to the lamp.",
+        ),
+        (
+            "exactly one",
+            "Direct light on a matt floor is right, so look at step 3: the roulette test, the next ray, and its weight f · cos θ / pdf / SURVIVAL, all of the point that it leaves and the sampled direction.",
+        ),
+        (
+            "or more",
+            "A single bounce off a speck is right. Look at how the weights of several bounces multiply, at bounces that hit the lamp or leave a lit point, and at what ends a path.",
+        ),
+    ];
+    let (_, advice) = advice.iter().find(|(words, _)| name.contains(words))?;
+    let depth_limit = wrong_results(trials).find_map(|(actual, _)| actual.fault.as_deref());
     Some(format!(
-        "Wrong, from the simplest term on: {}. Right: {}.",
-        wrong.join("; "),
-        if right.is_empty() { "none".into() } else { listed(&right) }
+        "In the first scene that fails, {name} {how}. {}",
+        depth_limit.filter(|_| name.contains("or more")).unwrap_or(advice)
     ))
 }
 

@@ -33,6 +33,7 @@ pub fn phong(point: &Vertex, kd: Rgb) -> Rgb {
                 "no-falloff" => 1.0, "The light does not fade with distance. Divide its intensity by r², measured before l is normalised.";
                 "linear-falloff" => to_light.norm(), "The intensity is divided by r instead of r².";
                 "distance-to-eye" => (EYE - p).norm_squared(), "r is the distance to the eye. It should be that to the light.";
+                "distance-to-origin" => light.position.norm_squared(), "r is the light's distance from the origin. It should be that from the point.";
             },
         );
         let arriving = at("I / r²", light.intensity / falloff);
@@ -43,6 +44,9 @@ pub fn phong(point: &Vertex, kd: Rgb) -> Rgb {
                 "half-vector-not-normalised" => (l + v) / 2.0, "The half vector is (l + v) / 2, which is shorter than 1. Normalise it.";
                 "half-of-long-vectors" => (to_light + EYE - p).normalize(), "l and v are added before they are normalised, so h is not half way between them.";
                 "half-of-long-vectors" => (to_light + v).normalize(), "l is not of length 1 when it is added to v.";
+                "half-of-long-vectors" => (l + EYE - p).normalize(), "v is not of length 1 when it is added to l.";
+                "half-of-difference" => (l - v).normalize(), "h is made of l − v. Both must point away from the surface, and be added.";
+                "half-of-difference" => (v - l).normalize(), "h is made of v − l. Both must point away from the surface, and be added.";
             },
         );
         let cosine = at(
@@ -60,6 +64,9 @@ pub fn phong(point: &Vertex, kd: Rgb) -> Rgb {
                 "phong-not-blinn" => reflect(l, n).dot(&v).max(0.0), "This is Phong's highlight, from the mirrored ray. Blinn-Phong uses n·h.";
                 "highlight-from-behind" => n.dot(&h), "A negative n·h gives a highlight too. Use max(0, n·h) before the power.";
                 "wrong-cosine" => v.dot(&h).max(0.0), "The highlight uses v·h. It should use n·h.";
+                "wrong-cosine" => n.dot(&l).max(0.0), "The highlight uses n·l. It should use n·h.";
+                "wrong-cosine" => n.dot(&v).max(0.0), "The highlight uses n·v. It should use n·h.";
+                "phong-not-blinn" => (-reflect(l, n)).dot(&v).max(0.0), "The highlight comes from a mirrored ray that points into the surface. Blinn-Phong uses n·h.";
             },
         );
         let diffuse = at("the diffuse term", kd * arriving * cosine);
@@ -67,6 +74,11 @@ pub fn phong(point: &Vertex, kd: Rgb) -> Rgb {
             "the specular term",
             arriving * at("ks", Rgb::gray(KS)) * aligned.powf(at("the exponent", SHININESS)),
         );
+        let specular = slips! { specular;
+            "no-highlight" => Rgb::BLACK, "There is no highlight. Check that the specular term is added, that h is the unit vector along l + v, and that only n·h is raised to the power.";
+            "exponent-multiplied" => arriving * KS * aligned * SHININESS, "n·h is multiplied by `SHININESS`. Raise it to that power.";
+            "highlight-unlit" => Rgb::gray(KS) * aligned.powf(SHININESS), "The specular term is not multiplied by I / r².";
+        };
         let lit = at(["the first light's share", "the second light's share"][i], diffuse + specular);
         color = slips! { color + lit; "last-light-only" => ambient + lit, "Only the last light counts. Add each light's share to the colour."; };
     }
@@ -86,6 +98,9 @@ pub fn textured(point: &Vertex, texture: &Image<Rgb>) -> Rgb {
             "upside-down" => nearest(texture, vec2(uv.x, 1.0 - uv.y)), "The texture is upside down. The lookup flips v for you.";
             "bilinear" => key::bilinear(texture, uv), "The texture is filtered bilinearly. This shader reads the nearest texel.";
             "texture-ignored" => BROWN, "The texture is not used: kd is the plain brown.";
+            "texel-in-bytes" => nearest(texture, uv) / 255.0, "The texel is divided by 255. It already runs from 0 to 1.";
+            "texel-in-bytes" => nearest(texture, uv) * 255.0, "The texel is multiplied by 255. Colours run from 0 to 1 here.";
+            "texel-tinted" => nearest(texture, uv) * BROWN, "The texel is multiplied by the plain brown. It is kd by itself.";
         },
     );
     slips! { lit(point, texel);
@@ -106,6 +121,8 @@ fn bumped(point: &Vertex, map: &Image<Rgb>) -> Vec3 {
         "the tangent t",
         slips! { t;
             "tangent-corrected" => vec3(-t.x, t.y, -t.z), "t is perpendicular to n, which is better, but the hand-out's has no minus signs.";
+            "tangent-not-divided" => vec3(n.x * n.y, s, n.z * n.y), "The x and z of t are not divided by s.";
+            "tangent-normalised" => t.normalize(), "t is normalised. The hand-out leaves it as it is.";
         },
     );
     let b = at(
@@ -130,6 +147,11 @@ fn bumped(point: &Vertex, map: &Image<Rgb>) -> Vec3 {
                 * slips! { h(uv + step) - h(uv);
                     "backward-difference" => h(uv) - h(uv - step), "The difference is taken with the texel before. Take it with the next one.";
                     "length-of-difference" => 255.0 * Vec3::from(nearest(map, uv + step) - nearest(map, uv)).norm(), "This is the length of the texels' difference. Take the difference of their lengths.";
+                    "central-difference" => (h(uv + step) - h(uv - step)) / 2.0, "The difference is taken between the texels on both sides. Take it between the next one and this.";
+                    "misplaced-bracket" => h(uv + step) - h(uv) / (kh * kn), "kh · kn multiplies only the first height. Put the difference in brackets.";
+                    "misplaced-bracket" => h(uv.zip_map(&step, |x, step| if step == 0.0 { x } else { (x + 1.0) * step })) - h(uv), "The next texel is read at (u + 1) / W. It is at u + 1 / W.";
+                    "no-difference" => h(uv + step), "dU and dV are heights, not differences. Subtract H(u, v).";
+                    "diagonal-step" => h(uv + texel) - h(uv), "dU and dV both step along u and v at once. Each steps along its own axis.";
                 },
         )
     };
@@ -139,6 +161,8 @@ fn bumped(point: &Vertex, map: &Image<Rgb>) -> Vec3 {
         "transposed" => (tbn.transpose() * local).normalize(), "The TBN matrix is transposed. t, b and n are its columns.";
         "normal-not-normalised" => tbn * local, "The new normal is not of length 1. Normalise it.";
         "tangent-space" => local.normalize(), "The normal is left in tangent space. Multiply it by the TBN matrix.";
+        "added-to-normal" => (n + tbn * local).normalize(), "n is added twice. The TBN matrix times (−dU, −dV, 1) already holds it.";
+        "tangent-space" => (n + vec3(-du, -dv, 0.0)).normalize(), "dU and dV are taken from n's x and y. They go along t and b.";
     }
 }
 
@@ -154,6 +178,7 @@ pub fn displaced(point: &Vertex, kd: Rgb, map: &Image<Rgb>) -> Rgb {
     let along = slips! { point.normal;
         "raised-along-new-normal" => new, "The point is raised along the new normal, as in many copies. Use the old one.";
         "not-raised" => Vec3::zeros(), "The point is not moved. Add kn · H(u, v) · n before shading.";
+        "raised-along-position" => point.position.normalize(), "The point is raised along its position. Use its old normal.";
     };
     let position =
         point.position + along * at("the distance that the point is raised", KN * height(map, point.uv));

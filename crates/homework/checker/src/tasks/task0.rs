@@ -23,6 +23,9 @@ fn model(degrees: f32, offset: Vec2) -> Mat3 {
         "transposed" => (shift * turn).transpose(), TRANSPOSED;
         "offset-in-last-row" => shift.transpose() + turn - Mat3::identity(), "The offset is in the last row. It belongs in the last column.";
         "matrices-added" => shift + turn, "The two matrices are added. Multiply them.";
+        "no-move" => turn, "The offset has no effect. It belongs in the last column.";
+        "same-sines" => shift * Mat3::new(cos, sin, 0.0, sin, cos, 0.0, 0.0, 0.0, 1.0), "Both sines have a plus sign. The one in the first row is −sin.";
+        "entry-by-entry" => shift.component_mul(&turn), "The matrices are multiplied entry by entry. Use `*`.";
     }
 }
 

@@ -19,9 +19,16 @@ fn turn(degrees: f32) -> Mat4 {
 fn projection(fov: f32, aspect: f32, near: f32, far: f32) -> Mat4 {
     let [n, f] = [near, far].map(|plane| if style() == 2 { -plane } else { plane });
     let (n, f, aspect) = (at("`near`", n), at("`far`", f), at("`aspect`", aspect));
-    let top = at("the top of the near plane", n.abs() * slope(fov));
+    let top = at(
+        "the top of the near plane",
+        slips! { n.abs() * slope(fov);
+            "top-without-near" => slope(fov), "The top lacks the distance to the near plane. It is |n| · tan(fov / 2).";
+            "top-without-near" => slope(fov) / n.abs(), "tan(fov / 2) is divided by |n|. The top is |n| · tan(fov / 2).";
+            "top-inverted" => n.abs() / slope(fov), "|n| is divided by tan(fov / 2). The top is their product.";
+        },
+    );
     let (right, top) = slips! { (aspect * top, top);
-        "upside-down" => (-aspect * top, -top), "The signs do not agree. Given near and far as distances, x and y come out upside down and mirrored: distances need w = −z. If you mean them to be negative, as in the lecture, then w = z, top = |n| · tan(fov / 2), and the third row ends in n + f and −n · f.";
+        "upside-down" => (-aspect * top, -top), "The signs fit neither convention, so keep to one. With n and f negative, as in the lecture, w = z, top = |n| · tan(fov / 2), and the squash's third row ends in n + f and −n · f. With distances, w = −z, and that row ends in −(n + f) and −n · f.";
         "upside-down" => (aspect * top * n.signum(), top * n.signum()), "The picture is upside down and mirrored: x and y have the wrong sign for w. With w = z, as in the lecture, n is negative, so top = |n| · tan(fov / 2). With distances, w = −z.";
         "aspect-on-y" => (top, top / aspect), "The field of view is taken from side to side. It is from bottom to top, and right = aspect · top.";
         "aspect-on-y" => (top, top * aspect), "The aspect is applied to y. It belongs to x: right = aspect · top.";
@@ -48,6 +55,9 @@ fn projection(fov: f32, aspect: f32, near: f32, far: f32) -> Mat4 {
         "no-orthographic" => squash, "The frustum is squashed into a box, but the box is not moved and scaled to the cube.";
         "wrong-order" => squash * scale * center, "The matrices are multiplied in the wrong order. The squash acts first, so it stands on the right.";
         "wrong-order" => center * scale * squash, "The box is scaled before it is moved to the origin. Move it first: scale * move * squash.";
+        "wrong-order" => squash * center * scale, "The three matrices are in the opposite order. The first to act stands on the right: scale * move * squash.";
+        "transposed" => scale * center * squash.transpose(), "The squash is transposed. The 1 that copies z into w belongs in the last row.";
+        "transposed" => scale * center.transpose() * squash, "The move is in the last row of its matrix. It belongs in the last column.";
     }
 }
 
@@ -80,6 +90,7 @@ fn rodrigues(axis: Vec3, degrees: f32) -> Mat4 {
         slips! { b; "one-plus-cosine" => 1.0 + cos, "n nᵀ is multiplied by 1 + cos α. It is 1 − cos α."; };
     let outer = slips! { outer * outer.transpose();
         "inner-product" => Mat3::identity(), "The middle term has nᵀ n, a number, in place of the matrix n nᵀ.";
+        "entry-by-entry" => Mat3::from_diagonal(&outer.component_mul(&outer)), "n nᵀ has only its diagonal. Its entry (i, j) is nᵢ · nⱼ.";
     };
     let turn = a * Mat3::identity() + b * outer + at("the factor sin α of N", sin) * cross.cross_matrix();
     turn.to_homogeneous()

@@ -28,6 +28,11 @@ fn inside(point: Vec2, corners: [Vec2; 3]) -> bool {
         "product-of-signs" => s[0] * s[1] * s[2] > 0.0, "A positive product is not enough: two of three may be negative. All signs must agree.";
         "zero-hides-a-sign" => (0..3).any(|i| s[i] == 0.0) || positive || negative, "Any point in line with an edge counts as inside, even beyond its ends. A cross product of 0 hides the signs of the others.";
         "inverted" => !(positive || negative), "The result is the opposite of the right one.";
+        "any-for-all" => s.iter().any(|&s| s > 0.0), "One positive cross product is taken as enough. All three signs must agree.";
+        "edge-not-tested" => s[0] * s[1] > 0.0, "The edge from corner 2 to corner 0 is not tested. All three signs must agree.";
+        "edge-not-tested" => s[1] * s[2] > 0.0, "The edge from corner 0 to corner 1 is not tested. All three signs must agree.";
+        "edge-not-tested" => s[0] * s[2] > 0.0, "The edge from corner 1 to corner 2 is not tested. All three signs must agree.";
+        "bounding-box-only" => (0..2).all(|i| corners.iter().any(|c| c[i] <= point[i]) && corners.iter().any(|c| c[i] >= point[i])), "Every point of the bounding box counts as inside. Test the side of each edge.";
     }
 }
 
@@ -75,10 +80,18 @@ fn sample(
         "box-too-small" => corner.x >= max.x.floor(), "The last column of the bounding box is missed. Round its far side up, or loop with `..=`.";
         "box-too-small" => corner.y >= max.y.floor(), "The last row of the bounding box is missed. Round its far side up, or loop with `..=`.";
         "box-starts-late" => corner.x < min.x || corner.y < min.y, "The first column and row of the bounding box are missed. Round its near sides down.";
+        "box-starts-late" => corner.x < min.x, "The first column of the bounding box is missed. Round its near side down.";
+        "box-starts-late" => corner.y < min.y, "The first row of the bounding box is missed. Round its near side down.";
+        "not-clipped" => min.min() < 0.0, "A triangle that reaches past the left or the top is not drawn at all. Clamp its bounding box to the image.";
     };
     let is_inside = match inherited(INHERITED) {
         Some(theirs) => (theirs.inside_triangle)(point, triangle.corners),
         None => key::inside_triangle(at("the point of the inside test", point), triangle.corners),
+    };
+    let is_inside = slips! { is_inside;
+        "no-inside-test" => corner.x >= min.x.floor() && corner.y >= min.y.floor() && corner.x <= max.x && corner.y <= max.y, "The whole bounding box is filled. Test each sample with `inside_triangle`.";
+        "coverage-at-centre" => key::inside_triangle(corner.add_scalar(0.5), triangle.corners), "The inside test is made at the pixel's centre. Each sample needs its own.";
+        "coverage-at-corner" => key::inside_triangle(corner, triangle.corners), "The inside test is made at the pixel's corner, and the depth at the sample. Use the sample for both.";
     };
     if is_skipped || !is_inside {
         return;
@@ -90,6 +103,7 @@ fn sample(
             "depth-at-centre" => triangle.depth_at(corner.add_scalar(0.5)), "The depth is taken at the pixel's centre. Each sample needs its own.";
             "one-depth-per-triangle" => triangle.depths.mean(), "The whole triangle has its mean depth. Use `depth_at` at each sample.";
             "one-depth-per-triangle" => triangle.depths[0], "The whole triangle has the depth of its first corner. Use `depth_at` at each sample.";
+            "one-depth-per-triangle" => triangle.depths.min(), "The whole triangle has the depth of its nearest corner. Use `depth_at` at each sample.";
         },
     );
     let passes = slips! { depth < *stored;
@@ -119,7 +133,15 @@ fn rasterize(triangle: &ScreenTriangle, image: &mut Image<Rgb>, depths: &mut Ima
             "corner-samples" => Vec2::zeros(), "Samples are taken at the pixel's corner. Its centre is (x + 0.5, y + 0.5).";
         },
     );
-    for (x, y) in pixels(image.size()) {
+    let (width, height) = image.size();
+    let reach = slips! { (width, height);
+        "image-edge-missed" => (width - 1, height - 1), "The image's last column and row are never drawn. A range that leaves out its end may go up to the width and the height.";
+        "image-edge-missed" => (width - 1, height), "The image's last column is never drawn. A range that leaves out its end may go up to the width.";
+        "image-edge-missed" => (width, height - 1), "The image's last row is never drawn. A range that leaves out its end may go up to the height.";
+        "one-limit" => (width.min(height), height), "x stops at the height of a wide image. Its limit is the width.";
+        "one-limit" => (width, width.min(height)), "y stops at the width of a tall image. Its limit is the height.";
+    };
+    for (x, y) in pixels(reach) {
         let place = slips! { (x, y); "upside-down" => (x, image.height() - 1 - y), "The picture is upside down. The corners are already measured from the top."; };
         sample(triangle, (x, y), offset, (&mut image[place], &mut depths[place]));
     }
@@ -131,6 +153,9 @@ fn supersample(triangles: &[ScreenTriangle], image: &mut Image<Rgb>) {
         "corner-samples" => grid(0.0, 0.5), "The samples are at 0 and 0.5. They belong at 0.25 and 0.75.";
         "no-supersampling" => grid(0.5, 0.5), "Only the pixel's centre is sampled. It should be the mean of four samples.";
         "diagonal-samples" => [0.25, 0.25, 0.75, 0.75].map(Vec2::repeat), "Only (0.25, 0.25) and (0.75, 0.75) are sampled. x and y need offsets of their own.";
+        "samples-misplaced" => grid(1.0 / 3.0, 2.0 / 3.0), "The samples are at 1/3 and 2/3. They belong at 0.25 and 0.75.";
+        "samples-misplaced" => grid(0.0, 1.0), "The samples are at the pixel's four corners. They belong at 0.25 and 0.75.";
+        "samples-misplaced" => grid(0.25, 0.5), "The samples are at 0.25 and 0.5. They belong at 0.25 and 0.75.";
     };
     let offsets = [0, 1, 2, 3].map(|i| {
         at(
@@ -150,6 +175,10 @@ fn supersample(triangles: &[ScreenTriangle], image: &mut Image<Rgb>) {
     );
     let shares_depth =
         slip("one-depth-per-pixel", "A pixel's four samples share one stored depth. Each needs its own.");
+    let carries_depth = slips! { None;
+        "one-depth-per-pixel" => Some([0, 1, 2, 3]), "The nearest depth is carried from one sample to the next. Start it at infinity for each sample.";
+        "one-depth-per-pixel" => Some([0, 2, 1, 3]), "The nearest depth is carried from one sample to the next. Start it at infinity for each sample.";
+    };
     let clear = slips! { f32::INFINITY;
         "finite-clear-depth" => 0.0, "The depths start at 0, so nothing farther is drawn. Start them at infinity.";
         "finite-clear-depth" => 1.0, "The depths start at 1, so nothing farther is drawn. Start them at infinity.";
@@ -167,6 +196,13 @@ fn supersample(triangles: &[ScreenTriangle], image: &mut Image<Rgb>) {
             });
             let won = colors.iter().filter(|&&color| color == triangle.color).count();
             last = if won > 0 { triangle.color * won as f32 } else { last };
+        }
+        if let Some(order) = carries_depth {
+            let mut depth = clear;
+            colors = [Rgb::BLACK; 4];
+            for i in order {
+                triangles.iter().for_each(|t| sample(t, pixel, offsets[i], (&mut colors[i], &mut depth)));
+            }
         }
         let covered = colors.iter().filter(|&&color| color != Rgb::BLACK).count().max(1) as f32;
         image[pixel] = at(

@@ -4,6 +4,7 @@ use textbook::rasterizer::edge_function;
 
 use super::{shaders::texture, *};
 
+/// Styles: three areas, or γ (1) or α (2) as what the others leave of 1.
 fn barycentric(point: Vec2, [a, b, c]: [Vec2; 3]) -> Vec3 {
     let point = at("the point", point);
     let area = |p, q, r| edge_function(p, q, r) as f32;
@@ -13,13 +14,19 @@ fn barycentric(point: Vec2, [a, b, c]: [Vec2; 3]) -> Vec3 {
         vec3(area(b, c, point), area(c, a, point), area(a, b, point)),
     );
     let order = "α, β and γ are in the wrong order. Each is the area of the triangle opposite its corner.";
-    slips! { areas / whole;
+    let mut weights = slips! { areas / whole;
         "weights-out-of-order" => areas.zxy() / whole, order;
         "weights-out-of-order" => areas.yzx() / whole, order;
         "unsigned-areas" => (areas / whole).abs(), "The areas have lost their signs. Outside the triangle, a coordinate is negative.";
         "unsigned-areas" => areas.abs() / areas.abs().sum(), "The areas have lost their signs. Outside the triangle, a coordinate is negative.";
         "not-divided-by-area" => areas, "α, β and γ do not sum to 1. Divide the three areas by their sum.";
+    };
+    match style() {
+        1 => weights.z = 1.0 - at("α in 1 − α − β", weights.x) - at("β in 1 − α − β", weights.y),
+        2 => weights.x = 1.0 - weights.y - weights.z,
+        _ => {}
     }
+    at("the result (α, β, γ)", weights)
 }
 
 fn barycentric_case(dice: &mut Dice) -> Option<Case> {
@@ -46,10 +53,18 @@ fn interpolate(weights: Vec3, w: Vec3, values: [Vec3; 3]) -> Vec3 {
         slips! { at("weights / w in the denominator", over_w).sum();
             "not-renormalised" => 1.0, "After the division by w, the weights no longer sum to 1. Divide by their sum.";
             "w-interpolated" => weights.dot(&w).recip(), "The result is multiplied by the blend of w. It is 1 / w that changes evenly: divide by the blend of that.";
+            "unweighted-sum" => w.map(f32::recip).sum(), "The divisor is 1/w₀ + 1/w₁ + 1/w₂, without the weights. It should be α/w₀ + β/w₁ + γ/w₂.";
+            "w-interpolated" => weights.dot(&w), "The divisor is the blend of w. It should be the blend of 1 / w.";
+            "sum-multiplied" => over_w.sum().recip(), "The result is multiplied by the sum of weights / w. Divide by it.";
         },
     );
     let values = [0, 1, 2].map(|i| at(["`values[0]`", "`values[1]`", "`values[2]`"][i], values[i]));
-    Mat3::from_columns(&values) * at("weights / w in the numerator", over_w) / sum
+    let blend = Mat3::from_columns(&values) * at("weights / w in the numerator", over_w) / sum;
+    slips! { blend;
+        "result-normalised" => blend.normalize(), "The result is scaled to length 1. The values need not be normals: return the blend as it is.";
+        "transposed" => Mat3::from_columns(&values).transpose() * over_w / sum, "The weights blend each value's x, y and z. They should blend the three values.";
+        "by-component" => Mat3::from_columns(&values).column_sum().component_mul(&over_w) / sum, "The weights multiply x, y and z. Each should multiply one whole value.";
+    }
 }
 
 fn interpolate_case(dice: &mut Dice) -> Option<Case> {
@@ -79,11 +94,21 @@ fn bilinear(texture: &Image<Rgb>, uv: Vec2) -> Rgb {
             "size-less-one" => place - vec2(u, v), "uv is scaled by the size less 1, which puts texel centres on the edges. Scale by the size, and subtract 0.5.";
         },
     );
-    let first = at("the top left texel's index", place.map(f32::floor));
+    let first = at(
+        "the top left texel's index",
+        slips! { place.map(f32::floor);
+            "round-for-floor" => place.map(f32::round), "The first texel's index is rounded to the nearest, so the fractions can be negative. Round it down with `floor`.";
+            "ceil-for-floor" => place.map(f32::ceil), "The first texel's index is rounded up. Round it down with `floor`.";
+            "trunc-for-floor" => place.map(f32::trunc), "The first texel's index is cut towards 0, which is wrong when it is negative. Use `floor`.";
+        },
+    );
     let s = at(
         "the pair of fractions (s, t)",
         slips! { place - first;
             "negative-fraction" => place.map(f32::fract), "Before the first texel's centre the fraction is negative. Use x − floor(x), not `fract`.";
+            "texels-averaged" => vec2(0.5, 0.5), "The four texels are averaged. Weight them by the fractions of the position.";
+            "fraction-unshifted" => (place.add_scalar(0.5)).map(|x| x - x.floor()), "The fractions are taken before the half texel is subtracted. Take the index and the fractions from the same position.";
+            "fraction-of-uv" => vec2(u, v), "The texels are blended by u and v. Use the fractions of the position in texels.";
         },
     );
     let texel = |name, dx: f32, dy: f32| {
@@ -118,7 +143,7 @@ fn bilinear_case(dice: &mut Dice) -> Option<Case> {
 }
 
 pub fn exercises(list: &mut Vec<Exercise>) {
-    exercise!(list, barycentric, barycentric_case).model(barycentric).parts(&["α", "β", "γ"]);
+    exercise!(list, barycentric, barycentric_case).model(barycentric).model_styles(3).parts(&["α", "β", "γ"]);
     exercise!(list, interpolate, interpolate_case).model(interpolate).parts(&["x", "y", "z"]);
     shaders::exercises(list);
     exercise!(list, bilinear, bilinear_case)

@@ -13,8 +13,17 @@ fn de_casteljau(controls: &[Vec2], t: f32) -> Vec2 {
     let (stay, go) = slips! { (1.0 - t, t); "t-reversed" => (t, 1.0 - t), "The curve runs backwards. The point t of the way from a to b is (1 − t) · a + t · b."; };
     let (stay, go) =
         (at("the weight 1 − t of the earlier point", stay), at("the weight t of the later point", go));
+    let lerp = |a: Vec2, b: Vec2| stay * a + go * b;
     while b.len() > 1 {
-        b = b.windows(2).map(|pair| stay * pair[0] + go * pair[1]).collect();
+        let last = b.len() - 1;
+        b = slips! { b.windows(2).map(|pair| lerp(pair[0], pair[1])).collect();
+            "overwritten-too-soon" => (0..last).map(|i| b[i..].iter().copied().rev().reduce(|later, point| lerp(point, later)).unwrap_or(b[i])).collect(), "A round blends with points that it has already overwritten. In place, go from the first point to the last, or else fill a new list.";
+            "overwritten-too-soon" => (1..=last).map(|i| b[..=i].iter().copied().reduce(lerp).unwrap_or(b[i])).collect(), "Each point is blended with the result so far. A round blends each two neighbours of the round before.";
+            "not-neighbours" => b[1..].iter().map(|&point| lerp(b[0], point)).collect(), "Each point is blended with the first. Blend it with its neighbour.";
+            "not-neighbours" => b.chunks(2).map(|pair| lerp(pair[0], pair[pair.len() - 1])).collect(), "The points are taken two by two. The pairs overlap: 0 and 1, 1 and 2, and so on.";
+            "straight-line" => vec![lerp(b[0], b[last])], "Only the first and the last control point count, so the curve is a straight line.";
+            "no-binomials" => vec![b.iter().zip(0..).map(|(point, i)| point * stay.powi(last as i32 - i) * go.powi(i)).sum()], "The Bernstein polynomials lack their binomial coefficients.";
+        };
     }
     b[0]
 }
@@ -91,14 +100,29 @@ fn fault(ink: &Image<f32>, curve: &dyn Fn(f32) -> Vec2, is_smooth: bool) -> Opti
     };
     let due = (0..points.len())
         .filter(|&i| points[i.saturating_sub(6)..points.len().min(i + 7)].iter().all(|&point| holds(point)));
-    let bare: Vec<usize> = due.filter(|&i| is_bare(points[i])).collect();
+    let bare: Vec<usize> = due.clone().filter(|&i| is_bare(points[i])).collect();
     if let (Some(&first), Some(&last)) = (bare.first(), bare.last()) {
         let [from, to] = [first, last].map(|i| rounded(i as f64 / 2000.0, 2));
+        let overwriting = if is_smooth { " Can a later point overwrite ink with less?" } else { "" };
         return Some(match bare.windows(2).filter(|pair| pair[1] > pair[0] + 1).count() {
+            _ if !points[..first].iter().chain(&points[..1]).all(|&point| holds(point)) && bare.len() == due.filter(|&i| i >= first).count() => "Nothing is drawn once the curve has been outside the image. Skip such points with `continue`, since it may come back.".into(),
+            _ if is_smooth && !inked.is_empty() && first == 0 && last > 1900 && !is_bare(points[2000]) => "The ink does not stay on the curve, but for its end. If later points overwrite it with less, keep the larger of the old ink and the new.".into(),
             _ if inked.is_empty() => "Nothing is drawn. Does t run from 0 to 1 in fractions, and do the points pass your test of being in the image?".into(),
-            ..=3 => format!("The curve is missing between t = {from} and {to}, from {}. Does t go all the way, and is every pixel of the image allowed?", show(points[first])),
-            gaps => format!("The curve has {} gaps, the first at {}. Step t by 0.001 or less.", gaps + 1, show(points[first])),
+            ..=3 => format!("There is no ink at places between t = {from} and {to}, from {}. Does t go all the way, and is every pixel of the image allowed?{overwriting}", show(points[first])),
+            gaps => format!("The curve has {} gaps, the first at {}. Is the step of t 0.001 or less?{overwriting}", gaps + 1, show(points[first])),
         });
+    }
+    // Round a single point, no neighbour can make up for a pixel that the pen skips.
+    if is_smooth && (points[0] - points[1000]).norm() < 1e-3 {
+        let reach = inked
+            .iter()
+            .filter(|(_, ink, _)| *ink > 0.01)
+            .map(|(.., offset)| offset.norm())
+            .fold(0.0, f32::max);
+        let skipped = offsets
+            .enumerate()
+            .find(|&(pixel, offset)| ink[pixel] == 0.0 && offset.norm() < (reach - 0.1).min(0.9));
+        return skipped.map(|(pixel, _)| format!("Pixel {pixel:?} has no ink, though one farther from the curve has. Visit all the pixels round each point, with a loop over x inside one over y."));
     }
     if inked.len() < 150 {
         return None;
@@ -186,6 +210,9 @@ fn drawings(is_smooth: bool) -> Vec<Case> {
         case((40, 30), &[(0.1, 0.1), (0.1, 29.9)]),
         case((40, 30), &[(39.9, 0.1), (39.9, 29.9)]),
         case((40, 30), &[(0.1, 29.9), (39.9, 29.9)]),
+        case((40, 30), &[(20.9, 10.5)]),
+        case((40, 30), &[(20.9, 10.8)]),
+        case((40, 30), &[(20.1, 10.2)]),
     ]
 }
 

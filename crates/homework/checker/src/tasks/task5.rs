@@ -15,6 +15,8 @@ pub fn camera_ray(x: usize, y: usize, width: usize, height: usize, fov: f32) -> 
         "the position from −1 to 1",
         slips! { ndc;
             "upside-down" => vec2(ndc.x, -ndc.y), "The picture is upside down. Row 0 is on top, so y is 1 − 2 (y + 0.5) / height.";
+            "not-centred" => p.component_div(&size), "The position runs from 0 to 1. It must run from −1 to 1, with y upwards.";
+            "not-centred" => vec2(ndc.x + 1.0, ndc.y + 1.0) / 2.0, "The position runs from 0 to 1. Double it, and subtract 1.";
         },
     );
     let aspect = at(
@@ -28,6 +30,9 @@ pub fn camera_ray(x: usize, y: usize, width: usize, height: usize, fov: f32) -> 
     let (right, top) = slips! { (aspect * top, top);
         "aspect-on-y" => (top, top * aspect), "The aspect multiplies y. It belongs to x.";
         "aspect-on-y" => (top, top / aspect), "The field of view is taken from side to side. It is from bottom to top.";
+        "aspect-on-angle" => (slope(fov * aspect), top), "The aspect multiplies the angle. It should multiply the tangent: aspect · tan(fov / 2).";
+        "aspect-on-y" => (aspect * top, aspect * top), "The aspect multiplies y as well as x. It belongs to x alone.";
+        "aspect-on-y" => (aspect * top, top / aspect), "y is divided by the aspect too. Multiplying x is enough.";
     };
     let direction = at("the direction", vec3(at("x", ndc.x * right), at("y", ndc.y * top), -1.0));
     slips! { direction.normalize(); "direction-not-normalised" => direction, "The direction is not of length 1. Normalise it."; }
@@ -83,12 +88,18 @@ pub fn ray_triangle(o: Vec3, d: Vec3, corners: [Vec3; 3]) -> Option<(f32, f32, f
         && slips! { u + v <= 1.0;
             "parallelogram" => u <= 1.0 && v <= 1.0, "u and v are each below 1 but their sum is not. Require u + v ≤ 1.";
             "sum-not-tested" => true, "Points beyond the third edge are hit. Require u + v ≤ 1.";
+            "sum-test-reversed" => u + v >= 1.0, "Only points beyond the third edge are hit. Require u + v ≤ 1.";
         }
         && slips! { true;
             "back-face-missed" => det > 0.0, "Hits from behind, where the determinant is negative, are dropped. Only one near 0 means a miss.";
             "front-face-missed" => det < 0.0, "Hits from the front are dropped. The determinant may have either sign.";
         };
-    is_hit.then_some((t, u, v))
+    let weights = slips! { vec2(u, v);
+        "wrong-weights" => vec2(1.0 - u - v, u), "It returns the weights of a and b. u and v are those of b and c.";
+    };
+    let result =
+        at("the (t, u, v) that is returned", vec3(at("the t that is returned", t), weights.x, weights.y));
+    is_hit.then_some((result.x, result.y, result.z))
 }
 
 fn triangle_case(dice: &mut Dice) -> Option<Case> {

@@ -10,7 +10,12 @@ fn times(o: Vec3, d: Vec3, bounds: Bounds) -> (f32, f32) {
     let (o, d) = (at("the origin", o), at("the direction", d));
     let (mut enter, mut exit) = (f32::NEG_INFINITY, f32::INFINITY);
     let axes = slips! { 0..3; "axis-ignored" => 0..2, "The z axis is not tested."; "axis-ignored" => 1..3, "The x axis is not tested."; };
-    for axis in axes {
+    let skips_y = slip("axis-ignored", "The y axis is not tested.");
+    let skips_parallel = slip(
+        "parallel-axis-skipped",
+        "An axis along which the direction is 0 is skipped. Such a ray should miss, unless its origin is between that axis's two planes.",
+    );
+    for axis in axes.filter(|&axis| !(skips_y && axis == 1 || skips_parallel && d[axis] == 0.0)) {
         let [low, high] = [bounds.min, bounds.max].map(|side| slips! { (side[axis] - o[axis]) / d[axis];
             "multiplied-by-direction" => (side[axis] - o[axis]) * d[axis], "The distance to each plane is multiplied by the direction. Divide by it.";
         });
@@ -20,7 +25,14 @@ fn times(o: Vec3, d: Vec3, bounds: Bounds) -> (f32, f32) {
             "positive-zero" => d[axis] <= 0.0, "A component of 0 is taken as going backwards, but divides as a positive one. Sort the two times with `min` and `max`.";
         };
         let (first, second) = if is_backwards { (high, low) } else { (low, high) };
-        (enter, exit) = (enter.max(first), exit.min(second));
+        let (earliest, latest) =
+            if axis == 0 { (first, second) } else { (enter.min(first), exit.max(second)) };
+        (enter, exit) = slips! { (enter.max(first), exit.min(second));
+            "union-of-slabs" => (earliest, latest), "It takes the earliest entry and the latest exit. The ray is in the box from the latest entry to the earliest exit.";
+            "union-of-slabs" => (earliest, exit.min(second)), "It takes the earliest entry. The ray is in the box only from the latest.";
+            "union-of-slabs" => (enter.max(first), latest), "It takes the latest exit. The ray is in the box only until the earliest.";
+            "last-axis-only" => (first, second), "Only the z axis counts. Keep the latest entry and the earliest exit of all three.";
+        };
     }
     (at("the time of entry", enter), at("the time of exit", exit))
 }
@@ -29,7 +41,12 @@ fn ray_hits_box(o: Vec3, d: Vec3, bounds: Bounds) -> bool {
     let (enter, exit) = times(o, d, bounds);
     let overlap = slips! { enter <= exit;
         "flat-box-missed" => enter < exit, "A flat box is left just as it is entered. Use enter <= exit, or walls will vanish.";
+        "overlap-not-tested" => true, "The times of entry and exit are not compared. Require enter <= exit.";
+        "overlap-reversed" => enter >= exit, "The comparison is the wrong way round. Require enter <= exit.";
     };
+    if slip("or-for-and", "Either condition is taken as enough. Require both enter <= exit and exit >= 0.") {
+        return overlap || exit >= 0.0;
+    }
     overlap
         && slips! { exit >= 0.0;
             "hit-behind-origin" => true, "A box behind the ray's origin is hit. Require exit >= 0.";
@@ -85,19 +102,24 @@ fn box_case(dice: &mut Dice) -> Option<Case> {
     })
 }
 
-/// Styles: a leaf's box is tested, or not.
+/// The search and its box test together, as a picture shows them.
 pub fn bvh_intersect(node: &Node, o: Vec3, d: Vec3) -> Option<FaceHit> {
+    nearest_hit(node, o, d, ray_hits_box)
+}
+
+/// Styles: a leaf's box is tested, or not.
+fn nearest_hit(node: &Node, o: Vec3, d: Vec3, hits_box: fn(Vec3, Vec3, Bounds) -> bool) -> Option<FaceHit> {
     let theirs =
         inherited("It is right but for your `ray_hits_box`, whose fault it shares. Mend that first.");
     let is_tested = style() == 0 || matches!(node.contents, Contents::Children(..));
-    if is_tested
-        && !theirs.map_or(ray_hits_box as fn(_, _, _) -> _, |theirs| theirs.ray_hits_box)(o, d, node.bounds)
-    {
+    if is_tested && !theirs.map_or(hits_box, |theirs| theirs.ray_hits_box)(o, d, node.bounds) {
         return None;
     }
     let (left, right) = match &node.contents {
         Contents::Leaf(face) => return face.intersect(o, d),
-        Contents::Children(left, right) => (bvh_intersect(left, o, d), bvh_intersect(right, o, d)),
+        Contents::Children(left, right) => {
+            (nearest_hit(left, o, d, hits_box), nearest_hit(right, o, d, hits_box))
+        }
     };
     let (nearer, farther) = match (left, right) {
         (Some(a), Some(b)) => {
@@ -113,6 +135,7 @@ pub fn bvh_intersect(node: &Node, o: Vec3, d: Vec3) -> Option<FaceHit> {
         "first-hit-not-nearest" => left.or(right), "The left child wins whenever both are hit. Search both, and keep the hit with the smaller t.";
         "first-hit-not-nearest" => right.or(left), "The right child wins whenever both are hit. Search both, and keep the hit with the smaller t.";
         "farther-wins" => farther, "The farther hit wins. Keep the one with the smaller t.";
+        "index-compared" => left.into_iter().chain(right).min_by_key(|hit| hit.index), "The hit with the smaller index wins. Compare t.";
         "one-child" => left, "Only hits in the left child are returned.";
         "one-child" => right, "Only hits in the right child are returned.";
         "both-must-hit" => left.and(right).and(nearer), "A hit is lost unless both children have one.";
@@ -232,7 +255,7 @@ pub fn exercises(list: &mut Vec<Exercise>) {
         .mistake("never-hit", |_, _, _| false, "No ray ever hits. The box is entered at the latest entry and left at the earliest exit: print both, and check where they start.");
     exercise!(list, bvh_intersect, tree_case)
         .fixed(large_trees)
-        .model(bvh_intersect)
+        .model(|node, o, d| nearest_hit(node, o, d, key::ray_hits_box))
         .model_styles(2)
         .parts(&["t", "the index"])
         .mistake(

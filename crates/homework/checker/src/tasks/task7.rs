@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::*;
-use crate::protocol::heartbeat;
+use crate::{marking::slips::Variant, protocol::heartbeat};
 
 fn order_case(dice: &mut Dice) -> Option<Case> {
     let (width, height) = (dice.count(1, 20), dice.count(1, 40));
@@ -72,7 +72,16 @@ fn microfacet(n: Vec3, l: Vec3, v: Vec3, alpha: f32, f0: Rgb) -> Rgb {
     let bracket =
         at("the bracket that D squares", at("(n·h)² in D", nh * nh) * at("α² − 1 in D", a2 - 1.0) + 1.0);
     let d = at("D", at("D's numerator", a2) / (at("π", PI) * bracket * bracket));
-    let (a2, k) = (at("α² in G", alpha * alpha), at("Schlick's k", alpha / 2.0));
+    let (a2, k) = (
+        at("α² in G", alpha * alpha),
+        at(
+            "Schlick's k",
+            slips! { alpha / 2.0;
+                "schlick-k" => (alpha + 1.0).powi(2) / 8.0, "G is Schlick's fit with k = (α + 1)² / 8, a remapping from real-time engines. Use k = α / 2.";
+                "schlick-k" => (alpha.sqrt() + 1.0).powi(2) / 8.0, "G is Schlick's fit with k = (√α + 1)² / 8, a remapping from real-time engines. Use k = α / 2.";
+            },
+        ),
+    );
     let root =
         |c: f32| at("the root in G₁", (a2 + at("1 − α² in G₁", 1.0 - a2) * at("c² in G₁", c * c)).sqrt());
     let g1 = |c: f32| if style() == 2 { c / (c * (1.0 - k) + k) } else { 2.0 * c / (c + root(c)) };
@@ -86,12 +95,75 @@ fn microfacet(n: Vec3, l: Vec3, v: Vec3, alpha: f32, f0: Rgb) -> Rgb {
     );
     let power =
         at("1 − v·h in F", 1.0 - at("the cosine in F", vh)).max(0.0).powf(at("the exponent in F", 5.0));
+    let power = slips! { power;
+        "misplaced-bracket" => 1.0 - vh.powi(5), "F has 1 − (v·h)⁵. It is (1 − v·h)⁵.";
+    };
     let f = at("F", f0 + at("1 − f0 in F", Rgb::WHITE - f0) * power);
     let is_above = slips! { nl > 0.0 && nv > 0.0;
         "light-from-below" => true, "It is not black when l or v is below the surface.";
         "light-from-below" => nl > 0.0 || nv > 0.0, "It is black only when both l and v are below the surface. Either is enough.";
+        "light-from-below" => nl * nv > 0.0, "It is not black when both l and v are below the surface, since n·l · n·v is then positive. Test each.";
+        "light-from-below" => nl > 0.0, "It is not black when v is below the surface.";
+        "light-from-below" => nv > 0.0, "It is not black when l is below the surface.";
     };
-    if is_above { f * (d * g / at("the denominator 4 · n·l · n·v", 4.0 * nl * nv)) } else { Rgb::BLACK }
+    let denominator = slips! { 4.0 * nl * nv;
+        "misplaced-bracket" => 4.0 / (nl * nv), "It divides by 4, and then multiplies by n·l · n·v. Put the whole denominator in brackets.";
+        "cosine-included" => 4.0 * nv, "The result has an extra factor of n·l. The BRDF leaves out the rendering equation's cosine, and divides by 4 · n·l · n·v.";
+    };
+    if is_above { f * (d * g / at("the denominator 4 · n·l · n·v", denominator)) } else { Rgb::BLACK }
+}
+
+/// Tries directions for which fewer of D, G and F matter.
+fn factors(answers: &Answers) -> Option<String> {
+    let (n, f0) = (Vec3::z(), Rgb::new(0.3, 1.0, 0.0));
+    let (left, right, steep) = (vec3(-0.96, 0.0, 0.28), vec3(0.96, 0.0, 0.28), vec3(0.0, 0.6, 0.8));
+    let theirs = |l, v| panics::catch(|| (answers.microfacet)(n, l, v, 0.5, f0)).ok();
+    let is_right = |l, v, part: fn(Rgb) -> f32| {
+        let right = |style| Variant { style, slips: Vec::new() }.run(|| microfacet(n, l, v, 0.5, f0));
+        theirs(l, v).is_some_and(|color| {
+            (0..4).any(|style| is_close(part(color).into(), part(right(style)).into(), 0.01))
+        })
+    };
+    let [without_f, only_f]: [fn(Rgb) -> f32; 2] = [|color| color.g, |color| color.r / color.g];
+    let probes = [
+        (
+            n,
+            n,
+            without_f,
+            "It is wrong even with l = v = n and f0 = 1, where G = F = 1 and the result is 1 / (4πα²). Look first at D and the 4.",
+        ),
+        (
+            left,
+            right,
+            without_f,
+            "With f0 = 1 it is right for l = v = n, but wrong for a slanted mirror pair, where h = n and D is the same. Look at G, at h and at the denominator.",
+        ),
+        (
+            left,
+            right,
+            only_f,
+            "For a slanted mirror pair it is right with f0 = 1 and wrong with less. Look at F.",
+        ),
+        (
+            right,
+            right,
+            without_f,
+            "It is right where h = n, but wrong for a slanted l = v. Look at how n·h enters D, and at which cosines G and the denominator use.",
+        ),
+        (
+            steep,
+            right,
+            without_f,
+            "It is right where n·l = n·v, but wrong where they differ. G and the denominator need one of each.",
+        ),
+        (
+            steep,
+            right,
+            only_f,
+            "It is right with f0 = 1 at the directions tried, and wrong with less. Look at F, whose cosine is v·h.",
+        ),
+    ];
+    probes.iter().find(|&&(l, v, part, _)| !is_right(l, v, part)).map(|probe| probe.3.into())
 }
 
 fn microfacet_case(dice: &mut Dice) -> Option<Case> {
@@ -108,9 +180,10 @@ fn microfacet_case(dice: &mut Dice) -> Option<Case> {
 pub fn exercises(list: &mut Vec<Exercise>) {
     radiance::exercise(list);
     exercise!(list, render_in_parallel, order_case).bonus().count(40).fixed(threads);
-    exercise!(list, microfacet, microfacet_case).bonus().model(microfacet).styles(4).parts(&[
-        "red",
-        "green (where f0 = 1, so that F = 1)",
-        "blue (where f0 = 0)",
-    ]);
+    exercise!(list, microfacet, microfacet_case)
+        .bonus()
+        .model(microfacet)
+        .styles(4)
+        .locate(|_, answers| factors(answers))
+        .parts(&["red", "green (where f0 = 1, so that F = 1)", "blue (where f0 = 0)"]);
 }

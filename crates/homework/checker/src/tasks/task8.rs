@@ -28,6 +28,8 @@ fn nodes(start: Vector, end: Vector, count: usize) -> Vec<Vector> {
                 "fence-post" => i as f64 / count as f64, "The last node falls short of `end`. Between `count` nodes there are `count − 1` gaps.";
                 "whole-number-fraction" => (i / (count - 1)) as f64, "`i / (count - 1)` rounds down. Convert both with `as f64` before dividing.";
                 "starts-late" => (i + 1) as f64 / count as f64, "The first node is one step past `start`. Count from 0, over `count − 1` gaps.";
+                "starts-late" => (i + 1) as f64 / (count - 1) as f64, "Every node is one step too far. Count from 0.";
+                "not-divided" => i as f64, "Each step is the whole way. Divide by the `count − 1` gaps.";
             },
         )
     };
@@ -54,7 +56,10 @@ fn spring(a: Vector, b: Vector, rest_length: f64, stiffness: f64) -> Vector {
             "direction-not-normalised" => b - a, "The direction b − a is not of length 1. Normalise it.";
         },
     );
-    let stretch = at("the length in the stretch", length) - rest_length;
+    let stretch = slips! { at("the length in the stretch", length) - rest_length;
+        "misplaced-bracket" => length - rest_length / stiffness, "The stiffness multiplies only the length. Put length − rest_length in brackets.";
+        "strain" => (length - rest_length) / rest_length, "The stretch is divided by the rest length. Hooke's law here uses it as it is.";
+    };
     direction * at("`stiffness`", stiffness) * at("the stretch |b − a| − rest_length", stretch)
 }
 
@@ -77,15 +82,24 @@ fn euler(x: Vector, v: Vector, a: Vector, dt: f64, is_explicit: bool) -> (Vector
         }
     };
     let moving = slips! { moving; "mean-velocity" => (v + new) / 2.0, "It moves with the mean of the old and the new velocity, as if adding a · dt² / 2. Use only one."; };
-    (at("the old position", x) + at("the move v · dt", moving * dt), new)
+    let moved = at("the old position", x) + at("the move v · dt", moving * dt);
+    slips! { (moved, new);
+        "old-velocity-returned" => (moved, v), "The old velocity is returned. Return v + a · dt.";
+        "pair-swapped" => (new, moved), "It returns (velocity, position). The position comes first.";
+    }
 }
 
 fn verlet(x: Vector, previous: Vector, a: Vector, dt: f64, damping: f64) -> Vector {
     let (dt, damping, previous) = (at("`dt`", dt), at("`damping`", damping), at("`previous`", previous));
     let kept = at("the factor 1 − damping", 1.0 - damping);
-    at("the position that it starts from", x)
-        + at("the last move x − previous", x - previous) * kept
-        + at("the term a · dt²", a * dt * dt)
+    let (x, last_move) =
+        (at("the position that it starts from", x), at("the last move x − previous", x - previous));
+    let push = at("the term a · dt²", a * dt * dt);
+    slips! { x + last_move * kept + push;
+        "position-damped" => (x + last_move) * kept + push, "The position is damped too. 1 − damping multiplies only x − previous.";
+        "position-damped" => (x + last_move + push) * kept, "The whole result is damped. 1 − damping multiplies only x − previous.";
+        "misplaced-bracket" => x + x * kept - previous + push, "1 − damping multiplies only x. Put x − previous in brackets.";
+    }
 }
 
 pub fn exercises(list: &mut Vec<Exercise>) {

@@ -128,6 +128,41 @@ fn mistakes_are_recognised_as_students_write_them() {
 }
 
 #[test]
+fn hints_say_what_is_so_and_no_more() {
+    for (mark, said, unsaid) in [
+        (
+            mark!(texture_shader = |p, map| (all().phong_shader)(p, nearest(map, p.uv) / 254.0)),
+            "0.0039",
+            "r²",
+        ),
+        (
+            mark!(interpolate = |b, w, values| (all().interpolate)(b, w, values).normalize()),
+            "length 1",
+            "share",
+        ),
+        (
+            mark!(camera_ray = |x, y, w, h, fov| (all().camera_ray)(x, y + 1, w, h, fov)),
+            "the y of the point in the pixel is 1 too large",
+            "is not 1",
+        ),
+        (
+            mark!(
+                draw_smooth_curve = |c, ink| stroke(c, ink, |point, corner| {
+                    let step = corner - point.map(f32::floor);
+                    f32::from(step.x.abs() == step.y.abs())
+                        * (1.0 - (corner.add_scalar(0.5) - point).norm() / 1.5)
+                })
+            ),
+            "has no ink",
+            "gaps",
+        ),
+    ] {
+        let Failure { hint, .. } = failure(mark);
+        assert!(hint.contains(said) && !hint.contains(unsaid), "{hint}");
+    }
+}
+
+#[test]
 fn a_failure_is_shrunk() {
     let Failure { input, .. } = failure(mark!(model_matrix = |degrees| (all().model_matrix)(-degrees)));
     assert_eq!(input, "degrees = 1");

@@ -53,6 +53,7 @@ fn each_misbehaviour_costs_only_its_own_function_or_file_and_text_stays_text() {
     {
         assert!(text.contains(words), "{words} is not in {text}");
     }
+    assert!(text.contains("not marked   turn_then_move") && !text.contains("E0433"), "{text}");
     assert!(
         !page.contains("<script")
             && !page.contains("<b>")
