@@ -8,6 +8,9 @@ use crate::marking::slips::{self, Change, Slip, Variant};
 pub type Pixel<'a> = &'a (dyn Fn(usize, usize) -> Rgb + Sync);
 type Places = Vec<(usize, usize)>;
 
+/// Slips that let too many rays into a box. They leave a picture as it is, and take very long to try.
+const ONLY_SLOWER: [&str; 5] =
+    ["union-of-slabs", "last-axis-only", "overlap-not-tested", "or-for-and", "axis-ignored"];
 /// Slips that mend a defect of the framework or do a bonus, and so are right in a picture.
 const IMPROVEMENTS: [&str; 3] = ["bilinear", "eye-at-origin", "tangent-corrected"];
 
@@ -40,7 +43,7 @@ pub fn judge(image: &Image<Rgb>, pixel: Pixel, styles: usize, tolerance: f32, is
     };
     let mut all = slips::list(|| places.iter().step_by(20).for_each(|&(x, y)| _ = pixel(x, y)));
     all.retain(|slip| {
-        matches!(slip, Slip::Named(..))
+        matches!(slip, Slip::Named(id, _) if !ONLY_SLOWER.contains(id))
             || (is_shader
                 && matches!(slip, Slip::At(_, Change::Plain(..3) | Change::Times(_) | Change::Normalised)))
     });

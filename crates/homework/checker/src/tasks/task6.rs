@@ -42,7 +42,6 @@ fn ray_hits_box(o: Vec3, d: Vec3, bounds: Bounds) -> bool {
     let overlap = slips! { enter <= exit;
         "flat-box-missed" => enter < exit, "A flat box is left just as it is entered. Use enter <= exit, or walls will vanish.";
         "overlap-not-tested" => true, "The times of entry and exit are not compared. Require enter <= exit.";
-        "overlap-reversed" => enter >= exit, "The comparison is the wrong way round. Require enter <= exit.";
     };
     if slip("or-for-and", "Either condition is taken as enough. Require both enter <= exit and exit >= 0.") {
         return overlap || exit >= 0.0;

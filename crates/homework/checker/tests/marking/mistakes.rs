@@ -131,8 +131,8 @@ fn mistakes_are_recognised_as_students_write_them() {
 fn hints_say_what_is_so_and_no_more() {
     for (mark, said, unsaid) in [
         (
-            mark!(texture_shader = |p, map| (all().phong_shader)(p, nearest(map, p.uv) / 254.0)),
-            "0.0039",
+            mark!(texture_shader = |p, map| (all().phong_shader)(p, nearest(map, p.uv) / 255.0)),
+            "divided by 255",
             "r²",
         ),
         (
