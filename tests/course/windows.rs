@@ -50,3 +50,11 @@ fn task1_turns_ten_degrees_for_each_key() {
     display.wait_for_picture(SIZE, |shown| *shown == expected);
     display.close();
 }
+
+#[test]
+fn a_display_that_is_hidden_is_not_even_tried() {
+    let folder = tempdir().unwrap();
+    let printed =
+        stdout(example("task1").args(["--size", "8x8"]).env("DISPLAY", "none").current_dir(&folder));
+    assert!(printed.contains("no window was opened") && folder.path().join("output/task1.png").exists());
+}

@@ -42,6 +42,7 @@ impl Display {
             format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
         // An input method that is named but not running is what crashes an unguarded minifb.
         program.env("DISPLAY", &name).env("XMODIFIERS", "@im=fcitx").current_dir(&folder);
+        program.env_remove("RASTER_NO_WINDOW");
         program.stdout(std::fs::File::create(folder.path().join("stdout")).unwrap());
         let program = Running(program.spawn().unwrap());
         let mut display = Self { program, _server: server, folder, name, window: String::new() };

@@ -8,6 +8,6 @@ pub use tempfile::{TempDir, tempdir};
 
 pub use self::{
     display::Display,
-    program::{closed_pipe, example, failure, picture, stdout},
+    program::{closed_pipe, example, failure, picture, stdout, windowless},
     snapshot::check_snapshot,
 };

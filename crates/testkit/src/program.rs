@@ -1,6 +1,6 @@
 //! Running a program as a user would.
 
-use std::process::Command;
+use std::{ffi::OsStr, process::Command};
 
 use raster_io::Open;
 use raster_scene::Picture;
@@ -10,8 +10,13 @@ pub fn example(name: &str) -> Command {
     let (test, file) = (std::env::current_exe().unwrap(), name.to_owned() + std::env::consts::EXE_SUFFIX);
     let path = test.ancestors().nth(2).unwrap().join("examples").join(file);
     assert!(path.exists(), "{name} is not built; `cargo test` without `--test` builds the examples too");
-    let mut command = Command::new(path);
-    command.env_remove("DISPLAY");
+    windowless(path)
+}
+
+/// A command for `program` that opens no window on any system, unless [`Display::launch`](crate::Display::launch) runs it.
+pub fn windowless(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command.env("RASTER_NO_WINDOW", "1");
     command
 }
 

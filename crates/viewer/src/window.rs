@@ -46,10 +46,10 @@ pub fn choice(key: Key, count: usize) -> Option<usize> {
 
 const BUTTONS: [MouseButton; 3] = [MouseButton::Left, MouseButton::Middle, MouseButton::Right];
 
-/// Whether there is a screen to open a window on. Only under X11 may there be none.
+/// Whether there is a screen to open a window on. Under X11 there may be none, and anywhere `RASTER_NO_WINDOW` hides it.
 pub(crate) fn has_display() -> bool {
-    cfg!(any(not(unix), target_os = "macos"))
-        || std::env::var_os("DISPLAY").is_some_and(|name| !name.is_empty())
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    !is_set("RASTER_NO_WINDOW") && (cfg!(any(not(unix), target_os = "macos")) || is_set("DISPLAY"))
 }
 
 /// minifb crashes if `XMODIFIERS` names an input method that is not running. A process cannot soundly change

@@ -17,10 +17,8 @@ use crate::{case, raster};
 
 /// The command, started by a shell after `setup`.
 fn after(setup: &str, words: &str) -> Command {
-    let mut shell = Command::new("sh");
-    shell
-        .args(["-c", &format!("{setup}; exec \"$0\" {words}"), env!("CARGO_BIN_EXE_raster")])
-        .env_remove("DISPLAY");
+    let mut shell = raster_testkit::windowless("sh");
+    shell.args(["-c", &format!("{setup}; exec \"$0\" {words}"), env!("CARGO_BIN_EXE_raster")]);
     shell
 }
 

@@ -16,10 +16,10 @@ use std::{
     process::Command,
 };
 
-/// The command with these words, and no display.
+/// The command with these words, and no window.
 fn raster(words: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_raster"));
-    command.args(words.split_whitespace()).env_remove("DISPLAY");
+    let mut command = raster_testkit::windowless(env!("CARGO_BIN_EXE_raster"));
+    command.args(words.split_whitespace());
     command
 }
 

@@ -132,7 +132,7 @@ fn a_missing_library_is_named() {
         );
         let mut viewer = command("");
         viewer.env("LD_LIBRARY_PATH", folder.path()).env("DISPLAY", "none").current_dir(&folder);
-        let output = viewer.output().unwrap();
+        let output = viewer.env_remove("RASTER_NO_WINDOW").output().unwrap();
         assert!(
             output.status.success() && String::from_utf8_lossy(&output.stderr).contains(library),
             "{output:?}"
