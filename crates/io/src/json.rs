@@ -155,7 +155,13 @@ impl<'a> Object<'a> {
             loader.warnings.add(Error::file(self.path, message));
             return None;
         };
-        Some(loader.textures.open(&file, Conversion::default(), &mut loader.warnings)?.texture.into())
+        Some(
+            loader
+                .textures
+                .open(&file, Conversion::default(), &loader.finder, &mut loader.warnings)?
+                .texture
+                .into(),
+        )
     }
 }
 

@@ -39,7 +39,7 @@ pub use self::{
     file::{Open, read_text},
     find::Finder,
     inputs::protect_inputs,
-    load::{load, load_around, load_faceted, load_graph_around},
+    load::{load, load_around, load_faceted, load_from_memory, load_graph_around},
     movie::save_animation,
     save::{Save, check_alpha, check_destination, check_format, to_png},
     warnings::quote,

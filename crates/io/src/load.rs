@@ -1,12 +1,17 @@
 //! Reading a model, whatever its format.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use raster_scene::{Error, Mesh, Model, Part, Result, SceneGraph, math::Vec3};
 use rayon::prelude::*;
 
 use crate::{
     file::{self, Open, read_bytes},
+    find::Finder,
     format::Format,
     loader::Loader,
     mesh::bytes_of,
@@ -40,6 +45,24 @@ pub fn load(path: impl AsRef<Path>) -> Result<Model> {
 /// It keeps the detail of a model that lies far from its file's origin, as surveyed ones do.
 pub fn load_around(path: impl AsRef<Path>, origin: Vec3) -> Result<Model> {
     read_model(read_bytes(path.as_ref())?, Loader { origin, ..Loader::new(path.as_ref()) })
+}
+
+/// Like [`load`], where there is no disk, as in a browser. `files` holds the model, under `name`, and the materials,
+/// textures and buffers that it names, in any folders. No other file is read.
+///
+/// ```
+/// # use std::collections::BTreeMap;
+/// let model = "mtllib red.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3";
+/// let files = BTreeMap::from([("a.obj".into(), model.into()), ("red.mtl".into(), "newmtl red".into())]);
+/// assert_eq!(raster_io::load_from_memory("a.obj", files)?.materials[0].name, "red");
+/// # Ok::<(), raster_scene::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`load`].
+pub fn load_from_memory(name: impl AsRef<Path>, files: BTreeMap<PathBuf, Vec<u8>>) -> Result<Model> {
+    let loader = Loader { finder: Finder::in_memory(files), ..Loader::new(name.as_ref()) };
+    read_model(loader.finder.read(loader.path)?, loader)
 }
 
 /// [`load_around`], for a [`SceneGraph`].

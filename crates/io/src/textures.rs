@@ -16,7 +16,8 @@ use raster_scene::{
 };
 
 use crate::{
-    file, picture,
+    find::Finder,
+    picture,
     warnings::{Warnings, in_context},
 };
 
@@ -128,10 +129,11 @@ impl Textures {
         &mut self,
         path: &Path,
         conversion: Conversion,
+        finder: &Finder,
         warnings: &mut Warnings,
     ) -> Option<LoadedTexture<T>> {
-        let source = Source::File(path.canonicalize().unwrap_or_else(|_| path.into()));
-        let read = || Ok(file::read_bytes(path)?.into());
+        let source = Source::File(finder.identity(path));
+        let read = || Ok(finder.read(path)?.into());
         let texture = self.get(source, conversion, path, read);
         texture.map_err(|error| warnings.add(in_context("this texture is left out", error))).ok()?
     }

@@ -51,9 +51,9 @@ impl<'a> Buffers<'a> {
                 }
                 buffer::Source::Uri(uri) => {
                     let file = find(uri, loader).map_err(broken)?;
-                    let key = file.canonicalize().unwrap_or_else(|_| file.clone());
+                    let key = loader.finder.identity(&file);
                     if !files.contains_key(&key) {
-                        files.insert(key.clone(), buffers.add(file::read_bytes(&file)?));
+                        files.insert(key.clone(), buffers.add(loader.finder.read(&file)?));
                     }
                     files[&key]
                 }

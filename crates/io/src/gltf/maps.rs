@@ -106,7 +106,12 @@ impl Maps<'_, '_> {
         let image = &self.document.as_json().images[number];
         if let Some(uri) = image.uri.as_ref().filter(|uri| !uri.starts_with("data:")) {
             let file = data::find(uri, self.loader)?;
-            return Ok(self.loader.textures.open(&file, conversion, &mut self.loader.warnings));
+            return Ok(self.loader.textures.open(
+                &file,
+                conversion,
+                &self.loader.finder,
+                &mut self.loader.warnings,
+            ));
         }
         let view = image.buffer_view.and_then(|view| self.document.views().nth(view.value()));
         let read = || match (&view, &image.uri) {

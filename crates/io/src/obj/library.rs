@@ -14,7 +14,7 @@ use super::{
     statement::without_comment,
 };
 use crate::{
-    file::read_text,
+    file::decode_text,
     loader::Loader,
     warnings::{quote, remedy},
 };
@@ -95,8 +95,9 @@ impl Library {
             files.extend(loader.finder.find(&name, &[loader.path]));
         }
         let mut seen = HashSet::new();
-        for file in files.into_iter().filter(|file| seen.insert(file.canonicalize().ok())) {
-            match read_text(&file) {
+        files.retain(|file| seen.insert(loader.finder.identity(file)));
+        for file in files {
+            match loader.finder.read(&file).and_then(|bytes| decode_text(bytes, &file)) {
                 Ok(text) => mtl::parse(&text, &file, &mut loader.warnings)
                     .into_iter()
                     .for_each(|d| library.add(d, loader)),

@@ -90,7 +90,7 @@ impl MapStatement {
             loader.warnings.add(Error::at_line(library, self.line, message));
             return None;
         };
-        loader.textures.open(&file, Conversion { channel, remap }, &mut loader.warnings)
+        loader.textures.open(&file, Conversion { channel, remap }, &loader.finder, &mut loader.warnings)
     }
 
     /// `texture`, laid on the surface as the options say.

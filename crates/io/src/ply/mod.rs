@@ -70,7 +70,13 @@ fn texture(header: &Header, loader: &mut Loader) -> Option<Map> {
             .add(Error::file(loader.path, format!("cannot find {}; put it beside this file", quote(name))));
         return None;
     };
-    Some(loader.textures.open(&path, Conversion::default(), &mut loader.warnings)?.texture.into())
+    Some(
+        loader
+            .textures
+            .open(&path, Conversion::default(), &loader.finder, &mut loader.warnings)?
+            .texture
+            .into(),
+    )
 }
 
 fn read_vertices(table: &mut Table, polygons: &mut Polygons, loader: &Loader) -> Result<()> {

@@ -8,6 +8,7 @@ mod graph;
 #[cfg(feature = "json")]
 mod json;
 mod limits;
+mod memory;
 mod mtl;
 mod mutation;
 mod obj;
