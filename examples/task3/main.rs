@@ -1,31 +1,16 @@
 //! Assignment 3, shading: `cargo run --example task3 -- texture`
 //!
-//! The shaders are derived in `crates/textbook/src/shaders.rs`. This file is the scene, with the hand-out's quirks.
+//! The shaders are derived in `crates/textbook/src/shaders.rs`. This file is the scene, and `handout.rs` its quirks.
 
 mod args;
+mod handout;
 
 use args::{Args, Files, NAMES, SHADERS};
 use course::{Stage, View};
+use handout::{LIGHTING, brown, height, lit, tangents, vertex_shader};
 use homework::pictures::{Shader, Shading};
-use raster::{
-    prelude::*,
-    shaders::{Lighting, Relief},
-    texture::Linear8,
-};
-use textbook::{
-    rasterizer::Framebuffer,
-    shaders::{BROWN, EYE, KH, KN, LIGHTS},
-};
-
-/// The hand-out shades in view space, yet gives the eye its world position, and adds the ambient term
-/// once for each light.
-const LIGHTING: Lighting<2> = Lighting {
-    ambient: Rgb::gray(2.0 * 0.05),
-    ..Lighting::new(
-        EYE,
-        [(LIGHTS[0].position, LIGHTS[0].intensity), (LIGHTS[1].position, LIGHTS[1].intensity)],
-    )
-};
+use raster::{prelude::*, shaders::Relief, texture::Linear8};
+use textbook::{rasterizer::Framebuffer, shaders::BROWN};
 
 fn main() -> std::process::ExitCode {
     course::main(|mut args: Args| {
@@ -85,7 +70,7 @@ fn draw<'a, const NEAREST: bool>(
     files: &'a Files,
     filter: Filter,
 ) {
-    let (Files { mesh, albedo, height_map }, place) = (files, vertex_shader(view));
+    let (Files { mesh, albedo, height_map }, place) = (files, vertex_shader(&view.camera, view.angle));
     let texel = vec2(1.0 / height_map.width() as f32, 1.0 / height_map.height() as f32);
     let lookup = inline!(|uv| height(if NEAREST { height_map.nearest(uv) } else { height_map.bilinear(uv) }));
     let relief = Relief::with_tangents(lookup, texel, tangents);
@@ -101,41 +86,6 @@ fn draw<'a, const NEAREST: bool>(
         Shader::Bump => pass.draw(mesh, place, shaders::bump(relief, |_, normal| normal.into())),
         Shader::Displacement => pass.draw(mesh, place, shaders::displacement(relief, BROWN, LIGHTING)),
     };
-}
-
-/// Gives a vertex's position in clip space, and the vertex in view space for the fragment shader.
-fn vertex_shader(view: &View) -> impl Fn(&Vertex) -> (Vec4, Vertex) + use<> {
-    let model_to_view = view.camera.world_to_view() * rotation(Vec3::y_axis(), view.angle) * scale(2.5);
-    let (normals, view_to_clip) = (normal_matrix(&model_to_view), view.camera.view_to_clip());
-    move |vertex| {
-        let in_view = vertex.transformed(&model_to_view, &normals);
-        (apply(&view_to_clip, in_view.position), in_view)
-    }
-}
-
-#[inline(always)]
-fn brown(f: &Fragment<Vertex>) -> Rgb {
-    lit(f, BROWN)
-}
-
-/// Blinn-Phong on a surface of this `color`. Being a constant, the lighting is compiled into the shader.
-#[inline(always)]
-fn lit(f: &Fragment<Vertex>, color: Rgb) -> Rgb {
-    LIGHTING.shade(color, f.position, f.normal)
-}
-
-/// The hand-out's height: `kₙ` times the length of the texel's RGB, in bytes.
-#[inline(always)]
-fn height(texel: Rgba) -> f32 {
-    KN * 255.0 * Vec3::from(texel.rgb).norm()
-}
-
-/// The hand-out's tangents, times its `kₕ`. They ignore uv, and `t` is not perpendicular to the normal.
-#[inline(always)]
-fn tangents(_: &Fragment<Vertex>, n: Vec3) -> [Vec3; 2] {
-    let s = fast::max((n.x * n.x + n.z * n.z).sqrt(), 1e-20);
-    let t = vec3(n.x * n.y / s, s, n.z * n.y / s);
-    [t * KH, n.cross(&t) * KH]
 }
 
 /// Real displacement. A coarse mesh is first cut finer, so that it has vertices to show the detail with.
