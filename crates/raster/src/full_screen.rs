@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::{
     Channels, Color, LANES, Real, Wide, inline, vectorized,
-    wide::{assemble, scatter},
+    wide::{assemble, dispatch, scatter},
 };
 
 /// So many rows are one thread's job.
@@ -32,7 +32,7 @@ pub fn full_screen<T: Channels>(
     size: (usize, usize),
     shader: impl Fn(&Span) -> Wide<T> + Sync,
 ) -> Result<()> {
-    target.fill(size, &shader)
+    target.fill(size, &|span| dispatch::run(&shader, span))
 }
 
 /// [`LANES`] pixels of one row: the argument of a [`full_screen`] shader.

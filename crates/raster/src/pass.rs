@@ -12,8 +12,7 @@ use crate::{
         draw::{Draw, FragmentStage, join_sorted},
         geometry::vertex::{DrawInput, record_length},
     },
-    wide::Rows,
-    wide::scatter,
+    wide::{Rows, dispatch, scatter},
 };
 
 /// A list of draws into a frame with pixels of type `P`, run together when the closure that was given
@@ -95,7 +94,7 @@ impl<'a, P: Channels> Pass<'a, P> {
             in_order: O::Kept::LEN > 0,
             layout: || O::Value::fields(""),
             shader: Box::new(move |interpolants, target| {
-                let shaded = shader(&Batch::new(interpolants));
+                let shaded = dispatch::run(&shader, &Batch::new(interpolants));
                 target.receive(shaded.rows.as_ref(), shaded.kept.as_ref());
                 target.write(&shaded.rows);
             }),
@@ -115,7 +114,7 @@ impl<'a, P: Channels> Pass<'a, P> {
             in_order: true,
             layout: || O::Value::fields(""),
             shader: Box::new(move |interpolants, target| {
-                let shaded = shader(&Batch::new(interpolants));
+                let shaded = dispatch::run(&shader, &Batch::new(interpolants));
                 target.receive(shaded.rows.as_ref(), shaded.kept.as_ref());
                 target.blend(&shaded.rows, inline!(|(new, behind)| blend(new, behind)));
             }),

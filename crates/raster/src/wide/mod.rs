@@ -7,6 +7,7 @@
 //! ```
 
 mod channels;
+pub(crate) mod dispatch;
 mod fields;
 mod functions;
 mod integers;

@@ -1,13 +1,12 @@
 //! How a scalar operation becomes a wide one.
 //!
-//! Each operation is a loop over the 64 lanes that chooses its own instruction set. So it is as fast in a helper
-//! function, an iterator or another crate as in the shader itself, whether or not the compiler inlines those.
+//! Each operation is a loop over the 64 lanes that [chooses its own instruction set](super::dispatch).
 
 use std::mem::MaybeUninit;
 
 use raster_scene::{Rgb, Rgba, math::*};
 
-use super::{Channels, LANES, Output, Wide, scatter};
+use super::{Channels, LANES, Output, Wide, dispatch::dispatch, scatter};
 use crate::inline;
 
 /// An argument of a wide operation: a wide value, or a *uniform*, which is the same in every lane.
@@ -54,31 +53,6 @@ macro_rules! references {
     )*};
 }
 references!(<T> &Wide<T>, &f32, &Vec2, &Vec3, &Vec4, &Rgb, &Rgba);
-
-/// `kernel(a, b)`, compiled for the widest vectors that there are.
-///
-/// It is `vectorized!` with as few instructions as can be at the call, since a shader makes hundreds. The kernel should
-/// capture nothing: with all that it reads as two arguments, the compiler sees that operands need not be copied.
-#[inline(always)]
-fn dispatch<A, B, T>(a: A, b: B, kernel: impl FnOnce(A, B) -> T) -> T {
-    let work = inline!(move || kernel(a, b));
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    {
-        use fearless_simd::{Level, Simd};
-        #[cold]
-        #[inline]
-        fn narrow<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
-        match crate::simd::level() {
-            Level::Avx512(simd) => simd.vectorize(work),
-            Level::Avx2(simd) => simd.vectorize(work),
-            _ => narrow(work),
-        }
-    }
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-    work()
-}
 
 /// `operation(a, b, lane)` for each lane.
 #[inline(always)]

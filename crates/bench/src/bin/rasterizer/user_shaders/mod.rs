@@ -1,4 +1,6 @@
 //! Wide shaders as a user writes them, with no attribute and no `fast::`, each beside its twin in GLSL.
+//!
+//! `--features inlined` marks their functions `#[inline(always)]`, which is the fastest way to write them.
 
 mod noise;
 mod parallax;
@@ -13,8 +15,6 @@ use raster_bench::median;
 
 use crate::{HEADER, llvmpipe::Yardstick, row, scene::Settings};
 
-type Shader = fn(&Batch<Vertex>, &Texture<Linear8>) -> Wide<Rgb>;
-
 pub fn table(yardstick: &Yardstick) -> Result<()> {
     println!("{HEADER}");
     for (count, workload) in [2, 8, 32].into_iter().flat_map(|count| [(count, "spot"), (count, "room")]) {
@@ -22,29 +22,32 @@ pub fn table(yardstick: &Yardstick) -> Result<()> {
             [true, false].map(|is_peer| move || yardstick.run_lights(workload, count, is_peer));
         row(&format!("{count} lights"), workload, [&peer, &ours])?;
     }
-    let shaders: [(&str, Shader, &[&str]); _] = [
-        ("noise", |f, _| noise::shade(f), &["spot", "room"]),
-        ("toon", |f, texture| toon::shade(f, Some(texture)), &["spot", "room"]),
-        ("parallax", parallax::shade, &["spot", "room"]),
-        ("pbr", pbr::shade, &["spot", "room"]),
-    ];
-    for (name, shader, workloads) in shaders {
-        let twin = twin(name);
-        for workload in workloads {
-            let scene = yardstick.scene(workload)?;
-            let settings = Settings { filter: Filter::Bilinear, ..Settings::of(workload) };
-            let ours = || {
-                settings.time(|pass, frame| {
-                    pass.draw_batches(&scene.mesh, settings.vertex_stage(frame)?, |f| {
-                        shader(f, &scene.albedo)
-                    });
-                    Ok(())
-                })
-            };
-            row(name, workload, [&|| yardstick.run_with(twin.as_os_str(), workload, settings), &ours])?;
-        }
-    }
+    rows(yardstick, "noise", |f, _| noise::shade(f))?;
+    rows(yardstick, "toon", |f, texture| toon::shade(f, Some(texture)))?;
+    rows(yardstick, "parallax", parallax::shade)?;
+    rows(yardstick, "pbr", pbr::shade)?;
     post_row(yardstick)
+}
+
+/// One shader on a model, and filling the screen.
+fn rows(
+    yardstick: &Yardstick,
+    name: &str,
+    shader: impl Fn(&Batch<Vertex>, &Texture<Linear8>) -> Wide<Rgb> + Sync,
+) -> Result<()> {
+    let twin = twin(name);
+    for workload in ["spot", "room"] {
+        let scene = yardstick.scene(workload)?;
+        let settings = Settings { filter: Filter::Bilinear, ..Settings::of(workload) };
+        let ours = || {
+            settings.time(|pass, frame| {
+                pass.draw_batches(&scene.mesh, settings.vertex_stage(frame)?, |f| shader(f, &scene.albedo));
+                Ok(())
+            })
+        };
+        row(name, workload, [&|| yardstick.run_with(twin.as_os_str(), workload, settings), &ours])?;
+    }
+    Ok(())
 }
 
 /// A full-screen pass over the picture of a workload.

@@ -4,6 +4,7 @@ use raster::{prelude::*, texture::Linear8};
 
 const LAYERS: usize = 16;
 
+#[cfg_attr(feature = "inlined", inline(always))]
 pub fn shade(f: &Batch<Vertex>, texture: &Texture<Linear8>) -> Wide<Rgb> {
     let (n, v) = (f.normal.normalize(), (-f.position).normalize());
     let t = n.cross(&vec3(0.1, 0.9, 0.2)).normalize();

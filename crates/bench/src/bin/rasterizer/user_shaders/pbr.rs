@@ -16,17 +16,20 @@ struct Surface {
 }
 
 impl Surface {
+    #[cfg_attr(feature = "inlined", inline(always))]
     fn ndf(&self, n_h: Wide<f32>) -> Wide<f32> {
         let alpha2 = self.alpha * self.alpha;
         alpha2 / (PI * (n_h * n_h * (alpha2 - 1.0) + 1.0).powi(2))
     }
 
     /// Schlick's approximation of Smith's masking, over the cosine.
+    #[cfg_attr(feature = "inlined", inline(always))]
     fn visibility(&self, cosine: Wide<f32>) -> Wide<f32> {
         let k = 0.5 * self.alpha;
         0.5 / (cosine * (1.0 - k) + k)
     }
 
+    #[cfg_attr(feature = "inlined", inline(always))]
     fn reflected(&self, l: Wide<Vec3>) -> Wide<Rgb> {
         let h = (l + self.v).normalize();
         let (n_l, n_v) = (self.n.dot(&l).max(0.0), self.n.dot(&self.v).max(0.0));
@@ -36,6 +39,7 @@ impl Surface {
     }
 }
 
+#[cfg_attr(feature = "inlined", inline(always))]
 pub fn shade(f: &Batch<Vertex>, texture: &Texture<Linear8>) -> Wide<Rgb> {
     let color = texture.bilinear(f.uv).rgb;
     let (metallic, roughness) = (color.b, 0.3 + 0.5 * color.g);

@@ -2,6 +2,7 @@
 
 use raster::{prelude::*, texture::Linear8};
 
+#[cfg_attr(feature = "inlined", inline(always))]
 pub fn shade(f: &Batch<Vertex>, paint: Option<&Texture<Linear8>>) -> Wide<Rgb> {
     let (n, v, l) = (f.normal.normalize(), (-f.position).normalize(), vec3(0.48, 0.6, 0.64));
     let color = match paint {
