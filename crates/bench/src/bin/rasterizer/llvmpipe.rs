@@ -13,35 +13,29 @@ use crate::{
     straw,
 };
 
-pub const HOW_TO_INSTALL: &str = "llvmpipe needs the yardstick (see --shared) and:
+pub const HOW_TO_INSTALL: &str = "llvmpipe needs:
     apt-get install libegl1-mesa-dev libgl1-mesa-dri
     pip install moderngl numpy pillow";
 
 pub struct Yardstick {
     python: PathBuf,
-    shared: PathBuf,
     workloads: PathBuf,
 }
 
 impl Yardstick {
     /// Generates the workloads of `seed`, unless an earlier run has.
-    pub fn new(python: &Path, shared: &Path, seed: u32) -> Result<Self> {
+    pub fn new(python: &Path, seed: u32) -> Result<Self> {
         let workloads = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../target/workloads/{seed}"));
-        if !workloads.join("room.obj").exists() {
-            let script = shared.join("yardstick/workloads.py");
-            output(Command::new(python).arg(script).arg(&workloads).arg(format!("--seed={seed}")))?;
+        if !workloads.join("cow.obj").exists() {
+            output(script(python, "llvmpipe_workloads.py").arg(&workloads).arg(format!("--seed={seed}")))?;
         }
         raster::io::write_file(&workloads.join("straw.obj"), straw::obj(seed).as_bytes())?;
-        Ok(Self { python: python.into(), shared: shared.into(), workloads })
+        Ok(Self { python: python.into(), workloads })
     }
 
     fn files(&self, workload: &str) -> (PathBuf, PathBuf) {
-        if workload == "spot" {
-            let folder = self.shared.join("course/models/spot");
-            (folder.join("spot_triangulated_good.obj"), folder.join("spot_texture.png"))
-        } else {
-            (self.workloads.join(format!("{workload}.obj")), self.workloads.join("albedo.png"))
-        }
+        let texture = if workload == "cow" { "cow.png" } else { "albedo.png" };
+        (self.workloads.join(format!("{workload}.obj")), self.workloads.join(texture))
     }
 
     pub fn scene(&self, workload: &str) -> Result<Scene> {
@@ -59,28 +53,30 @@ impl Yardstick {
             return Ok((time, halved(large)?));
         }
         let mode = if settings.mode == Mode::OneClosure { Mode::Opaque } else { settings.mode };
-        self.run_with(format!("{mode:?}").to_lowercase().as_ref(), workload, settings)
+        self.run_peer(["--mode".as_ref(), format!("{mode:?}").to_lowercase().as_ref()], workload, settings)
     }
 
-    /// The same in a `mode` of `llvmpipe_modes.py`, which may be the path of a fragment shader.
-    pub fn run_with(&self, mode: &OsStr, workload: &str, settings: Settings) -> Result<(f64, Picture)> {
+    /// The same with the fragment `shader` in a file.
+    pub fn run_with(&self, shader: &OsStr, workload: &str, settings: Settings) -> Result<(f64, Picture)> {
+        self.run_peer(["--shader".as_ref(), shader], workload, settings)
+    }
+
+    fn run_peer(&self, option: [&OsStr; 2], workload: &str, settings: Settings) -> Result<(f64, Picture)> {
         let Settings { angle, filter, antialias, .. } = settings;
-        let mut command = Command::new(&self.python);
-        command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("peers/llvmpipe_modes.py"));
-        command.arg(mode).arg(self.shared.join("yardstick/llvmpipe.py"));
+        let mut command = script(&self.python, "llvmpipe.py");
+        command.args(option);
         command.args(
             format!("--angle={angle} --filter={filter:?} --aa={antialias:?}").to_lowercase().split(' '),
         );
         self.time(command, workload, settings)
     }
 
-    /// The same for the yardstick's `lights.py`, or for our example of that name.
+    /// The same for the `lights` example, or for its twin.
     pub fn run_lights(&self, workload: &str, count: usize, is_peer: bool) -> Result<(f64, Picture)> {
-        let mut command = Command::new(if is_peer { self.python.as_os_str() } else { "cargo".as_ref() });
-        match is_peer {
-            true => command.arg("-B").arg(self.shared.join("yardstick/lights.py")),
-            false => command.args(["run", "--quiet", "--example", "lights", "--"]),
-        };
+        let mut command = if is_peer { script(&self.python, "llvmpipe.py") } else { Command::new("cargo") };
+        if !is_peer {
+            command.args(["run", "--quiet", "--example", "lights", "--"]);
+        }
         command.arg(format!("--lights={count}"));
         self.time(command, workload, Settings::of(workload))
     }
@@ -89,8 +85,7 @@ impl Yardstick {
     pub fn run_post(&self, shader: &Path, picture: &Picture) -> Result<(f64, Picture)> {
         let (input, result) = (self.workloads.join("unprocessed.png"), self.workloads.join("timed.png"));
         picture.save(&input)?;
-        let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("peers/llvmpipe_post.py");
-        let printed = output(Command::new(&self.python).args([&script, shader, &input, &result]))?;
+        let printed = output(script(&self.python, "llvmpipe_post.py").args([shader, &input, &result]))?;
         Ok((median_in(&printed)?, Picture::open(result)?))
     }
 
@@ -103,6 +98,13 @@ impl Yardstick {
         )?;
         Ok((median_in(&printed)?, Picture::open(picture)?))
     }
+}
+
+/// The command that runs one of the scripts in `peers/`, and leaves no bytecode there.
+fn script(python: &Path, name: &str) -> Command {
+    let mut command = Command::new(python);
+    command.arg("-B").arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("peers").join(name));
+    command
 }
 
 fn median_in(printed: &str) -> Result<f64> {

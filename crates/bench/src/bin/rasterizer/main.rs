@@ -1,5 +1,6 @@
 //! The rasterizer beside Mesa's llvmpipe: `cargo run -p raster-bench --bin rasterizer`
 
+mod cliffs;
 mod llvmpipe;
 mod readout;
 mod scene;
@@ -17,7 +18,7 @@ use self::{
     scene::{Mode, Settings},
 };
 
-const WORKLOADS: [&str; 5] = ["spot", "small", "crowd", "dense", "room"];
+const WORKLOADS: [&str; 5] = ["cow", "small", "crowd", "dense", "room"];
 
 const HEADER: &str = "| case | workload | llvmpipe | raster | speed-up | dB |\n|---|---|---|---|---|---|";
 
@@ -41,9 +42,6 @@ struct Args {
     /// Which table to print
     #[arg(value_enum, default_value = "workloads")]
     table: Table,
-    /// The folder that holds yardstick/ and course/
-    #[arg(long, default_value = "../shared")]
-    shared: PathBuf,
     /// A Python that has moderngl, numpy and pillow
     #[arg(long, default_value = "python3")]
     python: PathBuf,
@@ -60,24 +58,27 @@ enum Table {
     Modes,
     /// SSAA, filters, thin triangles, lines, and odd sizes and angles, beside llvmpipe
     Features,
+    /// Index ranges, points, small draws, cut-outs and `LessEqual`, beside llvmpipe and beside a plain draw
+    Cliffs,
     /// Each built-in shader beside its own scalar run, and a naive closure
     Shaders,
     /// The `lights` example and five more wide shaders, each beside its twin in GLSL
     UserShaders,
     /// Only the last of those, a full-screen pass
     Post,
-    /// Depth and G-buffers read out, the stencil, and instancing
+    /// Depth and G-buffers read out, and the stencil
     Readout,
 }
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    let yardstick = Yardstick::new(&args.python, &args.shared, args.seed)?;
+    let yardstick = Yardstick::new(&args.python, args.seed)?;
     println!("{} threads, {}\n", rayon::current_num_threads(), simd::name());
     match args.table {
         Table::Workloads => modes(&yardstick, &[("opaque", |_| ())]),
         Table::Modes => modes(&yardstick, &MODES),
         Table::Features => features(&yardstick),
+        Table::Cliffs => cliffs::table(&yardstick),
         Table::Shaders => shaders::table(&yardstick),
         Table::UserShaders => user_shaders::table(&yardstick),
         Table::Post => user_shaders::post_row(&yardstick),
@@ -85,16 +86,26 @@ fn main() -> Result<()> {
     }
 }
 
-/// Times llvmpipe and then raster, prints a row of the table, and returns the speed-up. The best of three counts;
-/// taking turns keeps a slow spell of the machine out of the ratio.
-fn row(case: &str, workload: &str, timers: [&dyn Fn() -> Result<Timed>; 2]) -> Result<f64> {
-    let ((mut peer, peer_picture), (mut ours, picture)) = (timers[0]()?, timers[1]()?);
-    for _ in 1..3 {
-        (peer, ours) = (peer.min(timers[0]()?.0), ours.min(timers[1]()?.0));
+/// Each timer's best time and first picture. Taking turns keeps a slow spell of the machine out of their ratios.
+fn best_of_three<const N: usize>(timers: [&dyn Fn() -> Result<Timed>; N]) -> Result<[Timed; N]> {
+    let mut best = timers.iter().map(|timer| timer()).collect::<Result<Vec<_>>>()?;
+    for turn in (0..N).cycle().take(2 * N) {
+        best[turn].0 = best[turn].0.min(timers[turn]()?.0);
     }
-    let psnr = picture.psnr(&peer_picture)?;
-    let verdict = if psnr < 45.0 { " (DISAGREE)" } else { "" };
-    println!("| {case} | {workload} | {peer:.2} | {ours:.2} | {:.1}x | {psnr:.0}{verdict} |", peer / ours);
+    Ok(best.try_into().expect("there is one for each timer"))
+}
+
+/// How well two pictures agree, in dB.
+fn verdict(picture: &Picture, expected: &Picture) -> Result<String> {
+    let psnr = picture.psnr(expected)?;
+    Ok(format!("{psnr:.0}{}", if psnr < 45.0 { " (DISAGREE)" } else { "" }))
+}
+
+/// Times llvmpipe and raster, prints a row of the table, and returns the speed-up.
+fn row(case: &str, workload: &str, timers: [&dyn Fn() -> Result<Timed>; 2]) -> Result<f64> {
+    let [(peer, expected), (ours, picture)] = best_of_three(timers)?;
+    let verdict = verdict(&picture, &expected)?;
+    println!("| {case} | {workload} | {peer:.2} | {ours:.2} | {:.1}x | {verdict} |", peer / ours);
     Ok(peer / ours)
 }
 
@@ -118,17 +129,17 @@ fn modes(yardstick: &Yardstick, modes: &[(&str, Change)]) -> Result<()> {
 fn features(yardstick: &Yardstick) -> Result<()> {
     println!("{HEADER}");
     let rows: [(&str, &str, Change); _] = [
-        ("2x2 SSAA", "spot", |s| s.antialias = Antialias::Ssaa2x2),
+        ("2x2 SSAA", "cow", |s| s.antialias = Antialias::Ssaa2x2),
         ("2x2 SSAA", "room", |s| s.antialias = Antialias::Ssaa2x2),
         ("nearest", "room", |s| s.filter = Filter::Nearest),
         ("bilinear in one closure", "room", |s| s.mode = Mode::OneClosure),
-        ("wireframe", "spot", |s| s.mode = Mode::Wireframe),
+        ("wireframe", "cow", |s| s.mode = Mode::Wireframe),
         ("long, thin triangles", "straw", |_| ()),
         ("long lines", "straw", |s| s.mode = Mode::Wireframe),
         ("blending", "straw", |s| s.mode = Mode::Blend),
-        ("64x64", "spot", |s| s.size = (64, 64)),
-        ("3840x2160", "spot", |s| s.size = (3840, 2160)),
-        ("333x777 at 17 degrees", "spot", |s| (s.size, s.angle) = ((333, 777), 17.0)),
+        ("64x64", "cow", |s| s.size = (64, 64)),
+        ("3840x2160", "cow", |s| s.size = (3840, 2160)),
+        ("333x777 at 17 degrees", "cow", |s| (s.size, s.angle) = ((333, 777), 17.0)),
         ("1001x603 at 263 degrees", "room", |s| (s.size, s.angle) = ((1001, 603), 263.0)),
         ("701x499 at 51 degrees", "crowd", |s| (s.size, s.angle) = ((701, 499), 51.0)),
     ];

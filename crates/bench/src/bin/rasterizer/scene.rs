@@ -19,7 +19,22 @@ pub enum Mode {
     Wireframe,
     /// Opaque, with the bilinear lookup inside the fragment's closure.
     OneClosure,
+    Culled,
+    LessEqual,
+    /// The corners of each cell of an 8x8 atlas, 5% of it, are discarded.
+    Cutout,
+    /// One draw for each of [`RANGES`] parts of the indices.
+    Ranges,
+    /// The vertices as points. This and the next two show normals as colors.
+    Points,
+    /// [`COPIES`] of the mesh in a lattice, with a draw for each.
+    Draws,
+    /// The same in one draw.
+    Instanced,
 }
+
+const RANGES: usize = 200;
+const COPIES: usize = 100_000;
 
 #[derive(Clone, Copy)]
 pub struct Settings {
@@ -35,8 +50,8 @@ impl Settings {
     /// The yardstick's settings for a workload.
     pub fn of(workload: &str) -> Self {
         let (size, frames) =
-            if ["spot", "small"].contains(&workload) { ((700, 700), 120) } else { ((1920, 1080), 20) };
-        let filter = if workload == "spot" { Filter::Nearest } else { Filter::Bilinear };
+            if ["cow", "small"].contains(&workload) { ((700, 700), 120) } else { ((1920, 1080), 20) };
+        let filter = if workload == "cow" { Filter::Nearest } else { Filter::Bilinear };
         Self { size, angle: 140.0, filter, antialias: Antialias::None, mode: Mode::Opaque, frames }
     }
 
@@ -73,9 +88,9 @@ pub struct Scene {
 impl Scene {
     pub fn time(&self, settings: Settings) -> Result<(f64, Picture)> {
         let Self { mesh, albedo } = self;
+        let offsets: &Vec<_> = &(0..COPIES).map(lattice).collect();
         settings.time(|pass, frame| {
             let place = settings.vertex_stage(frame)?;
-
             let geometry =
                 if settings.mode == Mode::Wireframe { Geometry::wireframe(mesh, 1.0) } else { mesh.into() };
             let staged = move |batch: &Batch<Vertex>| {
@@ -83,7 +98,37 @@ impl Scene {
                 batch.map(|f| lit(f, colors.get(f.lane()).rgb))
             };
             let screen = |new: Rgb, behind: Rgb| new.map(fast::saturate) * (Rgb::WHITE - behind) + behind;
+            let cutout = move |batch: &Batch<Vertex>| {
+                let colors = batch.sample(albedo, settings.filter, |v| v.uv);
+                batch.map(|f| {
+                    let from_center = (f.uv * 8.0).map(fast::fract).add_scalar(-0.5);
+                    (from_center.norm_squared() <= 0.36).then_some(lit(f, colors.get(f.lane()).rgb))
+                })
+            };
             match (settings.mode, settings.filter) {
+                (Mode::Ranges, _) => {
+                    for range in mesh.triangles.chunks(mesh.triangles.len().div_ceil(RANGES)) {
+                        pass.draw_batches(Geometry::triangles(&mesh.vertices, range), place, staged);
+                    }
+                    return Ok(());
+                }
+                (Mode::Draws, _) => {
+                    for &offset in offsets {
+                        pass.draw(mesh, move |v| place(&moved(v, offset)), shaders::normal);
+                    }
+                    return Ok(());
+                }
+                (Mode::Instanced, _) => pass.draw(
+                    Geometry::instanced(mesh, COPIES),
+                    move |v| place(&moved(v, offsets[v.instance_id])),
+                    shaders::normal,
+                ),
+                (Mode::Points, _) => pass.draw(Geometry::points(&mesh.vertices, 1.0), place, shaders::normal),
+                (Mode::Culled, _) => pass.draw_batches(geometry, place, staged).cull(Cull::Back),
+                (Mode::LessEqual, _) => {
+                    pass.draw_batches(geometry, place, staged).depth_test(DepthTest::LessEqual)
+                }
+                (Mode::Cutout, _) => pass.draw_batches(geometry, place, cutout),
                 (Mode::Blend, _) => {
                     pass.draw_batches_blended(geometry, place, staged, screen).depth_test(DepthTest::Always)
                 }
@@ -94,6 +139,24 @@ impl Scene {
             Ok(())
         })
     }
+
+    /// The picture of [`Mode::Draws`], from one mesh that holds all the copies.
+    pub fn time_merged(&self, settings: Settings) -> Result<(f64, Picture)> {
+        let mut merged = Mesh::default();
+        (0..COPIES).map(lattice).for_each(|offset| merged.append(self.mesh.map(|v| moved(v, offset))));
+        settings.time(|pass, frame| {
+            pass.draw(&merged, settings.vertex_stage(frame)?, shaders::normal);
+            Ok(())
+        })
+    }
+}
+
+fn lattice(copy: usize) -> Vec3 {
+    vec3((copy % 50) as f32, (copy / 50 % 40) as f32, (copy / 2000) as f32).add_scalar(-22.0) * 0.05
+}
+
+fn moved(vertex: &Vertex, offset: Vec3) -> Vertex {
+    Vertex { position: vertex.position + offset, ..*vertex }
 }
 
 #[inline(always)]

@@ -10,20 +10,20 @@ use crate::{
 };
 
 pub fn table(yardstick: &Yardstick) -> Result<()> {
-    let spot = yardstick.scene("spot")?;
-    let (albedo, brown) = (&spot.albedo, Rgb::new(0.58, 0.47, 0.36));
+    let cow = yardstick.scene("cow")?;
+    let (albedo, brown) = (&cow.albedo, Rgb::new(0.58, 0.47, 0.36));
     let relief =
         || shaders::relief(inline!(|uv| 0.01 * albedo.nearest(uv).rgb.g), Vec2::repeat(1.0 / 1024.0));
-    println!("| shader on Spot | ms | scalar | gain |\n|---|---|---|---|");
-    row("normal", &spot, shaders::normal)?;
-    row("Blinn-Phong", &spot, shaders::blinn_phong(brown, LIGHTING))?;
-    row("texture, nearest", &spot, shaders::textured(|f| albedo.nearest(f.uv).rgb, LIGHTING))?;
-    row("texture, trilinear", &spot, shaders::textured(|f| f.sample(albedo, |v| v.uv).rgb, LIGHTING))?;
-    row("bump", &spot, shaders::bump(relief(), |_, normal| normal.into()))?;
-    row("displacement", &spot, shaders::displacement(relief(), brown, LIGHTING))?;
+    println!("| shader on the cow | ms | scalar | gain |\n|---|---|---|---|");
+    row("normal", &cow, shaders::normal)?;
+    row("Blinn-Phong", &cow, shaders::blinn_phong(brown, LIGHTING))?;
+    row("texture, nearest", &cow, shaders::textured(|f| albedo.nearest(f.uv).rgb, LIGHTING))?;
+    row("texture, trilinear", &cow, shaders::textured(|f| f.sample(albedo, |v| v.uv).rgb, LIGHTING))?;
+    row("bump", &cow, shaders::bump(relief(), |_, normal| normal.into()))?;
+    row("displacement", &cow, shaders::displacement(relief(), brown, LIGHTING))?;
 
     // As a student first writes it: no attribute, a Vec of lights, and powf.
-    let (lights, settings) = (&black_box(LIGHTING.lights.to_vec()), Settings::of("spot"));
+    let (lights, settings) = (&black_box(LIGHTING.lights.to_vec()), Settings::of("cow"));
     let naive = shader(move |f: &Fragment<Vertex>| {
         let (normal, to_eye) = (f.normal.normalize(), (LIGHTING.eye - f.position).normalize());
         let mut color = Rgb::BLACK;
@@ -39,16 +39,16 @@ pub fn table(yardstick: &Yardstick) -> Result<()> {
     });
     let ours = || {
         settings.time(|pass, frame| {
-            pass.draw(&spot.mesh, settings.vertex_stage(frame)?, naive);
+            pass.draw(&cow.mesh, settings.vertex_stage(frame)?, naive);
             Ok(())
         })
     };
     println!("\n{}", crate::HEADER);
-    crate::row("a naive closure", "spot", [&|| yardstick.run("spot", settings), &ours]).map(drop)
+    crate::row("a naive closure", "cow", [&|| yardstick.run("cow", settings), &ours]).map(drop)
 }
 
 fn row(name: &str, scene: &Scene, shader: impl Fn(&Fragment<Vertex>) -> Rgb + Sync) -> Result<()> {
-    let (settings, mesh, shader) = (Settings::of("spot"), &scene.mesh, &shader);
+    let (settings, mesh, shader) = (Settings::of("cow"), &scene.mesh, &shader);
     let opaque: &(dyn Fn(&Fragment<Vertex>) -> Rgb + Sync) = black_box(shader);
     let (inlined, _) = settings.time(|pass, frame| {
         pass.draw(mesh, settings.vertex_stage(frame)?, inline!(|f| (*shader)(f)));

@@ -17,7 +17,7 @@ use crate::{HEADER, llvmpipe::Yardstick, row, scene::Settings};
 
 pub fn table(yardstick: &Yardstick) -> Result<()> {
     println!("{HEADER}");
-    for (count, workload) in [2, 8, 32].into_iter().flat_map(|count| [(count, "spot"), (count, "room")]) {
+    for (count, workload) in [2, 8, 32].into_iter().flat_map(|count| [(count, "cow"), (count, "room")]) {
         let [peer, ours] =
             [true, false].map(|is_peer| move || yardstick.run_lights(workload, count, is_peer));
         row(&format!("{count} lights"), workload, [&peer, &ours])?;
@@ -36,7 +36,7 @@ fn rows(
     shader: impl Fn(&Batch<Vertex>, &Texture<Linear8>) -> Wide<Rgb> + Sync,
 ) -> Result<()> {
     let twin = twin(name);
-    for workload in ["spot", "room"] {
+    for workload in ["cow", "room"] {
         let scene = yardstick.scene(workload)?;
         let settings = Settings { filter: Filter::Bilinear, ..Settings::of(workload) };
         let ours = || {
