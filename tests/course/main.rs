@@ -5,6 +5,8 @@ mod curves;
 mod effects;
 mod rasterizing;
 mod ropes;
+#[cfg(unix)]
+mod stack;
 mod textbook_flag;
 mod tracing;
 mod windows;

@@ -8,6 +8,6 @@ pub use tempfile::{TempDir, tempdir};
 
 pub use self::{
     display::Display,
-    program::{closed_pipe, example, failure, picture, stdout, windowless},
+    program::{closed_pipe, example, failure, picture, stdout, windowless, with_stack},
     snapshot::check_snapshot,
 };

@@ -20,6 +20,15 @@ pub fn windowless(program: impl AsRef<OsStr>) -> Command {
     command
 }
 
+/// `command`, with this many KiB of stack for each thread. Windows gives a main thread 1024. How deep rayon recurses is
+/// a matter of luck, so a test with many threads should pass in half that.
+pub fn with_stack(kibibytes: usize, command: &Command) -> Command {
+    let (mut shell, script) = (windowless("sh"), format!("ulimit -s {kibibytes} && exec \"$@\""));
+    shell.args(["-c", &script, "sh"]).arg(command.get_program()).args(command.get_args());
+    shell.env("RUST_MIN_STACK", (kibibytes << 10).to_string());
+    shell
+}
+
 /// A pipe that nobody reads, as after `| head` has had enough.
 pub fn closed_pipe() -> std::io::PipeWriter {
     std::io::pipe().unwrap().1

@@ -58,6 +58,12 @@ impl Rays {
     pub const NOTHING: u32 = u32::MAX;
     pub const MESH: u32 = u32::MAX - 1;
 
+    /// [`OFF`](Self::OFF), on the heap. It is built on the stack, so it must not be inlined into rayon's recursion.
+    #[inline(never)]
+    pub fn boxed() -> Box<Self> {
+        Box::new(Self::OFF)
+    }
+
     pub const OFF: Self = Self {
         origin: Triples::ZERO,
         direction: Triples::ZERO,

@@ -7,6 +7,8 @@ mod graph;
 #[cfg(target_os = "linux")]
 mod lost_work;
 mod materials;
+#[cfg(unix)]
+mod stack;
 mod trace;
 mod view;
 mod window;

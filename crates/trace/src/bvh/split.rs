@@ -151,7 +151,9 @@ fn fill_bins(items: &[Item], slices: impl Fn(&Item) -> [usize; 4] + Sync) -> Bin
     }
     let join =
         |a: Bins, b: Bins| std::array::from_fn(|axis| std::array::from_fn(|i| merge(a[axis][i], b[axis][i])));
-    items.par_chunks(CHUNK).map(fill).reduce(|| EMPTY, join)
+    // A parallel `reduce` would keep several sets of bins on the stack at each level of its recursion.
+    let parts: Vec<Bins> = items.par_chunks(CHUNK).map(fill).collect();
+    parts.into_iter().fold(EMPTY, join)
 }
 
 /// The axis, and the first bin of the right side, of the cheapest split that leaves neither side empty.

@@ -49,14 +49,11 @@ impl PhotonMap {
         let (point, sent) = (SamplePoint::new(!seed, round), u64::from(round) * u64::from(count));
         self.share = 1.0 / count as f32;
         self.deposits.resize_with((count as usize).div_ceil(BATCH), Deposits::default);
-        self.deposits.par_iter_mut().enumerate().for_each_init(
-            || Box::new(Rays::OFF),
-            |rays, (batch, deposits)| {
-                let first = sent + (batch * BATCH) as u64;
-                let numbers = first..(sent + u64::from(count)).min(first + BATCH as u64);
-                shoot::shoot(plan, &point, numbers, rays, deposits);
-            },
-        );
+        self.deposits.par_iter_mut().enumerate().for_each_init(Rays::boxed, |rays, (batch, deposits)| {
+            let first = sent + (batch * BATCH) as u64;
+            let numbers = first..(sent + u64::from(count)).min(first + BATCH as u64);
+            shoot::shoot(plan, &point, numbers, rays, deposits);
+        });
         let deposits = &self.deposits;
         let radii = self
             .radii

@@ -100,6 +100,8 @@ impl<'a> Stage<'a> {
 }
 
 impl Wavefront {
+    // It is built on the stack. Inlined, it would take that room at each level of rayon's recursion.
+    #[inline(never)]
     pub fn new() -> Box<Self> {
         Box::new(Self {
             rays: Rays::OFF,
