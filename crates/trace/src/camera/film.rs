@@ -66,7 +66,7 @@ impl Film {
     }
 
     /// Takes no more samples once `should_stop` is true. It is asked before each tile, and the picture stays the
-    /// mean of those that each pixel has had.
+    /// mean of those that each pixel has had. A later call goes on where each tile stopped.
     pub fn until(self, should_stop: fn() -> bool) -> Self {
         Self { should_stop, ..self }
     }
@@ -76,7 +76,7 @@ impl Film {
         self.sums.size()
     }
 
-    /// Samples in each pixel so far.
+    /// Samples that every pixel has had so far.
     pub fn samples(&self) -> u32 {
         self.samples
     }
@@ -102,13 +102,13 @@ impl Film {
         let (size, end) = (self.size(), self.samples.saturating_add(count));
         let should_stop = self.should_stop;
         while self.samples < end && !should_stop() {
-            let indices = self.samples..end.min(self.samples.saturating_add(Self::POINTS));
-            self.samples = indices.end;
+            let first = self.samples;
+            let indices = first..end.min(first.saturating_add(Self::POINTS));
             let points: Vec<_> = indices.map(|index| SamplePoint::new(seed, index)).collect();
             let tiles = self.sums.pixels_mut().par_chunks_mut(BATCH).zip(&mut self.counts).enumerate();
             tiles.for_each_init(&scratch, |scratch, (number, (sums, count))| {
                 let tile = Tile::new(number * BATCH..number * BATCH + sums.len(), size);
-                for point in points.iter().take_while(|_| !should_stop()) {
+                for point in points.iter().skip((*count - first) as usize).take_while(|_| !should_stop()) {
                     *count += 1;
                     let light = &mut [Rgb::BLACK; BATCH][..sums.len()];
                     sample(scratch, &tile, point, light);
@@ -120,6 +120,7 @@ impl Film {
                     }
                 }
             });
+            self.samples = self.counts.iter().copied().min().unwrap_or(end);
         }
     }
 

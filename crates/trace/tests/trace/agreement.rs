@@ -233,3 +233,22 @@ fn a_stopped_tracer_returns_at_once_with_the_mean_of_what_it_has() {
     assert_eq!(mapper.passes(), 0);
     assert_eq!([mapper.image(), tracer.image()].map(|image| mean(image.pixels())), [Rgb::WHITE; 2]);
 }
+
+#[test]
+fn a_trace_that_is_stopped_again_and_again_ends_in_the_same_picture() {
+    static ASKED: AtomicU32 = AtomicU32::new(0);
+    let should_stop = || ASKED.fetch_add(1, Ordering::Relaxed) % 7 == 6;
+    // The point light's caustic under the ball comes from photons.
+    let scene = Scene::builder()
+        .shape(Sphere::new(Vec3::zeros(), 0.3), Material::glass(1.5))
+        .shape(Sphere::new(Vec3::y() * -10.5, 10.0), Material::lambert(Rgb::gray(0.5)))
+        .lights([Light::point(Vec3::y() * 2.0, Rgb::WHITE)])
+        .build();
+    let mut whole = PathTracer::new(looking(vec3(0.0, 0.5, 3.0), Vec3::zeros(), 30.0), 48, 48).unwrap();
+    let mut pieces = whole.clone().until(should_stop);
+    whole.refine(&scene, 3);
+    while pieces.samples() < 3 {
+        pieces.refine(&scene, 3 - pieces.samples());
+    }
+    assert!(pieces.image() == whole.image());
+}

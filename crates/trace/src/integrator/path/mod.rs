@@ -63,6 +63,7 @@ impl PathTracer {
     }
 
     /// Makes [`refine`](Self::refine) return soon after `should_stop` is true, even within a sample.
+    /// The next call goes on from there, and ends in the same picture as if there had been no stop.
     pub fn until(self, should_stop: fn() -> bool) -> Self {
         Self { film: self.film.until(should_stop), ..self }
     }
@@ -77,9 +78,12 @@ impl PathTracer {
         }
         let photons = ((width * height / 4) as u32).clamp(2000, MOST_PHOTONS);
         for _ in (0..samples).take_while(|_| !should_stop()) {
-            self.caustics.renew(&plan, photons, (self.seed, self.samples()), (&camera, height));
+            let before = self.samples();
+            self.caustics.renew(&plan, photons, (self.seed, before), (&camera, height));
             self.expose(&plan, 1);
-            self.caustics.shrink(self.samples());
+            if self.samples() > before {
+                self.caustics.shrink(self.samples());
+            }
         }
     }
 
