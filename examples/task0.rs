@@ -33,7 +33,7 @@ fn main() -> std::process::ExitCode {
         }
         say!("(2, 1) turned by 45 degrees and moved by (1, 2) is ({:.6}, {:.6})", result.x, result.y);
 
-        let mut frame = flags.frame(stage.size)?;
+        let mut frame = None;
         stage.run(&flags, &mut |view, probe, canvas| {
             let at = |point: Vec3, color| (apply(&view.camera.world_to_clip(), point.xy().push(0.0)), color);
             let axis = |along: Vec3| [-4.5, 4.5].map(|end| at(along * end, Rgb::gray(0.5))).into();
@@ -48,7 +48,7 @@ fn main() -> std::process::ExitCode {
                 Figure::Polyline(vec![point, origin, turned, moved], 2.0),
                 Figure::Dots(vec![point, turned, moved], 9.0),
             ];
-            course::plot(&figures, &flags, &mut frame, probe, canvas)
+            course::plot(&figures, &flags, flags.frame(&mut frame, view.size)?, probe, canvas)
         })
     })
 }

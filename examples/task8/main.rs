@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use args::{Args, MOST_STEPS};
 use course::{
     Figure, Flags,
-    viewer::{self, App, Event, Key, say},
+    viewer::{self, App, Event, Key, Row, Size, say},
 };
 use homework::Answers;
 use raster::{Canvas, Probe, Result, prelude::*};
@@ -21,14 +21,14 @@ fn main() -> std::process::ExitCode {
     course::main(|mut args: Args| {
         args.flags.start(None)?;
         let flags = &args.flags.raster;
-        let (frame, start) = (args.flags.frame((960, 640))?, ropes(&args));
+        let start = ropes(&args);
         let mut swing = Swing {
             ropes: start.clone(),
             start,
             steps: args.steps,
             time: 0.0,
             due: Some(Instant::now()),
-            frame,
+            frame: None,
             probe: flags.probe(None),
             flags: args.flags.clone(),
         };
@@ -66,7 +66,7 @@ struct Swing {
     time: f64,
     /// When the window's next frame is, unless it is paused.
     due: Option<Instant>,
-    frame: Frame,
+    frame: Option<Frame>,
     probe: Probe,
     flags: Flags,
 }
@@ -82,9 +82,14 @@ impl Swing {
 }
 
 impl App for Swing {
-    fn draw(&mut self, canvas: Canvas) -> Result<()> {
+    fn size(&self) -> Size {
+        self.flags.size((960, 640))
+    }
+
+    fn draw(&mut self, size: Size, canvas: Canvas) -> Result<()> {
+        let frame = self.flags.frame(&mut self.frame, size)?;
         // The origin is in the middle. At 960x640 a unit is a pixel, and at other sizes the same scene fits.
-        let size = vec2(self.frame.size().0 as f32, self.frame.size().1 as f32);
+        let size = vec2(size.0 as f32, size.1 as f32);
         let zoom = (size.x / 960.0).min(size.y / 640.0);
         let place =
             |p: &Vector| vec4(2.0 * zoom * p.x as f32 / size.x, 2.0 * zoom * p.y as f32 / size.y, 0.0, 1.0);
@@ -95,7 +100,7 @@ impl App for Swing {
                 Figure::Dots(nodes, (8.0 * zoom).max(1.0)),
             ]
         });
-        course::plot(&Vec::from_iter(figures), &self.flags, &mut self.frame, &mut self.probe, canvas)
+        course::plot(&Vec::from_iter(figures), &self.flags, frame, &mut self.probe, canvas)
     }
 
     fn probe(&mut self) -> Option<&mut Probe> {
@@ -115,18 +120,24 @@ impl App for Swing {
     }
 
     fn title(&self) -> String {
-        format!("task8 | {} steps | {:.0} s", self.steps, self.time)
+        format!("task8 | {} steps | {:.0} s | Tab lists the keys", self.steps, self.time)
+    }
+
+    fn panel(&self) -> Vec<Row> {
+        let rows =
+            [["- =", "steps", &self.steps.to_string()], ["Space", "pause", ""], ["R", "start again", ""]];
+        rows.map(|row| row.map(String::from)).into()
     }
 
     fn advance(&mut self) {
         self.simulate(1.0);
     }
 
-    fn tick(&mut self) -> bool {
+    fn tick(&mut self) -> Result<bool> {
         let now = Instant::now();
-        let Some(due) = self.due.filter(|&due| due <= now) else { return false };
+        let Some(due) = self.due.filter(|&due| due <= now) else { return Ok(false) };
         self.due = Some(now.max(due + Duration::from_secs(1) / 60));
         self.advance();
-        true
+        Ok(true)
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use homework::Answers;
 use raster::{Error, Frame, Result};
-use raster_viewer::RasterFlags;
+use raster_viewer::{RasterFlags, Size};
 
 use crate::asset;
 
@@ -57,10 +57,16 @@ pub struct Flags {
 }
 
 impl Flags {
-    /// A frame as `--size` and `--aa` ask, or else of this `size`.
-    pub fn frame(&self, size: (usize, usize)) -> Result<Frame> {
-        let (width, height) = self.raster.common.size.unwrap_or(size);
-        Frame::new(width, height)?.antialias(self.raster.aa.unwrap_or_default())
+    /// What `--size` asks for, or else `usual`.
+    pub fn size(&self, usual: Size) -> Size {
+        self.raster.common.size.unwrap_or(usual)
+    }
+
+    /// A frame of this `size`, as `--aa` asks. It is the one that was `kept`, unless the size has changed.
+    pub fn frame<'a>(&self, kept: &'a mut Option<Frame>, size: Size) -> Result<&'a mut Frame> {
+        let new = || Frame::new(size.0, size.1)?.antialias(self.raster.aa.unwrap_or_default());
+        let frame = kept.take().filter(|frame| frame.size() == size).map_or_else(new, Ok)?;
+        Ok(kept.insert(frame))
     }
 
     pub(crate) fn is_probing(&self) -> bool {

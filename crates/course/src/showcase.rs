@@ -25,13 +25,18 @@ impl Showcase<'_> {
         let stage = Stage {
             size: flags.common.size.unwrap_or((1280, 720)),
             encoding: Encoding::Srgb,
-            orbit: Orbit::from_eye(self.eye, self.target),
-            lens: (35.0, 200.0),
+            orbit: Orbit { fov: 35.0, ..Orbit::from_eye(self.eye, self.target) },
+            far: 200.0,
             choices: &Vec::from_iter(self.choices.iter().map(|choice| choice.0)),
             ..Stage::new(self.name, 1.0)
         };
-        let mut renderer = Renderer::new(stage.size.0, stage.size.1, flags.aa.unwrap_or(Antialias::Msaa4))?;
+        let new_renderer =
+            |(width, height)| Renderer::new(width, height, flags.aa.unwrap_or(Antialias::Msaa4));
+        let mut renderer = new_renderer(stage.size)?;
         stage.run(&Flags { raster: flags.clone(), ..Flags::default() }, &mut |view, probe, canvas| {
+            if renderer.size() != view.size {
+                renderer = new_renderer(view.size)?;
+            }
             std::mem::swap(probe, &mut renderer.probe);
             let drawn =
                 renderer.render(&scene(view.angle), &view.camera, &self.choices[view.choice].1, canvas);

@@ -9,6 +9,9 @@ use std::{
 
 use raster_scene::{Encoding, Image, Picture};
 
+/// The smallest desktop that a window must fit.
+const SCREEN: (usize, usize) = (1280, 720);
+
 /// A child process that does not outlive the test.
 struct Running(Child);
 
@@ -34,7 +37,15 @@ impl Display {
         let folder = tempfile::tempdir().unwrap();
         let mut server = Command::new("Xvfb");
         server
-            .args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x1024x24", "-fbdir"])
+            .args([
+                "-displayfd",
+                "1",
+                "-noreset",
+                "-screen",
+                "0",
+                &format!("{}x{}x24", SCREEN.0, SCREEN.1),
+                "-fbdir",
+            ])
             .arg(folder.path());
         let mut server =
             Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
@@ -71,6 +82,24 @@ impl Display {
         ));
     }
 
+    /// Clicks a mouse button `count` times, as briefly as a hand does.
+    pub fn click(&self, button: u8, (x, y): (usize, usize), count: usize) {
+        let click = format!(" mousedown {button} sleep 0.08 mouseup {button} sleep 0.08");
+        self.send(&format!("mousemove {x} {y}{}", click.repeat(count)));
+    }
+
+    /// The window's width and height.
+    pub fn size(&self) -> (usize, usize) {
+        let geometry = self.xdotool(&["getwindowgeometry", "--shell", &self.window]);
+        let side = |name| geometry.lines().find_map(|line| line.strip_prefix(name)?.parse().ok()).unwrap();
+        (side("WIDTH="), side("HEIGHT="))
+    }
+
+    /// Resizes the window.
+    pub fn resize(&self, (width, height): (usize, usize)) {
+        self.send(&format!("windowsize --sync {} {width} {height}", self.window));
+    }
+
     /// Waits until the title contains `text`, and returns all of it.
     #[track_caller]
     pub fn wait_for_title(&self, text: &str) -> String {
@@ -103,9 +132,9 @@ impl Display {
     /// Reads the server's frame buffer, an XWD file that ends with the screen's rows.
     fn screenshot(&self, (width, height): (usize, usize)) -> Picture {
         let file = std::fs::read(self.folder().join("Xvfb_screen0")).unwrap();
-        let screen = file[file.len() - 1280 * 1024 * 4..].as_chunks().0;
+        let screen = file[file.len() - SCREEN.0 * SCREEN.1 * 4..].as_chunks().0;
         let packed =
-            Image::from_fn(width, height, |x, y| u32::from_ne_bytes(screen[y * 1280 + x]) & 0xff_ffff);
+            Image::from_fn(width, height, |x, y| u32::from_ne_bytes(screen[y * SCREEN.0 + x]) & 0xff_ffff);
         Picture { packed: packed.unwrap(), encoding: Encoding::Srgb }
     }
 

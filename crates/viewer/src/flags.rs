@@ -12,7 +12,7 @@ pub struct Flags {
     /// Write this file and exit, with no window. The extension picks the format; .exr and .hdr hold linear light
     #[arg(long, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// The picture's size in pixels, such as 1920x1080
+    /// The saved picture's size in pixels, such as 1920x1080. A window opens no larger than fits a laptop
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<(usize, usize)>,
     /// How many threads to use [default: one for each core]
@@ -77,6 +77,6 @@ impl RasterFlags {
             (Some(Show::Mip(..)), Some((width, height))) => Some(Show::Mip(width, height)),
             (show, _) => show,
         };
-        Probe { show, inspect: self.inspect, found: None }
+        Probe { show, inspect: self.inspect, ..Probe::default() }
     }
 }

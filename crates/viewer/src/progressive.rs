@@ -1,6 +1,9 @@
 //! The life of a program that draws slowly: refine the picture, show it meanwhile, then save it.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use raster::{Encoding, Image, Picture, Result, Rgb, Rgba, Save};
@@ -10,11 +13,11 @@ use crate::{
     output::{Blank, destination, save},
     remark, say,
     signals::{self, is_interrupted},
-    window::Window,
+    window::{Contents, Options, Window},
 };
 
-/// How often a picture that is being refined in a window is saved.
-const CHECKPOINT: Duration = Duration::from_secs(10);
+/// How often a picture that is being refined in a window is saved. If the display goes away, Xlib ends the process.
+pub const CHECKPOINT: Duration = Duration::from_secs(10);
 
 /// A renderer whose picture gets better step by step.
 pub trait Progressive {
@@ -51,7 +54,9 @@ pub trait Progressive {
 /// SIGHUP or closing the window saves the picture so far; a second Ctrl-C quits without it.
 pub fn refine(name: &str, flags: &Flags, steps: u32, renderer: &mut impl Progressive) -> Result<()> {
     let path = destination(name, flags)?;
-    let mut window = flags.output.is_none().then(|| Window::open(name, renderer.image().size())).flatten();
+    let options =
+        |size| Options { title: name.into(), size, keeps_shape: true, shows_panel: false, is_passive: true };
+    let mut window = flags.output.is_none().then(|| Window::open(options(renderer.image().size()))).flatten();
     if window.is_none() {
         // With no window after all, the file is the only result.
         raster::io::check_destination(&flags.path(name))?;
@@ -63,32 +68,31 @@ pub fn refine(name: &str, flags: &Flags, steps: u32, renderer: &mut impl Progres
     bar.set_message(unit);
 
     let (mut done, mut busy, mut saved_at) = (0, Duration::ZERO, Instant::now());
-    while done < steps && (done == 0 || !is_interrupted()) && window.as_ref().is_none_or(Window::is_open) {
+    let progress = |done| format!("{done} of {steps} {unit}");
+    let mut is_closed = false;
+    while done < steps && (done == 0 || !is_interrupted()) && !is_closed {
         let fitting = (round.as_secs_f64() / busy.as_secs_f64() * f64::from(done)) as u32;
         let (count, start) = (fitting.clamp(1, steps - done), Instant::now());
         renderer.refine(count);
         (done, busy) = (done + count, busy + start.elapsed());
         bar.set_position(done.into());
         if let Some(window) = &mut window {
-            window.set_title(&format!("{name} | {done} of {steps} {unit}"));
+            is_closed = window.events(Duration::ZERO).is_none();
             let light = renderer.image();
             let picture = renderer.develop(&light);
-            // If the display goes away, Xlib ends the process from inside the window's next call.
-            if let Some(path) = path.as_ref().filter(|_| is_interrupted() || saved_at.elapsed() > CHECKPOINT)
-            {
+            if let Some(path) = path.as_ref().filter(|_| saved_at.elapsed() > CHECKPOINT) {
                 let is_linear = raster::io::check_format(path)?;
                 _ = signals::uninterrupted(|| {
                     if is_linear { renderer.with_alpha(&light).save(path) } else { picture.save(path) }
                 });
                 saved_at = Instant::now();
             }
-            // A failing window must not cost the picture.
-            _ = window.show(&picture);
+            show(window, name, progress(done), light, picture);
         }
     }
     bar.finish_and_clear();
     if done < steps {
-        remark!("stopped after {done} of {steps} {unit}");
+        remark!("stopped after {}", progress(done));
     }
     say!("render: {:.3} s", busy.as_secs_f64());
 
@@ -100,10 +104,24 @@ pub fn refine(name: &str, flags: &Flags, steps: u32, renderer: &mut impl Progres
         None => {}
     }
     renderer.diagnose(&picture).inspect(|cause| remark!("warning: {cause}"));
-    while let Some(window) = window.as_mut().filter(|window| window.is_open() && !is_interrupted()) {
-        window.show(&picture)?;
+    while let Some(window) = window.as_mut().filter(|_| !is_interrupted()) {
+        let Some(resizes) = window.events(Duration::from_millis(100)) else { break };
+        if !resizes.is_empty() {
+            show(window, name, progress(done), light.clone(), picture.clone());
+        }
     }
     Ok(())
+}
+
+/// Shows `picture`, and leaves the window what it needs to answer a right click while the next step is taken.
+fn show(window: &Window, name: &str, progress: String, light: Image<Rgb>, picture: Picture) {
+    let (title, size, picture) = (format!("{name} | {progress}"), light.size(), Arc::new(picture));
+    let shown = Arc::clone(&picture);
+    let inspect = move |(x, y)| {
+        let (Rgb { r, g, b }, bytes) = (light[(x, y)], shown.bytes(x, y));
+        format!("pixel {x},{y} after {progress}\n  light {:.4?}\n  shown as {bytes:?}", [r, g, b])
+    };
+    window.show(&picture, Contents { title, panel: Vec::new(), inspector: Some((size, Box::new(inspect))) });
 }
 
 fn progress_bar(steps: u32) -> ProgressBar {

@@ -159,7 +159,7 @@ pub struct Pose {
     #[arg(long, value_name = "DEG", default_value = "20", value_parser = within(-90.0..=90.0))]
     pub pitch: f32,
     /// Move this many times closer
-    #[arg(long, value_name = "X", default_value = "1", value_parser = within(0.25..=100.0))]
+    #[arg(long, value_name = "X", default_value = "1", value_parser = within(0.25..=1e5))]
     pub zoom: f32,
     /// Turn the model about the y axis
     #[arg(long, value_name = "DEG", default_value = "0", value_parser = finite)]

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use raster::{Material, prelude::*};
 use raster_effects::Shading::{self, *};
-use raster_viewer::{FILTERS, Key};
+use raster_viewer::{FILTERS, Key, Row};
 
 use super::args::*;
 
@@ -75,7 +75,7 @@ pub fn press(args: &mut Args, material: &Material, axes: &Mat3, key: Key, shift:
 }
 
 /// The panel's rows: key, name and value.
-pub fn rows(args: &Args, material: &Material) -> Vec<[String; 3]> {
+pub fn rows(args: &Args, material: &Material) -> Vec<Row> {
     let row = |key: &str, name: &str, value: String| [key.into(), name.into(), value];
     let (light, offset, shading) = (&args.lighting, args.pose.offset, args.settings().shading);
     let mut rows = vec![row("1-9", "shading", shading_name(args))];
@@ -91,8 +91,6 @@ pub fn rows(args: &Args, material: &Material) -> Vec<[String; 3]> {
     ]);
     let hints = [
         ("Shift", "lowers a value"),
-        ("Drag", "orbit; with Shift, pan"),
-        ("Wheel", "zoom"),
         ("Space", "spin"),
         ("P", "save a screenshot"),
         ("Home", "start again"),

@@ -6,7 +6,6 @@ mod controls;
 mod diagnosis;
 mod framing;
 mod names;
-mod panel;
 mod player;
 mod screenshot;
 mod studio;
@@ -16,7 +15,7 @@ mod viewer;
 mod viewpoint;
 
 use raster::{Error, Result, prelude::*};
-use raster_viewer::{App, Flags, Progressive, remark};
+use raster_viewer::{App, Flags, Progressive, is_interrupted, remark};
 
 pub use self::args::Args;
 use self::viewer::Viewer;
@@ -48,15 +47,14 @@ pub fn run(args: Args) -> Result<()> {
     if !args.effects.trace {
         return raster_viewer::run(NAME, &flags, args.flags.frames, Encoding::Srgb, &mut viewer);
     }
-    let (width, height) = args.size();
     if flags.output.is_none() {
         viewer.save_trace_to(raster_viewer::destination(NAME, &flags)?);
-        if raster_viewer::interact(&mut viewer, &mut Picture::new(width, height, Encoding::Srgb)?)? {
+        if raster_viewer::interact(&mut viewer, Picture::new(1, 1, Encoding::Srgb)?)? {
             return viewer.save_trace();
         }
     }
     let without_window = Flags { output: Some(flags.path(NAME)), ..flags };
-    let mut traced = viewer.start_tracing()?;
+    let mut traced = viewer.start_tracing(is_interrupted)?;
     raster_viewer::refine(NAME, &without_window, args.effects.spp, &mut traced)?;
     viewer.diagnose(&traced.develop(&traced.image())).inspect(|cause| remark!("warning: {cause}"));
     Ok(())

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use raster::{Error, Result, SceneGraph, animation::Pose};
-use raster_viewer::Key;
+use raster_viewer::{Key, Row};
 
 use super::{args::Animation, names::choose};
 
@@ -128,7 +128,7 @@ impl Player {
     }
 
     /// The panel's rows: key, name and value.
-    pub fn rows(&self) -> Vec<[String; 3]> {
+    pub fn rows(&self) -> Vec<Row> {
         let rows = [
             ("A", "animation", self.name().unwrap_or("rest pose".into())),
             ("Enter", "play", if self.clock.is_some() { "on" } else { "off" }.into()),

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use raster::{MaterialPoint, Result, brdf::*, prelude::*};
 use raster_effects::{Ambient, Facets, Scene, Settings, Shading, ToneMap};
 use raster_trace::{Bsdf, Environment, Material, PathTracer};
-use raster_viewer::{Progressive, is_interrupted};
+use raster_viewer::Progressive;
 
 /// A backdrop so bright that nothing in a scene counts beside it.
 const BLINDING: f32 = 1e12;
@@ -25,6 +25,7 @@ impl Traced {
         camera: Camera,
         settings: Settings,
         (width, height): (usize, usize),
+        should_stop: fn() -> bool,
     ) -> Result<Self> {
         let mut builder = raster_trace::Scene::builder();
         // A ray's cone is narrower than a pixel, so trilinear filtering would save little, and blur.
@@ -39,7 +40,7 @@ impl Traced {
         builder
             .lights(scene.sources.iter().map(|source| source.light))
             .environment(environment(&scene.ambient)?);
-        let over = |color| Ok(PathTracer::new(camera, width, height)?.backdrop(color).until(is_interrupted));
+        let over = |color| Ok(PathTracer::new(camera, width, height)?.backdrop(color).until(should_stop));
         let (tracer, matte): (Result<_>, _) = match settings.backdrop {
             Some(_) => (over(settings.backdrop_light()), Some(over(Some(Rgb::gray(BLINDING)))?.max_depth(0))),
             None => (over(scene.background), None),
@@ -74,7 +75,11 @@ impl Traced {
 
 impl Progressive for Traced {
     fn refine(&mut self, steps: u32) {
-        self.matte.iter_mut().for_each(|matte| matte.refine(&self.scene, steps));
+        // After a stop, the matte may be ahead.
+        let wanted = self.samples().saturating_add(steps);
+        self.matte
+            .iter_mut()
+            .for_each(|matte| matte.refine(&self.scene, wanted.saturating_sub(matte.samples())));
         self.tracer.refine(&self.scene, steps);
     }
 

@@ -7,11 +7,13 @@ use std::{
 
 use raster::{Canvas, Error, Material, Probe, Result, limits, prelude::*};
 use raster_effects::Renderer;
-use raster_viewer::{App, Event, Key, Progressive, remark, say};
+use raster_viewer::{
+    App, CHECKPOINT, Event, Key, Progressive, Row, Size, has_input, is_interrupted, remark, say,
+};
 
 use super::{
     args::{Args, LightKind},
-    background, controls, diagnosis, panel,
+    controls, diagnosis,
     player::Player,
     screenshot,
     studio::Studio,
@@ -33,6 +35,8 @@ pub struct Viewer {
     /// What the Home key returns to.
     first: (Args, Viewpoint, Player),
     viewpoint: Viewpoint,
+    /// Of traces and screenshots. It follows the window, unless the picture [keeps its shape](App::keeps_shape).
+    size: Size,
     /// Whether the window is yet to start playing.
     plays_at_once: bool,
     studio: Studio,
@@ -41,17 +45,20 @@ pub struct Viewer {
     traced: Option<Traced>,
     /// Where the first traced picture is yet to be saved.
     trace_path: Option<PathBuf>,
+    saved_at: Instant,
     changed_at: Instant,
     spinning: bool,
-    shows_panel: bool,
-    status: String,
+    notice: Option<String>,
+}
+
+fn new_renderer(args: &Args, (width, height): Size) -> Result<Renderer> {
+    Renderer::new(width, height, args.flags.aa.unwrap_or(Antialias::Msaa4))
 }
 
 impl Viewer {
     /// The picture's size is checked before time is spent on loading.
     pub fn new(args: &Args) -> Result<Self> {
-        let (width, height) = args.size();
-        let mut renderer = Renderer::new(width, height, args.flags.aa.unwrap_or(Antialias::Msaa4))?;
+        let mut renderer = new_renderer(args, args.size())?;
         let (studio, mut args) = (Studio::new(Subject::load(args)?, args)?, args.clone());
         let maps = studio.subject.materials().filter_map(|material| material.color_map.as_ref());
         renderer.probe = args.flags.probe(maps.map(|map| (map.texture.width(), map.texture.height())).max());
@@ -59,9 +66,10 @@ impl Viewer {
         if !studio.subject.lights(1.0).is_empty() {
             args.lighting.light.get_or_insert(LightKind::File);
         }
-        let viewpoint = Viewpoint::new(&args, &studio.subject)?;
+        let viewpoint = Viewpoint::new(&args, &studio)?;
         Ok(Self {
             viewpoint,
+            size: args.size(),
             first: (args.clone(), viewpoint, studio.subject.player.clone()),
             plays_at_once: args.plays_at_once(),
             args,
@@ -69,22 +77,28 @@ impl Viewer {
             renderer,
             traced: None,
             trace_path: None,
+            saved_at: Instant::now(),
             changed_at: Instant::now(),
             spinning: false,
-            shows_panel: true,
-            status: String::new(),
+            notice: None,
         })
     }
 
-    pub fn start_tracing(&self) -> Result<Traced> {
+    pub fn start_tracing(&self, should_stop: fn() -> bool) -> Result<Traced> {
         // Each point or end of a line becomes up to four triangles.
         let size =
             |model: &raster::Model| model.triangle_count() + 4 * model.line_and_point_positions().count();
         let triangles: usize = self.studio.subject.objects.iter().map(|object| size(object.model())).sum();
         limits::check_memory(TRACED_BYTES * triangles as u64)
             .map_err(|why| Error::file(&self.args.models[0], format!("cannot trace it: {why}")))?;
-        let camera = self.camera()?;
-        Traced::new(&self.studio.scene(&self.args, &camera), camera, self.args.settings(), self.args.size())
+        let camera = self.camera(self.size)?;
+        Traced::new(
+            &self.studio.scene(&self.args, &camera),
+            camera,
+            self.args.settings(),
+            self.size,
+            should_stop,
+        )
     }
 
     /// Has the traced picture saved as soon as it is finished.
@@ -114,7 +128,7 @@ impl Viewer {
                 self.studio.subject.player.skip(duration * share);
                 self.studio.subject.pose();
             }
-            self.traced = self.args.effects.trace.then(|| self.start_tracing()).transpose()?;
+            self.traced = self.args.effects.trace.then(|| self.start_tracing(is_interrupted)).transpose()?;
             self.traced.iter_mut().for_each(|traced| traced.refine(self.args.effects.spp));
             let picture = self.picture()?;
             (frame == 0)
@@ -127,8 +141,8 @@ impl Viewer {
         Ok(())
     }
 
-    fn camera(&self) -> Result<Camera> {
-        self.viewpoint.camera(&self.args, &self.studio.subject)
+    fn camera(&self, size: Size) -> Result<Camera> {
+        self.viewpoint.camera(&self.args, &self.studio.subject, size)
     }
 
     fn material(&self) -> Material {
@@ -142,41 +156,48 @@ impl Viewer {
             && self.traced.as_ref().map_or(0, Traced::samples) < self.args.effects.spp
     }
 
-    /// The traced picture if there is one, and otherwise a fresh rasterized one.
-    fn paint(&mut self, canvas: Canvas) -> Result<()> {
-        match (&self.traced, canvas) {
-            (Some(traced), Canvas::Bytes(picture)) => *picture = traced.develop(&traced.image()),
-            (_, canvas) => {
-                let camera = self.camera()?;
-                self.renderer.render(
-                    &self.studio.scene(&self.args, &camera),
-                    &camera,
-                    &self.args.settings(),
-                    canvas,
-                )?;
-            }
+    /// Traces until one more path has gone through each pixel, or the user does something. Returns whether it has.
+    fn trace(&mut self) -> Result<bool> {
+        let should_stop = || is_interrupted() || has_input();
+        let mut traced = self.traced.take().map_or_else(|| self.start_tracing(should_stop), Ok)?;
+        let before = traced.samples();
+        traced.refine(1);
+        let has_sample = traced.samples() > before;
+        self.traced = Some(traced);
+        if !self.has_tracing_to_do() {
+            self.save_trace()?;
+        } else if let Some(path) = self.trace_path.clone().filter(|_| self.saved_at.elapsed() > CHECKPOINT) {
+            let picture = self.picture()?;
+            _ = raster_viewer::uninterrupted(|| picture.save(path));
+            self.saved_at = Instant::now();
         }
-        Ok(())
+        Ok(has_sample)
     }
 
-    /// What the window shows, without the panel.
+    fn rasterize(&mut self, size: Size, canvas: Canvas) -> Result<()> {
+        if self.renderer.size() != size {
+            let probe = std::mem::take(&mut self.renderer.probe);
+            self.renderer = new_renderer(&self.args, size)?;
+            self.renderer.probe = probe;
+        }
+        let camera = self.camera(size)?;
+        self.renderer
+            .render(&self.studio.scene(&self.args, &camera), &camera, &self.args.settings(), canvas)
+            .map(drop)
+    }
+
+    /// What the window shows, in full and without the panel.
     fn picture(&mut self) -> Result<Picture> {
         let mut picture = Picture::new(1, 1, Encoding::Srgb)?;
-        self.paint((&mut picture).into())?;
+        self.draw(self.size, (&mut picture).into())?;
         Ok(picture)
     }
 
     /// A failure is reported, but the window stays open with the view that the user set up.
     fn screenshot(&mut self) {
         match self.picture().and_then(|picture| raster_viewer::uninterrupted(|| screenshot::save(&picture))) {
-            Ok(path) => {
-                self.status = format!("wrote {}", path.display());
-                say!("{}", self.status);
-            }
-            Err(error) => {
-                self.status = format!("error: {error}");
-                remark!("{}", self.status);
-            }
+            Ok(path) => say!("{}", self.notice.insert(format!("wrote {}", path.display()))),
+            Err(error) => remark!("{}", self.notice.insert(format!("error: {error}"))),
         }
     }
 
@@ -194,26 +215,46 @@ impl Viewer {
     /// Notes that the scene or the camera is no longer as it was.
     fn changed(&mut self) {
         (self.traced, self.changed_at) = (None, Instant::now());
-        self.status.clear();
     }
 }
 
 impl App for Viewer {
-    fn draw(&mut self, canvas: Canvas) -> Result<()> {
-        if self.has_tracing_to_do() {
-            let mut traced = self.traced.take().map_or_else(|| self.start_tracing(), Ok)?;
-            traced.refine(1);
-            self.traced = Some(traced);
-            if !self.has_tracing_to_do() {
-                self.save_trace()?;
+    fn size(&self) -> Size {
+        self.size
+    }
+
+    /// What is yet to be saved at the size that the flags ask for must not take the window's.
+    fn keeps_shape(&self) -> bool {
+        let args = &self.first.0;
+        args.effects.trace
+            || args.flags.common.size.is_some_and(|size| size != raster_viewer::opening_size(size))
+    }
+
+    /// The traced picture if there is one, which has a size of its own, and otherwise a rasterized one.
+    fn draw(&mut self, size: Size, canvas: Canvas) -> Result<()> {
+        // A trace has no fragments, so the inspector tells of the rasterizer's.
+        let is_shown = |traced: &&Traced| traced.samples() > 0 && !self.renderer.probe.skips_picture;
+        match (self.traced.as_ref().filter(is_shown), canvas) {
+            (Some(traced), Canvas::Bytes(picture)) => {
+                *picture = traced.develop(&traced.image());
+                Ok(())
             }
+            (_, canvas) => self.rasterize(size, canvas),
         }
-        self.paint(canvas)
     }
 
     fn handle(&mut self, event: Event) -> Result<bool> {
+        let (camera, before) = (self.camera(self.size)?, self.viewpoint);
         match event {
-            Event::Key { key: Key::Tab, .. } => self.shows_panel ^= true,
+            Event::Resize(size) if !self.keeps_shape() => {
+                self.size = size;
+                self.changed();
+            }
+            _ if self.viewpoint.handle(event, &camera, &self.args, &self.studio) => {
+                if !self.viewpoint.sees_as(&before) {
+                    self.changed();
+                }
+            }
             Event::Key { key: Key::Space, .. } => self.spinning ^= true,
             Event::Key { key: Key::P, .. } => self.screenshot(),
             Event::Key { key: Key::Home, .. } => {
@@ -227,14 +268,13 @@ impl App for Viewer {
             }
             Event::Key { key, shift } if self.studio.subject.player.press(key, shift) => self.posed(),
             Event::Key { key, shift } => {
-                let (material, axes) = (self.material(), self.camera()?.axes());
+                let (material, axes) = (self.material(), camera.axes());
                 if !controls::press(&mut self.args, &material, &axes, key, shift) {
                     return Ok(false);
                 }
                 self.studio.prepare(&self.args)?;
                 self.changed();
             }
-            mouse if self.viewpoint.handle(mouse, &self.camera()?) => self.changed(),
             _ => return Ok(false),
         }
         Ok(true)
@@ -255,8 +295,11 @@ impl App for Viewer {
     }
 
     fn probe(&mut self) -> Option<&mut Probe> {
-        // A traced picture has no fragments to tell of.
-        self.traced.is_none().then_some(&mut self.renderer.probe)
+        Some(&mut self.renderer.probe)
+    }
+
+    fn take_notice(&mut self) -> Option<String> {
+        self.notice.take()
     }
 
     fn advance(&mut self) {
@@ -267,7 +310,7 @@ impl App for Viewer {
         }
     }
 
-    fn tick(&mut self) -> bool {
+    fn tick(&mut self) -> Result<bool> {
         if self.spinning {
             self.spin();
         }
@@ -279,24 +322,26 @@ impl App for Viewer {
         if is_playing {
             self.posed();
         }
-        self.spinning || is_playing || self.has_tracing_to_do()
+        Ok(self.spinning || is_playing || self.has_tracing_to_do() && self.trace()?)
     }
 
     fn diagnose(&self, picture: &Picture) -> Option<String> {
-        let camera = self.camera().ok()?;
+        let camera = self.camera(self.size).ok()?;
         diagnosis::diagnose(&self.args, &self.studio.models(&self.args), &camera, picture)
     }
 
-    fn decorate(&self, picture: &mut Picture) {
-        background::show_transparency(picture);
-        if self.shows_panel {
-            let mut rows = self.studio.subject.player.rows();
-            rows.extend(self.viewpoint.row(&self.studio.subject));
-            rows.extend(controls::rows(&self.args, &self.material()));
-            panel::draw(picture, &rows);
-        }
-        if !self.status.is_empty() {
-            panel::status(picture, &self.status);
-        }
+    fn shows_panel(&self) -> bool {
+        true
+    }
+
+    fn panel(&self) -> Vec<Row> {
+        let Ok(camera) = self.camera(self.size) else { return Vec::new() };
+        let orbit = self.viewpoint.orbit(&camera, &self.args, &self.studio);
+        let others =
+            [self.studio.subject.player.rows(), controls::rows(&self.args, &self.material())].concat();
+        let mut rows = orbit.rows();
+        rows.extend(self.viewpoint.row(&self.studio.subject));
+        rows.extend(others.into_iter().filter(|[key, ..]| !orbit.takes(key)));
+        rows
     }
 }

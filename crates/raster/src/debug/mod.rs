@@ -76,6 +76,8 @@ pub struct Probe {
     pub show: Option<Show>,
     /// A pixel to inspect, once.
     pub inspect: Option<(usize, usize)>,
+    /// Whether only the inspection is wanted, so that the canvas may be left as it is.
+    pub skips_picture: bool,
     /// What the last inspection found.
     pub found: Option<Inspection>,
 }
@@ -95,6 +97,7 @@ impl Probe {
             self.found = Some(frame.inspect(pixel, &record)?);
         }
         match self.show {
+            _ if self.skips_picture => Ok(Stats::default()),
             Some(show) => frame.try_show(show, canvas, &record),
             None => frame.try_render(canvas, &record),
         }
