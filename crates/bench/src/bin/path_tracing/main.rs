@@ -6,15 +6,17 @@
 //! cargo run -p raster-bench --bin path_tracing -- --python python3
 //! ```
 
+mod daylight;
 mod mitsuba;
-mod outdoors;
 
 use std::{error::Error, path::PathBuf};
 
 use clap::Parser;
 use raster::{Result, prelude::*};
-use raster_bench::{camera, on_one_thread, timed};
+use raster_bench::{on_one_thread, timed};
 use raster_trace::{PathTracer, cornell};
+
+use self::daylight::Daylight;
 
 /// A picture, and the CPU seconds that it took.
 type Timed = (Image<Rgb>, f64);
@@ -22,7 +24,8 @@ type Timed = (Image<Rgb>, f64);
 /// Renders each scene with several seeds, on one thread.
 #[derive(Parser)]
 struct Args {
-    /// The Cornell box with blocks or with spheres; a million triangles under a sun or an overcast sky
+    /// The Cornell box with blocks or with spheres; a million triangles under a sun or an overcast sky; a textured model
+    /// under a panorama; a room lit through a window
     #[arg(value_parser = SCENES, default_values = SCENES)]
     scenes: Vec<String>,
     /// A Python that has Mitsuba [default: measure only our own]
@@ -31,23 +34,28 @@ struct Args {
     /// A folder with a converged SCENE.exr [default: the error is the variance between the seeds]
     #[arg(long, value_name = "DIR")]
     references: Option<PathBuf>,
+    /// A folder for the first picture of each renderer
+    #[arg(long, value_name = "DIR")]
+    output: Option<PathBuf>,
     /// How many pictures to average the error over
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u64).range(2..))]
     seeds: u64,
 }
 
-const SCENES: [&str; 4] = ["cornell", "spheres", "sun", "overcast"];
+const SCENES: [&str; 6] = ["cornell", "spheres", "sun", "overcast", "textured", "window"];
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (Args { scenes, python, references, seeds }, folder) = (Args::parse(), tempfile::tempdir()?);
-    let (folder, above) = (folder.path(), camera(35.0, 1.0, vec3(3.0, 8.0, 11.0))?);
+    let (Args { scenes, python, references, output, seeds }, folder) = (Args::parse(), tempfile::tempdir()?);
+    let folder = folder.path();
     for name in scenes {
         // Mitsuba's sampler wants a square number of samples.
-        let (scene, camera, side, samples) = match name.as_str() {
-            "cornell" => (cornell::blocks(), cornell::camera(1.0)?, 128, 256),
-            "spheres" => (cornell::spheres(), cornell::camera(1.0)?, 128, 256),
-            "sun" => (outdoors::scene(1.0, folder)?, above, 256, 64),
-            _ => (outdoors::scene(0.0, folder)?, above, 256, 36),
+        let ((scene, camera), side, samples) = match name.as_str() {
+            "cornell" => ((cornell::blocks(), cornell::camera(1.0)?), 128, 256),
+            "spheres" => ((cornell::spheres(), cornell::camera(1.0)?), 128, 256),
+            "sun" => (Daylight::rings(1.0)?.build(folder)?, 256, 64),
+            "overcast" => (Daylight::rings(0.0)?.build(folder)?, 256, 36),
+            "textured" => (Daylight::textured()?.build(folder)?, 256, 64),
+            _ => (Daylight::window()?.build(folder)?, 128, 256),
         };
         let render = |seed| -> Result<Timed> {
             let mut tracer = PathTracer::new(camera, side, side)?.seed(seed);
@@ -59,8 +67,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("{name}{}", if reference.is_some() { ", against its reference" } else { "" });
         let ours: Vec<_> = (0..seeds).map(render).collect::<Result<_>>()?;
         let efficiency = report("raster", &ours, reference.as_ref())?;
+        let save = |who: &str, renders: &[Timed]| {
+            output.iter().try_for_each(|folder| renders[0].0.save(folder.join(format!("{name}-{who}.png"))))
+        };
+        save("raster", &ours)?;
         if let Some(python) = &python {
             let theirs = mitsuba::render(python, &name, [side as u64, samples.into(), seeds], folder)?;
+            save("mitsuba", &theirs)?;
             let ratio = efficiency / report("Mitsuba", &theirs, reference.as_ref())?;
             println!("  between the two: relative MSE {:.2e}", relative_mse(&ours[0].0, &theirs[0].0));
             println!("  raster is {ratio:.2} times as efficient");
