@@ -1,4 +1,4 @@
-//! Embree 3 with its default settings, through the few C functions that one mesh needs.
+//! Embree 4 with its default settings, through the few C functions that one mesh needs.
 #![allow(unsafe_code)]
 
 use std::{ffi::c_void, ptr};
@@ -8,14 +8,6 @@ use raster::prelude::Vec3;
 use crate::Intersector;
 
 type Handle = *mut c_void;
-
-/// `RTCIntersectContext`.
-#[repr(C)]
-struct Context {
-    flags: u32,
-    filter: Handle,
-    instance: u32,
-}
 
 /// `RTCRayHit`.
 #[repr(C, align(16))]
@@ -27,10 +19,11 @@ struct RayHit {
     far: f32,
     mask_id_flags: [u32; 3],
     normal_u_v: [f32; 5],
-    primitive_geometry_instance: [u32; 3],
+    /// The primitive, the geometry, and two for instances.
+    ids: [u32; 4],
 }
 
-#[link(name = "embree3")]
+#[link(name = "embree4")]
 unsafe extern "C" {
     fn rtcNewDevice(config: *const u8) -> Handle;
     fn rtcNewScene(device: Handle) -> Handle;
@@ -46,7 +39,7 @@ unsafe extern "C" {
     fn rtcCommitGeometry(geometry: Handle);
     fn rtcAttachGeometry(scene: Handle, geometry: Handle) -> u32;
     fn rtcCommitScene(scene: Handle);
-    fn rtcIntersect1(scene: Handle, context: *mut Context, ray: *mut RayHit);
+    fn rtcIntersect1(scene: Handle, ray: *mut RayHit, arguments: Handle);
 }
 
 const TRIANGLES: u32 = 0;
@@ -85,11 +78,10 @@ pub fn build(triangles: &[[Vec3; 3]]) -> Intersector {
             far: ray.far,
             mask_id_flags: [u32::MAX, 0, 0],
             normal_u_v: [0.0; 5],
-            primitive_geometry_instance: [u32::MAX; 3],
+            ids: [u32::MAX; 4],
         };
-        let mut context = Context { flags: 0, filter: ptr::null_mut(), instance: u32::MAX };
-        // SAFETY: the scene is committed, and both structs have the C layout.
-        unsafe { rtcIntersect1(scene, &mut context, &mut query) };
+        // SAFETY: the scene is committed, and the query has the C layout.
+        unsafe { rtcIntersect1(scene, &mut query, ptr::null_mut()) };
         query.far
     })
 }

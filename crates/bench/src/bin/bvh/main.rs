@@ -1,7 +1,7 @@
 //! Build times and single-ray rates of the BVH beside Embree.
 //!
 //! ```sh
-//! apt-get install libembree-dev   # Embree 3
+//! export LIBRARY_PATH=EMBREE/lib LD_LIBRARY_PATH=EMBREE/lib   # where Embree 4 is installed
 //! cargo run -p raster-bench --features embree --bin bvh -- dense.obj crowd.obj
 //! ```
 

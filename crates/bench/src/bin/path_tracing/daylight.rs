@@ -48,7 +48,9 @@ impl Daylight {
     /// A furnished room, lit only by the sun and the sky through one window.
     pub fn window() -> Result<Self> {
         let block = |low: Vec3, high: Vec3| {
-            Mesh::cube().transformed(&(translation((low + high) / 2.0) * Mat4::new_nonuniform_scaling(&((high - low) / 2.0))))
+            Mesh::cube().transformed(
+                &(translation((low + high) / 2.0) * Mat4::new_nonuniform_scaling(&((high - low) / 2.0))),
+            )
         };
         let mut walls = Mesh::default();
         for (low, high) in [
@@ -86,7 +88,10 @@ impl Daylight {
         }
         sky.save(folder.join("sky.exr"))?;
         let view = json!({ "fov": fov, "eye": eye.as_slice(), "target": target.as_slice() });
-        write_file(&folder.join("scene.json"), json!({ "paints": paints, "view": view }).to_string().as_bytes())?;
+        write_file(
+            &folder.join("scene.json"),
+            json!({ "paints": paints, "view": view }).to_string().as_bytes(),
+        )?;
         let camera = Camera::perspective(degrees(fov), 1.0, 0.2, 100.0)?.look_at(eye, target, Vec3::y())?;
         Ok((scene.environment(Environment::panorama(&sky)).build(), camera))
     }
@@ -98,10 +103,17 @@ impl Paint {
         let (gold, texture) = (Rgb::new(0.9, 0.7, 0.4), format!("{ASSETS}/cow.png"));
         Ok(match self {
             Self::Matt(c) => (Material::lambert(c), json!({ "type": "rgb", "value": [c.r, c.g, c.b] })),
-            Self::Gold => (Bsdf::Ggx(CookTorrance::new(gold, 0.25).grazing(gold).over(Rgb::BLACK)).into(), json!(null)),
+            Self::Gold => {
+                (Bsdf::Ggx(CookTorrance::new(gold, 0.25).grazing(gold).over(Rgb::BLACK)).into(), json!(null))
+            }
             Self::Textured => {
                 let color_map = Some(Texture::open(&texture)?.into());
-                let matt = raster::Material { color: Rgb::WHITE, specular: Rgb::BLACK, color_map, ..Default::default() };
+                let matt = raster::Material {
+                    color: Rgb::WHITE,
+                    specular: Rgb::BLACK,
+                    color_map,
+                    ..Default::default()
+                };
                 (Material::mapped(&matt), json!({ "type": "bitmap", "filename": texture }))
             }
         })
