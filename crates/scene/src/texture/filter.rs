@@ -101,6 +101,10 @@ impl<T: Texel> Texture<T> {
         match filter {
             Filter::Nearest => self.nearest(footprint.uv),
             Filter::Bilinear => self.bilinear(footprint.uv),
+            // Under magnification the others come to the same.
+            _ if self.texels_squared(footprint.ddx).max(self.texels_squared(footprint.ddy)) <= 1.0 => {
+                self.bilinear(footprint.uv)
+            }
             Filter::Trilinear => self.trilinear(footprint.uv, self.mip_level(footprint)),
             Filter::Anisotropic => {
                 let taps = self.taps(footprint);

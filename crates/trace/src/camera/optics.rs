@@ -115,6 +115,14 @@ impl RayCone {
         Self::of_pixel(camera, 2 * height)
     }
 
+    /// This cone, [of a sample](Self::of_sample), for a pixel's sample number `index`. The more samples, the more of the
+    /// averaging they do, so it narrows to an eighth of a pixel. That is sharper, and takes fewer texels.
+    #[inline(always)]
+    pub(crate) fn narrowed(self, index: u32) -> Self {
+        let share = (1.0 / (index as f32 + 1.0).sqrt()).max(0.25);
+        Self { width: self.width * share, spread: self.spread * share }
+    }
+
     /// The same cone, `distance` further on.
     #[inline(always)]
     pub fn after(self, distance: f32) -> Self {

@@ -20,11 +20,15 @@ pub struct Environment {
     pub(crate) is_uneven: bool,
 }
 
-/// A panorama, and a way to pick its texels by how much light they give: a row, then a texel in it.
+/// The share by which a coarser table for importance sampling may raise the variance, at each halving.
+const COARSENING_LOSS: f32 = 0.002;
+
+/// A panorama, and a way to pick its cells by how much light they give: a row, then a cell in it.
+/// A cell is a square of texels.
 #[derive(Clone, Debug)]
 pub(crate) struct Panorama {
     texture: Texture<Rgb>,
-    /// In texels.
+    /// In cells.
     size: Vec2,
     rows: Distribution1d,
     columns: Vec<Option<Distribution1d>>,
@@ -54,15 +58,20 @@ impl Environment {
             let light = |x, y| excess(image[(x, y)].max_channel());
             let column =
                 |x| blur(light(x, y.saturating_sub(1)), light(x, y), light(x, (y + 1).min(height - 1)));
-            let columns: Vec<f32> = (0..width).map(column).collect();
-            let weight = |x| blur(columns[(x + width - 1) % width], columns[x], columns[(x + 1) % width]);
-            ((0..width).map(weight).sum::<f32>() * row_area(y), Distribution1d::new((0..width).map(weight)))
+            let (columns, area): (Vec<f32>, _) = ((0..width).map(column).collect(), row_area(y));
+            (0..width).map(move |x| {
+                area * blur(columns[(x + width - 1) % width], columns[x], columns[(x + 1) % width])
+            })
         };
-        let (weights, columns): (Vec<f32>, Vec<_>) = (0..height).into_par_iter().map(weigh_row).unzip();
+        let weights = (0..height).into_par_iter().flat_map_iter(weigh_row).collect();
+        let cells = coarsened(Image::from_pixels(width, height, weights).expect("one for each texel"));
+        let by_row = cells.pixels().par_chunks(cells.width());
+        let (weights, columns): (Vec<f32>, Vec<_>) =
+            by_row.map(|row| (row.iter().sum::<f32>(), Distribution1d::new(row.iter().copied()))).unzip();
         let Some(rows) = Distribution1d::new(weights) else { return Self::default() };
         let is_uneven = image.pixels().iter().any(|texel| texel.max_channel() > EVEN * mean.max_channel());
         let texture = Texture::new(image).wrapped_each(Wrap::Repeat, Wrap::Clamp);
-        let size = vec2(width as f32, height as f32);
+        let size = vec2(cells.width() as f32, cells.height() as f32);
         Self { mean, is_uneven, panorama: Some(Panorama { texture, size, rows, columns }) }
     }
 
@@ -100,16 +109,38 @@ impl Environment {
     }
 }
 
+/// Halves a table of `weights` for as long as that hardly raises the variance of sampling by it. Samples of a smooth
+/// sky fall all over the table, and a small one stays in the cache.
+///
+/// The second moment of the estimate grows by `Σ w² / mean`, over `Σ w`, where `mean` is that of each 2x2 square.
+fn coarsened(weights: Image<f32>) -> Image<f32> {
+    let (width, height) = weights.size();
+    if width % 2 == 1 || height % 2 == 1 {
+        return weights;
+    }
+    let (mut total, mut moment) = (0.0, 0.0);
+    let halved = Image::from_fn(width / 2, height / 2, |x, y| {
+        let square = [0, 1, 2, 3].map(|i| weights[(2 * x + i % 2, 2 * y + i / 2)]);
+        square.iter().sum::<f32>() / 4.0
+    });
+    let halved = halved.expect("neither side is 1");
+    for ((x, y), &weight) in weights.enumerate().filter(|(_, weight)| **weight > 0.0) {
+        total += f64::from(weight);
+        moment += f64::from(weight * (weight / halved[(x / 2, y / 2)]));
+    }
+    if moment <= total * f64::from(1.0 + COARSENING_LOSS) { coarsened(halved) } else { weights }
+}
+
 /// Its searches and its arithmetic are separate methods, so that a loop over the latter is vectorised.
 impl Panorama {
-    /// A uv that favours the bright texels, and the probability of its texel.
+    /// A uv that favours the bright cells, and the probability of its cell.
     #[inline(always)]
     pub fn pick(&self, u: Vec2) -> (Vec2, f32) {
         let (y, down) = self.rows.sample(u.y);
         let Some(row) = &self.columns[y] else { return (u, 0.0) };
         let (x, across) = row.sample(u.x);
-        let texels = vec2(x as u32 as f32 + across, y as u32 as f32 + down);
-        (texels.component_div(&self.size), self.rows.probability(y) * row.probability(x))
+        let cells = vec2(x as u32 as f32 + across, y as u32 as f32 + down);
+        (cells.component_div(&self.size), self.rows.probability(y) * row.probability(x))
     }
 
     /// The direction, radiance and pdf of what was [picked](Self::pick).
@@ -125,16 +156,15 @@ impl Panorama {
         self.texture.bilinear(vec2(uv.x, 1.0 - uv.y))
     }
 
-    /// The probability of the texel at `uv`.
+    /// The probability of the cell at `uv`.
     #[inline(always)]
     pub fn probability(&self, uv: Vec2) -> f32 {
-        let texel =
-            |axis: usize| fast::min(uv[axis] * self.size[axis], self.size[axis] - 1.0) as u32 as usize;
-        let (x, y) = (texel(0), texel(1));
+        let cell = |axis: usize| fast::min(uv[axis] * self.size[axis], self.size[axis] - 1.0) as u32 as usize;
+        let (x, y) = (cell(0), cell(1));
         self.rows.probability(y) * self.columns[y].as_ref().map_or(0.0, |row| row.probability(x))
     }
 
-    /// A texel covers a solid angle of `2π² sin θ / texels`.
+    /// A cell covers a solid angle of `2π² sin θ / cells`.
     #[inline(always)]
     pub fn per_solid_angle(&self, sin: f32) -> f32 {
         self.size.x * self.size.y / (PI * TAU * fast::max(sin, 1e-6))

@@ -23,7 +23,7 @@ const DIMENSIONS: [Option<u32>; 17] = [
 #[derive(Clone, Debug)]
 pub struct SamplePoint {
     seed: u64,
-    index: u32,
+    pub(crate) index: u32,
     pairs: [[u32; 2]; DIMENSIONS.len()],
 }
 

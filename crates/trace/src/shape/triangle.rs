@@ -55,10 +55,11 @@ impl Triangle {
     /// See [`Surface::uv_gradients`]. A barycentric coordinate grows across the opposite edge, by one over the height.
     pub(crate) fn uv_gradients(&self) -> [Vec3; 2] {
         let [a, b, c] = self.0;
-        let (e1, e2) = (b.position - a.position, c.position - a.position);
-        let normal = unit(unit(e1).cross(&unit(e2)));
-        let (to_b, to_c) = (e2.cross(&normal), normal.cross(&e1));
-        let (to_b, to_c) = (to_b / to_b.dot(&e1), to_c / to_c.dot(&e2));
+        // The squared area is a length to the fourth power, which `f32` could not hold at every scale.
+        let (e1, e2) = ((b.position - a.position).cast::<f64>(), (c.position - a.position).cast::<f64>());
+        let normal = e1.cross(&e2);
+        let normal = normal * (1.0 / normal.norm_squared());
+        let (to_b, to_c) = (e2.cross(&normal).cast::<f32>(), normal.cross(&e1).cast::<f32>());
         let gradients = [0, 1].map(|i| to_b * (b.uv[i] - a.uv[i]) + to_c * (c.uv[i] - a.uv[i]));
         if (gradients[0] + gradients[1]).sum().is_finite() { gradients } else { [Vec3::zeros(); 2] }
     }

@@ -134,7 +134,7 @@ impl Wavefront {
     /// Starts a path for each of the first `count` pixels of `tile`.
     #[inline(always)]
     pub fn start(&mut self, shared: &Shared, tile: &Tile, point: &SamplePoint, count: usize) {
-        let &Shared { optics, size, cone, .. } = shared;
+        let (optics, size, cone) = (shared.optics, shared.size, shared.cone.narrowed(point.index));
         let mut start_rays = inline!(|optics: Optics| {
             for i in 0..padded(count) {
                 let pixel = tile.pixel[i];
