@@ -2,6 +2,8 @@
 //!
 //! It is cheap, but a highlight or a shadow that falls between vertices is lost.
 
+use std::sync::Arc;
+
 use raster::{Error, LANES, MaterialPoint, Result, Wide, limits, prelude::*};
 use rayon::prelude::*;
 
@@ -39,6 +41,6 @@ pub(crate) fn light_vertices(item: &mut Item, lighting: &Lighting) -> Result<()>
         }
     });
     // The material's own colour is in that light, so only its map is left for the fragments.
-    (item.lit, item.material.color) = (Some(lit), Rgb::WHITE);
+    (item.lit, Arc::make_mut(&mut item.material).color) = (Some(lit), Rgb::WHITE);
     Ok(())
 }

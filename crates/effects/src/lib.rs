@@ -32,10 +32,13 @@ macro_rules! lanes {
 }
 
 mod deferred;
+mod frustum;
+mod glass;
 mod gouraud;
 mod ibl;
 mod lighting;
 mod material;
+mod occlusion;
 mod points_and_lines;
 mod renderer;
 mod scene;

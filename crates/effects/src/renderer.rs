@@ -5,9 +5,12 @@ use raster::{Canvas, Channels, Error, Probe, Result, Stats, Wide, prelude::*};
 use crate::{
     Scene, Settings, Shading, Shadows, ToneMap,
     deferred::{self, GBuffer},
+    frustum,
+    glass::{self, BehindGlass},
     gouraud, ibl,
     lighting::{LightCulling, Lighting, OpaqueFrame, SceneLight, VirtualLights},
     material::{self, Item, Shade},
+    occlusion::OcclusionCulling,
     points_and_lines::PointsAndLines,
     shadow::ShadowMap,
     surface::{Surfaces, View},
@@ -25,8 +28,11 @@ pub struct Renderer {
     /// The same two for a backdrop.
     with_alpha: (Frame<Rgba>, Frame<(Rgba, GBuffer)>),
     shadows: ShadowMaps,
-    /// 0, 1, 2, … as far as any part has vertices.
-    numbers: Vec<u32>,
+    /// For the picture that glass shows.
+    behind_glass: Frame<BehindGlass>,
+    occlusion: OcclusionCulling,
+    /// [0, 1], [2, 3], … as far as any part has lines.
+    segments: Vec<[u32; 2]>,
 }
 
 impl Renderer {
@@ -35,8 +41,6 @@ impl Renderer {
     /// # Errors
     /// If that is past the limits of a [`Frame`].
     pub fn new(width: usize, height: usize, antialias: Antialias) -> Result<Self> {
-        // Made now, or the first frame's threads would wait for it in the middle of a pass.
-        ibl::split_sum(1.0, 0.0);
         Ok(Self {
             probe: Probe::default(),
             plain: Frame::for_render(width, height, Rgb::BLACK, antialias)?.in_batches(),
@@ -46,7 +50,9 @@ impl Renderer {
                 Frame::for_render(width, height, Default::default(), antialias)?.in_batches(),
             ),
             shadows: ShadowMaps { frame: Frame::filled(1, 1, ())?, maps: Vec::new() },
-            numbers: Vec::new(),
+            behind_glass: Frame::for_render(width, height, BehindGlass::default(), antialias)?.in_batches(),
+            occlusion: OcclusionCulling::new(width, height, antialias)?,
+            segments: Vec::new(),
         })
     }
 
@@ -77,24 +83,21 @@ impl Renderer {
         settings: &Settings,
         canvas: Canvas,
     ) -> Result<Stats> {
-        let parts = scene
-            .objects
-            .iter()
-            .map(|object| object.model())
-            .flat_map(|model| model.parts.iter().chain(&model.lines).chain(&model.points));
-        let most = parts.map(|part| part.mesh.vertices.len()).max().unwrap_or(0);
-        self.numbers.try_reserve_exact(most.saturating_sub(self.numbers.len())).map_err(|_| {
-            Error::Invalid(format!("there is not enough memory to draw {most} vertices; use a smaller model"))
-        })?;
-        self.numbers.extend(self.numbers.len() as u32..most as u32);
-        let draws: usize =
-            scene.objects.iter().map(|object| object.transforms().len() * object.model().parts.len()).sum();
-        raster::limits::check_memory((4 * draws * size_of::<Item>()) as u64)
-            .map_err(|why| Error::Invalid(format!("a scene of {draws} instances: {why}")))?;
-        let mut items: Vec<_> =
-            scene.objects.iter().flat_map(|object| Item::parts(object, settings, &self.numbers)).collect();
+        self.make_room(scene)?;
+        if let Shading::CookTorrance(..) = settings.shading {
+            // The table is made now, or threads would wait for it in the middle of a pass.
+            ibl::split_sum(1.0, 0.0);
+        }
+        let world_to_clip = camera.world_to_clip();
+        let mut instances = frustum::in_view(&scene.objects, &world_to_clip, self.size());
+        // The inspector and the debug views are there to show what is hidden too.
+        if self.probe.show.is_none() && self.probe.inspect.is_none() && settings.shading != Shading::Wireframe
+        {
+            self.occlusion.cull(&mut instances, &world_to_clip)?;
+        }
+        let mut items = Item::all(&instances, settings);
 
-        let lighting = self.shadows.light(scene, camera, settings, &items)?;
+        let lighting = self.shadows.light(scene, camera, settings)?;
         if settings.shading == Shading::Gouraud {
             items.iter_mut().try_for_each(|item| gouraud::light_vertices(item, &lighting))?;
         }
@@ -106,13 +109,12 @@ impl Renderer {
         let has_sky = scene.background.is_none() && settings.backdrop.is_none() && self.probe.show.is_none();
         let points_and_lines = PointsAndLines {
             objects: &scene.objects,
-            numbers: &self.numbers,
+            segments: &self.segments,
             height: self.plain.size().1 as f32,
         };
-        items.sort_by_key(|item| item.material.transmits());
         let mut camera_pass =
             CameraPass { scene, camera, items: &items, points_and_lines, lighting, tone_mapper, has_sky };
-        camera_pass.draw_opaque_frame(&mut self.plain)?;
+        camera_pass.draw_opaque_frame(&mut self.behind_glass)?;
 
         let (probe, (plain, g_buffer)) = (&mut self.probe, &mut self.with_alpha);
         let is_wireframe = settings.shading == Shading::Wireframe;
@@ -132,6 +134,23 @@ impl Renderer {
             probe.found.iter_mut().for_each(deferred::explain);
         }
         stats
+    }
+
+    /// Checks that there is memory for the scene's instances, and lists enough `segments` for its lines.
+    fn make_room(&mut self, scene: &Scene) -> Result<()> {
+        let (mut draws, mut lines) = (0, 0);
+        for object in &scene.objects {
+            draws += object.transforms().len() * object.model().parts.len();
+            lines =
+                object.model().lines.iter().fold(lines, |most, part| most.max(part.mesh.vertices.len() / 2));
+        }
+        let bytes = 8 * draws as u64 * size_of::<Item>() as u64
+            + 16 * lines.saturating_sub(self.segments.len()) as u64;
+        raster::limits::check_memory(bytes).map_err(|why| {
+            Error::Invalid(format!("a scene of {draws} instances and {lines} lines: {why}"))
+        })?;
+        self.segments.extend((self.segments.len() as u32..lines as u32).map(|line| [2 * line, 2 * line + 1]));
+        Ok(())
     }
 }
 
@@ -154,7 +173,6 @@ impl ShadowMaps {
         scene: &'a Scene,
         camera: &Camera,
         settings: &'a Settings,
-        items: &[Item],
     ) -> Result<Lighting<'a>> {
         let size = settings.shadow_size;
         if size < 16 {
@@ -165,15 +183,16 @@ impl ShadowMaps {
         if self.frame.size().0 != size {
             self.frame = Frame::for_render(size, size, (), Antialias::None)?.in_batches();
         }
-        let casters: Vec<_> =
-            scene.objects.iter().filter(|o| o.casts_shadow).flat_map(|o| o.corners()).collect();
+        let are_needed = settings.shadows != Shadows::None || settings.rsm;
+        let casters = scene.objects.iter().take_while(|_| are_needed).filter(|object| object.casts_shadow);
+        let casters: Vec<_> = casters.flat_map(|object| object.corners()).collect();
         let is_lit = !matches!(settings.shading, Shading::Normal | Shading::Wireframe);
         self.maps.resize_with(scene.sources.len(), ShadowMap::new);
         let mut lights = Vec::new();
         for (source, map) in scene.sources.iter().zip(&mut self.maps) {
             let shadowed = is_lit && source.casts_shadow && settings.shadows != Shadows::None;
             if shadowed {
-                map.draw(&mut self.frame, source, items, &casters, settings)?;
+                map.draw(&mut self.frame, source, &scene.objects, &casters, settings)?;
             }
             lights.push(SceneLight::new(source, shadowed.then_some(map)));
         }
@@ -184,7 +203,7 @@ impl ShadowMaps {
             culling: settings.deferred.then(|| LightCulling::new(&scene.sources)),
             ambient: &scene.ambient,
             bounce: (is_lit && settings.rsm)
-                .then(|| VirtualLights::new(&scene.sources, items, &casters))
+                .then(|| VirtualLights::new(scene, settings, &casters))
                 .transpose()?,
             opaque_frame: None,
         })
@@ -203,17 +222,22 @@ struct CameraPass<'a> {
 }
 
 impl CameraPass<'_> {
-    /// If the items end with glass, draws the picture that it shows: the same view without it, in linear light.
-    fn draw_opaque_frame(&mut self, frame: &mut Frame<Rgb>) -> Result<()> {
-        let (items, tone_mapper) = (self.items, self.tone_mapper);
-        let others = &items[..items.partition_point(|item| !item.material.transmits())];
-        if others.len() < items.len() {
-            let mut image = Image::new(1, 1, Rgb::BLACK)?;
-            (self.items, self.tone_mapper) = (others, ToneMapper::IDENTITY);
-            self.forward(frame, &mut Probe::default(), (&mut image).into())?;
-            (self.items, self.tone_mapper) = (items, tone_mapper);
-            self.lighting.opaque_frame = Some(OpaqueFrame::new(image));
+    /// If there is glass, draws the picture that it shows, in linear light.
+    fn draw_opaque_frame(&mut self, frame: &mut Frame<BehindGlass>) -> Result<()> {
+        if !self.items.iter().any(|item| item.material.transmits()) {
+            return Ok(());
         }
+        let (lighting, mut image) = (&self.lighting, Image::new(1, 1, Rgb::BLACK)?);
+        let stored = |colors: &Wide<Rgb>| colors.map(BehindGlass::opaque);
+        let opaque = |surfaces: &Surfaces| stored(&lighting.shade(surfaces));
+        let layer = |surfaces: &Surfaces| glass::shade(lighting, surfaces);
+        frame.clear_to(BehindGlass::opaque(self.background()), 1.0);
+        frame.try_render(&mut image, |pass| {
+            self.draw_opaque(pass, |item| !item.material.transmits(), &opaque);
+            self.draw_unlit(pass, stored);
+            glass::draw_layers(pass, self.items, &lighting.view, &layer);
+        })?;
+        self.lighting.opaque_frame = Some(OpaqueFrame::new(image));
         Ok(())
     }
 
@@ -338,7 +362,7 @@ impl CameraPass<'_> {
                 ] {
                     let state =
                         pass.draw_batches(geometry, place, move |_| Wide::splat(C::from(Rgb::gray(color))));
-                    state.cull(item.cull()).depth_bias(1e-6 * bias, 1.5 * bias);
+                    state.cull(item.cull).scissor(item.pixels).depth_bias(1e-6 * bias, 1.5 * bias);
                 }
             }
         })
@@ -355,7 +379,7 @@ impl CameraPass<'_> {
         // Cut-outs are shaded as they come, so they go last, when most of what hides them is known.
         let is_solid = |item: &&Item| item.material.alpha_mode == raster::AlphaMode::Opaque;
         for item in items.clone().filter(is_solid).chain(items.filter(|item| !is_solid(item))) {
-            material::draw(item, pass, &self.lighting.view, shade).cull(item.cull());
+            material::draw(item, pass, &self.lighting.view, shade).cull(item.cull);
         }
     }
 

@@ -26,6 +26,8 @@ pub struct Object {
     /// The places of its instances, within the object.
     instances: Arc<[Mat4]>,
     bounds: Bounds,
+    /// The AABB of each of the model's parts, in the model's own space.
+    part_bounds: Arc<[Bounds]>,
     /// Where it stands. The transform must be affine.
     pub model_to_world: Mat4,
     /// Shadow maps are fitted round the objects that cast shadows, so turn this off for a wide floor.
@@ -42,6 +44,7 @@ impl Object {
     pub fn instanced(instanced: InstancedModel) -> Self {
         let (bounds, InstancedModel { model, transforms }) = (instanced.bounds(), instanced);
         Self {
+            part_bounds: model.parts.iter().map(|part| part.mesh.bounds()).collect(),
             model,
             instances: transforms.into(),
             bounds,
@@ -54,7 +57,7 @@ impl Object {
     pub fn of(mesh: Mesh, material: Material) -> Self {
         let mut model = Model::from(mesh);
         if material.is_bumpy() {
-            model.parts[0].ensure_tangents();
+            model.parts[0].ensure_tangents_along(&material.bump_transform());
         }
         Self::new(Model { materials: vec![material], ..model })
     }
@@ -82,6 +85,10 @@ impl Object {
     /// A box round it, in world space.
     pub fn bounds(&self) -> Bounds {
         Bounds::of(self.corners())
+    }
+
+    pub(crate) fn part_bounds(&self) -> &[Bounds] {
+        &self.part_bounds
     }
 
     /// The corners of the object's bounding box, in world space; none if it is empty.

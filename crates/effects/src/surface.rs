@@ -1,7 +1,7 @@
 //! All that lighting needs to know about 64 points, wherever they came from: fragments, vertices or a G-buffer.
 
 use raster::{
-    MaterialPoint, Wide,
+    AlphaMode, MaterialPoint, Wide,
     brdf::{Basis, Layers},
     prelude::*,
 };
@@ -27,6 +27,7 @@ pub(crate) struct Surfaces {
     pub material: Wide<MaterialPoint>,
     pub layers: Option<Box<SurfaceLayers>>,
     pub is_unlit: bool,
+    pub alpha_mode: AlphaMode,
 }
 
 /// What a layered material has besides.
@@ -40,7 +41,7 @@ impl Surfaces {
     /// Points that are lit, and have no layers.
     #[inline(always)]
     pub fn plain(points: Wide<SurfacePoint>, tangent: Wide<Vec3>, material: Wide<MaterialPoint>) -> Self {
-        Self { points, tangent, material, layers: None, is_unlit: false }
+        Self { points, tangent, material, layers: None, is_unlit: false, alpha_mode: AlphaMode::Opaque }
     }
 
     /// Multiplies the colour and opacity.
@@ -51,27 +52,29 @@ impl Surfaces {
 }
 
 channels! {
-    /// What a point's BRDF is made from, whichever light shines on it.
+    /// The coordinates in which a point's BRDF is evaluated, whichever light shines on it.
     pub(crate) struct ShadingFrame {
         tangent: Vec3,
         bitangent: Vec3,
         normal: Vec3,
         /// The direction to the eye, in the TBN basis above.
         pub wo: Vec3,
-        pub albedo: Rgb,
-        pub diffuse: Rgb,
-        pub reflectance: Rgb,
     }
 }
 
 impl ShadingFrame {
     #[inline(always)]
-    pub fn new(basis: Basis, to_eye: Vec3, material: MaterialPoint) -> Self {
+    pub fn new(basis: Basis, to_eye: Vec3) -> Self {
         let (Basis { tangent, bitangent, normal }, wo) = (basis, basis.to_local(unit(to_eye)));
         // Near an outline a smoothed or bumped normal may face away from the eye, where a BRDF is black.
         let wo = vec3(wo.x, wo.y, fast::max(wo.z.abs(), 0.01));
-        let (albedo, diffuse, reflectance) = (material.albedo(), material.diffuse(), material.reflectance());
-        Self { tangent, bitangent, normal, wo, albedo, diffuse, reflectance }
+        Self { tangent, bitangent, normal, wo }
+    }
+
+    /// The direction to the eye, mirrored about the normal, in world space.
+    #[inline(always)]
+    pub fn mirrored(&self) -> Vec3 {
+        self.basis().to_world(vec3(-self.wo.x, -self.wo.y, self.wo.z))
     }
 
     #[inline(always)]

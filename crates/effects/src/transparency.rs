@@ -1,7 +1,7 @@
 //! Transparency. Blending is right only from far to near, so the pipeline sorts each sample's fragments by depth.
 //! Any number of layers come out in order, even where triangles cross.
 
-use raster::{Channels, Wide, prelude::*};
+use raster::{Channels, DrawState, Wide, prelude::*};
 
 use crate::{
     lighting::Lighting,
@@ -22,17 +22,28 @@ pub(crate) fn draw<'a, P: Channels>(
     blend: impl Fn(Rgba, P) -> P + Copy + Sync + 'a,
 ) {
     for item in items.iter().filter(|item| item.is_blended()) {
-        let geometry = Geometry::triangles(item.numbers, &item.part.mesh.triangles);
-        let state = with_varyings!(item, |V| {
-            pass.draw_batches_blended(
-                geometry,
-                vertex_stage::<V>(item, view),
-                fragment_stage(item, view, shade),
-                blend,
-            )
-        });
-        state.cull(item.cull()).sort_by_depth(true).depth_bias(BIAS.0, BIAS.1);
+        draw_sorted(pass, item, view, shade, blend);
     }
+}
+
+/// Draws `item` in depth order with the others that are drawn so.
+pub(crate) fn draw_sorted<'a, 'p, T: Channels, P: Channels>(
+    pass: &'p mut Pass<'a, P>,
+    item: &'a Item,
+    view: &'a View,
+    shade: Shade<'a, T>,
+    blend: impl Fn(T, P) -> P + Copy + Sync + 'a,
+) -> &'p mut DrawState {
+    let geometry = Geometry::numbered(&item.part.mesh);
+    let state = with_varyings!(item, |V| {
+        pass.draw_batches_blended(
+            geometry,
+            vertex_stage::<V>(item, view),
+            fragment_stage(item, view, shade),
+            blend,
+        )
+    });
+    state.cull(item.cull).scissor(item.pixels).sort_by_depth(true).depth_bias(BIAS.0, BIAS.1)
 }
 
 /// The fragment shader of transparent parts.

@@ -6,6 +6,8 @@
 //! Start at [`load()`], [`Open`] and [`Save`]. The readers share `mesh` for the geometry,
 //! and `find`, `picture` and `textures` for its materials.
 
+#[cfg(feature = "dds")]
+mod dds;
 #[cfg(feature = "draco")]
 mod draco;
 mod file;

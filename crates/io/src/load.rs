@@ -141,11 +141,12 @@ fn read(bytes: Vec<u8>, mut loader: Loader) -> Result<SceneGraph> {
 
 fn add_tangents(graph: &mut SceneGraph, path: &Path) -> Result<()> {
     let lacking = graph.models_mut().flat_map(|Model { parts, materials, .. }| {
-        parts.iter_mut().filter(|part| part.tangents.is_none() && materials[part.material].is_bumpy())
+        let parts = parts.iter_mut().map(|part| (&materials[part.material], part));
+        parts.filter(|(material, part)| part.tangents.is_none() && material.is_bumpy())
     });
     let parts: Vec<_> = lacking.collect();
-    let need = |part: &&mut Part| TANGENT_BYTES * part.mesh.triangles.len() + bytes_of(part);
+    let need = |(_, part): &(_, &mut Part)| TANGENT_BYTES * part.mesh.triangles.len() + 2 * bytes_of(part);
     file::check_memory(path, parts.iter().map(need).sum())?;
-    parts.into_par_iter().for_each(Part::ensure_tangents);
+    parts.into_par_iter().for_each(|(material, part)| part.ensure_tangents_along(&material.bump_transform()));
     Ok(())
 }

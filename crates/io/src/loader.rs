@@ -63,6 +63,15 @@ impl<'a> Loader<'a> {
         limits::check_memory(bytes as u64)
     }
 
+    /// Rehearses `read_materials` to learn which textures it asks for, and makes those on all threads at once.
+    pub fn decode_pictures_ahead(&mut self, read_materials: impl FnOnce(&mut Self)) {
+        let warnings = std::mem::take(&mut self.warnings);
+        self.textures.start_rehearsal();
+        read_materials(self);
+        self.warnings = warnings;
+        self.textures.make_requested(&self.finder);
+    }
+
     /// A position in the file, measured from the origin before it is rounded.
     pub fn position(&self, precise: nalgebra::Vector3<f64>) -> Vec3 {
         (precise - self.origin.cast()).cast()

@@ -6,6 +6,7 @@ use std::{
     borrow::Cow,
     collections::{HashMap, hash_map::Entry},
     path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
 };
 
 use image::DynamicImage;
@@ -14,6 +15,7 @@ use raster_scene::{
     math::*,
     texture::{Linear8, Srgb8, Texel},
 };
+use rayon::prelude::*;
 
 use crate::{
     find::Finder,
@@ -26,7 +28,7 @@ use crate::{
 pub(crate) enum Source {
     File(PathBuf),
     /// In the model, under this number.
-    #[cfg(feature = "gltf")]
+    #[cfg_attr(not(feature = "gltf"), allow(dead_code))]
     Embedded(usize),
 }
 
@@ -95,15 +97,29 @@ pub(crate) struct Textures {
     masked: HashMap<[usize; 2], Texture>,
     emission_by_data: Masked<Linear8>,
     emission_by_color: Masked<Srgb8>,
+    /// During a rehearsal, the textures that have been asked for.
+    requests: Option<Vec<Request>>,
+}
+
+/// A texture that is yet to be made.
+struct Request {
+    key: (Source, Conversion),
+    is_color: bool,
+    /// The picture, unless it is a file of its own.
+    bytes: Vec<u8>,
 }
 
 /// The texels that materials use.
 pub(crate) trait ByteTexel: Texel<Value = Rgba> + From<[u8; 4]> {
+    const IS_COLOR: bool;
+
     fn bytes(self) -> [u8; 4];
     fn cache(textures: &mut Textures) -> &mut Cache<Self>;
 }
 
 impl ByteTexel for Srgb8 {
+    const IS_COLOR: bool = true;
+
     fn bytes(self) -> [u8; 4] {
         self.0.rotate_left(8).to_be_bytes()
     }
@@ -114,6 +130,8 @@ impl ByteTexel for Srgb8 {
 }
 
 impl ByteTexel for Linear8 {
+    const IS_COLOR: bool = false;
+
     fn bytes(self) -> [u8; 4] {
         Srgb8(self.0).bytes()
     }
@@ -147,16 +165,59 @@ impl Textures {
         path: &Path,
         read: impl FnOnce() -> Result<Cow<'a, [u8]>>,
     ) -> Result<Option<LoadedTexture<T>>> {
+        if let Some(mut requests) = self.requests.take() {
+            let key = (source, conversion);
+            if T::cache(self).insert(key.clone(), None).is_none() {
+                let embedded = if matches!(key.0, Source::File(_)) { None } else { read().ok() };
+                let embedded = embedded.filter(|bytes| limits::check_memory(bytes.len() as u64).is_ok());
+                requests.push(Request {
+                    key,
+                    is_color: T::IS_COLOR,
+                    bytes: embedded.unwrap_or_default().into(),
+                });
+            }
+            self.requests = Some(requests);
+            return Ok(None);
+        }
         let (ignores_exif, cache) = (self.ignores_exif, T::cache(self));
         let id = cache.len();
         Ok(match cache.entry((source, conversion)) {
             Entry::Occupied(entry) => entry.get().clone(),
             Entry::Vacant(entry) => {
                 let slot = entry.insert(None);
-                *slot = Some(conversion.apply(picture::decode(&read()?, path, ignores_exif)?, id));
+                *slot = Some(conversion.apply(picture::decode(&read()?, path, ignores_exif, 1)?, id));
                 slot.clone()
             }
         })
+    }
+
+    /// Until [`make_requested`](Self::make_requested), textures are only noted, and none is returned.
+    pub(crate) fn start_rehearsal(&mut self) {
+        self.requests = Some(Vec::new());
+    }
+
+    /// Makes the noted textures in parallel. One that fails is tried again when it is asked for, which reports why.
+    pub(crate) fn make_requested(&mut self, finder: &Finder) {
+        let requests = self.requests.take().unwrap_or_default();
+        let (ignores_exif, at_once) =
+            (self.ignores_exif, requests.len().min(2 * rayon::current_num_threads()));
+        (self.colors, self.data) = Default::default();
+        let textures = Mutex::new(self);
+        requests.into_iter().par_bridge().for_each(|Request { key, is_color, bytes }| {
+            let bytes = if let Source::File(path) = &key.0 { finder.read(path) } else { Ok(bytes) };
+            match bytes.and_then(|bytes| picture::decode(&bytes, Path::new(""), ignores_exif, at_once)) {
+                Ok(picture) if is_color => Self::add::<Srgb8>(&textures, key, picture),
+                Ok(picture) => Self::add::<Linear8>(&textures, key, picture),
+                Err(_) => {}
+            }
+        });
+    }
+
+    fn add<T: ByteTexel>(textures: &Mutex<&mut Self>, key: (Source, Conversion), picture: DynamicImage) {
+        let loaded = key.1.apply::<T>(picture, 0);
+        let mut textures = textures.lock().unwrap_or_else(PoisonError::into_inner);
+        let cache = T::cache(&mut textures);
+        cache.insert(key, Some(LoadedTexture { id: cache.len(), ..loaded }));
     }
 
     /// `color` with its alpha multiplied by `mask`'s, if there is memory for it.
@@ -175,16 +236,14 @@ impl Textures {
         let Material { emission_map: Some(emission), color_map, alpha_map, alpha_mode, .. } = material else {
             return;
         };
-        let placement = (emission.transform, emission.uses_second_uv);
+        let placement = (emission.transform, emission.uv_set);
         let texture = &mut emission.texture;
         match (alpha_map, color_map) {
             _ if *alpha_mode == AlphaMode::Opaque => {}
-            (Some(mask), _) if (mask.transform, mask.uses_second_uv) == placement => {
+            (Some(mask), _) if (mask.transform, mask.uv_set) == placement => {
                 mask_once(&mut self.emission_by_data, texture, &mask.texture);
             }
-            (None, Some(mask))
-                if (mask.transform, mask.uses_second_uv) == placement && !mask.texture.is_opaque() =>
-            {
+            (None, Some(mask)) if (mask.transform, mask.uv_set) == placement && !mask.texture.is_opaque() => {
                 mask_once(&mut self.emission_by_color, texture, &mask.texture);
             }
             _ => {}
@@ -211,11 +270,16 @@ fn check_masking<M: Texel>(texture: &Texture, mask: &Texture<M>) -> Option<()> {
 
 impl Conversion {
     fn apply<T: ByteTexel>(self, picture: DynamicImage, id: usize) -> LoadedTexture<T> {
+        if self == Self::default() {
+            let texture = picture::texture::<T>(picture);
+            let alpha = if texture.is_opaque() { AlphaKind::Opaque } else { alpha_kind(texture.texels()) };
+            return LoadedTexture { id, alpha, is_normal_map: false, texture };
+        }
         let mut image = picture::texels::<T>(picture);
         let is_normal_map = self.channel == Channel::Bump && is_normal_map(&image);
         let channel = match self.channel {
             Channel::Bump if is_normal_map => Channel::All,
-            Channel::Mask if alpha_kind(&image) != AlphaKind::Opaque => Channel::Number(3),
+            Channel::Mask if alpha_kind(image.pixels().iter()) != AlphaKind::Opaque => Channel::Number(3),
             channel => channel,
         };
         if (channel, self.remap) != (Channel::All, Remap::Same) {
@@ -230,7 +294,12 @@ impl Conversion {
                 });
             }
         }
-        LoadedTexture { id, alpha: alpha_kind(&image), is_normal_map, texture: Texture::new(image) }
+        LoadedTexture {
+            id,
+            alpha: alpha_kind(image.pixels().iter()),
+            is_normal_map,
+            texture: Texture::new(image),
+        }
     }
 }
 
@@ -245,17 +314,14 @@ impl Remap {
     }
 }
 
-fn alpha_kind<T: ByteTexel>(image: &Image<T>) -> AlphaKind {
-    let count =
-        |range: std::ops::Range<u8>| image.pixels().iter().filter(|t| range.contains(&t.bytes()[3])).count();
+fn alpha_kind<'a, T: ByteTexel>(texels: impl Iterator<Item = &'a T>) -> AlphaKind {
+    let mut histogram = [0; 256];
+    texels.for_each(|texel| histogram[usize::from(texel.bytes()[3])] += 1);
+    let count = |range: std::ops::Range<usize>| histogram[range].iter().sum::<usize>();
     match (count(0..16), count(16..250)) {
         (0, 0) => AlphaKind::Opaque,
         // A faint veil with holes has no solid part, and a cutoff would remove it all.
-        (clear, partial)
-            if 2 * partial < clear && count(16..128) <= 4 * (image.pixels().len() - count(0..128)) =>
-        {
-            AlphaKind::Binary
-        }
+        (clear, partial) if 2 * partial < clear && count(16..128) <= 4 * count(128..256) => AlphaKind::Binary,
         _ => AlphaKind::Graded,
     }
 }

@@ -1,12 +1,15 @@
 //! The frame: the thing that is drawn into.
 
 use raster_scene::{Error, Image, Result, Rgb, limits, math::Vec4};
+use rayon::prelude::*;
 
 use crate::{
     Antialias, Batch, Channels, Color, Destination, DrawState, Drawable, Fragment, Output, Pass, Wide,
     pipeline::{
-        self, Buffers, batches,
-        draw::{Draw, join_sorted},
+        self, Buffers,
+        batches::{self, Region},
+        bounds::Bounds,
+        draw::{Draw, FragmentStage, join_sorted},
         output::{Framebuffer, resolve::Resolver},
         stats::Stats,
         tile::{Format, Tile},
@@ -81,6 +84,7 @@ impl<P: Channels> Frame<P> {
 
     /// Lets [`render`](Self::render) keep the frame's samples and take the draws a few at a time, whenever that needs
     /// less memory than holding all their vertices. The picture is the same. It suits many draws of one mesh.
+    /// If each has a [scissor](DrawState::scissor) round it, only a part of the samples is kept at a time.
     #[must_use]
     pub fn in_batches(self) -> Self {
         Self { in_batches: true, ..self }
@@ -216,21 +220,47 @@ impl<P: Channels> Frame<P> {
         self.run_resolved(Pass::record(self.defaults, record), resolver)
     }
 
-    fn run_resolved(&mut self, mut draws: Vec<Draw>, resolver: Resolver) -> Result<Stats> {
-        let Some(lengths) = self.in_batches.then(|| batches::lengths(&self.format, &draws)).flatten() else {
+    fn run_resolved(&mut self, draws: Vec<Draw>, resolver: Resolver) -> Result<Stats> {
+        let Some(regions) = self.in_batches.then(|| batches::regions(&self.format, &draws)).flatten() else {
             return self.run(&draws, Some(resolver));
         };
         self.clear();
-        let (mut rest, mut stats) = (&mut draws[..], Stats::default());
-        for length in lengths {
-            let batch = rest.split_off_mut(..length).expect("the lengths add up");
-            join_sorted(batch);
-            stats = stats + self.run(batch, None)?;
+        let count = |Draw { input, .. }: &Draw| (input.instances * input.topology.count()) as u64;
+        let primitives: u64 =
+            draws.iter().filter(|draw| !matches!(draw.fragment, FragmentStage::Update(_))).map(count).sum();
+        let mut draws: Vec<_> = draws.into_iter().map(Some).collect();
+        let (mut is_drawn, mut stats) = (vec![false; self.format.tile_count()], Stats::default());
+        for Region { pixels, batches } in regions {
+            for numbers in batches {
+                stats = stats + self.run_within(pixels, &mut draws, &numbers)?;
+            }
+            let tiles = self.tiles.iter_mut().enumerate().filter(|(_, tile)| !tile.is_clear());
+            let tiles: Vec<_> = tiles.map(|(index, tile)| (index, std::mem::take(tile))).collect();
+            tiles.par_iter().for_each(|(index, tile)| resolver.resolve(&self.format, *index, tile));
+            tiles.iter().for_each(|&(index, _)| is_drawn[index] = true);
         }
-        resolver.resolve_all(&self.format, &self.tiles);
-        self.clear();
+        let fill = |row| resolver.fill_background(&self.format, row, &|index| !is_drawn[index]);
+        (0..self.format.rows()).into_par_iter().for_each(fill);
         self.rendered = true;
-        Ok(stats)
+        // A draw in several regions was submitted to each.
+        let culled = (stats.culled + primitives).saturating_sub(stats.primitives);
+        Ok(Stats { primitives, culled, ..stats })
+    }
+
+    /// Adds to the kept samples what the `draws` of these `numbers` have within `pixels`.
+    fn run_within(&mut self, pixels: Bounds, draws: &mut [Option<Draw>], numbers: &[usize]) -> Result<Stats> {
+        let mut batch: Vec<_> = numbers.iter().filter_map(|&number| draws[number].take()).collect();
+        let scissors: Vec<_> = batch.iter().map(|draw| draw.input.state.scissor).collect();
+        for (draw, &scissor) in batch.iter_mut().zip(&scissors) {
+            draw.input.state.scissor = pixels.intersect(scissor.into()).into();
+        }
+        join_sorted(&mut batch);
+        let stats = self.run(&batch, None);
+        for ((mut draw, scissor), &number) in batch.into_iter().zip(scissors).zip(numbers) {
+            draw.input.state.scissor = scissor;
+            draws[number] = Some(draw);
+        }
+        stats
     }
 
     /// Draws straight to `resolver`, or without one into the samples that the frame keeps.

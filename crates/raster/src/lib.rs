@@ -62,7 +62,7 @@ pub use self::{
     pipeline::stats::Stats,
     state::{Cull, DepthTest, DrawState, Rect},
     stencil::{Stencil, StencilOp, StencilTest},
-    wide::{Channels, LANES, Masked, Operand, Output, Real, Wide, WithDepth},
+    wide::{Channels, LANES, Masked, Operand, Output, Real, Wide, WithDepth, texture::TrilinearCells},
 };
 
 /// The names that most programs need.

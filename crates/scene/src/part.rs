@@ -17,8 +17,8 @@ pub struct Part {
     pub tangents: Option<Vec<Vec4>>,
     /// One for each vertex, in linear light. They multiply the material's colour and opacity.
     pub colors: Option<Vec<Rgba>>,
-    /// One for each vertex, for the maps that [use a second uv](crate::Map::uses_second_uv).
-    pub second_uvs: Option<Vec<Vec2>>,
+    /// The sets of texture coordinates [from 1 on](crate::Map::uv_set). Each has one for each vertex.
+    pub more_uvs: Vec<Vec<Vec2>>,
     /// How it changes shape. Empty but in the meshes of a [`SceneGraph`](crate::SceneGraph).
     pub rig: Rig,
 }
@@ -26,8 +26,20 @@ pub struct Part {
 impl Part {
     /// Computes the tangents, if there are none yet. See [`Mesh::with_tangents`].
     pub fn ensure_tangents(&mut self) {
+        self.ensure_tangents_along(&Mat3::identity());
+    }
+
+    /// The same for a normal map that is turned or mirrored by [`uv_transform`](crate::Material::bump_transform).
+    pub fn ensure_tangents_along(&mut self, uv_transform: &Mat3) {
         if self.tangents.is_none() {
-            let (mesh, origins) = self.mesh.split_by_tangent();
+            let moved = (*uv_transform != Mat3::identity()).then(|| {
+                let mut mesh = self.mesh.clone();
+                mesh.vertices
+                    .iter_mut()
+                    .for_each(|vertex| vertex.uv = uv_transform.transform_vector(&vertex.uv));
+                mesh
+            });
+            let (mesh, origins) = moved.as_ref().unwrap_or(&self.mesh).split_by_tangent();
             *self = self.gather(&origins, mesh.triangles);
             self.tangents =
                 Some(mesh.vertices.iter().map(|TangentVertex { tangent, .. }| *tangent).collect());
@@ -52,7 +64,7 @@ impl Part {
             material: self.material,
             tangents: self.tangents.as_deref().map(|tangents| pick(tangents, origins)),
             colors: self.colors.as_deref().map(|colors| pick(colors, origins)),
-            second_uvs: self.second_uvs.as_deref().map(|uvs| pick(uvs, origins)),
+            more_uvs: self.more_uvs.iter().map(|uvs| pick(uvs, origins)).collect(),
             rig: self.rig.gather(origins),
         }
     }
@@ -61,7 +73,7 @@ impl Part {
     pub fn append(&mut self, other: Self) {
         self.mesh.append(other.mesh);
         self.colors.iter_mut().zip(other.colors).for_each(|(all, more)| all.extend(more));
-        self.second_uvs.iter_mut().zip(other.second_uvs).for_each(|(all, more)| all.extend(more));
+        self.more_uvs.iter_mut().zip(other.more_uvs).for_each(|(all, more)| all.extend(more));
         self.tangents.iter_mut().zip(other.tangents).for_each(|(all, more)| all.extend(more));
     }
 
@@ -76,9 +88,9 @@ impl Part {
     /// The result has no rig.
     pub fn deformed(&self, weights: &[f32], joint_matrices: Option<&[Mat4]>) -> Self {
         let (mesh, tangents, colors) = (self.mesh.clone(), self.tangents.clone(), self.colors.clone());
-        let second_uvs = self.second_uvs.clone();
+        let more_uvs = self.more_uvs.clone();
         let mut part =
-            Self { mesh, material: self.material, tangents, colors, second_uvs, rig: Rig::default() };
+            Self { mesh, material: self.material, tangents, colors, more_uvs, rig: Rig::default() };
         part.morph(&self.rig, weights);
         if let Some(joints) = joint_matrices.filter(|_| !self.rig.influences.is_empty()) {
             let mut is_mirrored = false;

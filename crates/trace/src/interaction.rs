@@ -26,6 +26,8 @@ pub struct Interaction {
     pub to_viewer: Vec3,
     /// Whether the ray came to the front, or from outside.
     pub front: bool,
+    /// The share of the environment's light that its occlusion map lets reach it.
+    pub occlusion: f32,
     /// Which of the scene's objects it is.
     pub(crate) object: usize,
     /// Whether the ray had only just left this surface, sent below it by a shading normal. It bounces again, by the
@@ -79,6 +81,7 @@ impl Interaction {
             shading_normal: normal,
             to_viewer: back,
             front: facing > 0.0,
+            occlusion: 1.0,
             object,
             is_second_bounce,
             cone: RayCone::default(),

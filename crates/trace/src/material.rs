@@ -7,7 +7,7 @@ use raster_scene::{
     brdf::*,
     material::{Lookup, MappedLayers, length_scale},
     math::*,
-    texture::{Filter, Footprint},
+    texture::Filter,
 };
 
 use crate::{Bsdf, Interaction, Surface};
@@ -219,18 +219,20 @@ impl Material {
             return Rgb::BLACK;
         }
         match &self.look {
-            Look::Mapped(maps, _) => self.emission * emission_map(maps, &self.point_lookup(surface), surface),
+            Look::Mapped(maps, _) => {
+                self.emission * emission_map(maps, &self.point_lookup(surface), surface, direction)
+            }
             _ => self.emission,
         }
     }
 
     /// How `surface` scatters, and its shading normal after any normal or height map, for a ray of this
-    /// `direction` and `width`.
+    /// `direction` and `width`; and then its [occlusion](Interaction::occlusion).
     #[inline(always)]
-    pub(crate) fn at(&self, surface: &Surface, direction: Vec3, width: f32) -> (Bsdf, Vec3) {
+    pub(crate) fn at(&self, surface: &Surface, direction: Vec3, width: f32) -> ((Bsdf, Vec3), f32) {
         match &self.look {
-            Look::Uniform(bsdf) => (*bsdf, surface.shading_normal),
-            Look::Pattern(bsdf) => (bsdf(surface), surface.shading_normal),
+            Look::Uniform(bsdf) => ((*bsdf, surface.shading_normal), 1.0),
+            Look::Pattern(bsdf) => ((bsdf(surface), surface.shading_normal), 1.0),
             Look::Mapped(maps, bsdf) => {
                 let point = maps.sample(&self.lookup(surface, direction, width));
                 let normal = if maps.is_bumpy() {
@@ -238,7 +240,12 @@ impl Material {
                 } else {
                     surface.shading_normal
                 };
-                (bsdf(&MaterialPoint { color: point.color * surface.color.rgb, ..point }), normal)
+                // What is seen through glass is not ambient light.
+                let occlusion = if maps.transmits() { 1.0 } else { point.occlusion };
+                (
+                    (bsdf(&MaterialPoint { color: point.color * surface.color.rgb, ..point }), normal),
+                    occlusion,
+                )
             }
         }
     }
@@ -269,7 +276,7 @@ impl Material {
         }
     }
 
-    /// How its maps are read by a ray of this `direction` and `width`. The second uv is always read at a point.
+    /// How its maps are read by a ray of this `direction` and `width`. The other sets of uv are always read at a point.
     #[inline(always)]
     fn lookup(&self, surface: &Surface, direction: Vec3, width: f32) -> Lookup {
         let point = self.point_lookup(surface);
@@ -284,18 +291,21 @@ impl Material {
     fn point_lookup(&self, surface: &Surface) -> Lookup {
         Lookup {
             filter: if self.filter == Filter::Nearest { Filter::Nearest } else { Filter::Bilinear },
-            second: Footprint { uv: surface.second_uv.unwrap_or(surface.uv), ..Footprint::default() },
+            more: surface.more_uvs.unwrap_or([surface.uv; _]),
             ..Lookup::at(surface.uv)
         }
     }
 }
 
 #[inline(never)]
-fn emission_map(maps: &raster_scene::Material, lookup: &Lookup, surface: &Surface) -> Rgb {
+fn emission_map(maps: &raster_scene::Material, lookup: &Lookup, surface: &Surface, direction: Vec3) -> Rgb {
     if maps.is_unlit {
         lookup.texel(&maps.color_map).rgb * surface.color.rgb
     } else {
-        lookup.texel(&maps.emission_map).rgb
+        let through = |layers: &MappedLayers| {
+            layers.sample(lookup).emission_through_coat(surface.shading_normal.dot(&direction))
+        };
+        lookup.texel(&maps.emission_map).rgb * maps.layers.as_deref().map_or(1.0, through)
     }
 }
 

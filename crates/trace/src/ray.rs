@@ -77,8 +77,8 @@ pub struct Surface {
     pub shading_normal: Vec3,
     /// The place on a texture.
     pub uv: Vec2,
-    /// The place on the maps that take a second uv, if the mesh has one.
-    pub second_uv: Option<Vec2>,
+    /// The place on the maps that take another set of uv, if the mesh has any.
+    pub more_uvs: Option<[Vec2; raster_scene::material::UV_SETS - 1]>,
     /// How fast u and v grow along the surface, in each direction of space. Zero if the shape does not say.
     pub uv_gradients: [Vec3; 2],
     /// The direction in which u grows, and the sign that turns `normal × tangent` into that of v.
@@ -110,7 +110,7 @@ impl Surface {
             normal,
             shading_normal: normal,
             uv: Vec2::zeros(),
-            second_uv: None,
+            more_uvs: None,
             uv_gradients: [Vec3::zeros(); 2],
             tangent: Vec4::zeros(),
             curvature: 0.0,

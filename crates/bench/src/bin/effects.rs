@@ -39,7 +39,32 @@ fn main() -> Result<()> {
     for shadows in [Shadows::None, Shadows::Hard, Shadows::Pcf, Shadows::Pcss] {
         row(&format!("cow on a floor, IBL, shadows: {shadows:?}"), &scene, Settings { shadows, ..plain })?;
     }
-    Ok(())
+    crowd(Object::new(cow()?), sun)
+}
+
+/// 5,000 cows on a plain, of which a wall hides most of those in view; and the same without those that do not show.
+fn crowd(cow: Object, sun: Source) -> Result<()> {
+    // The camera looks down this frame's −z, from 4.4 along its +z.
+    let place = |at: Vec3| rotation(Vec3::y_axis(), radians(3f32.atan2(-3.2))) * translation(at);
+    let wall = Object::new(Mesh::cube()).at(place(vec3(0.0, 0.0, -1.0)) * stretch(vec3(9.0, 2.0, 0.05)));
+    let floor = Object::new(Mesh::quad(Vec3::y() * -0.74, Vec3::x() * 50.0, Vec3::z() * -50.0));
+    let spots =
+        (0..5000u16).map(|i| vec3(f32::from(i % 50) * 0.4 - 9.8, -0.6, 3.3 - f32::from(i / 50) * 0.4));
+    let camera = view()?;
+    let herd = |by_hand: bool| {
+        let cows = spots.clone().map(|spot| (spot, cow.clone().at(place(spot) * scale(0.18))));
+        let kept = cows
+            .filter(|(spot, cow)| !by_hand || spot.z > -1.0 && camera.sees(cow.bounds(), Mat4::identity()));
+        let objects = kept.map(|(_, cow)| cow).chain([wall.clone(), floor.clone()]).collect();
+        Scene { objects, sources: vec![sun], background: Some(Rgb::BLACK), ..Scene::default() }
+    };
+    row("5,000 cows, most out of view or hidden", &herd(false), Settings::default())?;
+    let few = herd(true);
+    row(&format!("the {} that show, culled by hand", few.objects.len() - 2), &few, Settings::default())
+}
+
+fn view() -> Result<Camera> {
+    camera(30.0, 16.0 / 9.0, vec3(3.0, 1.6, -3.2))
 }
 
 /// Light number `i` of `count`, on a spiral just above the floor.
@@ -50,7 +75,7 @@ fn small_light(i: usize, count: usize) -> Source {
 }
 
 fn row(name: &str, scene: &Scene, settings: Settings) -> Result<()> {
-    let camera = camera(30.0, 16.0 / 9.0, vec3(3.0, 1.6, -3.2))?;
+    let camera = view()?;
     let mut renderer = Renderer::new(1280, 720, Antialias::Msaa4)?;
     let mut picture = Picture::new(1, 1, Encoding::Srgb)?;
     let time = median(15, |_| renderer.render(scene, &camera, &settings, &mut picture).map(drop))?;

@@ -83,8 +83,10 @@ fn furnace(renderer: &str) -> String {
 
 #[test]
 fn a_map_may_take_a_second_uv() {
-    let image = view(&case("second-uv.gltf"), "--environment sky");
-    assert!(patch(&image, 6).g < 0.9 * patch(&image, -6).g);
+    for renderer in BOTH {
+        let image = view(&case("second-uv.gltf"), &format!("--environment sky {renderer}"));
+        assert!(patch(&image, 6).g < 0.9 * patch(&image, -6).g);
+    }
     let glow = |file: &mut Value| {
         let material = &mut file["materials"][0];
         material["pbrMetallicRoughness"]["baseColorFactor"] = json!([0, 0, 0, 1]);
@@ -94,6 +96,64 @@ fn a_map_may_take_a_second_uv() {
     for renderer in BOTH {
         let image = edited("second-uv.gltf", glow, |path| view(path, renderer));
         assert!(patch(&image, 6).g < 0.5 * patch(&image, -6).g);
+    }
+}
+
+#[test]
+fn four_sets_of_uv_each_serve_their_own_map() {
+    let edit = |file: &mut Value| {
+        let attributes = &mut file["meshes"][0]["primitives"][0]["attributes"];
+        (attributes["TEXCOORD_1"], attributes["TEXCOORD_2"], attributes["TEXCOORD_3"]) =
+            (json!(2), json!(2), json!(3));
+        let material = &mut file["materials"][0];
+        material["pbrMetallicRoughness"]["metallicRoughnessTexture"] = json!({"index": 1, "texCoord": 1});
+        material["emissiveTexture"] = json!({"index": 1, "texCoord": 2});
+        material["occlusionTexture"]["texCoord"] = json!(3);
+    };
+    for renderer in BOTH.map(furnace) {
+        let (four, two) = (
+            edited("second-uv.gltf", edit, |path| view(path, &renderer)),
+            view(&case("second-uv.gltf"), &renderer),
+        );
+        [-6, 6].into_iter().for_each(|right| assert_near(patch(&four, right), patch(&two, right), 0.01));
+    }
+}
+
+#[test]
+fn an_occlusion_map_leaves_direct_light_alone() {
+    for renderer in BOTH {
+        let [lit, unlit] = ["--environment white.hdr --light-yaw 0 --light-pitch 0", &furnace("")]
+            .map(|flags| view(&case("second-uv.gltf"), &format!("{flags} {renderer}")));
+        assert_near(patch(&lit, 6) - patch(&unlit, 6), patch(&lit, -6) - patch(&unlit, -6), 0.04);
+    }
+}
+
+#[test]
+fn a_clear_coat_dims_emission() {
+    let glowing = |strength: u8| {
+        json!({"pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}, "emissiveFactor": [strength, 0, 0],
+            "extensions": {"KHR_materials_clearcoat": {"clearcoatFactor": 1}}})
+    };
+    for renderer in BOTH.map(furnace) {
+        let [on, off] = [1, 0].map(|strength| patch(&square(&glowing(strength), &renderer), 0));
+        assert_near(on - off, Rgb::new(0.96, 0.0, 0.0), 0.002);
+    }
+}
+
+#[test]
+fn glass_shows_the_glass_behind_it() {
+    let three_panes = |file: &mut Value| {
+        file["materials"][0]["extensions"] = json!({"KHR_materials_unlit": {}});
+        file["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = json!([1, 1, 1, 1]);
+        file["materials"][1]["pbrMetallicRoughness"]["baseColorFactor"] = json!([1, 0.8, 0.5, 1]);
+        file["materials"][1]["extensions"]["KHR_materials_specular"] = json!({"specularFactor": 0});
+        let pane = |z: f32| json!({"mesh": 1, "translation": [0, 0, z]});
+        (file["nodes"], file["scenes"][0]["nodes"]) =
+            (json!([{"mesh": 0}, pane(0.2), pane(0.0), pane(0.1)]), json!([0, 1, 2, 3]));
+    };
+    for renderer in ["", "--deferred", BOTH[1]] {
+        let seen = patch(&edited("glass-pane.gltf", three_panes, |path| view(path, renderer)), 0);
+        assert_near(seen, Rgb::new(1.0, 0.512, 0.125), 0.02);
     }
 }
 

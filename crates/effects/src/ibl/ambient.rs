@@ -28,7 +28,7 @@ impl Ambient {
     #[inline]
     pub(crate) fn diffuse(&self, normals: &Wide<Vec3>) -> Wide<Rgb> {
         match self {
-            Self::Environment(environment) => lanes!(|i| environment.diffuse(normals.get(i))),
+            Self::Environment(environment) => environment.wide_diffuse(normals),
             // Blurring a gradient only flattens it: by a third under the cosine lobe.
             Self::Gradient { sky, ground } => {
                 lanes!(|i| ground.lerp(*sky, 0.5 + normals.y.get(i) * (1.0 / 3.0)))
@@ -36,15 +36,15 @@ impl Ambient {
         }
     }
 
-    /// The mean radiance in GGX lobes of this `roughness` round each lane's `direction`.
+    /// The mean radiance in GGX lobes of this `roughness` round `directions`.
     #[inline]
-    pub(crate) fn prefiltered(&self, direction: impl Fn(usize) -> Vec3, roughness: &Wide<f32>) -> Wide<Rgb> {
+    pub(crate) fn prefiltered(&self, directions: &Wide<Vec3>, roughness: &Wide<f32>) -> Wide<Rgb> {
         match self {
-            Self::Environment(environment) => {
-                lanes!(|i| environment.prefiltered(direction(i), roughness.get(i)))
-            }
+            Self::Environment(environment) => environment.wide_prefiltered(directions, roughness),
             Self::Gradient { sky, ground } => {
-                lanes!(|i| ground.lerp(*sky, 0.5 + direction(i).y * (0.5 - roughness.get(i) * (1.0 / 6.0))))
+                lanes!(
+                    |i| ground.lerp(*sky, 0.5 + directions.y.get(i) * (0.5 - roughness.get(i) * (1.0 / 6.0)))
+                )
             }
         }
     }

@@ -91,6 +91,21 @@ impl Environment {
         self.prefiltered.trilinear(direction, roughness * self.prefiltered.coarsest() as f32) * self.scale
     }
 
+    /// [`radiance`](Self::radiance) for each lane. A wide lookup reads texels quicker than a loop of scalar ones.
+    pub(super) fn wide_radiance(&self, directions: &Batch<Vec3>) -> Wide<Rgb> {
+        self.panorama.bilinear(directions.map(inline!(|f| to_uv(**f)))) * self.scale
+    }
+
+    /// [`diffuse`](Self::diffuse) for each lane.
+    pub(super) fn wide_diffuse(&self, normals: &Wide<Vec3>) -> Wide<Rgb> {
+        self.irradiance.bilinear(*normals) * self.scale
+    }
+
+    /// [`prefiltered`](Self::prefiltered) for each lane.
+    pub(super) fn wide_prefiltered(&self, directions: &Wide<Vec3>, roughness: &Wide<f32>) -> Wide<Rgb> {
+        self.prefiltered.trilinear(*directions, *roughness * self.prefiltered.coarsest() as f32) * self.scale
+    }
+
     /// The picture that it was made from.
     pub fn panorama(&self) -> Image<Rgb> {
         self.panorama.to_image().map(|&radiance| radiance * self.scale)

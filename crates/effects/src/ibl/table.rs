@@ -25,11 +25,16 @@ const SAMPLES: u32 = 1024;
 /// assert!((mirror.x + mirror.y - 1.0).abs() < 1e-3);
 /// ```
 pub fn split_sum(cosine: f32, roughness: f32) -> Vec2 {
-    look_up(table(), cosine, roughness)
+    table().bilinear(uv(cosine, roughness))
+}
+
+/// [`split_sum`] for each lane.
+pub(crate) fn split_sums(cosines: &Wide<f32>, roughness: &Wide<f32>) -> Wide<Vec2> {
+    table().bilinear(lanes!(|i| uv(cosines.get(i), roughness.get(i))))
 }
 
 /// Across runs the cosine's square root, since most of the change is at grazing angles. Up runs the roughness.
-pub(super) fn table() -> &'static Texture<Pair16> {
+fn table() -> &'static Texture<Pair16> {
     static TABLE: LazyLock<Texture<Pair16>> = LazyLock::new(|| {
         let rows = (0..ROWS).rev().map(|row| integrate(row as f32 / (ROWS - 1) as f32));
         let texels = rows.flat_map(|row| row.iter().map(Pair16::from_value).collect::<Vec<_>>()).collect();
@@ -40,10 +45,10 @@ pub(super) fn table() -> &'static Texture<Pair16> {
 }
 
 #[inline(always)]
-pub(super) fn look_up(table: &Texture<Pair16>, cosine: f32, roughness: f32) -> Vec2 {
+fn uv(cosine: f32, roughness: f32) -> Vec2 {
     // The first and last texels' centres stand for 0 and 1.
     let (x, y) = (cosine.sqrt() * (LANES - 1) as f32, roughness * (ROWS - 1) as f32);
-    table.bilinear(vec2((x + 0.5) * (1.0 / LANES as f32), (y + 0.5) * (1.0 / ROWS as f32)))
+    vec2((x + 0.5) * (1.0 / LANES as f32), (y + 0.5) * (1.0 / ROWS as f32))
 }
 
 /// One row of the table. With facets drawn as the eye sees them, each sample's weight is the probability that the

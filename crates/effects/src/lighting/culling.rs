@@ -32,17 +32,17 @@ impl LightCulling {
     pub fn touching(&self, points: &Wide<SurfacePoint>) -> impl Iterator<Item = usize> {
         let Bounds { min, max } = bounds(points);
         self.0.iter().enumerate().flat_map(move |(chunk, spheres)| {
-            let slack = lanes!(|i| {
+            let bits = lanes!(|i| {
                 let Sphere { center: c, radius_squared } = spheres.get(i);
                 let nearest = vec3(
                     fast::clamp(c.x, min.x, max.x),
                     fast::clamp(c.y, min.y, max.y),
                     fast::clamp(c.z, min.z, max.z),
                 );
-                radius_squared - (nearest - c).dot(&(nearest - c))
+                u32::from((nearest - c).dot(&(nearest - c)) < radius_squared) << (i % 32)
             });
-            let mut hits =
-                slack.iter().enumerate().fold(0u64, |hits, (i, slack)| hits | u64::from(slack > 0.0) << i);
+            let half = |first: usize| u64::from((first..first + 32).fold(0, |all, i| all | bits.get(i)));
+            let mut hits = half(0) | half(32) << 32;
             std::iter::from_fn(move || {
                 let lane = (hits != 0).then(|| hits.trailing_zeros() as usize)?;
                 hits &= hits - 1;
@@ -54,8 +54,11 @@ impl LightCulling {
 
 /// The AABB of the points, leaving out the background, which has no normal.
 pub(crate) fn bounds(points: &Wide<SurfacePoint>) -> Bounds {
-    let is_drawn = points.normal.norm_squared().gt(0.0);
-    let furthest = |axis: Vec3| is_drawn.select(points.position.dot(&axis), f32::NEG_INFINITY).largest();
-    let axes = [Vec3::x(), Vec3::y(), Vec3::z()];
-    Bounds { min: -Vec3::from(axes.map(|axis| furthest(-axis))), max: axes.map(furthest).into() }
+    let reach = lanes!(|i| {
+        let (SurfacePoint { position, normal, .. }, nowhere) =
+            (points.get(i), Vec3::repeat(f32::NEG_INFINITY));
+        if normal.dot(&normal) > 0.0 { (-position, position) } else { (nowhere, nowhere) }
+    });
+    let furthest = |way: &Wide<Vec3>| vec3(way.x.largest(), way.y.largest(), way.z.largest());
+    Bounds { min: -furthest(&reach.0), max: furthest(&reach.1) }
 }

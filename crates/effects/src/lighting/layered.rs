@@ -3,7 +3,7 @@
 
 use raster::{
     Illumination, MaterialPoint, Wide,
-    brdf::{Albedos, Brdf, Layered, Layers},
+    brdf::{Albedos, Brdf, Layered, Layers, beer_lambert},
     prelude::*,
 };
 
@@ -23,28 +23,37 @@ pub(super) struct LayeredPoints<'a> {
     world: &'a SurfaceLayers,
     /// With their directions in the shading frames.
     local: Wide<Layers>,
+    albedos: Wide<Albedos>,
 }
 
 impl<'a> LayeredPoints<'a> {
     pub fn new(surfaces: &'a Surfaces, frames: &'a Wide<ShadingFrame>, world: &'a SurfaceLayers) -> Self {
         let local = lanes!(|i| world.values.get(i).to_local(frames.get(i).basis(), frames.wo.get(i)));
-        Self { surfaces, frames, world, local }
+        let albedos = lanes!(|i| brdf(surfaces.material.get(i), local.get(i), 0.0).albedos(frames.wo.get(i)));
+        Self { surfaces, frames, world, local, albedos }
+    }
+
+    /// The share of the light from behind that the surface lets in and the volume lets through.
+    pub fn transmittance(&self) -> Wide<Rgb> {
+        lanes!(|i| self.albedos.transmitted.get(i)
+            * beer_lambert(self.world.absorption, self.local.thickness.get(i)))
     }
 
     /// All the light that leaves for the eye.
     pub fn radiance(&self, lighting: &Lighting) -> Wide<Rgb> {
         let (Surfaces { points, material, .. }, ambient) = (self.surfaces, lighting.ambient);
-        let albedos: Wide<Albedos> = lanes!(|i| self.brdf(i, 0.0).albedos(self.frames.wo.get(i)));
+        let albedos = &self.albedos;
         let wide = albedos.diffuse + albedos.multiple + albedos.sheen;
         let mut sum = wide * ambient.diffuse(&points.normal) + albedos.specular * self.in_highlight(ambient);
         if albedos.coat.gt(0.0).any() {
             let mirrored = self.mirrored(&self.local.coat_normal);
-            sum += prefiltered(ambient, &mirrored, &self.local.coat_roughness) * albedos.coat;
+            sum += ambient.prefiltered(&mirrored, &self.local.coat_roughness) * albedos.coat;
         }
-        sum = sum * material.occlusion + material.emission + lighting.bounced(points, &wide);
+        let through_coat = lanes!(|i| self.local.get(i).emission_through_coat(self.frames.wo.z.get(i)));
+        sum = sum * material.occlusion + material.emission * through_coat + lighting.bounced(points, &wide);
         if let Some(frame) = lighting.opaque_frame.as_ref().filter(|_| self.local.transmission.gt(0.0).any())
         {
-            sum += albedos.transmitted * frame.behind(&lighting.view, self.surfaces, self.world);
+            sum += self.transmittance() * frame.behind(&lighting.view, self.surfaces, self.world);
         }
         lighting.for_each_light(self.surfaces, |light| self.add_light(&mut sum, light));
         sum
@@ -63,7 +72,7 @@ impl<'a> LayeredPoints<'a> {
     fn in_highlight(&self, ambient: &Ambient) -> Wide<Rgb> {
         let roughness = &self.surfaces.material.roughness;
         if self.local.anisotropy.le(0.0).all() {
-            return prefiltered(ambient, &self.mirrored(&Wide::splat(Vec3::z())), roughness);
+            return ambient.prefiltered(&self.mirrored(&Wide::splat(Vec3::z())), roughness);
         }
         let (widths, grain) =
             (lanes!(|i| self.brdf(i, 0.0).widths()), lanes!(|i| self.brdf(i, 0.0).grain().tangent));
@@ -76,7 +85,7 @@ impl<'a> LayeredPoints<'a> {
             let facets = (grain * (stretch * (t / (1.0 - t * t).sqrt())) + Vec3::z()).normalize();
             let mirrored = self.mirrored(&facets);
             let weight = mirrored.dot(&self.surfaces.points.normal).max(1e-4);
-            sum += (prefiltered(ambient, &mirrored, &roughness) * weight).with_alpha(weight);
+            sum += (ambient.prefiltered(&mirrored, &roughness) * weight).with_alpha(weight);
         }
         sum.rgb / sum.alpha
     }
@@ -88,14 +97,14 @@ impl<'a> LayeredPoints<'a> {
 
     #[inline(always)]
     fn brdf(&self, i: usize, least_roughness: f32) -> Layered {
-        let (point, layers) = (self.surfaces.material.get(i), self.local.get(i));
-        Layered::new(
-            MaterialPoint { roughness: fast::max(point.roughness, least_roughness), ..point }.pbr(),
-            Layers { coat_roughness: fast::max(layers.coat_roughness, least_roughness), ..layers },
-        )
+        brdf(self.surfaces.material.get(i), self.local.get(i), least_roughness)
     }
 }
 
-fn prefiltered(ambient: &Ambient, directions: &Wide<Vec3>, roughness: &Wide<f32>) -> Wide<Rgb> {
-    ambient.prefiltered(inline!(|i| directions.get(i)), roughness)
+#[inline(always)]
+fn brdf(point: MaterialPoint, layers: Layers, least_roughness: f32) -> Layered {
+    Layered::new(
+        MaterialPoint { roughness: fast::max(point.roughness, least_roughness), ..point }.pbr(),
+        Layers { coat_roughness: fast::max(layers.coat_roughness, least_roughness), ..layers },
+    )
 }

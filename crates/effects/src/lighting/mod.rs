@@ -53,27 +53,75 @@ impl Lighting<'_> {
         }
     }
 
+    /// [`shade`](Self::shade), and the share of the light behind the `surfaces` that passes through them.
+    pub fn shade_glass(&self, surfaces: &Surfaces) -> (Wide<Rgb>, Wide<Rgb>) {
+        let Some(layers) = &surfaces.layers else { return (self.shade(surfaces), Wide::default()) };
+        let frames = self.frames(surfaces);
+        let points = LayeredPoints::new(surfaces, &frames, layers);
+        (points.radiance(self), points.transmittance())
+    }
+
     /// The sum at the top of this file.
     pub fn radiance(&self, surfaces: &Surfaces) -> Wide<Rgb> {
-        let Surfaces { points, tangent, material, .. } = surfaces;
-        let frame = inline!(|i, basis| ShadingFrame::new(
-            basis,
-            self.view.towards_eye(points.position.get(i)),
-            material.get(i)
-        ));
-        let frames = match self.settings.shading {
-            Shading::Ward => lanes!(|i| frame(i, Basis::with_tangent(points.normal.get(i), tangent.get(i)))),
-            _ => lanes!(|i| frame(i, Basis::new(points.normal.get(i)))),
-        };
+        let frames = self.frames(surfaces);
         if let Some(layers) = &surfaces.layers {
             return LayeredPoints::new(surfaces, &frames, layers).radiance(self);
         }
-        let mut sum = ibl::reflected(self.ambient, self.settings.shading, surfaces, &frames);
+        let mut sum = match self.settings.shading {
+            Shading::Pbr => self.pbr(surfaces, &frames),
+            _ => self.classic(surfaces, &frames),
+        };
         if self.bounce.is_some() {
-            sum += self.bounced(points, &frames.diffuse);
+            sum += self.bounced(&surfaces.points, &lanes!(|i| surfaces.material.get(i).diffuse()));
         }
+        sum
+    }
+
+    fn frames(&self, Surfaces { points, tangent, .. }: &Surfaces) -> Wide<ShadingFrame> {
+        let frame =
+            inline!(|i, basis| ShadingFrame::new(basis, self.view.towards_eye(points.position.get(i))));
+        match self.settings.shading {
+            Shading::Ward => lanes!(|i| frame(i, Basis::with_tangent(points.normal.get(i), tangent.get(i)))),
+            _ => lanes!(|i| frame(i, Basis::new(points.normal.get(i)))),
+        }
+    }
+
+    /// Under the metallic-roughness model. Most of its work depends only on the viewer, and serves all the light.
+    fn pbr(&self, surfaces: &Surfaces, frames: &Wide<ShadingFrame>) -> Wide<Rgb> {
+        let lobes = lanes!(|i| {
+            let material = surfaces.material.get(i);
+            let roughness = fast::max(material.roughness, MIN_LIT_ROUGHNESS);
+            MaterialPoint { roughness, ..material }.pbr().seen_from(frames.wo.get(i))
+        });
+        let response = inline!(|i| (lobes.diffuse.get(i) + lobes.multiple.get(i), lobes.specular.get(i)));
+        let mut sum = ibl::reflected(self.ambient, surfaces, frames, response);
         self.for_each_light(surfaces, |light| {
-            Reflection { surfaces, frames: &frames, light }.add_to(&mut sum, self.settings)
+            sum.accumulate(inline!(|i| {
+                let wi = frames.get(i).basis().to_local(light.to_light.get(i));
+                lobes.get(i).evaluate::<Ggx>(wi) * light.irradiance.get(i) * fast::max(wi.z, 0.0)
+            }))
+        });
+        sum
+    }
+
+    /// Under the other shading models.
+    fn classic(&self, surfaces: &Surfaces, frames: &Wide<ShadingFrame>) -> Wide<Rgb> {
+        let material = &surfaces.material;
+        let colors = match self.settings.shading {
+            Shading::Lambert => lanes!(|i| (material.get(i).albedo(), Rgb::BLACK)),
+            _ => lanes!(|i| (material.get(i).diffuse(), material.get(i).reflectance())),
+        };
+        let (diffuse, reflectance) = (&colors.0, &colors.1);
+        let mut sum = if let Shading::CookTorrance(..) = self.settings.shading {
+            let ab = ibl::split_sums(&frames.wo.z, &material.roughness);
+            let response = inline!(|i| (diffuse.get(i), reflectance.get(i) * ab.x.get(i) + ab.y.get(i)));
+            ibl::reflected(self.ambient, surfaces, frames, response)
+        } else {
+            // These highlights have no Fresnel term, and borrow the blur of a GGX lobe as wide as theirs.
+            ibl::reflected(self.ambient, surfaces, frames, inline!(|i| colors.get(i)))
+        };
+        self.for_each_light(surfaces, |light| {
+            Reflection { surfaces, frames, diffuse, reflectance, light }.add_to(&mut sum, self.settings)
         });
         sum
     }
@@ -86,7 +134,7 @@ impl Lighting<'_> {
 
     /// Calls `add` with what arrives from each light that may reach the `surfaces`.
     fn for_each_light(&self, surfaces: &Surfaces, mut add: impl FnMut(&Wide<Illumination>)) {
-        let add = |light: &SceneLight| add(&light.arriving(surfaces));
+        let add = |light: &SceneLight| light.shine(surfaces, &mut add);
         match &self.culling {
             Some(culling) => {
                 culling.touching(&surfaces.points).map(|index| &self.lights[index]).for_each(add)
@@ -96,23 +144,21 @@ impl Lighting<'_> {
     }
 }
 
-/// One light on 64 points.
+/// One light on 64 points, under a classic shading model.
 struct Reflection<'a> {
     surfaces: &'a Surfaces,
     frames: &'a Wide<ShadingFrame>,
+    diffuse: &'a Wide<Rgb>,
+    reflectance: &'a Wide<Rgb>,
     light: &'a Wide<Illumination>,
 }
 
 impl Reflection<'_> {
     /// Adds to `sum` what the shading model reflects of it.
     fn add_to(&self, sum: &mut Wide<Rgb>, settings: &Settings) {
-        let (material, frames, ward) = (&self.surfaces.material, self.frames, settings.parameters.ward);
-        let (albedo, diffuse, ks, p) =
-            (&frames.albedo, &frames.diffuse, &frames.reflectance, &material.shininess);
+        let (diffuse, ks, p) = (self.diffuse, self.reflectance, &self.surfaces.material.shininess);
+        let ward = settings.parameters.ward;
         match settings.shading {
-            Shading::Lambert | Shading::Normal | Shading::Wireframe => {
-                self.add(sum, inline!(|i| Lambert::new(albedo.get(i))))
-            }
             Shading::Phong => {
                 self.add(sum, inline!(|i| Phong::new(ks.get(i), p.get(i)).over(diffuse.get(i))))
             }
@@ -129,15 +175,12 @@ impl Reflection<'_> {
             Shading::Ward => {
                 self.add(sum, inline!(|i| Ward::new(ks.get(i), ward.x, ward.y).over(diffuse.get(i))))
             }
-            Shading::Pbr => self.add(
-                sum,
-                inline!(|i| MaterialPoint { roughness: self.roughness(i), ..material.get(i) }.pbr()),
-            ),
+            _ => self.add(sum, inline!(|i| Lambert::new(diffuse.get(i)))),
         }
     }
 
     fn add_microfacets<D: Distribution>(&self, sum: &mut Wide<Rgb>, masking: Masking) {
-        let (diffuse, f0) = (&self.frames.diffuse, &self.frames.reflectance);
+        let (diffuse, f0) = (self.diffuse, self.reflectance);
         let alpha = inline!(|i| self.roughness(i) * self.roughness(i));
         match masking {
             Masking::VCavity => self.add(

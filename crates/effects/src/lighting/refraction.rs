@@ -1,20 +1,16 @@
-//! Screen-space refraction: glass looks up what lies behind it in a picture of the scene without glass.
+//! Screen-space refraction: glass looks up what lies behind it in a picture of the scene without it.
 //!
 //! The refracted ray is followed for the material's thickness, and its end is projected onto that picture.
 //! A coarser mipmap level stands for the blur of rough glass.
 
-use raster::{
-    Wide,
-    brdf::{beer_lambert, fresnel},
-    prelude::*,
-};
+use raster::{Wide, brdf::fresnel, prelude::*};
 
 use crate::surface::{SurfaceLayers, Surfaces, View};
 
 /// How much of the picture's height the roughest glass blurs together.
 const WIDEST_BLUR: f32 = 0.2;
 
-/// The scene without its glass, in linear light.
+/// The scene behind the nearest glass, in linear light.
 pub(crate) struct OpaqueFrame(Texture<Rgb>);
 
 impl OpaqueFrame {
@@ -22,7 +18,7 @@ impl OpaqueFrame {
         Self(Texture::new(image).wrapped(Wrap::Clamp))
     }
 
-    /// The light that reaches the `surfaces` from behind, less what their volume absorbs.
+    /// The light that reaches the `surfaces` from behind.
     pub fn behind(&self, view: &View, surfaces: &Surfaces, layers: &SurfaceLayers) -> Wide<Rgb> {
         let (points, values) = (&surfaces.points, &layers.values);
         let uvs = lanes!(|i| {
@@ -42,6 +38,6 @@ impl OpaqueFrame {
         for (x, y) in [(-0.125, 0.375), (0.375, 0.125), (0.125, -0.375), (-0.375, -0.125)] {
             sum += self.0.trilinear(uvs + Wide::vec2(blur * (x * height / width), blur * y), levels) * 0.25;
         }
-        lanes!(|i| sum.get(i) * beer_lambert(layers.absorption, values.thickness.get(i)))
+        sum
     }
 }

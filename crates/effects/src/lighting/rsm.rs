@@ -11,7 +11,7 @@ use raster::{Result, Wide, prelude::*};
 
 use super::{culling::bounds, direct::SceneLight};
 use crate::{
-    Source,
+    Scene, Settings,
     material::{self, Item},
     shadow::{LightView, light_views},
     surface::{SurfacePoint, Surfaces},
@@ -32,18 +32,19 @@ channels! {
 pub(crate) struct VirtualLights(Vec<Vpl>);
 
 impl VirtualLights {
-    /// Finds what the shadow-casting `sources` light, in and round the AABB of the `casters`' corners.
-    pub fn new(sources: &[Source], items: &[Item], casters: &[Vec3]) -> Result<Self> {
+    /// Finds what the shadow-casting sources light, in and round the AABB of the `casters`' corners.
+    pub fn new(scene: &Scene, settings: &Settings, casters: &[Vec3]) -> Result<Self> {
         // The floor round an object bounces light too, though it casts no shadow.
         let bounds = Bounds::of(casters.iter().copied());
         let margin = Vec3::repeat(0.15 * bounds.size().amax());
         let corners = Bounds { min: bounds.min - margin, max: bounds.max + margin }.corners();
         let mut vpls = Vec::new();
-        for source in sources.iter().filter(|source| source.casts_shadow) {
+        for source in scene.sources.iter().filter(|source| source.casts_shadow) {
             let is_cube = light_views(&source.light, &corners, CELLS * CELL).len() > 1;
             let size = if is_cube { CELLS / 2 } else { CELLS } * CELL;
             for light_view in light_views(&source.light, &corners, size) {
-                vpls.extend(merge(&draw(&SceneLight::new(source, None), &light_view, items)?));
+                let items = light_view.items(&scene.objects, settings);
+                vpls.extend(merge(&draw(&SceneLight::new(source, None), &light_view, &items)?));
             }
         }
         Ok(Self(vpls))
@@ -80,7 +81,7 @@ impl VirtualLights {
 fn draw(light: &SceneLight, light_view: &LightView, items: &[Item]) -> Result<Image<Vpl>> {
     let axis = light_view.right.cross(&light_view.up);
     let shade = |surfaces: &Surfaces| {
-        let arriving = light.arriving(surfaces);
+        let arriving = light.unshadowed(surfaces);
         lanes!(|i| {
             let (SurfacePoint { position, face, .. }, light) = (surfaces.points.get(i), arriving.get(i));
             let (width, own) =

@@ -47,7 +47,7 @@ pub(super) fn alpha_test<V: Varyings>(
     for (bit, sample) in SAMPLES[..count].iter().enumerate() {
         let offset = (jitter + sample).fract_gl().add_scalar(-0.5) * spread;
         let step = offset - std::mem::replace(&mut last, offset);
-        for footprints in [&mut lookups.first].into_iter().chain(lookups.second.as_deref_mut()) {
+        for footprints in [&mut lookups.first].into_iter().chain(&mut lookups.more) {
             let shift = footprints.ddx * step.x + footprints.ddy * step.y;
             footprints.uv += shift;
         }

@@ -1,8 +1,10 @@
-//! One part of one object, ready to be drawn from any camera.
+//! One part of one object, ready to be drawn from one camera.
 
-use raster::{AlphaMode, Material, Part, material::LayerMap, prelude::*};
+use std::{collections::HashMap, ptr, sync::Arc};
 
-use crate::{Object, Settings};
+use raster::{AlphaMode, Material, Part, Rect, material::LayerMap, prelude::*};
+
+use crate::{Settings, frustum::Instance};
 
 channels! {
     /// A vertex's colour under Gouraud shading, on the side that its normal points to and on the other.
@@ -11,9 +13,14 @@ channels! {
 
 pub(crate) struct Item<'a> {
     pub part: &'a Part,
-    pub material: Material,
+    /// Instances share it.
+    pub material: Arc<Material>,
     pub model_to_world: Mat4,
-    pub casts_shadow: bool,
+    /// The pixels that it may cover.
+    pub pixels: Rect,
+    /// Which of its triangles the camera need not draw, and which face away.
+    pub cull: Cull,
+    pub backs: Cull,
     /// `None` if the material has no maps.
     pub filter: Option<Filter>,
     /// One over the object's size.
@@ -22,46 +29,43 @@ pub(crate) struct Item<'a> {
     pub up: Vec3,
     /// Under Gouraud shading, the light on each vertex.
     pub lit: Option<Vec<Sides>>,
-    /// 0, 1, 2, … A vertex shader reads from several lists, so its input is the vertex's number.
-    pub numbers: &'a [u32],
     normals: Mat3,
-    /// −1 if the object is mirrored, and otherwise 1.
-    mirror: f32,
 }
 
 impl<'a> Item<'a> {
-    /// The parts of each instance of `object`. `numbers` must count at least as far as any of them has vertices.
-    pub fn parts(
-        object: &'a Object,
-        settings: &'a Settings,
-        numbers: &'a [u32],
-    ) -> impl Iterator<Item = Self> {
-        let (model, casts_shadow) = (object.model(), object.casts_shadow);
-        let inverse_size = 1.0 / object.bounds().size().amax();
-        let parts =
-            object.transforms().flat_map(|transform| model.parts.iter().map(move |part| (part, transform)));
-        parts.map(move |(part, model_to_world)| {
+    /// An item for each of the `instances`.
+    pub fn all(instances: &[Instance<'a>], settings: &Settings) -> Vec<Self> {
+        let mut materials = HashMap::new();
+        let item = |instance: &Instance<'a>| {
+            let &Instance { object, part, material, model_to_world, pixels, .. } = instance;
+            let prepare = || Arc::new(settings.material(material.unwrap_or(&Material::default())));
+            let mut material = materials.entry(material.map(ptr::from_ref)).or_insert_with(prepare).clone();
+            if material.transmits() {
+                fit_volume(Arc::make_mut(&mut material), part, &model_to_world);
+            }
             let normals = normal_matrix(&model_to_world);
-            let mirror = model_to_world.cast::<f64>().determinant().signum() as f32;
-            let mut material =
-                settings.material(model.materials.get(part.material).unwrap_or(&Material::default()));
-            fit_volume(&mut material, part, &model_to_world);
-            let casts_shadow = casts_shadow && !is_clear_glass(&material);
-            let (filter, up) = (material.has_maps().then_some(settings.filter), normals * Vec3::y());
-            let numbers = &numbers[..part.mesh.vertices.len()];
             Self {
                 part,
+                filter: material.has_maps().then_some(settings.filter),
                 material,
                 model_to_world,
-                casts_shadow,
-                filter,
-                inverse_size,
-                up,
+                pixels,
+                cull: instance.cull(),
+                backs: instance.backs(),
+                inverse_size: 1.0 / object.bounds().size().amax(),
+                up: normals * Vec3::y(),
                 lit: None,
-                numbers,
                 normals,
-                mirror,
             }
+        };
+        instances.iter().map(item).collect()
+    }
+
+    /// Whether most light passes through all of it, so that it had better cast no shadow than a full one.
+    pub fn is_clear_glass(&self) -> bool {
+        self.material.layers.as_ref().is_some_and(|layers| {
+            layers.factors.transmission * (1.0 - self.material.metallic) > 0.5
+                && !layers.has(LayerMap::Transmission)
         })
     }
 
@@ -71,8 +75,8 @@ impl<'a> Item<'a> {
 
     /// Whether its vertices need more than a position, a normal and a uv.
     pub fn is_detailed(&self) -> bool {
-        let Part { colors, tangents, second_uvs, .. } = self.part;
-        colors.is_some() || tangents.is_some() || second_uvs.is_some() || self.material.layers.is_some()
+        let Part { colors, tangents, .. } = self.part;
+        colors.is_some() || tangents.is_some() || self.material.layers.is_some()
     }
 
     /// Whether a G-buffer has room for its material.
@@ -91,7 +95,10 @@ impl<'a> Item<'a> {
     pub fn tangent(&self, index: usize) -> (Vec3, f32) {
         let own = self.part.tangents.as_ref().and_then(|tangents| tangents.get(index));
         own.map_or((self.up, 1.0), |t| {
-            (unit(self.model_to_world.fixed_view::<3, 3>(0, 0) * t.xyz()), t.w * self.mirror)
+            (
+                unit(self.model_to_world.fixed_view::<3, 3>(0, 0) * t.xyz()),
+                if self.backs == Cull::Front { -t.w } else { t.w },
+            )
         })
     }
 
@@ -99,15 +106,6 @@ impl<'a> Item<'a> {
     #[inline(always)]
     pub fn color(&self, index: usize) -> Rgba {
         self.part.colors.as_ref().and_then(|colors| colors.get(index).copied()).unwrap_or(Rgb::WHITE.into())
-    }
-
-    /// Which of its triangles the camera need not draw.
-    pub fn cull(&self) -> Cull {
-        match (self.material.double_sided, self.mirror < 0.0) {
-            (true, _) => Cull::None,
-            (false, false) => Cull::Back,
-            (false, true) => Cull::Front,
-        }
     }
 }
 
@@ -117,11 +115,4 @@ fn fit_volume(material: &mut Material, part: &Part, model_to_world: &Mat4) {
         layers.factors.thickness = part.mesh.bounds().size().min();
     }
     material.scale_volume(model_to_world);
-}
-
-/// Whether most light passes through all of it, so that it had better cast no shadow than a full one.
-fn is_clear_glass(material: &Material) -> bool {
-    material.layers.as_ref().is_some_and(|layers| {
-        layers.factors.transmission * (1.0 - material.metallic) > 0.5 && !layers.has(LayerMap::Transmission)
-    })
 }

@@ -4,11 +4,11 @@ use std::sync::LazyLock;
 
 use arrayvec::ArrayVec;
 use raster::{
-    Map, Material, MaterialPoint, Wide,
+    Map, Material, MaterialPoint, TrilinearCells, Wide,
     brdf::Layers,
-    material::{MapSampler, MappedLayers, Slot},
+    material::{MapSampler, MappedLayers, Placement, Slot},
     prelude::*,
-    texture::{Footprint, Texel},
+    texture::{Footprint, Layout, Texel},
 };
 
 static WHITE: LazyLock<Wide<Rgba>> = LazyLock::new(|| Wide::splat(Rgb::WHITE.into()));
@@ -17,21 +17,30 @@ static WHITE: LazyLock<Wide<Rgba>> = LazyLock::new(|| Wide::splat(Rgb::WHITE.int
 pub(super) struct Lookups {
     pub filter: Filter,
     pub first: Wide<Footprint>,
-    /// Only if the part has a second uv.
-    pub second: Option<Box<Wide<Footprint>>>,
+    /// In the part's other sets of uv.
+    pub more: Vec<Wide<Footprint>>,
 }
 
 impl Lookups {
     #[inline(always)]
     pub fn footprints<T>(&self, map: &Map<T>) -> &Wide<Footprint> {
-        self.second.as_deref().filter(|_| map.uses_second_uv).unwrap_or(&self.first)
+        self.more.get(map.uv_set.wrapping_sub(1)).unwrap_or(&self.first)
     }
 
     #[inline(never)]
     fn read<T: Texel<Value = Rgba>>(&self, map: &Map<T>, shift: Vec2) -> Wide<Rgba> {
-        let (footprints, is_moved) = (self.footprints(map), !map.is_plain() || shift != Vec2::zeros());
-        let moved = is_moved.then(|| footprints.map(inline!(|at| map.footprint(at, shift))));
-        moved.as_ref().unwrap_or(footprints).sample(&map.texture, self.filter)
+        self.on_texture(map, shift, |footprints| footprints.sample(&map.texture, self.filter))
+    }
+
+    /// Calls `read` with the footprints where [`Map::footprint`] puts them.
+    #[inline(always)]
+    fn on_texture<T: Texel, R>(&self, map: &Map<T>, shift: Vec2, read: impl Fn(&Wide<Footprint>) -> R) -> R {
+        let footprints = self.footprints(map);
+        if map.is_plain() && shift == Vec2::zeros() {
+            read(footprints)
+        } else {
+            read(&footprints.map(inline!(|at| map.footprint(at, shift))))
+        }
     }
 
     /// The `layers` at each footprint.
@@ -51,13 +60,27 @@ pub(super) struct Texels<'a> {
     /// What has been read, and where in it each slot's texels are. An array of `Option`s would be 13 kB to copy.
     texels: ArrayVec<Wide<Rgba>, { Slot::COUNT }>,
     places: [Option<usize>; Slot::COUNT],
+    /// Where the last map was read. A material's maps are mostly of one size and laid alike, and so share their cells.
+    cells: Option<TrilinearCells>,
+    located: Option<(Layout, Placement)>,
 }
 
 impl MapSampler for Texels<'_> {
     fn sample<T: Texel<Value = Rgba>>(&mut self, slot: Slot, map: &Map<T>, shift: Vec2) {
-        if (self.wanted)(slot) {
-            self.places[slot as usize] = Some(self.texels.len());
-            self.texels.push(self.lookups.read(map, shift));
+        if !(self.wanted)(slot) {
+            return;
+        }
+        self.places[slot as usize] = Some(self.texels.len());
+        if self.lookups.filter != Filter::Trilinear || shift != Vec2::zeros() {
+            return self.texels.push(self.lookups.read(map, shift));
+        }
+        let key = (map.texture.layout(), map.placement());
+        if self.located.replace(key) != Some(key) {
+            self.cells =
+                Some(self.lookups.on_texture(map, shift, |footprints| footprints.locate(&map.texture)));
+        }
+        if let Some(cells) = &self.cells {
+            self.texels.push(cells.read(&map.texture));
         }
     }
 
@@ -69,7 +92,7 @@ impl MapSampler for Texels<'_> {
 impl<'a> Texels<'a> {
     #[inline(always)]
     pub fn new(lookups: &'a Lookups, wanted: fn(Slot) -> bool) -> Self {
-        Self { lookups, wanted, texels: ArrayVec::new(), places: [None; _] }
+        Self { lookups, wanted, texels: ArrayVec::new(), places: [None; _], cells: None, located: None }
     }
 
     /// The material at each footprint.

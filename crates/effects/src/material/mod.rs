@@ -41,12 +41,13 @@ pub(crate) fn draw<'a, 'p, P: Channels>(
     view: &'a View,
     shade: Shade<'a, P>,
 ) -> &'p mut DrawState {
-    let geometry = Geometry::triangles(item.numbers, &item.part.mesh.triangles);
+    let geometry = Geometry::numbered(&item.part.mesh);
     let cutoff = match item.material.alpha_mode {
         AlphaMode::Opaque => {
             return with_varyings!(item, |V| {
                 pass.draw_batches(geometry, vertex_stage::<V>(item, view), fragment_stage(item, view, shade))
-            });
+            })
+            .scissor(item.pixels);
         }
         AlphaMode::CutOut(cutoff) => cutoff,
         AlphaMode::Blend => 0.5,
@@ -57,15 +58,16 @@ pub(crate) fn draw<'a, 'p, P: Channels>(
             masked(&shade(&surfaces), &alpha_test(batch, item, &surfaces.material.opacity, cutoff))
         })
     })
+    .scissor(item.pixels)
 }
 
 pub(crate) fn vertex_stage<'a, V: Varyings>(
     item: &'a Item,
     view: &'a View,
-) -> impl Fn(&u32) -> (Vec4, V) + Sync + 'a {
-    move |&index| {
-        let vertex = item.vertex(index as usize);
-        (apply(&view.world_to_clip, vertex.position), V::new(item, index as usize, vertex))
+) -> impl Fn(&Numbered<'a, Vertex>) -> (Vec4, V) + Sync + 'a {
+    move |own| {
+        let vertex = item.vertex(own.vertex_id);
+        (apply(&view.world_to_clip, vertex.position), V::new(item, own.vertex_id, vertex))
     }
 }
 

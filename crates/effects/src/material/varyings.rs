@@ -1,6 +1,6 @@
 //! From vertices to [`Surfaces`]. Every varying costs time, so each part carries only those it needs.
 
-use raster::{Batch, Channels, Wide, brdf::Basis, prelude::*};
+use raster::{Batch, Channels, LANES, Wide, brdf::Basis, prelude::*, texture::Footprint};
 
 use super::{
     item::{Item, Sides},
@@ -14,11 +14,6 @@ pub(crate) trait Varyings: Channels {
     fn new(item: &Item, index: usize, vertex: Vertex) -> Self;
 
     fn vertex(&self) -> Vertex;
-
-    #[inline(always)]
-    fn second_uv(&self) -> Vec2 {
-        self.vertex().uv
-    }
 
     /// The vertex colour's.
     #[inline(always)]
@@ -43,27 +38,15 @@ impl Varyings for Vertex {
 }
 
 channels! {
-    /// For parts with vertex colours, tangents, a second uv or layers.
-    pub(crate) struct Detailed { vertex: Vertex, tangent: Vec3, handedness: f32, color: Rgba, second_uv: Vec2 }
+    /// For parts with vertex colours, tangents or layers.
+    pub(crate) struct Detailed { vertex: Vertex, tangent: Vec3, handedness: f32, color: Rgba }
 }
 
 impl Varyings for Detailed {
     #[inline(always)]
     fn new(item: &Item, index: usize, vertex: Vertex) -> Self {
         let (tangent, handedness) = item.tangent(index);
-        let second_uv = item.part.second_uvs.as_ref().and_then(|uvs| uvs.get(index).copied());
-        Self {
-            vertex,
-            tangent,
-            handedness,
-            color: item.color(index),
-            second_uv: second_uv.unwrap_or(vertex.uv),
-        }
-    }
-
-    #[inline(always)]
-    fn second_uv(&self) -> Vec2 {
-        self.second_uv
+        Self { vertex, tangent, handedness, color: item.color(index) }
     }
 
     #[inline(always)]
@@ -139,6 +122,7 @@ pub(super) fn surfaces<V: Varyings>(batch: &Batch<V>, item: &Item, view: &View) 
     let mut surfaces = Surfaces {
         layers: None,
         is_unlit: item.material.is_unlit,
+        alpha_mode: item.material.alpha_mode,
         points: points(batch, item, view),
         tangent: Wide::splat(item.up),
         material: material(batch, item),
@@ -171,10 +155,34 @@ fn points<V: Varyings>(batch: &Batch<V>, item: &Item, view: &View) -> Wide<Surfa
 
 #[inline(always)]
 pub(super) fn lookups<V: Varyings>(batch: &Batch<V>, item: &Item, filter: Filter) -> Lookups {
-    let second = || Box::new(batch.map(inline!(|f| f.footprint(inline!(|v| v.second_uv())))));
     Lookups {
         filter,
-        second: item.part.second_uvs.is_some().then(second),
+        more: item.part.more_uvs.iter().map(|uvs| footprints_in(uvs, batch, item)).collect(),
         first: batch.map(inline!(|f| f.footprint(inline!(|v| v.vertex().uv)))),
     }
+}
+
+/// The footprints in another set of `uvs`. Few parts have one, so it is no varying: each fragment fetches its corners'.
+#[inline(never)]
+fn footprints_in<V: Varyings>(uvs: &[Vec2], batch: &Batch<V>, item: &Item) -> Wide<Footprint> {
+    let ids = batch.primitive_id();
+    let uv = |index: u32| uvs.get(index as usize).copied().unwrap_or_default();
+    let corners: [_; LANES] =
+        std::array::from_fn(|lane| item.part.mesh.triangles[ids.get(lane) as usize].map(uv));
+    batch.map(inline!(|f| {
+        let ([a, b, c], origin) = (corners[f.lane()], f.corner(0).vertex().position);
+        let edge = inline!(|corner| (f.corner(corner).vertex().position - origin) * item.inverse_size);
+        let (first, second) = (edge(1), edge(2));
+        let normal = first.cross(&second);
+        // The gradients of the barycentric coordinates β and γ turn a step along the triangle into one in uv.
+        let per_area = item.inverse_size / fast::max(normal.dot(&normal), f32::MIN_POSITIVE);
+        let (beta, gamma) = (second.cross(&normal), normal.cross(&first));
+        let step = inline!(|d: Vec3| ((b - a) * beta.dot(&d) + (c - a) * gamma.dot(&d)) * per_area);
+        let at = f.barycentric();
+        Footprint {
+            uv: a + (b - a) * at.y + (c - a) * at.z,
+            ddx: step(f.ddx().vertex().position),
+            ddy: step(f.ddy().vertex().position),
+        }
+    }))
 }

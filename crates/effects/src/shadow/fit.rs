@@ -2,7 +2,7 @@
 
 use raster::{Projection, Result, prelude::*};
 
-use crate::surface::View;
+use crate::{Object, Settings, frustum, material::Item, surface::View};
 
 /// The tangent of the widest half angle that one map covers. Past it, a cube of six is sharper.
 const WIDEST: f32 = 1.5;
@@ -34,6 +34,16 @@ impl LightView {
         };
         let (right, up, focal) = (axes * Vec3::x(), axes * Vec3::y(), 0.5 * size * lens.m11);
         Self { view: View::new(camera), right, up, size, focal, depth_scale, own_share }
+    }
+
+    /// The parts of `objects` that it may show.
+    pub fn items<'a>(
+        &self,
+        objects: impl IntoIterator<Item = &'a Object>,
+        settings: &Settings,
+    ) -> Vec<Item<'a>> {
+        let side = self.size as usize;
+        Item::all(&frustum::in_view(objects, &self.view.world_to_clip, (side, side)), settings)
     }
 
     /// Whether `position` is to be looked up here. A lone view also serves `margin` texels round it.

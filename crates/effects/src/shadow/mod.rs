@@ -5,15 +5,16 @@
 //! depth that the point's own *plane* has at that texel, and the point is lifted off its surface by a texel or so.
 //! Neither this receiver-plane depth bias nor this normal offset depends on the scene's scale or on the light's angle.
 
+mod blockers;
 mod filter;
 mod fit;
 
 use raster::{AlphaMode, Result, Wide, prelude::*};
 
+use self::blockers::DepthPyramid;
 pub(crate) use self::fit::{LightView, light_views};
 use crate::{
-    Settings, Shadows, Source,
-    material::{self, Item},
+    Object, Settings, Shadows, Source, material,
     surface::{SurfacePoint, Surfaces},
 };
 
@@ -24,7 +25,7 @@ const GRAZING: f32 = 0.02;
 pub(crate) struct ShadowMap {
     light_views: Vec<LightView>,
     /// Kept from frame to frame, so there may be more of these than views.
-    depths: Vec<Image<f32>>,
+    depths: Vec<(Image<f32>, DepthPyramid)>,
     filter: Shadows,
     light_radius: f32,
 }
@@ -55,38 +56,46 @@ impl ShadowMap {
         &mut self,
         frame: &mut Frame<()>,
         source: &Source,
-        items: &[Item],
+        objects: &[Object],
         casters: &[Vec3],
         settings: &Settings,
     ) -> Result<()> {
         self.light_views = light_views(&source.light, casters, frame.size().0);
         (self.filter, self.light_radius) = (settings.shadows, source.radius);
-        self.depths.resize(self.depths.len().max(self.light_views.len()), Image::new(1, 1, 1.0)?);
+        self.depths.resize(
+            self.depths.len().max(self.light_views.len()),
+            (Image::new(1, 1, 1.0)?, DepthPyramid::default()),
+        );
         let nothing = |_: &Surfaces| Wide::splat(());
-        for (light_view, depths) in self.light_views.iter().zip(&mut self.depths) {
+        for (light_view, (depths, pyramid)) in self.light_views.iter().zip(&mut self.depths) {
+            let items = light_view.items(objects.iter().filter(|object| object.casts_shadow), settings);
             frame.try_render_depth(depths, |pass| {
-                for item in items.iter().filter(|item| item.casts_shadow) {
+                for item in items.iter().filter(|item| !item.is_clear_glass()) {
                     if item.material.alpha_mode == AlphaMode::Opaque {
                         let model_to_clip = light_view.view.world_to_clip * item.model_to_world;
                         pass.draw_depth(&item.part.mesh, move |vertex| {
                             apply(&model_to_clip, vertex.position)
-                        });
+                        })
+                        .scissor(item.pixels);
                     } else {
                         material::draw(item, pass, &light_view.view, &nothing);
                     }
                 }
             })?;
+            if self.filter == Shadows::Pcss {
+                pyramid.build(depths);
+            }
         }
         Ok(())
     }
 
-    /// The share of the light that reaches each place, from 0 to 1.
-    pub fn visibility(&self, points: &Wide<SurfacePoint>) -> Wide<f32> {
+    /// The share of the light that reaches each place, from 0 to 1. Only the `wanted` lanes need be right.
+    pub fn visibility(&self, points: &Wide<SurfacePoint>, wanted: &Wide<bool>) -> Wide<f32> {
         let mut visibility = Wide::splat(1.0);
-        for (light_view, depths) in self.light_views.iter().zip(&self.depths) {
+        for (light_view, (depths, pyramid)) in self.light_views.iter().zip(&self.depths) {
             let soft = self.filter == Shadows::Pcss;
             let margin = if soft { filter::widest(depths) } else { 0.0 };
-            let inside = points.position.map(inline!(|position| light_view.serves(position, margin)));
+            let inside = lanes!(|i| wanted.get(i) & light_view.serves(points.position.get(i), margin));
             if !inside.any() {
                 continue;
             }
@@ -97,7 +106,13 @@ impl ShadowMap {
             let found = match self.filter {
                 Shadows::None | Shadows::Hard => filter::hard(depths, &receivers),
                 Shadows::Pcf => filter::pcf(depths, &receivers),
-                Shadows::Pcss => filter::pcss(depths, &receivers, points, spread),
+                Shadows::Pcss => filter::pcss(
+                    depths,
+                    &receivers,
+                    points,
+                    spread,
+                    &pyramid.bound(&receivers, &inside, spread, margin),
+                ),
             };
             visibility = inside.select(found, visibility);
         }

@@ -1,6 +1,7 @@
 //! Each technique against mathematics, an oracle or another technique, and then against its stored picture.
 
 mod cameras;
+mod culling;
 mod deferred;
 mod ibl;
 mod materials;

@@ -151,7 +151,7 @@ fn distant_bumps_are_those_that_a_ray_of_a_pixels_width_finds() {
         let (uv, pixel) = (vec2(point.x + 1.0, 1.0 - point.z) / 2.0, 1.0 / 16.0);
         let footprint = Footprint { uv, ddx: Vec2::x() * pixel, ddy: Vec2::y() * -pixel };
         let n = material
-            .sample(&Lookup { filter: Filter::Trilinear, first: footprint, second: footprint })
+            .sample(&Lookup { filter: Filter::Trilinear, first: footprint, more: [footprint.uv; _] })
             .normal;
         assert_near(color, Rgb::gray((n.x + n.z) * FRAC_1_SQRT_2 / FRAC_PI_2), 1e-3);
     }

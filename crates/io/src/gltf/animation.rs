@@ -51,7 +51,10 @@ impl Clips<'_> {
             None => (target["node"].as_u64(), target["path"].as_str().unwrap_or_default()),
         };
         let Some(node) = node else { return Ok(Vec::new()) };
+        // A pointer may name one weight.
+        let one_weight = property.strip_prefix("weights/").and_then(|number| number.parse::<usize>().ok());
         let width = match property {
+            _ if one_weight.is_some() => 1,
             "translation" | "scale" => 3,
             "rotation" => 4,
             "weights" => 1,
@@ -69,7 +72,11 @@ impl Clips<'_> {
             return Err("its values are not finite".into());
         }
 
-        let tracks = if property == "weights" { self.nodes[node].rest.weights.len() } else { 1 };
+        let weights = self.nodes[node].rest.weights.len();
+        if one_weight.is_some_and(|number| number >= weights) {
+            return Err("its morph target does not exist".into());
+        }
+        let tracks = if property == "weights" { weights } else { 1 };
         let sampler =
             Sampler { times, tracks, interpolation: sampler["interpolation"].as_str().unwrap_or("LINEAR") };
         if output.len < sampler.times.len() * sampler.values_per_key() * tracks {
@@ -80,7 +87,10 @@ impl Clips<'_> {
             "translation" => Track::Translation(sampler.keyframes(track, vector)),
             "scale" => Track::Scale(sampler.keyframes(track, vector)),
             "rotation" => Track::Rotation(sampler.keyframes(track, |i| Quaternion::from(output.get::<4>(i)))),
-            _ => Track::Weight(track, sampler.keyframes(track, |i| output.get::<1>(i)[0])),
+            _ => Track::Weight(
+                one_weight.unwrap_or(track),
+                sampler.keyframes(track, |i| output.get::<1>(i)[0]),
+            ),
         };
         Ok((0..tracks).map(|number| Channel { node, track: track(number) }).collect())
     }

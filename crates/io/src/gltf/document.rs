@@ -164,11 +164,15 @@ fn value(header: &Header, key: &str) -> Value {
 }
 
 fn check_header(header: &Header, loader: &mut Loader) -> Result<()> {
-    let version = value(header, "asset")["version"].to_string();
-    if version.trim_start_matches('"').starts_with(['0', '1', '3']) {
+    let asset = value(header, "asset");
+    let [version, least] = ["version", "minVersion"].map(|key| asset[key].to_string().replace('"', ""));
+    let is_given = |version: &str| version.starts_with(|c: char| c.is_ascii_digit());
+    // A later minor version can be read as 2.0, unless the file says that it cannot.
+    let other = [(&version, version.split('.').next() == Some("2")), (&least, least.parse() == Ok(2.0))];
+    if let Some((version, _)) = other.iter().find(|(version, is_known)| is_given(version) && !is_known) {
         return Err(Error::file(
             loader.path,
-            format!("it is glTF version {}; export it as glTF 2", quote(version.trim_matches('"'))),
+            format!("it is glTF version {}; export it as glTF 2.0", quote(version)),
         ));
     }
     let required = value(header, "extensionsRequired");

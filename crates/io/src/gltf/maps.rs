@@ -5,7 +5,7 @@ use ::gltf::{
     json::Value,
     texture::{self, MagFilter, WrappingMode},
 };
-use raster_scene::{Error, Map, Result, math::*, texture::Wrap};
+use raster_scene::{Error, Map, Result, material::UV_SETS, math::*, texture::Wrap};
 
 use super::data::{self, Buffers};
 use crate::{
@@ -19,7 +19,7 @@ pub(super) struct Maps<'a, 'b> {
     pub document: &'a Document,
     pub buffers: &'a Buffers<'a>,
     pub loader: &'a mut Loader<'b>,
-    /// Which `TEXCOORD_n` become the vertices' own uv and the second uv, in the order in which maps ask for them.
+    /// Which `TEXCOORD_n` become the vertices' own uv and the part's others, in the order in which maps ask for them.
     pub uv_sets: Vec<u32>,
 }
 
@@ -64,13 +64,13 @@ impl Maps<'_, '_> {
     ) -> Option<Map<T>> {
         let transform = transform.unwrap_or(&Value::Null);
         let uv_set = transform["texCoord"].as_u64().map_or(uv_set, |set| set as u32);
-        if !self.uv_sets.contains(&uv_set) {
-            if self.uv_sets.len() == 2 {
-                self.warn(
-                    "a material has maps in a third set of texture coordinates, which are left out".into(),
-                );
-                return None;
-            }
+        let number = self.uv_sets.iter().position(|&set| set == uv_set).unwrap_or(self.uv_sets.len());
+        if number == UV_SETS {
+            self.warn(format!(
+                "a material has maps in more than {UV_SETS} sets of texture coordinates, and the rest are left out"
+            ));
+            return None;
+        } else if number == self.uv_sets.len() {
             self.uv_sets.push(uv_set);
         }
         if !self.loader.wants_materials {
@@ -90,7 +90,7 @@ impl Maps<'_, '_> {
         Some(Map {
             texture: loaded.texture.wrapped_each(along_u, along_v),
             transform: uv_transform(transform),
-            uses_second_uv: uv_set != self.uv_sets[0],
+            uv_set: number,
             is_pixelated: texture.sampler().mag_filter() == Some(MagFilter::Nearest),
         })
     }

@@ -12,13 +12,13 @@ use crate::{
 };
 
 /// What a primitive needs to know of its material.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone)]
 pub(super) struct Binding {
     /// An index into the model's materials.
     pub material: usize,
-    /// Which `TEXCOORD_n` its maps use.
+    /// Which `TEXCOORD_n` is the vertices' own uv, and which others its maps use.
     pub uv_set: u32,
-    pub second_uv_set: Option<u32>,
+    pub more_uv_sets: Vec<u32>,
     pub is_bumpy: bool,
 }
 
@@ -38,20 +38,20 @@ impl<'a> Materials<'a> {
     }
 
     pub(super) fn get(&mut self, source: &::gltf::Material, loader: &mut Loader) -> Binding {
-        *self.bindings.entry(source.index()).or_insert_with(|| {
+        let binding = self.bindings.entry(source.index()).or_insert_with(|| {
             let mut maps =
                 Maps { document: self.document, buffers: self.buffers, loader, uv_sets: Vec::new() };
-            // glTF's own default is a fully rough metal, which shows little of a bare mesh.
-            let material = source.index().map_or_else(Material::default, |_| convert(source, &mut maps));
+            let material = convert(source, &mut maps);
             let binding = Binding {
                 material: self.list.len(),
                 uv_set: maps.uv_sets.first().copied().unwrap_or(0),
-                second_uv_set: maps.uv_sets.get(1).copied(),
+                more_uv_sets: maps.uv_sets.iter().skip(1).copied().collect(),
                 is_bumpy: material.is_bumpy(),
             };
             self.list.push(material);
             binding
-        })
+        });
+        binding.clone()
     }
 
     /// The number of a copy of `material` whose volume has its `thickness` and `absorption` multiplied, to within 1%.

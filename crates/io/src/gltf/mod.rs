@@ -82,6 +82,13 @@ pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<SceneGraph> {
     let moves = moving_nodes(&mut graph);
     let mut primitives =
         Primitives { document: &document, buffers: &buffers, renumbering: Default::default() };
+    loader.decode_pictures_ahead(|loader| {
+        let mut materials = Materials::new(&document, &buffers);
+        let meshes = document.meshes().filter(|mesh| counts[mesh.index()] > 0);
+        meshes
+            .flat_map(|mesh| mesh.primitives())
+            .for_each(|primitive| _ = materials.get(&primitive.material(), loader));
+    });
     let (mut materials, mut shared) = (Materials::new(&document, &buffers), Vec::new());
     for (mesh, users) in document.meshes().zip(users).filter(|(mesh, _)| counts[mesh.index()] > 0) {
         let in_mesh = |why| broken(format!("mesh {}: {why}", mesh.index()));
@@ -102,7 +109,7 @@ pub(crate) fn read(bytes: &[u8], loader: &mut Loader) -> Result<SceneGraph> {
             let (binding, topology) =
                 (materials.get(&primitive.material(), loader), Topology::of(&primitive));
             let targets = extras.targets(mesh.index(), primitive.index());
-            let part = primitives.read(&primitive, targets, binding, loader).map_err(in_mesh)?;
+            let part = primitives.read(&primitive, targets, &binding, loader).map_err(in_mesh)?;
             users.iter().try_for_each(|&node| check_joints(&part, &graph, node)).map_err(in_mesh)?;
             joined
                 .iter()
@@ -163,7 +170,7 @@ struct Fixed {
     node_to_world: Vec<Mat4>,
     model: Model,
     /// Which part holds each topology, material and set of vertex lists.
-    numbers: HashMap<(Topology, usize, [bool; 3]), usize>,
+    numbers: HashMap<(Topology, usize, [bool; 2]), usize>,
 }
 
 impl Fixed {
@@ -187,7 +194,7 @@ impl Fixed {
             (part.rig != Rig::default()).then(|| part.deformed(&node.rest.weights, joints.as_deref()));
         let part = deformed.as_ref().unwrap_or(part);
         let parts = list(&mut self.model, topology);
-        let lists = [part.colors.is_some(), part.tangents.is_some(), part.second_uvs.is_some()];
+        let lists = [part.colors.is_some(), part.tangents.is_some()];
         for (copy, transform) in transforms.iter().enumerate() {
             let material = materials.with_volume(part.material, length_scale(transform), 1.0);
             let number = *self.numbers.entry((topology, material, lists)).or_insert_with(|| {

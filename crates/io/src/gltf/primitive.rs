@@ -64,7 +64,7 @@ impl Primitives<'_> {
         &mut self,
         primitive: &Primitive,
         targets: &Value,
-        binding: Binding,
+        binding: &Binding,
         loader: &mut Loader,
     ) -> Result<Part, String> {
         let attributes = Attributes::new(primitive, self.buffers, loader)?;
@@ -77,8 +77,8 @@ impl Primitives<'_> {
         };
         let (normals, uvs) =
             (attribute(Semantic::Normals, &[3])?, attribute(Semantic::TexCoords(binding.uv_set), &[2])?);
-        let second_uvs =
-            binding.second_uv_set.map(|set| attribute(Semantic::TexCoords(set), &[2])).transpose()?.flatten();
+        let more_uvs = binding.more_uv_sets.iter().map(|&set| attribute(Semantic::TexCoords(set), &[2]));
+        let more_uvs: Vec<_> = more_uvs.collect::<Result<_, _>>()?;
         let colors = attribute(Semantic::Colors(0), &[3, 4])?;
         let tangents = attribute(Semantic::Tangents, &[4])?.filter(|_| binding.is_bumpy && normals.is_some());
 
@@ -95,6 +95,9 @@ impl Primitives<'_> {
             position: positions.get(i).into(),
             normal: normals.as_ref().map_or(Vec3::zeros(), |all| normals::unit_or_zero(all.get(i).into())),
             uv: uvs.as_ref().map_or(Vec2::zeros(), |uvs| uv(uvs.get(i))),
+        };
+        let other_uvs = |set: &Option<Array>| {
+            each().map(|i| set.as_ref().map_or_else(|| vertex(i).uv, |set| uv(set.get(i)))).collect()
         };
         let color = |channels: [f32; 4]| Rgba::from(channels.map(|channel| finite(channel).clamp(0.0, 1.0)));
         let mut rig = Rig::default();
@@ -119,7 +122,7 @@ impl Primitives<'_> {
             material: binding.material,
             tangents: tangents.map(|tangents| each().map(|i| tangents.get(i).map(finite).into()).collect()),
             colors: colors.map(|colors| each().map(|i| color(colors.get(i))).collect()),
-            second_uvs: second_uvs.map(|uvs| each().map(|i| uv(uvs.get(i))).collect()),
+            more_uvs: more_uvs.iter().map(other_uvs).collect(),
             rig,
         };
         if !part.mesh.triangles.is_empty() && normals::any_missing(&part.mesh.vertices) {
@@ -166,7 +169,7 @@ impl Primitives<'_> {
         target: &Value,
         used: &[u32],
         has_normals: bool,
-        binding: Binding,
+        binding: &Binding,
         loader: &mut Loader,
     ) -> Result<MorphTarget, String> {
         let mut deltas = |name: &str, widths: &[usize]| {

@@ -6,12 +6,12 @@ pub(crate) mod polygon;
 pub(crate) mod polygons;
 pub(crate) mod renumber;
 
-use raster_scene::Part;
+use raster_scene::{Part, math::Vec2};
 
 /// The bytes that a part's arrays take.
-pub(crate) fn bytes_of(Part { mesh, tangents, colors, second_uvs, rig, .. }: &Part) -> usize {
+pub(crate) fn bytes_of(Part { mesh, tangents, colors, more_uvs, rig, .. }: &Part) -> usize {
     let extras = tangents.as_deref().map_or(0, size_of_val) + colors.as_deref().map_or(0, size_of_val);
-    let extras = extras + second_uvs.as_deref().map_or(0, size_of_val);
+    let extras = extras + more_uvs.len() * mesh.vertices.len() * size_of::<Vec2>();
     let rig = mesh.vertices.len() * (36 * rig.targets.len() + 8 * rig.influences.len());
     rig + size_of_val(&*mesh.vertices) + size_of_val(&*mesh.triangles) + extras
 }

@@ -46,6 +46,9 @@ pub(super) fn materials(metadata: &Metadata, loader: &mut Loader) -> (Vec<Materi
         let message = "every material is wholly clear (`d 0` or `Tr 1`), so they are drawn opaque";
         loader.warnings.add(Error::file(loader.path, message));
     }
+    loader.decode_pictures_ahead(|loader| {
+        used.iter().flatten().for_each(|used| _ = used.material(1.0, loader))
+    });
     let materials = used.into_iter().map(|definition| match definition {
         Some(definition) => {
             let mut material =

@@ -148,6 +148,38 @@ fn the_material_keeps_its_values_and_the_top_of_the_picture_stays_on_top() {
 }
 
 #[test]
+fn computed_tangents_follow_a_normal_map_that_is_turned_or_mirrored() {
+    // A quarter turn makes the picture's u the mesh's v, which runs down.
+    let cases = [
+        (json!({"rotation": std::f32::consts::FRAC_PI_2}), vec4(0.0, -1.0, 0.0, 1.0)),
+        (json!({"scale": [-2, 1]}), vec4(-1.0, 0.0, 0.0, -1.0)),
+    ];
+    for (transform, expected) in cases {
+        let mut file = full();
+        file.primitive()["attributes"].as_object_mut().unwrap().remove("TANGENT");
+        file.json["materials"][0]["normalTexture"]["extensions"] =
+            json!({"KHR_texture_transform": transform});
+        let tangents = file.load().unwrap().parts.remove(0).tangents.unwrap();
+        assert!(tangents.iter().all(|tangent| (tangent - expected).amax() < 1e-5), "{tangents:?}");
+    }
+}
+
+#[test]
+fn a_mesh_without_a_material_is_rough_white_one_sided_metal() {
+    let material = &File::square().load().unwrap().materials[0];
+    assert_eq!((material.color, material.metallic, material.roughness), (Rgb::WHITE, 1.0, 1.0));
+    assert_eq!((material.workflow, material.double_sided), (Workflow::MetallicRoughness, false));
+}
+
+#[test]
+fn a_later_minor_version_opens_unless_the_file_needs_it() {
+    let load = |asset| File::square().with("asset", asset).load();
+    assert_eq!(load(json!({"version": "2.1", "minVersion": "2.0"})).unwrap().triangle_count(), 2);
+    assert_refused(load(json!({"version": "2.1", "minVersion": "2.1"})), &["2.1", "glTF 2.0"]);
+    assert_refused(load(json!({"version": "4.0"})), &["4.0", "glTF 2.0"]);
+}
+
+#[test]
 fn computed_tangents_agree_with_the_convention_of_given_ones() {
     let mut file = full();
     file.primitive()["attributes"].as_object_mut().unwrap().remove("TANGENT");

@@ -44,6 +44,19 @@ fn what_cannot_be_seen_does_no_harm() {
 }
 
 #[test]
+fn a_pointer_may_animate_one_weight() {
+    let mut file = File::square();
+    file.primitive()["targets"] = json!([{"POSITION": 0}, {"POSITION": 0}]);
+    let sampler = json!({"input": file.floats("SCALAR", 2, &[0.0, 1.0]), "output": file.floats("SCALAR", 2, &[0.0, 4.0])});
+    let target = json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": "/nodes/0/weights/1"}}});
+    let graph = open(&file.with(
+        "animations",
+        json!([{"samplers": [sampler], "channels": [{"sampler": 0, "target": target}]}]),
+    ));
+    assert_eq!(graph.pose(&graph.clips[0], 0.5)[0].weights, [0.0, 2.0]);
+}
+
+#[test]
 fn each_mode_gives_its_points_or_segments() {
     for (mode, points, ends) in [(0, 4, 0), (1, 0, 4), (2, 0, 8), (3, 0, 6)] {
         let mut file = File::square();

@@ -171,3 +171,11 @@ fn damaged_ktx2_never_panics() {
     let path = folder.write("a", []);
     damage(&folder, "a", &fs::read(sample("orange.ktx2")).unwrap(), 1000, || Picture::open(&path).is_ok());
 }
+
+#[cfg(feature = "dds")]
+#[test]
+fn damaged_dds_never_panics() {
+    let folder = Folder::new();
+    let path = folder.write("a", []);
+    damage(&folder, "a", &crate::pictures::dds(b"DXT5", &[0x5a; 16]), 1000, || Picture::open(&path).is_ok());
+}

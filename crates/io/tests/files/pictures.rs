@@ -32,6 +32,29 @@ fn every_format_gives_the_same_light_whatever_its_name() {
     }
 }
 
+/// A DDS file of one 4x4 `block`, compressed as `code` says.
+#[cfg(feature = "dds")]
+pub fn dds(code: &[u8; 4], block: &[u8]) -> Vec<u8> {
+    let mut header = [0u32; 31];
+    header[..4].copy_from_slice(&[124, 0x1007, 4, 4]);
+    (header[18], header[19], header[20], header[26]) = (32, 4, u32::from_le_bytes(*code), 0x1000);
+    [b"DDS ", header.map(u32::to_le_bytes).as_flattened(), block].concat()
+}
+
+#[cfg(feature = "dds")]
+#[test]
+fn dds_has_its_top_row_first_its_cut_out_and_the_z_of_its_normals() {
+    // Rows of blue, red, red and nothing.
+    let bytes = dds(b"DXT1", &[0x1f, 0, 0, 0xf8, 0, 0x55, 0x55, 0xff]);
+    let picture = Picture::from_bytes(&bytes[..], "a.dds").unwrap();
+    assert_eq!([picture.bytes(0, 0), picture.bytes(0, 1)], [[0, 0, 255], [255, 0, 0]]);
+    assert_eq!([picture.alpha(0, 2), picture.alpha(0, 3)], [255, 0]);
+    assert_refused(Picture::from_bytes(&bytes[..130], "a.dds"), &["a.dds", "DDS"]);
+    let normals = dds(b"ATI2", &[[204, 0, 0, 0, 0, 0, 0, 0], [128, 0, 0, 0, 0, 0, 0, 0]].concat());
+    let [x, y, z] = Picture::from_bytes(normals, "a.dds").unwrap().bytes(1, 1);
+    assert_near([x, y, z].map(|byte| f32::from(byte) / 127.5 - 1.0), [0.6, 0.0, 0.8]);
+}
+
 #[test]
 fn hdr_keeps_light_above_white_and_data_keeps_its_bytes() {
     let folder = Folder::new();

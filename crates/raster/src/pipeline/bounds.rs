@@ -75,3 +75,10 @@ impl From<Rect> for Bounds {
         Self { left: x, top: y, right: x + width, bottom: y + height }
     }
 }
+
+impl From<Bounds> for Rect {
+    fn from(bounds: Bounds) -> Self {
+        let [x, y] = [bounds.left, bounds.top].map(|start| start.max(0) as usize);
+        Self { x, y, width: bounds.columns().len(), height: bounds.rows().len() }
+    }
+}

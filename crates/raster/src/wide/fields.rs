@@ -4,7 +4,7 @@
 
 use raster_scene::{
     Illumination, MaterialPoint, Rgb, Rgba, TangentVertex, Vertex,
-    brdf::{Albedos, Layers},
+    brdf::{AlbedoCurve, Albedos, Layers, PbrLobes},
     math::*,
     texture::{Footprint, Taps},
 };
@@ -92,6 +92,11 @@ channels!(impl Layers as LayersFields {
     pub specular: f32, pub anisotropy: f32, pub grain: Vec3, pub iridescence: f32, pub film_ior: f32,
     pub film_thickness: f32, pub sheen: Rgb, pub sheen_roughness: f32, pub coat: f32, pub coat_roughness: f32,
     pub coat_normal: Vec3, pub transmission: f32, pub thickness: f32, pub ior: f32
+});
+channels!(impl AlbedoCurve as AlbedoCurveFields { pub alpha: f32, pub loss: [f32; 5], pub tilt: [f32; 3] });
+channels!(impl PbrLobes as PbrLobesFields {
+    pub wo: Vec3, pub specular: Rgb, pub multiple: Rgb, pub diffuse: Rgb, pub f0: Rgb, pub curve: AlbedoCurve,
+    pub dielectric_f0: f32, pub dielectric_tint: f32, pub per_loss: f32, pub per_transmittance: f32
 });
 channels!(impl Albedos as AlbedosFields {
     pub coat: f32, pub sheen: Rgb, pub specular: Rgb, pub multiple: Rgb, pub diffuse: Rgb, pub transmitted: Rgb

@@ -87,18 +87,23 @@ fn batches_give_the_picture_of_one_pass() {
             Vec3::from([i % 10, i / 10 % 10, i % 7].map(f32::from)).add_scalar(-4.5),
         ))
     };
+    // A ball is 32 pixels wide.
+    let around = |i: u16| {
+        let (x, y) = (16 * usize::from(i % 10), 16 * usize::from(9 - i / 10 % 10));
+        raster::Rect { x, y, width: 48, height: 48 }
+    };
     let scene = draws(|pass| {
-        (0..80).for_each(|i| _ = pass.draw(&ball, place(i), shaders::normal));
-        for i in 80..120 {
+        (0..80).for_each(|i| _ = pass.draw(&ball, place(i), shaders::normal).scissor(around(i)));
+        for i in 40..120 {
             let tint = move |_: &Fragment<Vertex>| Rgba::from([f32::from(i % 2), 0.0, 1.0, 0.5]);
-            pass.draw_blended(&ball, place(i), tint, blend::alpha).sort_by_depth(true);
+            pass.draw_blended(&ball, place(i), tint, blend::alpha).sort_by_depth(true).scissor(around(i));
         }
+        pass.update(|pixels, _| *pixels * 0.5);
     });
-    let [whole, batched] =
-        [Frame::new(96, 96).unwrap(), Frame::new(96, 96).unwrap().in_batches()].map(|mut frame| {
-            let mut picture = Picture::new(1, 1, Encoding::Srgb).unwrap();
-            frame.render(&mut picture, scene);
-            picture
-        });
+    let frame = || Frame::new(192, 192).unwrap().antialias(Antialias::Msaa4).unwrap();
+    let [whole, batched] = [frame(), frame().in_batches()].map(|mut frame| {
+        let mut picture = Picture::new(1, 1, Encoding::Srgb).unwrap();
+        (frame.render(&mut picture, scene).primitives, picture)
+    });
     assert_eq!(whole, batched);
 }

@@ -21,11 +21,16 @@ pub trait AlbedoFit: Distribution {
     /// `B̄ = Σ MEAN_GRAZING[j] rʲ`.
     const MEAN_GRAZING: [f32; 4];
 
-    /// `1 − E(μ)`, or zero below the surface.
+    /// The fits for facets of width `alpha`.
+    #[inline(always)]
+    fn curve(alpha: f32) -> AlbedoCurve {
+        AlbedoCurve { alpha, loss: in_x(alpha, Self::LOSS), tilt: in_x(alpha.sqrt(), Self::GRAZING) }
+    }
+
+    /// [`AlbedoCurve::loss`].
     #[inline(always)]
     fn loss(alpha: f32, mu: f32) -> f32 {
-        let x = fast::max(mu, 0.0) / positive(mu + alpha);
-        fast::max(x * (1.0 - x) * polynomial_2d(2.0 * x - 1.0, alpha, Self::LOSS), 0.0)
+        Self::curve(alpha).loss(mu)
     }
 
     /// `1 − Ē`.
@@ -34,18 +39,48 @@ pub trait AlbedoFit: Distribution {
         alpha * fast::polynomial(alpha.sqrt(), Self::MEAN_LOSS)
     }
 
-    /// `B(μ)`.
+    /// [`AlbedoCurve::grazing`].
     #[inline(always)]
     fn grazing(alpha: f32, mu: f32) -> f32 {
-        let (x, r, [a, b, c]) = (fast::max(mu, 0.0) / positive(mu + alpha), alpha.sqrt(), Self::GRAZING);
-        let tilt = fast::polynomial(r, a) + fast::polynomial(r, b) * x + fast::polynomial(r, c) * (1.0 - mu);
-        super::fresnel::schlick_weight(mu - (1.0 - x) * tilt)
+        Self::curve(alpha).grazing(mu)
     }
 
     /// `B̄`.
     #[inline(always)]
     fn mean_grazing(alpha: f32) -> f32 {
         fast::polynomial(alpha.sqrt(), Self::MEAN_GRAZING)
+    }
+}
+
+/// An [`AlbedoFit`] at one width, where it is a function of `μ` alone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct AlbedoCurve {
+    /// The width.
+    pub alpha: f32,
+    /// [`AlbedoFit::LOSS`], as a polynomial in `2x − 1`.
+    pub loss: [f32; 5],
+    /// The `a`, `b` and `c` of [`AlbedoFit::GRAZING`].
+    pub tilt: [f32; 3],
+}
+
+impl AlbedoCurve {
+    /// `1 − E(μ)`, or zero below the surface.
+    #[inline(always)]
+    pub fn loss(&self, mu: f32) -> f32 {
+        let x = self.x(mu);
+        fast::max(x * (1.0 - x) * fast::polynomial(2.0 * x - 1.0, self.loss), 0.0)
+    }
+
+    /// `B(μ)`.
+    #[inline(always)]
+    pub fn grazing(&self, mu: f32) -> f32 {
+        let (x, [a, b, c]) = (self.x(mu), self.tilt);
+        super::fresnel::schlick_weight(mu - (1.0 - x) * (a + b * x + c * (1.0 - mu)))
+    }
+
+    #[inline(always)]
+    fn x(&self, mu: f32) -> f32 {
+        fast::max(mu, 0.0) / positive(mu + self.alpha)
     }
 }
 
@@ -79,9 +114,15 @@ impl AlbedoFit for Beckmann {
 /// `Σ c[i][j] xⁱ yʲ`.
 #[inline(always)]
 pub(super) fn polynomial_2d<const I: usize, const J: usize>(x: f32, y: f32, c: [[f32; J]; I]) -> f32 {
+    fast::polynomial(x, in_x(y, c))
+}
+
+/// That sum at one `y`, as a polynomial in `x`.
+#[inline(always)]
+fn in_x<const I: usize, const J: usize>(y: f32, c: [[f32; J]; I]) -> [f32; I] {
     let mut in_x = [0.0; I];
     for i in 0..I {
         in_x[i] = fast::polynomial(y, c[i]);
     }
-    fast::polynomial(x, in_x)
+    in_x
 }

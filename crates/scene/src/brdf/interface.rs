@@ -19,9 +19,9 @@ pub(super) struct Interface<D> {
     f90: f32,
     alpha: f32,
     /// The share of the lost light that gets out: the formula's second factor.
-    tint: Rgb,
+    pub tint: Rgb,
     /// `1 − Ē`.
-    mean_loss: f32,
+    pub mean_loss: f32,
     distribution: PhantomData<D>,
 }
 
@@ -70,8 +70,14 @@ impl<D: AlbedoFit> Interface<D> {
     /// white base then returns just what is not reflected (Kelemen and Szirmay-Kalos, 2001).
     #[inline(always)]
     pub fn in_and_out(&self, mu_o: f32, mu_i: f32) -> f32 {
+        self.transmittance(mu_o) / self.mean_transmittance() * self.transmittance(mu_i)
+    }
+
+    /// `T̄`. It is never zero.
+    #[inline(always)]
+    pub fn mean_transmittance(&self) -> f32 {
         let reflected = self.once(self.mean_loss, D::mean_grazing(self.alpha)) + self.tint * self.mean_loss;
-        self.transmittance(mu_o) / positive(1.0 - reflected.max_channel()) * self.transmittance(mu_i)
+        positive(1.0 - reflected.max_channel())
     }
 
     /// How often to sample the hemisphere uniformly. On a smooth surface multiple scattering is all at grazing angles,

@@ -30,13 +30,13 @@ mod ward;
 pub mod warp;
 
 pub use self::{
-    albedo::AlbedoFit,
+    albedo::{AlbedoCurve, AlbedoFit},
     basis::Basis,
     cook_torrance::{CookTorrance, GeometryTerm, SmithCorrelated, SmithSeparable, VCavity},
     diffuse::{Lambert, WithDiffuse},
     layered::{Albedos, Layered, Layers, Transmitted, beer_lambert},
     microfacet::{Beckmann, BlinnFacets, Distribution, Ggx, MIN_ALPHA},
-    pbr::{DIELECTRIC_F0, Pbr},
+    pbr::{DIELECTRIC_F0, Pbr, PbrLobes},
     phong::{BlinnPhong, Phong},
     ward::Ward,
 };

@@ -1,10 +1,13 @@
 //! The metallic-roughness material of glTF and of game engines.
 
-use std::{f32::consts::TAU, marker::PhantomData};
+use std::{
+    f32::consts::{FRAC_1_PI, TAU},
+    marker::PhantomData,
+};
 
 use super::{
-    AlbedoFit, Brdf, CookTorrance, Ggx, Lambert, MIN_ALPHA, WithDiffuse, if_above, interface::Interface,
-    keep_above, warp,
+    AlbedoCurve, AlbedoFit, Brdf, CookTorrance, Distribution, Ggx, MIN_ALPHA, WithDiffuse, if_above,
+    interface::Interface, keep_above, warp,
 };
 use crate::{Rgb, fast, math::*};
 
@@ -61,6 +64,24 @@ impl<D: AlbedoFit> Pbr<D> {
         self.alpha <= MIN_ALPHA
     }
 
+    /// The part of the BRDF that is the same for every light.
+    #[inline(always)]
+    pub fn seen_from(&self, wo: Vec3) -> PbrLobes {
+        let (interface, dielectric) = (self.interface(), self.dielectric());
+        PbrLobes {
+            wo,
+            specular: interface.single_albedo(wo.z),
+            multiple: interface.multiple_albedo(wo.z),
+            diffuse: self.diffuse() * dielectric.transmittance(wo.z),
+            f0: self.reflectance(),
+            curve: D::curve(self.alpha),
+            dielectric_f0: self.specular.max_channel(),
+            dielectric_tint: dielectric.tint.g,
+            per_loss: FRAC_1_PI / interface.mean_loss,
+            per_transmittance: FRAC_1_PI / dielectric.mean_transmittance(),
+        }
+    }
+
     #[inline(always)]
     fn reflectance(&self) -> Rgb {
         self.specular.lerp(self.color, self.metallic)
@@ -98,12 +119,53 @@ impl<D: AlbedoFit> Pbr<D> {
     }
 }
 
+/// A [`Pbr`] material as one viewer sees it. A shader works this out once, and then evaluates it for each light.
+///
+/// The two wide lobes are each a directional albedo times a function of `wi` that integrates to 1:
+/// ```text
+/// f = highlight + multiple · (1 − E(μi)) / (π (1 − Ē)) + diffuse · T(μi) / (π T̄)
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PbrLobes {
+    /// The direction to the viewer.
+    pub wo: Vec3,
+    /// The share of an even light that one reflection by the facets sends that way.
+    pub specular: Rgb,
+    /// The share that more than one reflection sends.
+    pub multiple: Rgb,
+    /// The share that the base sends.
+    pub diffuse: Rgb,
+    /// What the facets reflect head-on.
+    pub f0: Rgb,
+    /// Their albedo.
+    pub curve: AlbedoCurve,
+    /// What the facets over the base reflect head-on.
+    pub dielectric_f0: f32,
+    /// The share of their multiply scattered light that gets out.
+    pub dielectric_tint: f32,
+    /// `1 / (π (1 − Ē))`.
+    pub per_loss: f32,
+    /// `1 / (π T̄)`.
+    pub per_transmittance: f32,
+}
+
+impl PbrLobes {
+    /// [`Brdf::evaluate`], for facets of the material's own distribution `D`.
+    #[inline(always)]
+    pub fn evaluate<D: Distribution>(&self, wi: Vec3) -> Rgb {
+        let (loss, grazing) = (self.curve.loss(wi.z), self.curve.grazing(wi.z));
+        let reflected = self.dielectric_f0 * (1.0 - loss - grazing) + grazing + self.dielectric_tint * loss;
+        let entering = fast::saturate(1.0 - reflected);
+        CookTorrance::<D>::new(self.f0, self.curve.alpha).evaluate(self.wo, wi)
+            + self.multiple * (loss * self.per_loss)
+            + self.diffuse * if_above(self.wo, wi, entering * self.per_transmittance)
+    }
+}
+
 impl<D: AlbedoFit> Brdf for Pbr<D> {
     #[inline(always)]
     fn evaluate(&self, wo: Vec3, wi: Vec3) -> Rgb {
-        Lambert::new(self.diffuse()).evaluate(wo, wi) * self.dielectric().in_and_out(wo.z, wi.z)
-            + self.highlight().evaluate(wo, wi)
-            + self.interface().multiple(wo.z, wi.z)
+        self.seen_from(wo).evaluate::<D>(wi)
     }
 
     #[inline(always)]

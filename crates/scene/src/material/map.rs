@@ -6,6 +6,9 @@ use crate::{
     texture::{Filter, Footprint, Srgb8, Texel},
 };
 
+/// How many sets of texture coordinates the maps of one material may use.
+pub const UV_SETS: usize = 4;
+
 /// A texture and how it lies on a surface. The texture knows its own wrapping.
 #[derive(Clone, Debug)]
 pub struct Map<T = Srgb8> {
@@ -13,15 +16,20 @@ pub struct Map<T = Srgb8> {
     pub texture: Texture<T>,
     /// Takes the mesh's `(u, v, 1)` to the texture's.
     pub transform: Mat3,
-    /// Whether it takes the part's [second uv](crate::Part::second_uvs), in place of the vertices' own.
-    pub uses_second_uv: bool,
+    /// Which texture coordinates it takes: 0 for the vertices' own, and from 1 the part's [others](crate::Part::more_uvs).
+    /// A set that the part lacks is the vertices' own.
+    pub uv_set: usize,
     /// Whether texels that are larger than a pixel show as sharp squares, whatever the filter.
     pub is_pixelated: bool,
 }
 
+/// All of a [`Map`] but its texture, for comparing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement(Mat3, usize, bool);
+
 impl<T> From<Texture<T>> for Map<T> {
     fn from(texture: Texture<T>) -> Self {
-        Self { texture, transform: Mat3::identity(), uses_second_uv: false, is_pixelated: false }
+        Self { texture, transform: Mat3::identity(), uv_set: 0, is_pixelated: false }
     }
 }
 
@@ -76,8 +84,13 @@ impl<T: Texel> Map<T> {
     /// Whether `other` has the same texture, laid the same way.
     #[inline]
     pub fn is_same(&self, other: &Self) -> bool {
-        let placement = |map: &Self| (map.transform, map.uses_second_uv, map.is_pixelated);
-        self.texture.is_same(&other.texture) && placement(self) == placement(other)
+        self.texture.is_same(&other.texture) && self.placement() == other.placement()
+    }
+
+    /// How it is laid on the surface.
+    #[inline]
+    pub fn placement(&self) -> Placement {
+        Placement(self.transform, self.uv_set, self.is_pixelated)
     }
 
     /// What a difference in the mesh's uv is on the texture.
@@ -95,22 +108,23 @@ pub struct Lookup {
     pub filter: Filter,
     /// In the vertices' own uv.
     pub first: Footprint,
-    /// In the second uv.
-    pub second: Footprint,
+    /// The point in each of the other sets.
+    pub more: [Vec2; UV_SETS - 1],
 }
 
 impl Lookup {
-    /// Bilinear, at `uv` in both sets.
+    /// Bilinear, at `uv` in every set.
     #[inline(always)]
     pub fn at(uv: Vec2) -> Self {
         let point = Footprint { uv, ..Footprint::default() };
-        Self { filter: Filter::Bilinear, first: point, second: point }
+        Self { filter: Filter::Bilinear, first: point, more: [uv; _] }
     }
 
     /// The footprint in the set of uv that `map` takes.
     #[inline(always)]
     pub fn footprint<T>(&self, map: &Map<T>) -> Footprint {
-        if map.uses_second_uv { self.second } else { self.first }
+        let other = self.more.get(map.uv_set.wrapping_sub(1));
+        other.map_or(self.first, |&uv| Footprint { uv, ..Footprint::default() })
     }
 
     /// The value of `map`; see [`Map::footprint`] for `shift`.

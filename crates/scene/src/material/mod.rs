@@ -6,13 +6,13 @@ mod point;
 
 pub use self::{
     layers::{LayerMap, MappedLayers},
-    map::{Lookup, Map},
+    map::{Lookup, Map, Placement, UV_SETS},
     point::{MapSampler, MaterialPoint, Slot},
 };
 use crate::{
     Rgb,
     brdf::{Layers, fresnel},
-    math::Mat4,
+    math::{Mat3, Mat4},
     texture::Linear8,
 };
 
@@ -228,6 +228,11 @@ impl Material {
         self.normal_map.is_some()
             || self.height_map.is_some()
             || self.layers.as_ref().is_some_and(|layers| layers.needs_tangents())
+    }
+
+    /// The [transform](Map::transform) of the map that bends normals, whose own u and v the tangents must follow.
+    pub fn bump_transform(&self) -> Mat3 {
+        self.normal_map.as_ref().or(self.height_map.as_ref()).map_or(Mat3::identity(), |map| map.transform)
     }
 
     /// Whether it has any map.

@@ -13,17 +13,14 @@
 use std::{
     mem::MaybeUninit,
     ops::{Add, Mul, Sub},
+    sync::Arc,
 };
 
 use super::{
     Level, Texel, Texture,
     wrap::{Wrapping, wrap},
 };
-use crate::{
-    fast,
-    math::*,
-    non_empty::{List, NonEmpty},
-};
+use crate::{fast, math::*, non_empty::NonEmpty};
 
 /// The square between four texels' centres, and a point in it.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +36,7 @@ pub struct Cell {
 impl Cell {
     /// The blend of its four texels, [premultiplied](Texel::premultiplied).
     #[inline(always)]
-    pub(super) fn look_up<T: Texel>(self, texels: &NonEmpty<impl List<Element = T>>) -> T::Value {
+    pub(super) fn look_up<T: Texel>(self, texels: &NonEmpty<Arc<[T]>>) -> T::Value {
         let [a, c] = self.rows;
         let four = [texels.clamped(a), texels.clamped(a + 1), texels.clamped(c), texels.clamped(c + 1)];
         T::blend(four, self.s, self.t, T::premultiplied)
@@ -88,6 +85,22 @@ impl<T: Texel> Texture<T> {
         self.level(level).cell(uv, &[Wrapping::REPEAT; 2])
     }
 
+    /// Where its cells are read.
+    #[inline(always)]
+    pub fn store(&self) -> TexelStore<'_, T> {
+        TexelStore { texels: &self.texels, is_opaque: self.opaque }
+    }
+}
+
+/// The texels of a [`Texture`] or a [`CubeMap`](super::CubeMap), which its [`Cell`]s point into.
+#[derive(Clone, Copy)]
+pub struct TexelStore<'a, T> {
+    pub(super) texels: &'a NonEmpty<Arc<[T]>>,
+    /// Whether all are known to be [opaque](Texel::is_opaque).
+    pub is_opaque: bool,
+}
+
+impl<T: Texel> TexelStore<'_, T> {
     /// The second step, for `N` cells: reads their upper pairs of texels, and then their lower ones, into `buffer`.
     /// [`Texel::blend`] is the third.
     #[inline(always)]

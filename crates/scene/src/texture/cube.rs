@@ -1,10 +1,12 @@
 //! Textures that are looked up by direction.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::{
     Texel,
-    bilinear::{Cell, before},
+    bilinear::{Cell, TexelStore, before},
     mipmap::mean,
 };
 use crate::{Error, Result, fast, limits, math::*, non_empty::NonEmpty};
@@ -23,7 +25,7 @@ use crate::{Error, Result, fast, limits, math::*, non_empty::NonEmpty};
 #[derive(Clone)]
 pub struct CubeMap<T> {
     /// By level, then face, then row, borders included.
-    texels: NonEmpty<Vec<T>>,
+    texels: NonEmpty<Arc<[T]>>,
     /// Where each level starts in `texels`.
     starts: [i32; 16],
     side: i32,
@@ -102,7 +104,7 @@ impl<T: Texel> CubeMap<T> {
             texels.par_extend((0..6 * wide * wide).into_par_iter().map(bordered));
         }
         Ok(Self {
-            texels: NonEmpty::new(texels),
+            texels: NonEmpty::new(texels.into()),
             starts,
             side: side as i32,
             coarsest: levels.len() as i32 - 1,
@@ -133,12 +135,27 @@ impl<T: Texel> CubeMap<T> {
         direction.trilinear(self, level)
     }
 
+    /// The mipmap level at or below `level`, and how far `level` is towards the next.
     #[inline(always)]
-    fn blend_four(&self, (face, place): (i32, Vec2), level: i32) -> T::Value {
-        let (side, start) = (self.side >> (level & 15), self.starts[(level & 15) as usize]);
+    pub fn between(&self, level: f32) -> (i32, f32) {
+        let level = fast::clamp(level, 0.0, self.coarsest as f32);
+        (fast::floor_to_int(level), fast::fract(level))
+    }
+
+    /// The first step of a bilinear lookup: finds the cell round `direction` in one mipmap level.
+    #[inline(always)]
+    pub fn locate(&self, direction: Vec3, level: i32) -> Cell {
+        let ((face, place), level) = (locate(direction), level.min(self.coarsest) & 15);
+        let (side, start) = (self.side >> level, self.starts[level as usize]);
         let ((left, s), (top, t), wide) = (before(place.x, side, 0.0), before(place.y, side, 0.0), side + 2);
         let first = start + (face * wide + top + 1) * wide + left + 1;
-        Cell { rows: [first, first + wide], s, t }.look_up(&self.texels)
+        Cell { rows: [first, first + wide], s, t }
+    }
+
+    /// Where its cells are read.
+    #[inline(always)]
+    pub fn store(&self) -> TexelStore<'_, T> {
+        TexelStore { texels: &self.texels, is_opaque: false }
     }
 }
 
@@ -160,16 +177,15 @@ impl<T: Texel> Direction<T> for Vec3 {
 
     #[inline(always)]
     fn bilinear(self, cube: &CubeMap<T>) -> T::Value {
-        T::straight(cube.blend_four(locate(self), 0))
+        T::straight(cube.locate(self, 0).look_up(&cube.texels))
     }
 
     #[inline(always)]
     fn trilinear(self, cube: &CubeMap<T>, level: f32) -> T::Value {
-        let level = fast::clamp(level, 0.0, cube.coarsest as f32);
-        let (place, finer) = (locate(self), fast::floor_to_int(level));
-        let fine = cube.blend_four(place, finer);
-        let coarse = cube.blend_four(place, (finer + 1).min(cube.coarsest));
-        T::straight(fine + (coarse - fine) * fast::fract(level))
+        let (finer, fraction) = cube.between(level);
+        let fine = cube.locate(self, finer).look_up(&cube.texels);
+        let coarse = cube.locate(self, finer + 1).look_up(&cube.texels);
+        T::straight(fine + (coarse - fine) * fraction)
     }
 }
 

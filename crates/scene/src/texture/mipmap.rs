@@ -3,28 +3,41 @@
 use rayon::prelude::*;
 
 use super::Texel;
+use crate::vectorized;
 
-/// The next smaller level: each texel is the mean of the area that it covers in `texels`.
-pub(super) fn halve<T: Texel>(texels: &[T], (width, height): (usize, usize)) -> Vec<T> {
-    let half_width = (width / 2).max(1);
-    let mut smaller = vec![texels[0]; half_width * (height / 2).max(1)];
-    let rows = smaller.par_chunks_mut(half_width).with_min_len(32).enumerate();
-    rows.for_each(|(y, row)| {
-        if width.is_multiple_of(2) && height.is_multiple_of(2) {
-            // The usual case, in a form that the compiler vectorises.
-            let pairs = |row: usize| texels[row * width..][..width].as_chunks::<2>().0;
-            for ((texel, [a, b]), [c, d]) in row.iter_mut().zip(pairs(2 * y)).zip(pairs(2 * y + 1)) {
-                *texel = mean([(*a, 0.25), (*b, 0.25), (*c, 0.25), (*d, 0.25)]);
-            }
-            return;
-        }
-        for (x, texel) in row.iter_mut().enumerate() {
-            *texel = mean(covered(y, height).flat_map(|(row, tall)| {
-                covered(x, width).map(move |(column, wide)| (texels[row * width + column], tall * wide))
-            }));
-        }
+/// Has `fill(y, row)` write each row of a level, and copies its opposite edges into the border round it.
+pub(super) fn fill_level<T: Texel>(level: &mut [T], width: usize, fill: &(dyn Fn(usize, &mut [T]) + Sync)) {
+    let (stride, last) = (width + 2, level.len() - (width + 2));
+    level[stride..last].par_chunks_mut(stride).with_min_len(32).enumerate().for_each(|(y, row)| {
+        fill(y, &mut row[1..=width]);
+        (row[0], row[width + 1]) = (row[width], row[1]);
     });
-    smaller
+    level.copy_within(last - stride..last, 0);
+    level.copy_within(stride..2 * stride, last);
+}
+
+/// Row `y` of the next smaller level: each texel is the mean of the area that it covers in `finer`, which has a border.
+pub(super) fn halve<T: Texel>(finer: &[T], (width, height): (usize, usize), y: usize, row: &mut [T]) {
+    let finer_row = |y: usize| &finer[(y + 1) * (width + 2) + 1..][..width];
+    if width.is_multiple_of(2) && height.is_multiple_of(2) {
+        let [upper, lower] = [2 * y, 2 * y + 1].map(|y| finer_row(y).as_chunks().0);
+        return vectorized!(|_| mean_of_fours(upper, lower, row));
+    }
+    for (x, texel) in row.iter_mut().enumerate() {
+        *texel = mean(covered(y, height).flat_map(|(row, tall)| {
+            covered(x, width).map(move |(column, wide)| (finer_row(row)[column], tall * wide))
+        }));
+    }
+}
+
+/// The usual case, in a form that the compiler vectorises.
+#[inline(always)]
+fn mean_of_fours<T: Texel>(upper: &[[T; 2]], lower: &[[T; 2]], row: &mut [T]) {
+    for ((texel, [a, b]), [c, d]) in row.iter_mut().zip(upper).zip(lower) {
+        let [a, b, c, d] = [a.value(), b.value(), c.value(), d.value()];
+        let sum = T::premultiplied(a) + T::premultiplied(b) + T::premultiplied(c) + T::premultiplied(d);
+        *texel = T::from_value(T::straight(sum * 0.25));
+    }
 }
 
 /// The weighted mean of some texels, whose weights add up to 1.

@@ -7,17 +7,20 @@ mod mipmap;
 mod texel;
 mod wrap;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{
+    Arc, OnceLock,
+    atomic::{AtomicBool, Ordering},
+};
 
 use self::wrap::Wrapping;
 pub use self::{
-    bilinear::Cell,
+    bilinear::{Cell, TexelStore},
     cube::{CubeMap, CubeTexel, Direction},
     filter::{Filter, Footprint, Taps, Uv},
     texel::{Linear8, Srgb8, Texel},
     wrap::Wrap,
 };
-use crate::{Image, Rgba, math::vec2, non_empty::NonEmpty};
+use crate::{Image, Result, Rgba, limits, math::vec2, non_empty::NonEmpty};
 
 /// An image with its mipmaps, looked up by uv: (0, 0) is the bottom left corner and (1, 1) the top right.
 ///
@@ -48,6 +51,10 @@ pub struct Texture<T = Srgb8> {
     opaque_texels: Arc<OnceLock<NonEmpty<Arc<[T]>>>>,
 }
 
+/// A texture's size and wrapping. Where two agree in that, a uv has the same [`Cell`] in both.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Layout([i32; 2], [Wrapping; 2]);
+
 /// The place and size of one mipmap level.
 #[derive(Clone, Copy)]
 struct Level {
@@ -68,33 +75,49 @@ impl<T: Texel> Texture<T> {
     /// A repeating texture of `image`, with mipmaps averaged in linear light.
     pub fn new(image: Image<T>) -> Self {
         let (width, height) = image.size();
-        let opaque = image
-            .pixels()
-            .chunks(width)
-            .all(|row| row.iter().fold(true, |all, texel| all & texel.is_opaque()));
+        Self::from_rows(width, height, |y, row| row.copy_from_slice(&image.pixels()[y * width..][..width]))
+            .expect("it is an image's size")
+    }
+
+    /// The same without an image: `fill(y, row)` writes each row, counted from the top.
+    ///
+    /// # Errors
+    /// If a side is zero or above [`limits::SIDE`].
+    pub fn from_rows(width: usize, height: usize, fill: impl Fn(usize, &mut [T]) + Sync) -> Result<Self> {
+        limits::check_size(width, height)?;
+        Ok(Self::build(width, height, &fill))
+    }
+
+    fn build(width: usize, height: usize, fill: &(dyn Fn(usize, &mut [T]) + Sync)) -> Self {
         let coarsest = width.max(height).ilog2() as usize;
         let size = |level: usize| ((width >> level).max(1), (height >> level).max(1));
-        let total = (0..=coarsest).map(size).map(|(width, height)| (width + 2) * (height + 2)).sum();
-        let (mut texels, mut starts, mut bare) = (Vec::with_capacity(total), [0; 16], image.into_pixels());
-        for (level, start) in starts[..=coarsest].iter_mut().enumerate() {
-            let (width, height) = size(level);
-            *start = (texels.len() + width + 3) as i32;
-            for row in (0..height + 2).map(|y| &bare[(y + height - 1) % height * width..][..width]) {
-                texels.push(row[width - 1]);
-                texels.extend_from_slice(row);
-                texels.push(row[0]);
-            }
-            bare = mipmap::halve(&bare, (width, height));
+        let length = |level| (size(level).0 + 2) * (size(level).1 + 2);
+        let blank = T::from_value(T::Value::default());
+        let mut texels: Arc<[T]> = std::iter::repeat_n(blank, (0..=coarsest).map(length).sum()).collect();
+        let mut rest = Arc::get_mut(&mut texels).expect("nothing shares them yet");
+        let (mut starts, mut start, mut finer) = ([0; 16], 0, &[][..]);
+        let opaque = AtomicBool::new(true);
+        for (level, first) in starts[..=coarsest].iter_mut().enumerate() {
+            let own = rest.split_off_mut(..length(level)).expect("the lengths add up");
+            mipmap::fill_level(own, size(level).0, &|y, row| {
+                if level > 0 {
+                    return mipmap::halve(finer, size(level - 1), y, row);
+                }
+                fill(y, row);
+                if !row.iter().fold(true, |all, texel| all & texel.is_opaque()) {
+                    opaque.store(false, Ordering::Relaxed);
+                }
+            });
+            (*first, start, finer) = ((start + size(level).0 + 3) as i32, start + own.len(), own);
         }
-        let (width, height, coarsest) = (width as i32, height as i32, coarsest as i32);
         Self {
-            texels: NonEmpty::new(texels.into()),
+            texels: NonEmpty::new(texels),
             starts,
-            width,
-            height,
-            coarsest,
+            width: width as i32,
+            height: height as i32,
+            coarsest: coarsest as i32,
             wrap: [Wrapping::REPEAT; 2],
-            opaque,
+            opaque: opaque.into_inner(),
             opaque_texels: Arc::default(),
         }
     }
@@ -142,6 +165,12 @@ impl<T: Texel> Texture<T> {
     /// Whether `other` is a clone of this one, wrapped alike.
     pub fn is_same(&self, other: &Self) -> bool {
         self.texels.as_ptr() == other.texels.as_ptr() && self.wrap == other.wrap
+    }
+
+    /// Its size and wrapping, for comparing.
+    #[inline]
+    pub fn layout(&self) -> Layout {
+        Layout([self.width, self.height], self.wrap)
     }
 
     /// Texels in a row of the full-size level.

@@ -46,6 +46,12 @@ pub trait Texel: Copy + Send + Sync + 'static {
         false
     }
 
+    /// Whether it is known to equal `other`. Filters need not blend texels that are all alike.
+    #[inline(always)]
+    fn is_like(self, _other: Self) -> bool {
+        false
+    }
+
     /// `value` with an alpha of 1.
     #[inline(always)]
     fn opaque(value: Self::Value) -> Self::Value {
@@ -124,6 +130,11 @@ impl Texel for Srgb8 {
     }
 
     #[inline(always)]
+    fn is_like(self, other: Self) -> bool {
+        self == other
+    }
+
+    #[inline(always)]
     fn opaque(color: Rgba) -> Rgba {
         color.rgb.into()
     }
@@ -151,6 +162,11 @@ impl Texel for Linear8 {
     #[inline(always)]
     fn is_opaque(self) -> bool {
         self.0 >> 24 == 255
+    }
+
+    #[inline(always)]
+    fn is_like(self, other: Self) -> bool {
+        self == other
     }
 
     #[inline(always)]

@@ -156,6 +156,13 @@ impl<F: Fn(&Interaction, &Illumination) -> Rgb + Sync> Whitted<F> {
 
     fn shaded(&self, at: &Interaction, light: &LightSample) -> Rgb {
         let distance = light.distance / Ray::ALMOST;
-        (self.shade)(at, &Illumination { to_light: light.to_light, distance, irradiance: light.weight })
+        (self.shade)(
+            at,
+            &Illumination {
+                to_light: light.to_light,
+                distance,
+                irradiance: light.occluded(at.occlusion).weight,
+            },
+        )
     }
 }

@@ -26,6 +26,13 @@ impl LightSample {
         Self { to_light, distance, weight: radiance * if pdf > 0.0 { 1.0 / pdf } else { 0.0 }, pdf }
     }
 
+    /// The sample under an [occlusion](crate::Interaction::occlusion) map, which dims only the environment.
+    #[inline(always)]
+    pub(crate) fn occluded(self, occlusion: f32) -> Self {
+        let is_environment = (self.distance == f32::INFINITY) & (self.pdf < f32::INFINITY);
+        Self { weight: self.weight * if is_environment { occlusion } else { 1.0 }, ..self }
+    }
+
     #[inline(always)]
     pub(crate) fn of_delta(light: Illumination, probability: f32) -> Self {
         let (distance, weight) = (light.distance * Ray::ALMOST, light.irradiance / probability);

@@ -129,12 +129,13 @@ impl Objects {
         if target == Rays::MESH && material.needs_gradients(&surface, width) {
             surface.uv_gradients = self.meshes.triangle(hit.piece).uv_gradients();
         }
-        let look = material.at(&surface, ray.direction, width);
+        let (look, occlusion) = material.at(&surface, ray.direction, width);
         if target == Rays::MESH && width > 0.0 && self.has_maps && look.0.is_specular() {
             surface.curvature = self.meshes.triangle(hit.piece).curvature();
         }
         let emitted = material.emitted(&surface, -ray.direction);
-        let mut at = Interaction { cone, ..Interaction::new(ray, hit.t, surface, object, look, emitted) };
+        let mut at =
+            Interaction { cone, occlusion, ..Interaction::new(ray, hit.t, surface, object, look, emitted) };
         material.add_layers(&mut at);
         at
     }

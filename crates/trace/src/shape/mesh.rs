@@ -68,8 +68,11 @@ pub(crate) fn with_attributes(
     if let Some(colors) = &part.colors {
         surface.color = colors[a] * w + colors[b] * u + colors[c] * v;
     }
-    if let Some(uvs) = &part.second_uvs {
-        surface.second_uv = Some(uvs[a] * w + uvs[b] * u + uvs[c] * v);
+    if !part.more_uvs.is_empty() {
+        let uv = |set: usize| {
+            part.more_uvs.get(set).map_or(surface.uv, |uvs| uvs[a] * w + uvs[b] * u + uvs[c] * v)
+        };
+        surface.more_uvs = Some(std::array::from_fn(uv));
     }
     surface
 }

@@ -1,6 +1,10 @@
 //! The numbers that describe a layered material at one point.
 
-use crate::{Rgb, brdf::Basis, math::*};
+use crate::{
+    Rgb,
+    brdf::{Basis, DIELECTRIC_F0, fresnel},
+    math::*,
+};
 
 /// What a [`Layered`](super::Layered) material has beyond metalness and roughness, as in glTF's extensions.
 /// The default changes nothing. Strengths and roughnesses run from 0 to 1.
@@ -59,6 +63,12 @@ impl Default for Layers {
 }
 
 impl Layers {
+    /// The share of the surface's own emission that gets out through the coat, at `cosine` to the normal.
+    #[inline(always)]
+    pub fn emission_through_coat(&self, cosine: f32) -> f32 {
+        1.0 - self.coat * fresnel::schlick(Rgb::gray(DIELECTRIC_F0), Rgb::WHITE, cosine.abs()).g
+    }
+
     /// With its two directions taken from a mesh's tangent space to the world.
     #[inline(always)]
     pub fn to_world(self, tbn: Basis) -> Self {

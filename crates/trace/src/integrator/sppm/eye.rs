@@ -47,10 +47,13 @@ impl<'a> Gatherer<'a> {
         let (mut throughput, mut eta_scale) = (Rgb::WHITE, 1.0);
         // The second is the ray's origin, if the path had gathered before it got there.
         let (mut has_gathered, mut after_gathering) = (false, None);
+        let mut occlusion = 1.0;
         for depth in 0.. {
             let (for_light, for_step, for_roulette) = (sampler.pair(), sampler.pair(), sampler.number());
             let (at, weight) = (objects.intersect(&step.ray, cone, depth == 0), throughput * eta_scale);
-            radiance += weight * self.emitted(&step, after_gathering.as_ref(), at.as_ref(), depth);
+            let unoccluded = if at.is_none() { occlusion } else { 1.0 };
+            radiance +=
+                weight * self.emitted(&step, after_gathering.as_ref(), at.as_ref(), depth) * unoccluded;
             let Some(at) = at.as_ref().filter(|_| !(has_gathered && self.is_complete)) else { break };
             if !at.bsdf.is_specular() {
                 radiance += weight * self.direct(at, has_gathered, for_light);
@@ -63,7 +66,7 @@ impl<'a> Gatherer<'a> {
                 after_gathering = Some(*at);
             }
             has_gathered |= next.pdf <= SHARP && at.is_on_near_side(next.ray.direction);
-            (step, cone) = (next, at.cone_of(&next));
+            (step, cone, occlusion) = (next, at.cone_of(&next), at.occlusion);
             throughput = russian_roulette(throughput * step.weight, depth, for_roulette);
             eta_scale /= step.eta * step.eta;
             if throughput.max_channel() <= 0.0 || throughput.max_channel().is_nan() {
@@ -113,7 +116,11 @@ impl<'a> Gatherer<'a> {
         let Some((index, u)) = lights.choose(u) else { return Rgb::BLACK };
         let light = lights.sample(&scene.objects, index, lights.probability(index), at.origin(), u);
         let left = if has_gathered { 1.0 - self.plan.share(index, at, light.to_light) } else { 1.0 };
-        if left > 0.0 { next_event::estimate(scene, at, &light) * left } else { Rgb::BLACK }
+        if left > 0.0 {
+            next_event::estimate(scene, at, &light.occluded(at.occlusion)) * left
+        } else {
+            Rgb::BLACK
+        }
     }
 
     /// The light that photons bring to `at`. The path goes on for what falls in a sharp highlight, if it can.

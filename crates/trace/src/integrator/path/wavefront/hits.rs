@@ -40,7 +40,9 @@ pub(super) fn escape(wave: &Wavefront, scene: &Scene, backdrop: Option<Rgb>, pix
         has_escaped(i) & (backdrop.is_none() | (wave.sees_backdrop[i] == 0))
     });
     let Some(panorama) = &scene.environment().panorama else {
-        return gone.iter().for_each(|&i| wave.collect(i.into(), even, 0.0, pixels));
+        return gone
+            .iter()
+            .for_each(|&i| wave.collect(i.into(), even * wave.occlusion[usize::from(i)], 0.0, pixels));
     };
     // The arithmetic has loops of its own, which are vectorised. `sky` holds each direction, then its uv and sin θ.
     let (mut sky, mut radiance) = (<Triples>::ZERO, Triples::<Rgb>::ZERO);
@@ -62,7 +64,7 @@ pub(super) fn escape(wave: &Wavefront, scene: &Scene, backdrop: Option<Rgb>, pix
         } else {
             0.0
         };
-        wave.collect(i.into(), radiance.get(slot), light_pdf, pixels);
+        wave.collect(i.into(), radiance.get(slot) * wave.occlusion[usize::from(i)], light_pdf, pixels);
     }
 }
 
@@ -114,6 +116,7 @@ fn store(wave: &mut Wavefront, i: usize, at: &Interaction, scene: &Scene) {
     }
     if scene.objects.has_maps {
         wave.set_cone(i, RayCone::default());
+        wave.occlusion[i] = at.occlusion;
     }
     if let Bsdf::Layered(_) = at.bsdf {
         wave.layered.push((i, *at));

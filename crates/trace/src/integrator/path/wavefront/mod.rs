@@ -46,6 +46,9 @@ pub(super) fn trace(
 
         // 2. Next-event estimation: sample a light for each path.
         vectorized!(|_| next_event::sample_lights(wave, &stage, shared.lights.as_deref()));
+        if scene.objects.has_maps {
+            vectorized!(|_| next_event::occlude(wave));
+        }
         caustics::leave_to_photons(wave, shared);
 
         // 3. Weigh that light by the BRDF, draw the next direction from the BRDF, and play Russian roulette.

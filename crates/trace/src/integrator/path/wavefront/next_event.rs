@@ -129,6 +129,14 @@ fn sample_panorama(wave: &mut Wavefront, stage: Stage, light: BatchLight, panora
     }
 }
 
+/// Dims the samples of the environment by the occlusion maps.
+#[inline(always)]
+pub(super) fn occlude(wave: &mut Wavefront) {
+    for i in 0..padded(wave.count) {
+        wave.direct.set(i, wave.light(i).occluded(wave.occlusion[i]).weight);
+    }
+}
+
 /// Traces the shadow rays, and adds the direct light of those that are clear.
 pub(super) fn add_visible_light(wave: &mut Wavefront, scene: &Scene, pixels: &mut [Rgb]) {
     if scene.lights.all.is_empty() {

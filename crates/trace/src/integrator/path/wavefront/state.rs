@@ -27,6 +27,8 @@ pub struct Wavefront {
     pub eta_scale: Column,
     /// The width and spread of each [`RayCone`], if the scene has textures.
     cone: [Column; 2],
+    /// The [`Interaction::occlusion`] where each path last was.
+    pub occlusion: Column,
     /// Each path's pixel in the tile, and the key of its random numbers.
     pub pixel: Column<u32>,
     pub key: Column<u32>,
@@ -109,6 +111,7 @@ impl Wavefront {
             pdf: [0.0; BATCH],
             eta_scale: [0.0; BATCH],
             cone: [[0.0; BATCH]; 2],
+            occlusion: [1.0; BATCH],
             pixel: [0; BATCH],
             key: [0; BATCH],
             is_diffused: [0; BATCH],
@@ -151,7 +154,7 @@ impl Wavefront {
         } else {
             start_rays(optics);
         }
-        self.sees_backdrop = [1; BATCH];
+        (self.sees_backdrop, self.occlusion) = ([1; BATCH], [1.0; BATCH]);
         (self.count, self.is_diffused, self.cone) =
             (count, [0; BATCH], [[cone.width; BATCH], [cone.spread; BATCH]]);
     }
@@ -195,7 +198,7 @@ impl Wavefront {
             survivors.pack::<S::f32s>(column);
         }
         if shared.scene.objects.has_maps {
-            for column in &mut self.cone {
+            for column in self.cone.iter_mut().chain([&mut self.occlusion]) {
                 survivors.pack::<S::f32s>(column);
             }
         }

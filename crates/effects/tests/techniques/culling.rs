@@ -1,0 +1,75 @@
+use raster::{Material, Stats, prelude::*};
+use raster_effects::*;
+
+use crate::support::*;
+
+/// The picture from `z = 10`, looking at the square `±4`.
+fn view(objects: Vec<Object>, inspect: Option<(usize, usize)>) -> (Image<Rgb>, Stats) {
+    let lens = Camera::orthographic(8.0, 1.0, 1.0, 30.0).unwrap();
+    let camera = lens.look_at(Vec3::z() * 10.0, Vec3::zeros(), Vec3::y()).unwrap();
+    let (mut renderer, mut image) =
+        (Renderer::new(64, 64, Antialias::Msaa4).unwrap(), Image::new(1, 1, Rgb::BLACK).unwrap());
+    renderer.probe.inspect = inspect;
+    let scene = lit_by(Source::new(sun(Vec3::z())), objects);
+    let stats = renderer.render(&scene, &camera, &lambert(), &mut image).unwrap();
+    (image, stats)
+}
+
+fn balls(places: impl IntoIterator<Item = Vec3>) -> Vec<Object> {
+    let ball = Object::new(Mesh::sphere(16));
+    places.into_iter().map(|place| ball.clone().at(translation(place) * scale(0.3))).collect()
+}
+
+#[test]
+fn only_what_reaches_into_the_view_is_drawn() {
+    let each = Mesh::sphere(16).triangles.len() as u64;
+    let planes = [
+        (Vec3::x(), 4.0),
+        (-Vec3::x(), 4.0),
+        (Vec3::y(), 4.0),
+        (-Vec3::y(), 4.0),
+        (Vec3::z(), 9.0),
+        (-Vec3::z(), 20.0),
+    ];
+    for (way, distance) in planes {
+        let (image, stats) = view(balls([way * (distance + 0.15), way * (distance + 0.5)]), None);
+        assert_eq!(stats.primitives, each, "{way}");
+        assert!(image.pixels().iter().any(|pixel| pixel.g > 0.0), "{way}");
+    }
+}
+
+#[test]
+fn a_wall_spares_what_it_hides_but_not_what_shows_through_a_slit() {
+    let each = Mesh::sphere(16).triangles.len() as u64;
+    // Each slit is a quarter of a pixel wide, and holds another of the four samples.
+    for quarter in 0..4u8 {
+        let slit = (f32::from(quarter) + 0.5) / 32.0;
+        let wall = |side: f32| {
+            let center = vec3(slit + side * (4.0 + 1.0 / 64.0), 0.0, 2.0);
+            Object::of(Mesh::quad(center, Vec3::x() * 4.0, Vec3::y() * 4.0), matt(Rgb::BLACK))
+        };
+        let mut objects = balls((0..49u8).map(|i| vec3(f32::from(i % 7) - 3.0, f32::from(i / 7) - 3.0, 0.0)));
+        objects.extend([wall(-1.0), wall(1.0)]);
+        // The inspector turns occlusion culling off.
+        let ((image, culled), (expected, whole)) = (view(objects.clone(), None), view(objects, Some((0, 0))));
+        assert_eq!((culled.primitives, whole.primitives), (4 + 7 * each, 4 + 49 * each));
+        assert!(image == expected && image.pixels().iter().any(|pixel| pixel.g > 0.0));
+    }
+}
+
+#[test]
+fn the_back_of_a_one_sided_wall_hides_nothing() {
+    let mut objects = balls((0..25u8).map(|i| vec3(f32::from(i % 5) - 2.0, f32::from(i / 5) - 2.0, 0.0)));
+    let expected = view(objects.clone(), None).0;
+    let wall = Mesh::quad(Vec3::z() * 2.0, Vec3::x() * -5.0, Vec3::y() * 5.0);
+    objects.push(Object::of(wall, Material { double_sided: false, ..Material::default() }));
+    assert!(view(objects, None).0 == expected);
+}
+
+#[test]
+fn a_thing_out_of_view_still_casts_its_shadow() {
+    let objects = vec![Object::new(level(5.0, 3.0)), Object::new(level(0.0, 3.0)).without_shadow()];
+    let scene = lit_by(Source::new(sun(Vec3::y())).with_shadow(0.0), objects);
+    let image = render(&scene, &from_above(1.0, 1.0), Settings { shadows: Shadows::Pcf, ..lambert() }, 8);
+    image.pixels().iter().for_each(|&pixel| assert_near(pixel, Rgb::BLACK, 1e-6));
+}
