@@ -27,7 +27,9 @@ macro_rules! exercise {
     };
 }
 
-type Run = Rc<dyn Fn(&Answers) -> Outcome>;
+type Run<T = Outcome> = Rc<dyn Fn(&Answers) -> T>;
+/// Sentences about a wrong result, the most telling first, and whether each is true of it.
+pub type Symptoms = Vec<(bool, &'static str)>;
 
 #[derive(Clone)]
 pub struct Case {
@@ -37,13 +39,25 @@ pub struct Case {
     pub rough: Option<Run>,
     /// What is true of this case, each worded to follow "when".
     pub traits: Vec<String>,
+    /// Numbers that a fault may set in at, with their names.
+    pub measures: Vec<(String, f64)>,
+    /// Looks more closely at an answer that has failed this case.
+    pub symptoms: Option<Run<Symptoms>>,
     /// Rounding errors are small beside this, or beside the result if that is larger.
     pub unit: f64,
 }
 
 impl Case {
     pub fn new(input: String, run: impl Fn(&Answers) -> Outcome + 'static) -> Self {
-        Self { input, run: Rc::new(run), rough: None, traits: Vec::new(), unit: 1.0 }
+        Self {
+            input,
+            run: Rc::new(run),
+            rough: None,
+            traits: Vec::new(),
+            measures: Vec::new(),
+            symptoms: None,
+            unit: 1.0,
+        }
     }
 
     /// A case of named `arguments`, with the traits that any number or vector can have.
@@ -51,13 +65,26 @@ impl Case {
         let shown: Vec<_> =
             arguments.iter().map(|(name, value)| format!("{name} = {}", value.text)).collect();
         let traits = arguments.iter().flat_map(|(name, value)| plain_traits(name, &value.numbers));
-        Self { traits: traits.collect(), ..Self::new(shown.join(", "), run) }
+        let numbers = arguments.iter().filter(|(_, value)| value.numbers.len() == 1);
+        let measures = numbers.flat_map(|(name, value)| {
+            [(format!("`{name}`"), value.numbers[0]), (format!("|`{name}`|"), value.numbers[0].abs())]
+        });
+        Self { traits: traits.collect(), measures: measures.collect(), ..Self::new(shown.join(", "), run) }
     }
 
     /// Adds those of the `traits` that hold.
     pub fn when(mut self, traits: &[(bool, &str)]) -> Self {
         self.traits.splice(0..0, traits.iter().filter(|(holds, _)| *holds).map(|&(_, text)| text.into()));
         self
+    }
+
+    pub fn measuring(mut self, measures: &[(&str, f32)]) -> Self {
+        self.measures.extend(measures.iter().map(|&(name, value)| (name.into(), value.into())));
+        self
+    }
+
+    pub fn symptoms(self, symptoms: impl Fn(&Answers) -> Symptoms + 'static) -> Self {
+        Self { symptoms: Some(Rc::new(symptoms)), ..self }
     }
 
     /// Adds more to what is shown.

@@ -1,11 +1,11 @@
 //! What the trials show about a fault that no known mistake explains. Each sentence is an observation.
 
-use std::collections::HashSet;
+use homework_framework::{Answers, panics};
 
 use super::{
-    case::Case,
+    case::Symptoms,
     outcome::{is_close, rounded},
-    trial::{Trial, wrong_results},
+    trial::Trial,
 };
 
 /// `a, b and c`
@@ -42,64 +42,19 @@ pub fn panic(message: &str) -> &'static str {
     meaning.map_or("Read the message, and the line that it names.", |(_, meaning)| meaning)
 }
 
-/// How `case` differs from all that have been `passed`, for when an answer never returns from it.
-pub fn novelty(case: &Case, passed: &[Trial]) -> String {
-    let is_new = |text: &&String| !passed.iter().any(|trial| trial.case.traits.contains(text));
-    match case.traits.iter().filter(is_new).take(3).collect::<Vec<_>>() {
-        _ if passed.is_empty() => "This is the very first case.".into(),
-        new if new.is_empty() => String::new(),
-        new => format!("This is the first case in which {}.", listed(&new)),
-    }
+/// Of two results' symptoms, those that both have.
+pub fn shared(a: Symptoms, b: Symptoms) -> Symptoms {
+    a.into_iter().zip(b).map(|((a, text), (b, _))| (a && b, text)).collect()
 }
 
-/// Whether the wrong results are all of one wrong kind, such as `None` for a hit.
-pub fn kinds(trials: &[Trial]) -> Option<String> {
-    let pairs: HashSet<_> = wrong_results(trials).map(|(actual, right)| (actual.kind, right.kind)).collect();
-    match Vec::from_iter(pairs)[..] {
-        [(actual, right)] if actual != right => {
-            Some(format!("Each wrong result is {actual} where it should be {right}."))
-        }
-        [("a hit", _)] => Some("It tells hits from misses rightly.".into()),
-        _ => None,
-    }
-}
-
-/// The traits that every trial has in which the answer `fails`, if that is no coincidence.
-pub fn conditions(trials: &[Trial], verb: &str, fails: fn(&Trial) -> bool) -> Option<String> {
-    let has = |trial: &Trial, text: &str| trial.case.traits.iter().any(|other| other == text);
-    let failed: Vec<&Trial> = trials.iter().filter(|trial| fails(trial)).collect();
-    // Whether so many failures would all fall among `some` of `all` cases by chance.
-    let is_telling = |some: usize, all: usize| {
-        some + 3 <= all && (some as f64 / all as f64).powi(failed.len() as i32) < 1e-4
-    };
-    let (mut left, mut found): (Vec<&Trial>, Vec<&str>) = (trials.iter().collect(), Vec::new());
-    let shared =
-        failed.first()?.case.traits.iter().filter(|text| failed.iter().all(|trial| has(trial, text)));
-    while found.len() < 3 {
-        let support = |text: &str| left.iter().filter(|trial| has(trial, text)).count();
-        let best = shared.clone().min_by_key(|text| support(text));
-        let Some(text) = best.filter(|text| is_telling(support(text), left.len())) else { break };
-        left.retain(|trial| has(trial, text));
-        found.push(text);
-    }
-    let count = format!("It {verb} in {} of {} cases", failed.len(), trials.len());
-    if !found.is_empty() {
-        return Some(format!("{count}, and only when {}.", listed(&found)));
-    }
-    // Perhaps there are two ways to fail.
-    let mut pairs = Vec::new();
-    for a in &failed[0].case.traits {
-        let rest: Vec<_> = failed.iter().filter(|trial| !has(trial, a)).collect();
-        let others = rest.first().into_iter().flat_map(|trial| &trial.case.traits);
-        for b in others.filter(|b| rest.len() >= 4 && rest.iter().all(|trial| has(trial, b))) {
-            pairs.push((trials.iter().filter(|trial| has(trial, a) || has(trial, b)).count(), a, b));
-        }
-    }
-    let pair = pairs
-        .into_iter()
-        .min()
-        .filter(|&(support, ..)| is_telling(support, trials.len()) && support <= 2 * failed.len());
-    pair.map(|(_, a, b)| format!("{count}, and only when {a}, or when {b}."))
+/// The first symptom that every wrong result has.
+pub fn symptoms(trials: &[Trial], answers: &Answers) -> Option<String> {
+    let failed = trials.iter().filter(|trial| !trial.is_right);
+    let all = failed
+        .filter_map(|trial| trial.case.symptoms.as_ref())
+        .filter_map(|run| panics::catch(|| run(answers)).ok());
+    let shared = all.filter(|symptoms| !symptoms.is_empty()).reduce(shared)?;
+    shared.into_iter().find(|(holds, _)| *holds).map(|(_, text)| text.into())
 }
 
 /// One trial's numbers: the answer's, the right ones, and their unit.
@@ -121,6 +76,12 @@ pub fn parts(names: &[String], trials: &[Trial]) -> Option<String> {
     if wrong.is_empty() || rows.len() < 10 {
         return None;
     }
+    // A fault in one branch has a pattern only among the results that took it.
+    let failed: Vec<Row> =
+        rows.iter().copied().filter(|row| wrong.iter().any(|&i| errors(&[*row], i) > 0)).collect();
+    let has_pattern = |rows: &[Row]| wrong.iter().any(|&i| relation(rows, i, names).is_some());
+    let is_branch = failed.len() >= 10 && !has_pattern(&rows) && has_pattern(&failed);
+    let (rows, place) = if is_branch { (failed, "each wrong result") } else { (rows, "the result") };
     let mut groups: Vec<(String, Vec<&str>)> = Vec::new();
     for &i in &wrong {
         let how = relation(&rows, i, names).unwrap_or("wrong".into());
@@ -139,16 +100,14 @@ pub fn parts(names: &[String], trials: &[Trial]) -> Option<String> {
         [(how, _)] if how == "wrong" && wrong.len() == names.len() => rows.iter().all(is_scaled).then(|| {
             "The components are in the right proportion, so a factor that they all share is wrong.".into()
         }),
-        [(how, _)] if wrong.len() == names.len() => Some(format!("Every component is {how}.")),
+        [(how, group)] if how == "wrong" && group.len() > 6 => None,
+        [(how, _)] if wrong.len() == names.len() => Some(format!("In {place}, every component is {how}.")),
         _ => {
             let clause = |(how, group): &(String, Vec<&str>)| {
                 format!("{} {} {how}", listed(group), if group.len() == 1 { "is" } else { "are" })
             };
             let rest = if wrong.len() < names.len() { " The rest is right." } else { "" };
-            Some(format!(
-                "In the result, {}.{rest}",
-                groups.iter().map(clause).collect::<Vec<_>>().join("; ")
-            ))
+            Some(format!("In {place}, {}.{rest}", groups.iter().map(clause).collect::<Vec<_>>().join("; ")))
         }
     }
 }
@@ -178,5 +137,9 @@ fn relation(rows: &[Row], i: usize, names: &[String]) -> Option<String> {
     } else if always(&|b| b[i].recip()) {
         return Some("the reciprocal of the right value".into());
     }
-    (0..names.len()).find(|&j| always(&|b| b[j])).map(|j| format!("what {} should be", names[j]))
+    let mut others =
+        [(1.0, ""), (-1.0, "minus ")].into_iter().flat_map(|sign| (0..names.len()).map(move |j| (sign, j)));
+    others
+        .find(|&((sign, _), j)| always(&|b| sign * b[j]))
+        .map(|((_, words), j)| format!("{words}what {} should be", names[j]))
 }

@@ -17,6 +17,8 @@ pub struct Exercise {
     /// Rolls one case, unless rounding or a choice that the contract leaves open would decide it.
     pub(crate) random: fn(&mut Dice) -> Option<Case>,
     pub(crate) count: usize,
+    /// Cases that earn no marks, but tell one mistake from another better than those that do.
+    pub(crate) probes: fn() -> Vec<Case>,
     /// A right answer in which [`slips`](super::slips) can be made.
     pub(crate) model: Answers,
     /// How many right ways the model has.
@@ -26,6 +28,8 @@ pub struct Exercise {
     pub(crate) mistakes: Vec<Mistake>,
     /// What to call each number of the result.
     pub(crate) parts: Vec<String>,
+    /// Numbers of the model that each leave a trace of their own in the result, the narrowest first.
+    pub(crate) terms: &'static [&'static str],
     /// Evidence of a kind that only this exercise has.
     pub(crate) locate: Locate,
     /// One in this many failures may go unexplained by a mistake that is named.
@@ -53,8 +57,12 @@ impl Exercise {
 
     /// The textbook's outcome, and then those of any other right ways.
     pub(crate) fn right_outcomes(&self, case: &Case) -> Vec<Outcome> {
+        self.outcomes(case, self.right_styles)
+    }
+
+    pub(crate) fn outcomes(&self, case: &Case, styles: usize) -> Vec<Outcome> {
         let style = |style| Variant { style, slips: Vec::new() }.run(|| (case.run)(&self.model));
-        [(case.run)(&Answers::key())].into_iter().chain((1..self.right_styles).map(style)).collect()
+        [(case.run)(&Answers::key())].into_iter().chain((1..styles).map(style)).collect()
     }
 }
 
@@ -78,11 +86,13 @@ impl<'a, F> Builder<'a, F> {
             fixed: |_| Vec::new(),
             random,
             count: 300,
+            probes: Vec::new,
             model: Answers::key(),
             styles: 1,
             right_styles: 1,
             mistakes: Vec::new(),
             parts: Vec::new(),
+            terms: &[],
             locate: |_, _| None,
             strictness: 50,
         });
@@ -100,6 +110,14 @@ impl<'a, F> Builder<'a, F> {
 
     pub(crate) fn fixed(self, cases: fn(u64) -> Vec<Case>) -> Self {
         self.with(|exercise| exercise.fixed = cases)
+    }
+
+    pub(crate) fn probes(self, cases: fn() -> Vec<Case>) -> Self {
+        self.with(|exercise| exercise.probes = cases)
+    }
+
+    pub(crate) fn terms(self, names: &'static [&'static str]) -> Self {
+        self.with(|exercise| exercise.terms = names)
     }
 
     pub(crate) fn count(self, count: usize) -> Self {

@@ -4,11 +4,15 @@
 pub mod case;
 #[macro_use]
 pub mod slips;
+pub mod conditions;
 pub mod dice;
 pub mod evidence;
 mod exercise;
+pub mod formula;
 mod hints;
 pub mod outcome;
+mod rehearsal;
+mod search;
 pub mod trial;
 
 use homework_framework::Answers;
@@ -76,7 +80,7 @@ impl Exercise {
         let (mut cases, mut trials) = (self.cases(seed), Vec::new());
         let rolls = loop {
             let Some((case, rolls)) = cases.next() else { return Mark::Right };
-            let novelty = evidence::novelty(&case, &trials);
+            let novelty = conditions::novelty(&case, &trials);
             let trial = attempt(case, novelty);
             if let Some(panic) = trial.actual.as_ref().err().filter(|panic| panic.blank().is_some()) {
                 return Mark::NotStarted(panic.to_string());
@@ -104,8 +108,10 @@ impl Exercise {
         };
         tell(Progress::Failed(failure.clone()));
 
-        trials.extend(cases.map(|(case, _)| attempt(case, String::new())));
-        let (mistake, hint) = hints::explain(self, answers, &smallest, &trials);
+        let (mistake, hint) = hints::from_probes(self, answers).unwrap_or_else(|| {
+            trials.extend(cases.map(|(case, _)| attempt(case, String::new())));
+            hints::explain(self, answers, &smallest, &trials)
+        });
         Mark::Wrong(Failure { mistake: mistake.into(), hint, ..failure })
     }
 }

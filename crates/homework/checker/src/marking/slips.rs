@@ -21,8 +21,8 @@ macro_rules! slips {
 /// One departure from a model.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Slip {
-    /// A short name, and the hint.
-    Named(&'static str, &'static str),
+    /// A short name, the hint, and which of the ways to make it.
+    Named(&'static str, &'static str, usize),
     /// A change to the quantity with this name.
     At(&'static str, Change),
 }
@@ -43,17 +43,20 @@ pub enum Change {
     /// The second component is used for the first too.
     Copied(usize, usize),
     Replaced(&'static str),
-    MultipliedBy(&'static str),
-    DividedBy(&'static str),
+    /// It is multiplied by this power of another quantity.
+    Factor(&'static str, i32),
 }
 
 type Plain = (&'static str, fn(f64) -> f64);
-const PLAIN: [Plain; 12] = [
+const PLAIN: [Plain; 15] = [
     ("has the opposite sign", |x| -x),
     ("is 0 or left out", |_| 0.0),
     ("is 1 or left out", |_| 1.0),
     ("loses its sign", f64::abs),
     ("is never below 0", |x| x.max(0.0)),
+    ("is never above 1", |x| x.min(1.0)),
+    ("is clamped between 0 and 1", |x| x.clamp(0.0, 1.0)),
+    ("is always infinite", |_| f64::INFINITY),
     ("is squared", |x| x * x),
     ("is replaced by its square root", f64::sqrt),
     ("is replaced by its reciprocal", f64::recip),
@@ -95,9 +98,8 @@ impl State {
 impl Variant {
     /// Runs `work` with the models behaving as this variant. It must not panic.
     pub fn run<T>(&self, work: impl FnOnce() -> T) -> T {
-        let needs_values = |slip: &Slip| {
-            matches!(slip, Slip::At(_, Change::Replaced(_) | Change::MultipliedBy(_) | Change::DividedBy(_)))
-        };
+        let needs_values =
+            |slip: &Slip| matches!(slip, Slip::At(_, Change::Replaced(_) | Change::Factor(..)));
         let values = self.slips.iter().any(needs_values).then(Vec::new);
         State { variant: self.clone(), values, named: None }.during(work).0
     }
@@ -108,10 +110,21 @@ impl Variant {
     }
 }
 
-/// Every slip that can be made in the models that `work` runs: the named ones, and then the simplest first.
-pub fn list(work: impl FnOnce()) -> Vec<Slip> {
-    let state =
-        State { values: Some(Vec::new()), named: Some(Vec::new()), ..State::default() }.during(work).1;
+/// The last value of each plain number in the models that `work` runs.
+pub fn numbers(work: impl FnOnce()) -> Vec<(&'static str, f64)> {
+    let values = State { values: Some(Vec::new()), ..State::default() }.during(work).1.values;
+    let plain = values.into_iter().flatten().filter(|(_, value)| value.length == 1);
+    plain.map(|(name, value)| (name, value.numbers[0])).collect()
+}
+
+/// Every slip that can be made in the models that `work` runs, in so many `styles`: the named ones, and then the
+/// simplest first.
+pub fn list(styles: usize, work: impl Fn()) -> Vec<Slip> {
+    let mut state = State { values: Some(Vec::new()), named: Some(Vec::new()), ..State::default() };
+    for style in 0..styles {
+        state.variant.style = style;
+        state = state.during(&work).1;
+    }
     let (values, mut all) = (state.values.unwrap_or_default(), Vec::new());
     for (i, &(name, Value { length, is_color, .. })) in values.iter().enumerate() {
         let mut add = |rank: u8, change| all.push((rank, Slip::At(name, change)));
@@ -134,8 +147,8 @@ pub fn list(work: impl FnOnce()) -> Vec<Slip> {
                 add(1, Change::Replaced(other));
             }
             if value.length == 1 || (value.is_color && is_color) {
-                add(4, Change::MultipliedBy(other));
-                add(4, Change::DividedBy(other));
+                [1, -1].into_iter().for_each(|power| add(4, Change::Factor(other, power)));
+                [2, -2].into_iter().for_each(|power| add(5, Change::Factor(other, power)));
             }
         }
     }
@@ -150,10 +163,19 @@ pub fn style() -> usize {
 
 /// Whether this slip is being made. The `hint` must be true of any answer that gives the same results.
 pub fn slip(id: &'static str, hint: &'static str) -> bool {
-    let this = Slip::Named(id, hint);
+    slip_among(1, id, hint).is_some()
+}
+
+/// Likewise for a slip that can be made in several `ways`, such as on any one axis: in which it is being made.
+pub fn slip_among(ways: usize, id: &'static str, hint: &'static str) -> Option<usize> {
     STATE.with_borrow_mut(|state| {
-        state.named.iter_mut().filter(|named| !named.contains(&this)).for_each(|named| named.push(this));
-        state.variant.slips.contains(&this)
+        if let Some(named) = state.named.as_mut().filter(|named| !named.contains(&Slip::Named(id, hint, 0))) {
+            named.extend((0..ways).map(|way| Slip::Named(id, hint, way)));
+        }
+        state.variant.slips.iter().find_map(|&slip| match slip {
+            Slip::Named(name, text, way) if (name, text) == (id, hint) => Some(way),
+            _ => None,
+        })
     })
 }
 
@@ -207,8 +229,7 @@ impl Change {
             Self::Swapped(a, b) if i == b => x[a],
             Self::Component(..) | Self::Shifted(..) | Self::Swapped(..) | Self::Copied(..) => x[i],
             Self::Replaced(name) => other(name, i),
-            Self::MultipliedBy(name) => x[i] * other(name, i),
-            Self::DividedBy(name) => x[i] / other(name, i),
+            Self::Factor(name, power) => x[i] * other(name, i).powi(power),
         };
         Value { numbers: [0, 1, 2].map(component), ..value }
     }
@@ -221,7 +242,7 @@ impl std::fmt::Display for Slip {
             format!("{} too {}", rounded(offset.abs(), 3), if offset > 0.0 { "large" } else { "small" })
         };
         let (name, change) = match *self {
-            Self::Named(_, hint) => return f.write_str(hint),
+            Self::Named(_, hint, _) => return f.write_str(hint),
             Self::At(name, change) => (name, change),
         };
         match change {
@@ -238,8 +259,18 @@ impl std::fmt::Display for Slip {
             Change::Swapped(a, b) => write!(f, "the {} and {} of {name} are swapped", axis(a), axis(b)),
             Change::Copied(a, b) => write!(f, "the {} of {name} is replaced by its {}", axis(a), axis(b)),
             Change::Replaced(other) => write!(f, "{name} is replaced by {other}"),
-            Change::MultipliedBy(other) => write!(f, "{name} is multiplied by {other} once too often"),
-            Change::DividedBy(other) => write!(f, "{name} lacks a factor of {other}"),
+            Change::Factor(other, 1) => {
+                write!(f, "{name} has an extra factor of {other} (or is not divided by it)")
+            }
+            Change::Factor(other, -1) => write!(f, "{name} lacks a factor of {other} (or is divided by it)"),
+            Change::Factor(other, 2) => write!(
+                f,
+                "{name} is too large by the square of {other} (as when it is multiplied by that instead of divided)"
+            ),
+            Change::Factor(other, _) => write!(
+                f,
+                "{name} is too small by the square of {other} (as when it is divided by that instead of multiplied)"
+            ),
         }
     }
 }

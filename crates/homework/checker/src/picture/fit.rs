@@ -9,8 +9,18 @@ pub type Pixel<'a> = &'a (dyn Fn(usize, usize) -> Rgb + Sync);
 type Places = Vec<(usize, usize)>;
 
 /// Slips that let too many rays into a box. They leave a picture as it is, and take very long to try.
-const ONLY_SLOWER: [&str; 5] =
-    ["union-of-slabs", "last-axis-only", "overlap-not-tested", "or-for-and", "axis-ignored"];
+const ONLY_SLOWER: [&str; 10] = [
+    "exit-stays-infinite",
+    "entry-left-out",
+    "exit-left-out",
+    "last-entry-only",
+    "last-exit-only",
+    "union-of-slabs",
+    "last-axis-only",
+    "overlap-not-tested",
+    "or-for-and",
+    "axis-ignored",
+];
 /// Slips that mend a defect of the framework or do a bonus, and so are right in a picture.
 const IMPROVEMENTS: [&str; 3] = ["bilinear", "eye-at-origin", "tangent-corrected"];
 
@@ -41,13 +51,13 @@ pub fn judge(image: &Image<Rgb>, pixel: Pixel, styles: usize, tolerance: f32, is
     let closest = |variants: Vec<Variant>| {
         variants.into_iter().map(|variant| (far(&variant), variant)).min_by(|a, b| a.0.total_cmp(&b.0))
     };
-    let mut all = slips::list(|| places.iter().step_by(20).for_each(|&(x, y)| _ = pixel(x, y)));
+    let mut all = slips::list(1, || places.iter().step_by(20).for_each(|&(x, y)| _ = pixel(x, y)));
     all.retain(|slip| {
-        matches!(slip, Slip::Named(id, _) if !ONLY_SLOWER.contains(id))
+        matches!(slip, Slip::Named(id, ..) if !ONLY_SLOWER.contains(id))
             || (is_shader
                 && matches!(slip, Slip::At(_, Change::Plain(..3) | Change::Times(_) | Change::Normalised)))
     });
-    let is_improvement = |slip: &Slip| matches!(slip, Slip::Named(id, _) if IMPROVEMENTS.contains(id));
+    let is_improvement = |slip: &Slip| matches!(slip, Slip::Named(id, ..) if IMPROVEMENTS.contains(id));
 
     let plain_styles = (0..styles).map(|style| Variant { style, slips: Vec::new() });
     let mut rights: Vec<Variant> = plain_styles.collect();

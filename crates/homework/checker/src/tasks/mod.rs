@@ -1,8 +1,11 @@
 //! Each assignment's cases, and models of its answers in which mistakes can be made.
 
+mod curves;
+mod drawings;
 mod radiance;
 mod sah;
 pub mod shaders;
+mod stages;
 mod task0;
 mod task1;
 mod task2;
@@ -18,11 +21,11 @@ use raster::prelude::*;
 
 use crate::marking::{
     Exercise,
-    case::Case,
+    case::{Case, Symptoms},
     dice::Dice,
-    evidence::listed,
+    evidence::{self, listed},
     outcome::{Outcome, is_close, rounded, show},
-    slips::{at, inherited, slip, style},
+    slips::{at, inherited, slip, slip_among, style},
     trial::{Trial, wrong_results},
 };
 
@@ -48,18 +51,28 @@ pub fn exercises() -> Vec<Exercise> {
     all
 }
 
+/// Whether the numbers at these `places` are right even in the wrong results.
+fn are_right(trials: &[Trial], places: &[usize]) -> bool {
+    let mut results = trials.iter().filter_map(|trial| Some((trial.actual.as_ref().ok()?, trial)));
+    results.all(|(actual, trial)| {
+        places.iter().all(|&i| is_close(actual.numbers[i], trial.right[0].numbers[i], trial.case.unit))
+    })
+}
+
 /// An angle in radians, for any model that is given one in degrees.
 fn to_radians(name: &'static str, degrees: f32) -> f32 {
     let degrees = at(name, degrees);
     slips! { degrees.to_radians();
         "degrees-for-radians" => degrees, "The angle is used in degrees, but `sin`, `cos` and `tan` take radians.";
         "conversion-inverted" => degrees.to_degrees(), "The angle is multiplied by 180 / π. Radians are degrees · π / 180.";
+        "converted-twice" => degrees.to_radians().to_radians(), "The angle is converted to radians twice.";
+        "pi-left-out" => degrees / 180.0, "The angle is divided by 180, but not multiplied by π.";
     }
 }
 
 /// `tan(fov / 2)`.
 fn slope(fov: f32) -> f32 {
-    let fov = to_radians("the field of view", fov);
+    let (degrees, fov) = (fov, to_radians("the field of view", fov));
     at(
         "tan(fov / 2)",
         slips! { (fov / 2.0).tan();
@@ -68,7 +81,10 @@ fn slope(fov: f32) -> f32 {
             "sine-for-tangent" => (fov / 2.0).sin(), "The sine of fov / 2 is used in place of its tangent.";
             "cosine-for-tangent" => (fov / 2.0).cos(), "The cosine of fov / 2 is used in place of its tangent.";
             "arctangent" => (fov / 2.0).atan(), "The arctangent of fov / 2 is used in place of its tangent.";
+            "converted-late" => (degrees / 2.0).tan().to_radians(), "The tangent is taken of degrees, and converted afterwards. Convert the angle first.";
             "no-tangent" => fov / 2.0, "The angle fov / 2 is used in place of its tangent.";
+            "halved-twice" => (fov / 4.0).tan(), "The angle is half of what it should be. The top is at tan(fov / 2).";
+            "angle-doubled" => (fov * 2.0).tan(), "The field of view is doubled. Halve it: tan(fov / 2).";
         },
     )
 }

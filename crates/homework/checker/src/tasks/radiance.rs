@@ -16,54 +16,90 @@ use textbook::{
 use super::*;
 use crate::protocol::heartbeat;
 
+/// Styles, which differ only in their use of the random numbers: the direction is drawn after the roulette or before
+/// (bit 0), and low numbers survive or high ones (bit 1).
 fn model(world: &World, mut origin: Vec3, mut direction: Vec3, random: &mut Random) -> Rgb {
     let (mut light, mut weight, mut depth) = (Rgb::BLACK, Rgb::WHITE, 0);
     while let Some(p) = world.intersect(origin, direction) {
         light += weight
-            * p.emission
+            * at("the emission that the eye's ray finds", p.emission)
             * f32::from(slips! { depth == 0;
                 "black-lamp" => false, "The lamp is black. Add the emission of what the eye's ray hits.";
                 "lamp-counted-twice" => true, "The lamp is counted twice: as direct light, and again when a bounce hits it. Add emission for the eye's ray only.";
             });
-        let q = world.sample_lamp(random);
+        let (before, q) = (light, world.sample_lamp(random));
         let (l, r) = (unit(q.position - p.position), (q.position - p.position).norm());
         let facing = slips! { (-q.normal.dot(&l)).max(0.0);
             "negative-light" => -q.normal.dot(&l), "Behind the lamp its cosine is negative, and takes light away. Use max(0, cos θ').";
             "two-sided-lamp" => q.normal.dot(&l).abs(), "The lamp shines from its back too. Use max(0, cos θ').";
             "lamp-faces-away" => q.normal.dot(&l).max(0.0), "The lamp shines from its back only. Its cosine is taken with the direction from the lamp to the point.";
         };
-        let cosine = p.normal.dot(&l);
+        let (cosine, facing) =
+            (at("cos θ in the direct light", p.normal.dot(&l)), at("cos θ' at the lamp", facing));
+        let r = at("the distance r to the lamp", r);
+        let q = LampPoint {
+            pdf: at("the lamp's pdf", q.pdf),
+            emission: at("the lamp's emission in the direct light", q.emission),
+            ..q
+        };
         let geometry = slips! { cosine * facing / (r * r) / q.pdf;
             "no-lamp-pdf" => cosine * facing / (r * r), "Direct light is not divided by the pdf of the point on the lamp.";
-            "no-falloff" => cosine * facing / q.pdf, "Direct light is not divided by the squared distance to the lamp.";
-            "linear-falloff" => cosine * facing / r / q.pdf, "Direct light is divided by r instead of r².";
+            "no-falloff" => cosine * facing / q.pdf, "Direct light is r² times too bright. Either it is not divided by r², or both cosines are taken with a vector to the lamp that is not of length 1.";
+            "linear-falloff" => cosine * facing / r / q.pdf, "Direct light is r times too bright. Either it is divided by r instead of r², or one cosine is taken with a vector to the lamp that is not of length 1.";
+            "distance-to-eye" => cosine * facing / (p.position - origin).norm_squared() / q.pdf, "Direct light is divided by the squared length of the ray that arrived. r is the distance to the lamp.";
             "one-cosine" => cosine * f32::from(facing > 0.0) / (r * r) / q.pdf, "Direct light lacks the cosine at the lamp.";
             "one-cosine" => facing / (r * r) / q.pdf, "Direct light lacks the cosine at the surface.";
             "lamp-pdf-multiplied" => cosine * facing / (r * r) * q.pdf, "Direct light is multiplied by the lamp's pdf. Divide by it.";
-            "falloff-squared" => cosine * facing / r.powi(4) / q.pdf, "Direct light is divided by r⁴. The squared distance is squared again.";
+            "falloff-squared" => cosine * facing / r.powi(4) / q.pdf, "Direct light fades as 1 / r⁴. Divide by the squared distance just once.";
             "same-cosine-twice" => cosine * cosine * f32::from(facing > 0.0) / (r * r) / q.pdf, "Direct light has the surface's cosine twice. The second is taken with the lamp's normal.";
             "same-cosine-twice" => facing * facing / (r * r) / q.pdf, "Direct light has the lamp's cosine twice. One is taken with the surface's normal.";
-            "direct-light-boosted" => cosine * facing / (r * r) / q.pdf / SURVIVAL, "Direct light is divided by `SURVIVAL`, though roulette never ends it. Divide only the indirect light.";
+            "direct-light-boosted" => cosine * facing / (r * r) / q.pdf / SURVIVAL, "Direct light is 1.25 times too bright, as when it is divided by `SURVIVAL` though roulette never ends it. Divide only the indirect light.";
             "roulette-before-direct" => cosine * facing / (r * r) / q.pdf * SURVIVAL, "Direct light is a fifth too dark, as when roulette ends the path before it is added. Add it first.";
+            "no-direct-light" => 0.0, "There is no direct light anywhere. Print each factor: the emission is the lamp point's, and both cosines should be positive.";
+            "first-hit-unlit" => cosine * facing / (r * r) / q.pdf * f32::from(depth > 0), "The eye's own hit gets no direct light, though later hits do.";
             "black-bounces" => cosine * facing / (r * r) / q.pdf * f32::from(depth == 0), "Paths go on, but bounces bring no light. Add direct light at every hit, and weight it by `p.brdf(next)` and n·next of the point that the bounce leaves: at the point that it hits, `next` is below the surface.";
         };
         let is_lit = world.is_visible(p.position, q.position);
         let f = slips! { p.brdf(l);
             "no-brdf" => Rgb::gray(f32::from(cosine > 0.0)), "Direct light is not multiplied by the BRDF.";
             "brdf-towards-eye" => p.brdf(-direction) * f32::from(cosine > 0.0), "Direct light takes the BRDF towards the eye. Give it the direction to the lamp.";
-            "brdf-over-pi" => p.brdf(l) / PI, "Direct light is divided by π once too often. `brdf` already holds it.";
+            "brdf-over-pi" => p.brdf(l) / PI, "Direct light is π times too dark. `brdf` already holds the 1 / π.";
         };
         if slips! { is_lit;
             "no-shadows" => true, "There are no shadows. Ask `world.is_visible` before adding direct light.";
+            "first-shadow-only" => is_lit || depth > 0, "Only the eye's own hit is tested for shadow. Ask `world.is_visible` at every hit.";
+            "shadow-from-origin" => world.is_visible(origin, q.position), "The shadow test starts where the ray came from. Start it at the point that is lit.";
+            "shadow-to-direction" => world.is_visible(p.position, l), "`is_visible` is given the direction to the lamp. It takes two places.";
             "shadows-inverted" => !is_lit, "Direct light is added only where the lamp is hidden. The test of `is_visible` is the wrong way round.";
         } {
-            light += weight * q.emission * f * geometry;
+            let direct =
+                at("the direct light", q.emission * at("the BRDF in the direct light", f) * geometry);
+            light = slips! { light + weight * direct;
+                "light-overwritten" => weight * direct, "Each hit's direct light replaces what was gathered before. Add it.";
+                "weight-not-used" => light + direct, "Direct light at later hits is added whole. Multiply it by the weight of the bounces so far.";
+            };
         }
-        let ends = slips! { random.number() >= SURVIVAL;
-            "roulette-inverted" => random.number() < SURVIVAL, "Each bounce keeps a quarter of its light, as when the roulette test is the wrong way round. Go on if `random.number() < SURVIVAL`.";
-            "shadow-ends-path" => !is_lit || random.number() >= SURVIVAL, "A point in shadow gets no indirect light. Bounce whether or not the lamp is visible.";
-            "one-bounce-only" => depth > 0 || random.number() >= SURVIVAL, "Paths end after one bounce. The point that a bounce hits needs indirect light too.";
-        };
+        let early = (style() % 2 == 1).then(|| p.sample_direction(random));
+        let number = if style() < 2 { random.number() } else { 1.0 - random.number() };
+        let limit = slip_among(
+            6,
+            "depth-limit",
+            "Paths end after a fixed number of bounces. Only Russian roulette may end a path that goes on hitting.",
+        );
+        let chance = slip_among(
+            5,
+            "chance-mismatch",
+            "The probability of going on is not the `SURVIVAL` that the light is divided by.",
+        );
+        let number = number * chance.map_or(1.0, |way| SURVIVAL / [0.5, 0.6, 0.7, 0.9, 0.95][way]);
+        let ends = limit.is_some_and(|way| depth > way + 1)
+            || slips! { number >= SURVIVAL;
+                "roulette-inverted" => number < SURVIVAL, "Each bounce keeps a quarter of its light, as when the roulette test is the wrong way round. Go on if `random.number() < SURVIVAL`.";
+                "shadow-ends-path" => !is_lit || number >= SURVIVAL, "A point in shadow gets no indirect light. Bounce whether or not the lamp is visible.";
+                "lamp-ends-path" => facing <= 0.0 || cosine <= 0.0 || number >= SURVIVAL, "A point that the lamp does not face, or that faces away from it, gets no indirect light. Bounce there too.";
+                "light-ends-path" => is_lit || number >= SURVIVAL, "A point from which the lamp is visible gets no indirect light. Add both kinds.";
+                "one-bounce-only" => depth > 0 || number >= SURVIVAL, "Paths end after one bounce. The point that a bounce hits needs indirect light too.";
+            };
         if ends
             || slip(
                 "no-indirect-light",
@@ -72,10 +108,21 @@ fn model(world: &World, mut origin: Vec3, mut direction: Vec3, random: &mut Rand
         {
             break;
         }
-        let (next, pdf) = p.sample_direction(random);
-        let (f, cosine) = (p.brdf(next), p.normal.dot(&next));
-        weight = slips! { weight * f * cosine / pdf / SURVIVAL;
-            "no-direction-pdf" => weight * f * cosine / SURVIVAL, "Indirect light is not divided by the pdf of its direction.";
+        let (next, pdf) = early.unwrap_or_else(|| p.sample_direction(random));
+        if slip(
+            "direct-light-replaced",
+            "A bounce that hits something replaces the point's direct light. Add the two.",
+        ) && world.intersect(p.position, next).is_some()
+        {
+            light = before;
+        }
+        let (f, cosine) =
+            (at("the BRDF of a bounce", p.brdf(next)), at("cos θ of a bounce", p.normal.dot(&next)));
+        let pdf = at("the pdf of a bounce's direction", pdf);
+        weight = slips! { weight * at("the weight of a bounce", f * cosine / pdf / SURVIVAL);
+            "first-roulette-weight" => weight * f * cosine / pdf / if depth == 0 { SURVIVAL } else { 1.0 }, "Only the first bounce is divided by `SURVIVAL`. Every bounce that survives the roulette is.";
+            "wrong-roulette-weight" => weight * f * cosine / pdf / (1.0 - SURVIVAL), "Each bounce is 4 times too bright, as when it is divided by 1 − `SURVIVAL`. Divide by the probability of going on.";
+            "no-direction-pdf" => weight * f * cosine / SURVIVAL, "Each bounce is 2π times too dark, as when it is not divided by the pdf of its direction.";
             "no-bounce-cosine" => weight * f / pdf / SURVIVAL, "Indirect light is not multiplied by the cosine at the surface.";
             "no-roulette-weight" => weight * f * cosine / pdf, "Each bounce loses a fifth of its light, the share that roulette ends. Divide the survivors by `SURVIVAL`.";
             "weight-not-kept" => f * cosine / pdf / SURVIVAL, "Only the latest bounce weights the light. Multiply the weights of all the bounces so far.";
@@ -88,10 +135,13 @@ fn model(world: &World, mut origin: Vec3, mut direction: Vec3, random: &mut Rand
             "no-brdf" => weight * cosine / pdf / SURVIVAL, "Indirect light is not multiplied by the BRDF.";
             "direction-pdf-multiplied" => weight * f * cosine * pdf / SURVIVAL, "Indirect light is multiplied by the pdf of its direction. Divide by it.";
             "lamps-pdf" => weight * f * cosine / q.pdf / SURVIVAL, "Indirect light is divided by the lamp's pdf. Use that of its direction.";
-            "survival-multiplied" => weight * f * cosine / pdf * SURVIVAL, "Indirect light is multiplied by `SURVIVAL`. Divide by it.";
+            "survival-multiplied" => weight * f * cosine / pdf * SURVIVAL, "Each bounce keeps 0.64 of its light, as when it is multiplied by `SURVIVAL`. Divide by it.";
             "bounce-falloff" => weight * f * cosine / pdf / SURVIVAL / world.intersect(p.position, next).map_or(1.0, |q| (q.position - p.position).norm_squared()), "Indirect light is divided by r². Only direct light is, since it samples an area.";
         };
-        (origin, direction, depth) = (p.position, next, depth + 1);
+        origin = slips! { p.position;
+            "bounce-from-origin" => origin, "The next ray starts where the last one did. Start it at the point that was hit.";
+        };
+        (direction, depth) = (next, depth + 1);
     }
     light
 }
@@ -186,22 +236,51 @@ fn path_lengths(seed: u64) -> Case {
     })
 }
 
+/// A ray into a world.
+struct Scene {
+    input: String,
+    world: Rc<World>,
+    origin: Vec3,
+    direction: Vec3,
+}
+
 fn cases(seed: u64) -> Vec<Case> {
-    let case = |name: &str, scene: &str, squares: &[_], scale: f32, origin: Vec3, direction: Vec3| {
-        let (world, origin, direction) =
-            (Rc::new(world(squares, scale)), origin * scale, direction.normalize());
+    let case = |Scene { input, world, origin, direction }| {
         let run = |batches: u32, world: Rc<World>| {
             move |answers: &Answers| {
                 mean(batches, seed, &mut |random| (answers.radiance)(&world, origin, direction, random))
             }
         };
+        Case { rough: Some(Rc::new(run(2, world.clone()))), ..Case::new(input, run(50, world)).unit(0.1) }
+    };
+    scenes().into_iter().map(case).chain([path_lengths(seed)]).collect()
+}
+
+/// Single paths. An answer that uses the random numbers as a model does follows the same ones, and so can be
+/// compared with it exactly.
+fn paths() -> Vec<Case> {
+    let path = |Scene { world, origin, direction, .. }: &Scene, seed: u64| {
+        let (world, origin, direction) = (world.clone(), *origin, *direction);
+        Case::new(String::new(), move |answers| {
+            (answers.radiance)(&world, origin, direction, &mut Random::new(seed)).into()
+        })
+        .unit(0.01)
+    };
+    let scenes = scenes();
+    (0..20 * scenes.len()).map(|i| path(&scenes[i % scenes.len()], i as u64)).collect()
+}
+
+fn scenes() -> Vec<Scene> {
+    let case = |name: &str, scene: &str, squares: &[_], scale: f32, origin: Vec3, direction: Vec3| {
+        let (world, origin, direction) =
+            (Rc::new(world(squares, scale)), origin * scale, direction.normalize());
         let input = format!(
             "{name}: {scene}\norigin = {}, direction = {}; the lamp of (30, 20, 10) is {2} wide, at y = {2}",
             show(origin),
             show(direction),
             2.0 * scale
         );
-        Case { rough: Some(Rc::new(run(2, world.clone()))), ..Case::new(input, run(50, world)).unit(0.1) }
+        Scene { input, world, origin, direction }
     };
     let colors = [matt(0.7, 0.5, 0.3), matt(0.4, 0.6, 0.7), matt(0.6, 0.7, 0.5)];
     let shiny = Material::Metal {
@@ -283,7 +362,22 @@ fn cases(seed: u64) -> Vec<Case> {
             up * 2.5,
             -up,
         ),
-        path_lengths(seed),
+        case(
+            "light in a shadow, after one bounce or more",
+            "the ray hits the room's floor under a small blind",
+            &[room(colors), vec![(1, 1.0, 0.7, colors[1])]].concat(),
+            1.0,
+            under,
+            -up,
+        ),
+        case(
+            "light after a bounce in a large scene",
+            "the ray hits the underside of the speck",
+            &[floor, speck],
+            200.0,
+            under,
+            up,
+        ),
     ]
 }
 
@@ -309,12 +403,13 @@ fn terms(trials: &[Trial], _: &Answers) -> Option<String> {
         ("emission", "Look at step 1: the eye's ray counts the emission once, with no other factor."),
         ("large scene", "It is right in a small one, so look at r², the lamp's pdf and any fixed distance."),
         ("after a bounce", "Look at the shadow test at later hits, and at where the next ray starts."),
+        ("in a shadow", "Lit points are right, so look at whether a shadow ends the path."),
         ("shadow", "Look at the two points that `is_visible` is given."),
         ("behind", "Look at the lamp's cosine, which must not be below 0."),
         ("BRDF", "It is right on a matt surface, so look at the direction that `brdf` is given."),
         (
             "direct",
-            "Look at step 2: emission · f · cos θ · cos θ' / r² / pdf, with a unit direction to the lamp.",
+            "Look at step 2: emission · f · cos θ · cos θ' / r² / pdf, with a unit direction to the lamp, and at anything that clamps or overwrites it afterwards.",
         ),
         (
             "exactly one",
@@ -334,5 +429,11 @@ fn terms(trials: &[Trial], _: &Answers) -> Option<String> {
 }
 
 pub fn exercise(list: &mut Vec<Exercise>) {
-    exercise!(list, radiance, |_| None).count(0).fixed(cases).model(model).locate(terms);
+    exercise!(list, radiance, |_| None)
+        .count(0)
+        .fixed(cases)
+        .probes(paths)
+        .model(model)
+        .model_styles(4)
+        .locate(terms);
 }

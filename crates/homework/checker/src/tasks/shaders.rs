@@ -31,8 +31,9 @@ pub fn phong(point: &Vertex, kd: Rgb) -> Rgb {
             "r²",
             slips! { to_light.norm_squared();
                 "no-falloff" => 1.0, "The light does not fade with distance. Divide its intensity by r², measured before l is normalised.";
-                "linear-falloff" => to_light.norm(), "The intensity is divided by r instead of r².";
+                "linear-falloff" => to_light.norm(), "The light fades as 1 / r. It should fade as 1 / r².";
                 "distance-to-eye" => (EYE - p).norm_squared(), "r is the distance to the eye. It should be that to the light.";
+                "point-to-origin" => p.norm_squared(), "r is the point's distance from the origin. It should be that from the light.";
                 "distance-to-origin" => light.position.norm_squared(), "r is the light's distance from the origin. It should be that from the point.";
             },
         );
@@ -54,6 +55,8 @@ pub fn phong(point: &Vertex, kd: Rgb) -> Rgb {
             slips! { n.dot(&l).max(0.0);
                 "negative-light" => n.dot(&l), "A light behind the surface takes light away. Use max(0, n·l).";
                 "light-from-behind" => n.dot(&l).abs(), "A light behind the surface lights it. Use max(0, n·l), not its absolute value.";
+                "diffuse-from-behind" => (-n.dot(&l)).max(0.0), "The diffuse term lights the side that faces away. l points from the surface to the light.";
+                "min-for-max" => n.dot(&l).min(0.0), "The diffuse term has min(0, n·l). It is max.";
                 "wrong-cosine" => n.dot(&h).max(0.0), "The diffuse term uses n·h. It should use n·l.";
                 "wrong-cosine" => n.dot(&v).max(0.0), "The diffuse term uses n·v. It should use n·l.";
             },
@@ -69,7 +72,7 @@ pub fn phong(point: &Vertex, kd: Rgb) -> Rgb {
                 "phong-not-blinn" => (-reflect(l, n)).dot(&v).max(0.0), "The highlight comes from a mirrored ray that points into the surface. Blinn-Phong uses n·h.";
             },
         );
-        let diffuse = at("the diffuse term", kd * arriving * cosine);
+        let diffuse = at("the diffuse term", kd * at("I / r² in the diffuse term", arriving) * cosine);
         let specular = at(
             "the specular term",
             arriving * at("ks", Rgb::gray(KS)) * aligned.powf(at("the exponent", SHININESS)),
@@ -77,10 +80,28 @@ pub fn phong(point: &Vertex, kd: Rgb) -> Rgb {
         let specular = slips! { specular;
             "no-highlight" => Rgb::BLACK, "There is no highlight. Check that the specular term is added, that h is the unit vector along l + v, and that only n·h is raised to the power.";
             "exponent-multiplied" => arriving * KS * aligned * SHININESS, "n·h is multiplied by `SHININESS`. Raise it to that power.";
+            "highlight-by-cosine" => specular * n.dot(&l).max(0.0), "The specular term is multiplied by n·l too. Only the diffuse term is.";
             "highlight-unlit" => Rgb::gray(KS) * aligned.powf(SHININESS), "The specular term is not multiplied by I / r².";
         };
-        let lit = at(["the first light's share", "the second light's share"][i], diffuse + specular);
-        color = slips! { color + lit; "last-light-only" => ambient + lit, "Only the last light counts. Add each light's share to the colour."; };
+        let lit = slips! { diffuse + specular;
+            "terms-multiplied" => diffuse * specular, "The diffuse and the specular term are multiplied. Add them.";
+        };
+        let lit =
+            at(["the first light's share", "the second light's share"][i], at("each light's share", lit));
+        let is_behind = n.dot(&l) < 0.0;
+        if slip(
+            "light-ends-loop",
+            "A light behind the surface ends the loop, so the other is lost too. Go on to the next light.",
+        ) && is_behind
+        {
+            return color
+                - if style().is_multiple_of(2) { ambient * (1.0 - i as f32 / 2.0) } else { Rgb::BLACK };
+        }
+        color = slips! { color + lit;
+            "last-light-only" => ambient + lit, "Only the last light counts. Add each light's share to the colour.";
+            "ambient-skipped" => color + if is_behind { -1.0 * AMBIENT * KA } else { lit }, "A light behind the surface is skipped together with its ambient term. Add that whatever n·l is.";
+            "ambient-attenuated" => color + lit + AMBIENT * KA * arriving - ambient / 2.0, "The ambient term is multiplied by I / r². It stands outside that bracket.";
+        };
     }
     at("the colour", if style() & 2 == 0 { color } else { color.map(|x| x.clamp(0.0, 1.0)) })
 }
@@ -111,18 +132,21 @@ pub fn textured(point: &Vertex, texture: &Image<Rgb>) -> Rgb {
 
 fn bumped(point: &Vertex, map: &Image<Rgb>) -> Vec3 {
     let (n, uv) = (at("n", point.normal), at("uv", point.uv));
+    let (x, y, z) = (at("the x of n", n.x), at("the y of n", n.y), at("the z of n", n.z));
     let s = at(
         "s",
         slips! { n.x.hypot(n.z); "wrong-s" => n.x.hypot(n.y), "s is made of x and y. It is √(x² + z²)."; },
     )
     .max(1e-20);
-    let t = vec3(n.x * n.y / s, s, n.z * n.y / s);
+    let t =
+        vec3(at("x in t", x) * at("the first y in t", y), 0.0, at("z in t", z) * at("the last y in t", y))
+            / s
+            + Vec3::y() * at("the y of t", s);
     let t = at(
         "the tangent t",
         slips! { t;
             "tangent-corrected" => vec3(-t.x, t.y, -t.z), "t is perpendicular to n, which is better, but the hand-out's has no minus signs.";
             "tangent-not-divided" => vec3(n.x * n.y, s, n.z * n.y), "The x and z of t are not divided by s.";
-            "tangent-normalised" => t.normalize(), "t is normalised. The hand-out leaves it as it is.";
         },
     );
     let b = at(
@@ -140,7 +164,15 @@ fn bumped(point: &Vertex, map: &Image<Rgb>) -> Vec3 {
     );
     let h = |uv| slips! { height(map, uv); "one-channel" => nearest(map, uv).r * 255.0, "The height is one channel of the texel. It is the length of its RGB."; };
     let (kh, kn) = (at("kh", KH), at("kn", KN));
-    let rise = |step: Vec2| {
+    let bracket = slip_among(
+        3,
+        "misplaced-bracket",
+        "In dU or dV, kh · kn multiplies only the first height. Put the difference in brackets.",
+    );
+    let rise = |step: Vec2, axis: usize| {
+        if bracket.is_some_and(|way| way == axis || way == 2) {
+            return kh * kn * h(uv + step) - h(uv);
+        }
         at(
             "each of dU and dV",
             kh * kn
@@ -148,18 +180,22 @@ fn bumped(point: &Vertex, map: &Image<Rgb>) -> Vec3 {
                     "backward-difference" => h(uv) - h(uv - step), "The difference is taken with the texel before. Take it with the next one.";
                     "length-of-difference" => 255.0 * Vec3::from(nearest(map, uv + step) - nearest(map, uv)).norm(), "This is the length of the texels' difference. Take the difference of their lengths.";
                     "central-difference" => (h(uv + step) - h(uv - step)) / 2.0, "The difference is taken between the texels on both sides. Take it between the next one and this.";
-                    "misplaced-bracket" => h(uv + step) - h(uv) / (kh * kn), "kh · kn multiplies only the first height. Put the difference in brackets.";
+                    "heights-added" => h(uv + step) + h(uv), "The two heights are added. Subtract H(u, v) from the next.";
                     "misplaced-bracket" => h(uv.zip_map(&step, |x, step| if step == 0.0 { x } else { (x + 1.0) * step })) - h(uv), "The next texel is read at (u + 1) / W. It is at u + 1 / W.";
                     "no-difference" => h(uv + step), "dU and dV are heights, not differences. Subtract H(u, v).";
                     "diagonal-step" => h(uv + texel) - h(uv), "dU and dV both step along u and v at once. Each steps along its own axis.";
                 },
         )
     };
-    let (du, dv) = (at("dU", rise(vec2(step.x, 0.0))), at("dV", rise(vec2(0.0, step.y))));
+    let (du, dv) = (
+        at("dU", rise(at("the step of dU", vec2(step.x, 0.0)), 0)),
+        at("dV", rise(at("the step of dV", vec2(0.0, step.y)), 1)),
+    );
     let (tbn, local) = (Mat3::from_columns(&[t, b, n]), at("(−dU, −dV, 1)", vec3(-du, -dv, 1.0)));
     slips! { (tbn * local).normalize();
         "transposed" => (tbn.transpose() * local).normalize(), "The TBN matrix is transposed. t, b and n are its columns.";
         "normal-not-normalised" => tbn * local, "The new normal is not of length 1. Normalise it.";
+        "frame-swapped" => (n - du * b - dv * t).normalize(), "dU goes along b, and dV along t. It is the other way round.";
         "tangent-space" => local.normalize(), "The normal is left in tangent space. Multiply it by the TBN matrix.";
         "added-to-normal" => (n + tbn * local).normalize(), "n is added twice. The TBN matrix times (−dU, −dV, 1) already holds it.";
         "tangent-space" => (n + vec3(-du, -dv, 0.0)).normalize(), "dU and dV are taken from n's x and y. They go along t and b.";
@@ -180,9 +216,25 @@ pub fn displaced(point: &Vertex, kd: Rgb, map: &Image<Rgb>) -> Rgb {
         "not-raised" => Vec3::zeros(), "The point is not moved. Add kn · H(u, v) · n before shading.";
         "raised-along-position" => point.position.normalize(), "The point is raised along its position. Use its old normal.";
     };
+    let raise = at(
+        "the distance that the point is raised",
+        at("kn in the raise", KN) * at("H(u, v) in the raise", height(map, point.uv)),
+    );
     let position =
-        point.position + along * at("the distance that the point is raised", KN * height(map, point.uv));
-    let normal = slips! { new; "old-normal" => point.normal, "The lighting uses the old normal. It should use the bumped one."; };
+        at("the position that is raised", point.position) + at("the direction of the raise", along) * raise;
+    let position = slips! { position;
+        "normal-for-position" => point.normal + along * raise, "The point that is raised is the normal. Start from `point.position`.";
+        "raised-on-every-axis" => point.position.add_scalar(raise), "kn · H is added to x, y and z alike. Multiply it by the old normal.";
+    };
+    let normal = slips! { new;
+        "old-normal" => point.normal, "The lighting uses the old normal. It should use the bumped one.";
+        "normal-remapped" => new.add_scalar(1.0) / 2.0, "The normal that is lit is (n + 1) / 2, which is a colour. Light the unit normal itself.";
+        "normal-clamped" => new.map(|x| x.max(0.0)), "The normal that is lit has lost its negative parts, as a colour does. Light the unit normal itself.";
+    };
+    let kd = slips! { kd;
+        "kd-ignored" => BROWN, "The plain brown is lit. Use the `kd` that is given.";
+        "map-as-colour" => nearest(map, point.uv), "The map's texel is used as kd. Use the `kd` that is given.";
+    };
     lit(&Vertex { position, normal, uv: point.uv }, kd)
 }
 
@@ -222,100 +274,11 @@ fn case(
     let case = if has_kd { case!(point, kd => run) } else { case!(point => run) };
     Some(case.showing(if has_map { &shown } else { "" }).when(&[
         (has_map && !is_square, "the image is not square"),
-        (
-            !has_map && halves.iter().any(|h| h.dot(&normal) > 0.94),
-            "the point is in a highlight, so look at the specular term",
-        ),
+        (!has_map && halves.iter().any(|h| h.dot(&normal) > 0.94), "the point is in a highlight"),
         (!has_map && cosines[0] > 0.0, "the first light is in front of the surface"),
         (!has_map && cosines[1] > 0.0, "the second light is in front of the surface"),
         (!has_map && cosines[0].min(cosines[1]) < 0.0, "a light is behind the surface"),
     ]))
-}
-
-/// Tries a shader's three terms apart, on a surface of the colour `kd`.
-fn terms(shade: &dyn Fn(&Answers, &Vertex, Rgb) -> Rgb, answers: &Answers) -> Option<String> {
-    let (position, gray) = (vec3(1.0, -1.0, -8.0), Rgb::gray(0.4));
-    let half = |i: usize| (LIGHTS[i].position - position).normalize() + (EYE - position).normalize();
-    let dark = vec3(0.0, -1.0, 0.2);
-    let probes = [
-        ("the diffuse term of the first light", vec3(1.0, -0.2, 0.2), gray),
-        ("the diffuse term of the second light", vec3(-1.0, 0.2, 0.0), gray),
-        ("the highlight of the first light", half(0) + vec3(0.1, 0.0, 0.0), Rgb::BLACK),
-        ("the highlight of the second light", half(1) + vec3(0.0, 0.1, 0.0), Rgb::BLACK),
-    ];
-    let red = |answers, normal: Vec3, kd| {
-        panics::catch(|| {
-            f64::from(
-                shade(answers, &Vertex { position, normal: normal.normalize(), uv: vec2(0.3, 0.6) }, kd).r,
-            )
-        })
-        .ok()
-    };
-    let (key, ambient) = (Answers::key(), red(answers, dark, gray)?);
-    if ![0.05, 0.1].iter().any(|&right| is_close(ambient, right, 1.0)) {
-        return Some(format!(
-            "Where both lights are behind the surface, only the ambient 0.1 or 0.05 should be left, but yours is {}.",
-            rounded(ambient, 3)
-        ));
-    }
-    let mut wrong = Vec::new();
-    for (name, normal, kd) in probes {
-        let (actual, right) = (
-            red(answers, normal, kd)? - red(answers, dark, kd)?,
-            red(&key, normal, kd)? - red(&key, dark, kd)?,
-        );
-        if !is_close(actual, right, 1.0) {
-            wrong.push(format!("{name} is {} times the right value", rounded(actual / right, 2)));
-        }
-    }
-    (!wrong.is_empty()).then(|| {
-        format!("Tried at points where one term alone should add to the ambient light, {}.", listed(&wrong))
-    })
-}
-
-/// Tries the bump shader on maps that slope one way at most, with an upright normal and a slanted one.
-fn on_ramps(answers: &Answers) -> Option<String> {
-    let is_right = |[du, dv]: [f32; 2], normal: Vec3| {
-        let map = Image::from_fn(4, 4, |x, y| Rgb::gray(0.3 + du * x as f32 - dv * y as f32))
-            .expect("the size is a possible one");
-        let point = Vertex { position: Vec3::zeros(), normal, uv: vec2(0.3, 0.3) };
-        let shown = |color: Rgb| Vec3::from(color).sup(&Vec3::zeros());
-        panics::catch(|| (answers.bump_shader)(&point, &map))
-            .is_ok_and(|color| (shown(color) - shown(key::bump_shader(&point, &map))).norm() < 2e-3)
-    };
-    let slanted = vec3(2.0, 3.0, 6.0) / 7.0;
-    let probes = [
-        ([0.0, 0.0], slanted, "It is wrong even on a flat map, where the result is n itself."),
-        (
-            [-0.05, 0.0],
-            Vec3::z(),
-            "With n = (0, 0, 1), it is right on a flat map but wrong on one that slopes along u. Look at dU, and at t, which is (0, 1, 0) there.",
-        ),
-        (
-            [0.0, 0.05],
-            Vec3::z(),
-            "With n = (0, 0, 1), it is right on a slope along u but wrong on one along v. Look at dV, and at b = n × t.",
-        ),
-        (
-            [-0.05, 0.0],
-            slanted,
-            "It is right for n = (0, 0, 1), but wrong for a slanted normal on a slope along u. Look at s, the tangent t, and how the frame is applied.",
-        ),
-        (
-            [0.0, 0.05],
-            slanted,
-            "It is wrong only for a slanted normal on a slope along v. Look at b = n × t.",
-        ),
-    ];
-    let failed = probes.iter().find(|&&(slope, normal, _)| !is_right(slope, normal));
-    Some(failed.map_or("It is right on square, grey maps that slope one way. Look at the steps, the height of a coloured texel, and how dU and dV combine.", |probe| probe.2).into())
-}
-
-/// Whether the fault is in the lighting, or in what is read from the map.
-fn on_plain_map(answers: &Answers) -> Option<String> {
-    let black = Image::new(3, 3, Rgb::BLACK).ok()?;
-    let lighting = terms(&|answers, point, kd| (answers.displacement_shader)(point, kd, &black), answers);
-    Some(lighting.map_or("With a black map it is right at the points tried, so look at how the height raises the point and bends the normal.".into(), |text| format!("It is wrong even with a black map. {text}")))
 }
 
 pub fn exercises(list: &mut Vec<Exercise>) {
@@ -325,19 +288,16 @@ pub fn exercises(list: &mut Vec<Exercise>) {
     .model(phong)
     .styles(4)
     .parts(&CHANNELS)
-    .locate(|_, answers| terms(&|answers, point, kd| (answers.phong_shader)(point, kd), answers));
+    .locate(stages::phong);
     exercise!(list, texture_shader, |dice| case(dice, false, true, |a, point, _, map| (a.texture_shader)(
         point, map
     )))
     .model(textured)
     .styles(4)
     .parts(&CHANNELS)
-    .locate(|_, answers| {
-        let plain = |kd| Image::new(3, 3, kd).expect("the size is a possible one");
-        terms(&|answers, point, kd| (answers.texture_shader)(point, &plain(kd)), answers)
-    });
+    .locate(stages::texture);
     exercise!(list, bump_shader, |dice| case(dice, false, true, |a, point, _, map| (a.bump_shader)(point, map)))
-        .model(bump).styles(2).parts(&["x", "y", "z"]).locate(|_, answers| on_ramps(answers))
+        .model(bump).styles(2).parts(&["x", "y", "z"]).terms(&["dU", "dV"]).locate(stages::bump)
         .mistake("no-bumps", |point, _| point.normal.into(), "The normal does not change. Are dU and dV used, and not 0? In whole numbers, `1 / map.width()` is 0.");
     exercise!(list, displacement_shader, |dice| case(dice, true, true, |a, point, kd, map| (a
         .displacement_shader)(
@@ -347,5 +307,5 @@ pub fn exercises(list: &mut Vec<Exercise>) {
     .styles(4)
     .count(600)
     .parts(&CHANNELS)
-    .locate(|_, answers| on_plain_map(answers));
+    .locate(stages::displacement);
 }

@@ -26,7 +26,25 @@ fn model(degrees: f32, offset: Vec2) -> Mat3 {
         "no-move" => turn, "The offset has no effect. It belongs in the last column.";
         "same-sines" => shift * Mat3::new(cos, sin, 0.0, sin, cos, 0.0, 0.0, 0.0, 1.0), "Both sines have a plus sign. The one in the first row is −sin.";
         "entry-by-entry" => shift.component_mul(&turn), "The matrices are multiplied entry by entry. Use `*`.";
+        "offset-turned-back" => Mat3::new_translation(&(turn.transpose() * offset.push(0.0)).xy()) * turn, "The offset is turned too, clockwise. The last column is `offset` as it is given.";
+        "turn-about-offset" => shift * turn * Mat3::new_translation(&-offset), "It turns about the point `offset`. Turn about the origin, and then move once.";
+        "inverse" => turn.transpose() * Mat3::new_translation(&-offset), "This is the inverse matrix, which undoes the turn and the move.";
+        "no-turn" => shift, "The angle has no effect. The top left 2x2 block is the rotation.";
     }
+}
+
+/// Whether the turn or the move is wrong.
+fn blocks(trials: &[Trial], _: &Answers) -> Option<String> {
+    let hint = match [[0, 1, 3, 4], [2, 5, 2, 5]].map(|entries| are_right(trials, &entries)) {
+        [true, false] => {
+            "The turn is right, and the move is not: the last column should hold `offset` as it is given."
+        }
+        [false, true] => {
+            "The move is right, and the turn is not: its rows should be (cos, −sin) and (sin, cos)."
+        }
+        _ => return None,
+    };
+    Some(hint.into())
 }
 
 pub fn exercises(list: &mut Vec<Exercise>) {
@@ -34,5 +52,9 @@ pub fn exercises(list: &mut Vec<Exercise>) {
         let (degrees, offset) = (dice.number(-400.0, 400.0), dice.vec2(5.0) * dice.scale(-1..=3));
         Some(call!(turn_then_move(degrees, offset)))
     };
-    exercise!(list, turn_then_move, random).model(model).matrix(3);
+    exercise!(list, turn_then_move, random)
+        .model(model)
+        .matrix(3)
+        .terms(&["the angle", "the sine", "the cosine"])
+        .locate(blocks);
 }

@@ -1,25 +1,68 @@
 //! Marking assignment 2.
 
-use homework_framework::{given::screen::ScreenTriangle, pictures::rasterize_all};
+use homework_framework::given::screen::ScreenTriangle;
 use textbook::rasterizer::edge_function;
 
 use super::*;
 
 const INHERITED: &str = "It is right but for your `inside_triangle`, whose fault it shares. Mend that first.";
-const COLORS: [(&str, Rgb); 3] =
-    [("R", Rgb::new(1.0, 0.0, 0.0)), ("G", Rgb::new(0.0, 1.0, 0.0)), ("B", Rgb::new(0.0, 0.0, 1.0))];
 
-fn sides(p: Vec2, [a, b, c]: [Vec2; 3]) -> [f32; 3] {
+pub fn sides(p: Vec2, [a, b, c]: [Vec2; 3]) -> [f32; 3] {
     [(a, b), (b, c), (c, a)].map(|(from, to)| edge_function(from, to, p) as f32)
 }
 
 fn inside(point: Vec2, corners: [Vec2; 3]) -> bool {
-    let [a, b, c] = sides(at("the point", point), corners);
+    let (point, corners) =
+        (at("the point", point), [0, 1, 2].map(|i| at(["corner 0", "corner 1", "corner 2"][i], corners[i])));
+    let side = |i: usize, [edge, start, product]: [&'static str; 3]| {
+        let (from, to) = (corners[i], corners[(i + 1) % 3]);
+        let (edge, to_point) = (at(edge, to - from), point - at(start, from));
+        at(
+            product,
+            slips! { edge.perp(&to_point);
+                "dot-for-cross" => edge.dot(&to_point), "The dot product is used. The side of an edge is the cross product, x₁ y₂ − y₁ x₂.";
+                "cross-with-plus" => edge.x * to_point.y + edge.y * to_point.x, "The cross product has a plus. It is x₁ y₂ − y₁ x₂.";
+                "cross-of-like-parts" => edge.x * to_point.x - edge.y * to_point.y, "The cross product multiplies x by x. It is x₁ y₂ − y₁ x₂.";
+                "point-not-relative" => edge.perp(&point), "The edge is crossed with the point itself. Use the vector from the edge's start to the point.";
+            },
+        )
+    };
     let s = [
-        at("the cross product for edge 0-1", a),
-        at("the cross product for edge 1-2", b),
-        at("the cross product for edge 2-0", c),
+        side(
+            0,
+            [
+                "the vector of edge 0-1",
+                "the corner that the point is measured from for edge 0-1",
+                "the cross product for edge 0-1",
+            ],
+        ),
+        side(
+            1,
+            [
+                "the vector of edge 1-2",
+                "the corner that the point is measured from for edge 1-2",
+                "the cross product for edge 1-2",
+            ],
+        ),
+        side(
+            2,
+            [
+                "the vector of edge 2-0",
+                "the corner that the point is measured from for edge 2-0",
+                "the cross product for edge 2-0",
+            ],
+        ),
     ];
+    let s = slips! { s; "whole-number-products" => s.map(f32::trunc), "The cross products are cut to whole numbers, so a small one loses its sign."; };
+    let gap = slip_among(
+        6,
+        "edge-not-tested",
+        "For one winding, only two of the three cross products are tested. All three signs must agree.",
+    );
+    if let Some(way) = gap {
+        let agree = |sign: f32, skipped: usize| (0..3).all(|i| i == skipped || sign * s[i] >= 0.0);
+        return agree(1.0, way) || agree(-1.0, way.wrapping_sub(3));
+    }
     let (positive, negative) = (s.iter().all(|&s| s >= 0.0), s.iter().all(|&s| s <= 0.0));
     let one_winding = "Only one winding works. The three cross products may be all positive or all negative.";
     slips! { positive || negative;
@@ -34,6 +77,37 @@ fn inside(point: Vec2, corners: [Vec2; 3]) -> bool {
         "edge-not-tested" => s[0] * s[2] > 0.0, "The edge from corner 1 to corner 2 is not tested. All three signs must agree.";
         "bounding-box-only" => (0..2).all(|i| corners.iter().any(|c| c[i] <= point[i]) && corners.iter().any(|c| c[i] >= point[i])), "Every point of the bounding box counts as inside. Test the side of each edge.";
     }
+}
+
+/// Tries a point in each region that the edges' lines cut out, for both windings.
+fn regions(_: &[Trial], answers: &Answers) -> Option<String> {
+    let [a, b, c] = [vec2(20.0, 30.0), vec2(60.0, 40.0), vec2(30.0, 70.0)];
+    let mut wrong = [Vec::new(), Vec::new()];
+    for (corners, region) in
+        [[a, b, c], [a, c, b]].into_iter().flat_map(|corners| (0..7).map(move |i| (corners, i)))
+    {
+        let weights = Vec3::from([1, 2, 4].map(|bit| if region & bit == 0 { 3.0 } else { -1.0 }));
+        let point =
+            (corners[0] * weights.x + corners[1] * weights.y + corners[2] * weights.z) / weights.sum();
+        if panics::catch(|| (answers.inside_triangle)(point, corners)).ok()? != (region == 0) {
+            let signs = format!(
+                "({})",
+                sides(point, corners).map(|side| if side > 0.0 { "+" } else { "−" }).join(", ")
+            );
+            wrong[usize::from(region == 0)].push(signs);
+        }
+    }
+    let found = wrong.iter_mut().zip(["accepts", "rejects"]).filter(|(signs, _)| !signs.is_empty()).map(
+        |(signs, verb)| {
+            signs.sort();
+            signs.dedup();
+            format!("{verb} points with {}", listed(signs))
+        },
+    );
+    let found: Vec<String> = found.collect();
+    (!found.is_empty()).then(|| {
+        format!("Going by the signs that the cross products for edges 0-1, 1-2 and 2-0 should have, it {}. Only (+, +, +) and (−, −, −) are inside.", found.join(", and "))
+    })
 }
 
 fn inside_case(dice: &mut Dice) -> Option<Case> {
@@ -61,6 +135,11 @@ fn inside_case(dice: &mut Dice) -> Option<Case> {
         (area.abs() < 0.5, "the triangle is tiny, and so are the cross products"),
         (area.abs() > 1e3, "the triangle is large"),
         (!is_whole, "the coordinates are not whole numbers"),
+        (point.min() < 0.0, "the point has a negative coordinate"),
+    ]);
+    let case = case.measuring(&[
+        ("the smallest cross product's size", s.iter().fold(f32::INFINITY, |least, s| s.abs().min(least))),
+        ("twice the triangle's area", area.abs()),
     ]);
     (is_clear && area.abs() > 10.0 * margin).then_some(case)
 }
@@ -69,48 +148,95 @@ fn inside_case(dice: &mut Dice) -> Option<Case> {
 fn sample(
     triangle: &ScreenTriangle,
     (x, y): (usize, usize),
-    offset: Vec2,
+    (offset, is_one_of_four): (Vec2, bool),
     (color, stored): (&mut Rgb, &mut f32),
 ) {
     let (corner, bounds) =
         (vec2(x as f32, y as f32), Bounds::of(triangle.corners.map(|corner| corner.push(0.0))));
-    let (min, max, point) = (bounds.min.xy(), bounds.max.xy(), corner + offset);
-    let is_skipped = slips! { false;
-        "box-too-small" => corner.x >= max.x.floor() || corner.y >= max.y.floor(), "The last column and row of the bounding box are missed. Round its far sides up, or loop with `..=`.";
-        "box-too-small" => corner.x >= max.x.floor(), "The last column of the bounding box is missed. Round its far side up, or loop with `..=`.";
-        "box-too-small" => corner.y >= max.y.floor(), "The last row of the bounding box is missed. Round its far side up, or loop with `..=`.";
-        "box-starts-late" => corner.x < min.x || corner.y < min.y, "The first column and row of the bounding box are missed. Round its near sides down.";
-        "box-starts-late" => corner.x < min.x, "The first column of the bounding box is missed. Round its near side down.";
-        "box-starts-late" => corner.y < min.y, "The first row of the bounding box is missed. Round its near side down.";
-        "not-clipped" => min.min() < 0.0, "A triangle that reaches past the left or the top is not drawn at all. Clamp its bounding box to the image.";
-    };
+    let (mut min, mut max, point) = (bounds.min.xy(), bounds.max.xy(), corner + offset);
+    // Each way is a corner, and a set of the box's four sides.
+    let sets = [0b0001, 0b0010, 0b0100, 0b1000, 0b0011, 0b1100, 0b0101, 0b1010, 0b1111];
+    if let Some(way) = slip_among(
+        54,
+        "corner-left-out",
+        "The bounding box is made from only two of the corners, on one side or more. Each side needs the least or the greatest of all three.",
+    ) {
+        let (a, b, set) = (triangle.corners[way % 3], triangle.corners[(way + 1) % 3], sets[way % 27 / 3]);
+        for axis in 0..2 {
+            min[axis] = if set & (1 << axis) != 0 { a[axis].min(b[axis]) } else { min[axis] };
+            // A loop may or may not take in a far side that is a whole number.
+            max[axis] = if set & (4 << axis) != 0 {
+                a[axis].max(b[axis]) + (way / 27) as f32 * 1e-3
+            } else {
+                max[axis]
+            };
+        }
+    }
+    let (min, max) =
+        (at("the bounding box's least corner", min), at("the bounding box's greatest corner", max));
+    let is_cut_off = (0..2).any(|i| {
+        (min[i] != bounds.min[i] && corner[i] < min[i].floor())
+            || (max[i] != bounds.max[i] && corner[i] >= max[i])
+    });
+    let is_skipped = is_cut_off
+        || slips! { false;
+            "box-too-small" => corner.x >= max.x.floor() || corner.y >= max.y.floor(), "The last column and row of the bounding box are missed. Round its far sides up, or loop with `..=`.";
+            "box-too-small" => corner.x >= max.x.floor(), "The last column of the bounding box is missed. Round its far side up, or loop with `..=`.";
+            "box-too-small" => corner.y >= max.y.floor(), "The last row of the bounding box is missed. Round its far side up, or loop with `..=`.";
+            "box-starts-late" => corner.x < min.x || corner.y < min.y, "The first column and row of the bounding box are missed. Round its near sides down.";
+            "box-starts-late" => corner.x < min.x, "The first column of the bounding box is missed. Round its near side down.";
+            "box-starts-late" => corner.y < min.y, "The first row of the bounding box is missed. Round its near side down.";
+            "image-edge-missed" => x == 0 || y == 0, "The image's first column and row are never drawn. Indices start at 0.";
+            "not-clipped" => min.min() < 0.0, "A triangle that reaches past the left or the top is not drawn at all. Clamp its bounding box to the image.";
+        };
     let is_inside = match inherited(INHERITED) {
         Some(theirs) => (theirs.inside_triangle)(point, triangle.corners),
         None => key::inside_triangle(at("the point of the inside test", point), triangle.corners),
     };
     let is_inside = slips! { is_inside;
         "no-inside-test" => corner.x >= min.x.floor() && corner.y >= min.y.floor() && corner.x <= max.x && corner.y <= max.y, "The whole bounding box is filled. Test each sample with `inside_triangle`.";
-        "coverage-at-centre" => key::inside_triangle(corner.add_scalar(0.5), triangle.corners), "The inside test is made at the pixel's centre. Each sample needs its own.";
         "coverage-at-corner" => key::inside_triangle(corner, triangle.corners), "The inside test is made at the pixel's corner, and the depth at the sample. Use the sample for both.";
+    };
+    let is_inside = if is_one_of_four {
+        slips! { is_inside;
+            "coverage-at-centre" => key::inside_triangle(corner.add_scalar(0.5), triangle.corners), "The inside test is made at the pixel's centre. Each sample needs its own.";
+        }
+    } else {
+        is_inside
     };
     if is_skipped || !is_inside {
         return;
     }
     let depth = at(
         "the depth",
-        slips! { triangle.depth_at(point);
+        slips! { triangle.depth_at(at("the point at which the depth is taken", point));
             "depth-at-corner" => triangle.depth_at(corner), "The depth is taken at the pixel's corner, not at the sample.";
-            "depth-at-centre" => triangle.depth_at(corner.add_scalar(0.5)), "The depth is taken at the pixel's centre. Each sample needs its own.";
             "one-depth-per-triangle" => triangle.depths.mean(), "The whole triangle has its mean depth. Use `depth_at` at each sample.";
             "one-depth-per-triangle" => triangle.depths[0], "The whole triangle has the depth of its first corner. Use `depth_at` at each sample.";
             "one-depth-per-triangle" => triangle.depths.min(), "The whole triangle has the depth of its nearest corner. Use `depth_at` at each sample.";
+            "one-depth-per-triangle" => triangle.depths.max(), "The whole triangle has the depth of its farthest corner. Use `depth_at` at each sample.";
         },
     );
-    let passes = slips! { depth < *stored;
+    let depth = if is_one_of_four {
+        slips! { depth;
+            "depth-at-centre" => triangle.depth_at(corner.add_scalar(0.5)), "The depth is taken at the pixel's centre. Each sample needs its own.";
+        }
+    } else {
+        depth
+    };
+    let is_nearer = if is_one_of_four {
+        depth < *stored
+    } else {
+        slips! { depth < *stored;
+            "equal-depth-wins" => depth <= *stored, "A triangle at the very same depth replaces the earlier one. The test is `<`.";
+        }
+    };
+    let passes = slips! { is_nearer;
         "no-depth-test" => true, "The last triangle drawn wins. Compare with the stored depth, and store the new one.";
         "first-wins" => stored.is_infinite(), "The first triangle drawn wins, however far it is. Compare the depths.";
         "farther-wins" => stored.is_infinite() || depth > *stored, "The farther triangle wins. A smaller depth is nearer.";
-        "equal-depth-wins" => depth <= *stored, "A triangle at the very same depth replaces the earlier one. The test is `<`.";
+        "negative-depth-dropped" => depth > 0.0 && depth < *stored, "A sample with a negative depth is dropped. Depths may have either sign.";
+        "sizes-compared" => depth.abs() < stored.abs(), "The depths' absolute values are compared. Compare them with their signs.";
     };
     if slips! { passes; "colour-always-stored" => true, "The colour is stored even when the depth test fails."; }
     {
@@ -122,7 +248,7 @@ fn sample(
     };
 }
 
-fn pixels((width, height): (usize, usize)) -> impl Iterator<Item = (usize, usize)> {
+pub fn pixels((width, height): (usize, usize)) -> impl Iterator<Item = (usize, usize)> {
     (0..width * height).map(move |i| (i % width, i / width))
 }
 
@@ -141,9 +267,41 @@ fn rasterize(triangle: &ScreenTriangle, image: &mut Image<Rgb>, depths: &mut Ima
         "one-limit" => (width.min(height), height), "x stops at the height of a wide image. Its limit is the width.";
         "one-limit" => (width, width.min(height)), "y stops at the width of a tall image. Its limit is the height.";
     };
-    for (x, y) in pixels(reach) {
+    let stop = slip_among(
+        4,
+        "loop-ends-early",
+        "A pixel that fails the depth test ends its row, its column or the whole triangle. Go on to the next pixel: `continue`, not `break` or `return`.",
+    );
+    let leave = slip_among(
+        4,
+        "loop-ends-early",
+        "A pixel outside the triangle ends its row, its column or the whole triangle. Go on to the next pixel: `continue`, not `break` or `return`.",
+    );
+    let (way, mut ended, mut order) = (stop.or(leave).unwrap_or(0), None, Vec::from_iter(pixels(reach)));
+    if way % 2 == 1 {
+        order.sort_unstable();
+    }
+    for (x, y) in order {
+        let (line, center) = ([y, x, 0, 0][way], key::center(x, y));
+        if stop.or(leave).is_some() {
+            let (bounds, is_inside) = (
+                Bounds::of(triangle.corners.map(|corner| corner.push(0.0))),
+                key::inside_triangle(center, triangle.corners),
+            );
+            let is_in_box =
+                (0..2).all(|i| center[i] > bounds.min[i].floor() && center[i] < bounds.max[i].ceil());
+            let fails = if stop.is_some() {
+                is_inside && triangle.depth_at(center) >= depths[(x, y)]
+            } else {
+                is_in_box && !is_inside
+            };
+            ended = if fails { Some(line) } else { ended };
+        }
+        if ended == Some(line) {
+            continue;
+        }
         let place = slips! { (x, y); "upside-down" => (x, image.height() - 1 - y), "The picture is upside down. The corners are already measured from the top."; };
-        sample(triangle, (x, y), offset, (&mut image[place], &mut depths[place]));
+        sample(triangle, (x, y), (offset, false), (&mut image[place], &mut depths[place]));
     }
 }
 
@@ -156,6 +314,10 @@ fn supersample(triangles: &[ScreenTriangle], image: &mut Image<Rgb>) {
         "samples-misplaced" => grid(1.0 / 3.0, 2.0 / 3.0), "The samples are at 1/3 and 2/3. They belong at 0.25 and 0.75.";
         "samples-misplaced" => grid(0.0, 1.0), "The samples are at the pixel's four corners. They belong at 0.25 and 0.75.";
         "samples-misplaced" => grid(0.25, 0.5), "The samples are at 0.25 and 0.5. They belong at 0.25 and 0.75.";
+        "samples-misplaced" => grid(-0.25, 0.25), "The samples are at −0.25 and 0.25, round the pixel's corner. They belong at 0.25 and 0.75.";
+        "samples-misplaced" => grid(0.75, 1.25), "The samples are at 0.75 and 1.25, as when 0.5 is added as well. They belong at 0.25 and 0.75.";
+        "samples-misplaced" => grid(0.5, 1.0), "The samples are at 0.5 and 1. They belong at 0.25 and 0.75.";
+        "samples-misplaced" => grid(0.25, 1.25), "The samples are at 0.25 and 1.25: the step between them is 1. It is 0.5.";
     };
     let offsets = [0, 1, 2, 3].map(|i| {
         at(
@@ -190,7 +352,7 @@ fn supersample(triangles: &[ScreenTriangle], image: &mut Image<Rgb>) {
                 sample(
                     triangle,
                     pixel,
-                    offsets[i],
+                    (offsets[i], true),
                     (&mut colors[i], &mut depths[if shares_depth { 0 } else { i }]),
                 )
             });
@@ -201,8 +363,30 @@ fn supersample(triangles: &[ScreenTriangle], image: &mut Image<Rgb>) {
             let mut depth = clear;
             colors = [Rgb::BLACK; 4];
             for i in order {
-                triangles.iter().for_each(|t| sample(t, pixel, offsets[i], (&mut colors[i], &mut depth)));
+                triangles
+                    .iter()
+                    .for_each(|t| sample(t, pixel, (offsets[i], true), (&mut colors[i], &mut depth)));
             }
+        }
+        if let Some(way) = slip_among(
+            2,
+            "colour-carried",
+            "A sample that no triangle covers keeps the colour of the sample before it. Start each at black.",
+        ) {
+            for pair in [[0, 1, 2, 3], [0, 2, 1, 3]][way].windows(2) {
+                colors[pair[1]] = if depths[pair[1]] == clear { colors[pair[0]] } else { colors[pair[1]] };
+            }
+        }
+        if let Some(way) = slip_among(
+            4,
+            "one-sample-kept",
+            "The pixel holds only one of its samples. Add all four up, and divide by 4.",
+        ) {
+            colors = [colors[way % 2 * 3] / if way < 2 { 4.0 } else { 1.0 }; 4];
+        }
+        if let Some(way) = slip_among(4, "sample-left-out", "One of the four samples is left out of the sum.")
+        {
+            colors[way] = Rgb::BLACK;
         }
         let covered = colors.iter().filter(|&&color| color != Rgb::BLACK).count().max(1) as f32;
         image[pixel] = at(
@@ -216,138 +400,18 @@ fn supersample(triangles: &[ScreenTriangle], image: &mut Image<Rgb>) {
     }
 }
 
-/// Each pixel as `.`, `R`, or a mixture like `0.25R+0.75G`.
-fn letters(image: &Image<Rgb>) -> Outcome {
-    let cell = |&color: &Rgb| {
-        let parts = [color.r, color.g, color.b].into_iter().zip(COLORS).filter(|(share, _)| *share != 0.0);
-        let parts: Vec<_> = parts
-            .map(|(share, (name, _))| if share == 1.0 { name.into() } else { format!("{share}{name}") })
-            .collect();
-        let numbers = [color.r, color.g, color.b].map(f64::from).into();
-        Outcome::new(numbers, if parts.is_empty() { ".".into() } else { parts.join("+") })
-    };
-    Outcome::grid(image.width(), image.pixels().iter().map(cell).collect())
-}
-
-fn drawing_case(dice: &mut Dice, is_supersampled: bool) -> Option<Case> {
-    let (size, scale, count) = ((dice.count(1, 6), dice.count(1, 6)), dice.scale(-2..=6), dice.count(1, 3));
-    let (is_tied, end) = (dice.one_in(12) && !is_supersampled, vec2(size.0 as f32, size.1 as f32));
-    let mut triangle = |&(_, color): &(&str, Rgb)| {
-        let reach = if dice.one_in(2) { 6.0 } else { 0.0 };
-        let corners = [(); 3].map(|()| end.map(|end| dice.number(-reach, end + reach)));
-        ScreenTriangle { corners, depths: dice.vec3(1.0) * if is_tied { 0.0 } else { scale }, color }
-    };
-    let triangles: Vec<_> = COLORS[..count].iter().map(&mut triangle).collect();
-    let offsets = textbook::rasterizer::sample_grid(if is_supersampled { 2 } else { 1 });
-    let (mut all, mut overlaps) = (Vec::new(), Vec::new());
-    for point in
-        pixels(size).flat_map(|(x, y)| offsets.iter().map(move |offset| offset + vec2(x as f32, y as f32)))
-    {
-        let covering = triangles.iter().filter(|triangle| key::inside_triangle(point, triangle.corners));
-        let depths: Vec<f32> = covering.map(|triangle| triangle.depth_at(point)).collect();
-        overlaps.extend(
-            (0..depths.len()).flat_map(|i| (0..i).map(move |j| (i, j))).map(|(i, j)| depths[i] - depths[j]),
-        );
-        all.extend(depths);
-        // Nor may an edge pass through the corners that many answers sample by mistake, or that would go unrecognised.
-        let is_on_edge = |point| {
-            triangles
-                .iter()
-                .any(|triangle| sides(point, triangle.corners).iter().any(|side| side.abs() < 2e-3))
-        };
-        if is_on_edge(point) || is_on_edge(point - offsets[0]) {
-            return None;
-        }
-    }
-    let areas: Vec<f64> =
-        triangles.iter().map(|t| edge_function(t.corners[0], t.corners[1], t.corners[2])).collect();
-    if areas.iter().any(|area| area.abs() < 0.3)
-        || (!is_tied && overlaps.iter().any(|gap| gap.abs() < 2e-3 * scale))
-    {
-        return None;
-    }
-    let corners = || triangles.iter().flat_map(|triangle| triangle.corners);
-    let traits = [
-        (!overlaps.is_empty(), "triangles overlap"),
-        (count > 1, "there are several triangles"),
-        (overlaps.iter().any(|&gap| gap > 0.0), "a later triangle is behind an earlier one"),
-        (overlaps.iter().any(|&gap| gap < 0.0), "a later triangle is in front of an earlier one"),
-        (overlaps.iter().any(|&gap| gap.abs() < 0.01), "two depths are very close, or equal"),
-        (all.iter().any(|&depth| depth < 0.0), "a depth is negative"),
-        (all.iter().any(|&depth| depth > 1.0), "a depth is above 1"),
-        (
-            all.iter().any(|&depth| depth > 99.0),
-            "a depth is 100 or more, so that only infinity is far enough to start from",
-        ),
-        (size.0 != size.1, "the image is not square"),
-        (size.0 > size.1, "the image is wider than it is high"),
-        (size.0 < size.1, "the image is higher than it is wide"),
-        (corners().any(|corner| corner.min() < 0.0), "a triangle reaches past the left or the top"),
-        (
-            corners().any(|corner| (corner - end).max() > -1.0),
-            "a triangle reaches the last column or row, or past it",
-        ),
-        (areas.iter().any(|&area| area > 0.0), "a triangle runs clockwise on the screen"),
-        (areas.iter().any(|&area| area < 0.0), "a triangle runs counter-clockwise on the screen"),
-    ];
-    let lines = triangles.iter().zip(COLORS).map(|(t, (name, _))| {
-        format!("\n{name}: corners = {}, depths = {}", show(t.corners), show(t.depths))
-    });
-    let case =
-        Case::new(format!("a {}x{} image{}", size.0, size.1, String::from_iter(lines)), move |answers| {
-            let mut image = Image::new(size.0, size.1, Rgb::BLACK).expect("the size is a possible one");
-            if is_supersampled {
-                (answers.supersample)(&triangles, &mut image);
-                return letters(&image);
-            }
-            let depths = rasterize_all(answers, &triangles, &mut image);
-            let cell = |&depth: &f32| Outcome::new(vec![(depth / scale).into()], rounded(depth.into(), 3));
-            let (colors, depths) =
-                (letters(&image), Outcome::grid(size.0, depths.pixels().iter().map(cell).collect()));
-            Outcome::new(
-                [colors.numbers, depths.numbers].concat(),
-                format!("{}\nwith the depths\n{}", colors.text, depths.text),
-            )
-        });
-    Some(case.when(&traits))
-}
-
-/// What is wrong with the pixels. Each has three numbers, and after all those may come its depth.
-fn symptoms(trials: &[Trial], numbers_in_pixel: usize) -> Option<String> {
-    let (mut found, mut colors_are_right) = (std::collections::BTreeSet::new(), true);
-    for (actual, right) in wrong_results(trials) {
-        let pixels = actual
-            .numbers
-            .chunks(3)
-            .zip(right.numbers.chunks(3))
-            .take(right.numbers.len() / numbers_in_pixel);
-        for (a, b) in pixels.filter(|(a, b)| a.iter().zip(*b).any(|(&a, &b)| !is_close(a, b, 1.0))) {
-            colors_are_right = false;
-            found.insert(match (a.iter().sum::<f64>(), b.iter().sum::<f64>()) {
-                (a, b) if is_close(a, b, 1.0) => "show the wrong triangle (look at the depth test)",
-                (a, _) if a > 1.001 => "are brighter than any triangle",
-                (a, b) if a < b => "are not drawn, or have too little coverage (look at the loops' limits, the samples' places and the tests that skip a sample)",
-                _ => "are drawn where the triangle does not cover the sample (look at the samples' places and the inside test)",
-            });
-        }
-    }
-    Some(match colors_are_right {
-        true => "The colours are right, but what is left in `depths` is not.".into(),
-        false => format!("The wrong pixels {}.", Vec::from_iter(found).join(", or ")),
-    })
-}
-
 pub fn exercises(list: &mut Vec<Exercise>) {
     let blank = "Nothing is drawn. Check that the loops run, and that a sample passes when its depth is less than the stored one, which starts infinite.";
-    exercise!(list, inside_triangle, inside_case).count(800).model(inside)
-        .mistake("never-inside", |_, _| false, "No point is ever inside. Take all three edges the same way round, and accept three positive or three negative cross products.");
-    exercise!(list, rasterize_triangle, |dice| drawing_case(dice, false))
-        .model(rasterize)
-        .locate(|trials, _| symptoms(trials, 4))
-        .mistake("nothing-drawn", |_, _, _| {}, blank);
-    exercise!(list, supersample, |dice| drawing_case(dice, true))
-        .bonus()
-        .model(supersample)
-        .locate(|trials, _| symptoms(trials, 3))
-        .mistake("nothing-drawn", |_, _| {}, blank);
+    exercise!(list, inside_triangle, inside_case).count(800).model(inside).locate(regions)
+        .mistake("never-inside", |_, _| false, "No point is ever inside. Take all three edges the same way round, measure the point from the start of each, and accept three positive or three negative cross products.");
+    exercise!(list, rasterize_triangle, |dice| drawings::case(dice, false)).model(rasterize).mistake(
+        "nothing-drawn",
+        |_, _, _| {},
+        blank,
+    );
+    exercise!(list, supersample, |dice| drawings::case(dice, true)).bonus().model(supersample).mistake(
+        "nothing-drawn",
+        |_, _| {},
+        blank,
+    );
 }

@@ -7,6 +7,7 @@ use super::{shaders::texture, *};
 /// Styles: three areas, or γ (1) or α (2) as what the others leave of 1.
 fn barycentric(point: Vec2, [a, b, c]: [Vec2; 3]) -> Vec3 {
     let point = at("the point", point);
+    let [a, b, c] = [at("corner 0", a), at("corner 1", b), at("corner 2", c)];
     let area = |p, q, r| edge_function(p, q, r) as f32;
     let whole = at("the whole triangle's signed area", area(a, b, c));
     let areas = at(
@@ -20,6 +21,7 @@ fn barycentric(point: Vec2, [a, b, c]: [Vec2; 3]) -> Vec3 {
         "unsigned-areas" => (areas / whole).abs(), "The areas have lost their signs. Outside the triangle, a coordinate is negative.";
         "unsigned-areas" => areas.abs() / areas.abs().sum(), "The areas have lost their signs. Outside the triangle, a coordinate is negative.";
         "not-divided-by-area" => areas, "α, β and γ do not sum to 1. Divide the three areas by their sum.";
+        "weights-clamped" => (areas / whole).map(|x| x.clamp(0.0, 1.0)), "The coordinates are clamped. Outside the triangle, one is negative and another may be above 1.";
     };
     match style() {
         1 => weights.z = 1.0 - at("α in 1 − α − β", weights.x) - at("β in 1 − α − β", weights.y),
@@ -39,6 +41,7 @@ fn barycentric_case(dice: &mut Dice) -> Option<Case> {
         (area.abs() < 1.0, "the triangle is smaller than a pixel"),
         (!key::inside_triangle(point, corners), "the point is outside, where a coordinate is negative"),
     ]);
+    let case = case.measuring(&[("twice the triangle's area", area.abs())]);
     (area.abs() > 0.5 * scale * scale).then_some(case)
 }
 
@@ -56,12 +59,15 @@ fn interpolate(weights: Vec3, w: Vec3, values: [Vec3; 3]) -> Vec3 {
             "unweighted-sum" => w.map(f32::recip).sum(), "The divisor is 1/w₀ + 1/w₁ + 1/w₂, without the weights. It should be α/w₀ + β/w₁ + γ/w₂.";
             "w-interpolated" => weights.dot(&w), "The divisor is the blend of w. It should be the blend of 1 / w.";
             "sum-multiplied" => over_w.sum().recip(), "The result is multiplied by the sum of weights / w. Divide by it.";
+            "plain-sum" => w.sum(), "The divisor is w₀ + w₁ + w₂. It should be α/w₀ + β/w₁ + γ/w₂.";
         },
     );
     let values = [0, 1, 2].map(|i| at(["`values[0]`", "`values[1]`", "`values[2]`"][i], values[i]));
     let blend = Mat3::from_columns(&values) * at("weights / w in the numerator", over_w) / sum;
     slips! { blend;
         "result-normalised" => blend.normalize(), "The result is scaled to length 1. The values need not be normals: return the blend as it is.";
+        "misplaced-bracket" => values[0] * over_w.x + values[1] * over_w.y + values[2] * over_w.z / sum, "Only the last term is divided by the sum. Put all three in brackets.";
+        "values-not-divided" => Mat3::from_columns(&values) * weights / sum, "The values are blended by the plain weights. Use weights / w above the line as well as below.";
         "transposed" => Mat3::from_columns(&values).transpose() * over_w / sum, "The weights blend each value's x, y and z. They should blend the three values.";
         "by-component" => Mat3::from_columns(&values).column_sum().component_mul(&over_w) / sum, "The weights multiply x, y and z. Each should multiply one whole value.";
     }
@@ -112,7 +118,7 @@ fn bilinear(texture: &Image<Rgb>, uv: Vec2) -> Rgb {
         },
     );
     let texel = |name, dx: f32, dy: f32| {
-        let index = first + vec2(dx, dy);
+        let index = first + at("the step to the next texel", vec2(dx, dy));
         let [x, y] =
             [0, 1].map(|i| if ways[i] % 2 == 0 { index[i].rem_euclid(whole[i]) } else { index[i] } as i32);
         at(name, texture.clamped(x, y))
@@ -120,6 +126,7 @@ fn bilinear(texture: &Image<Rgb>, uv: Vec2) -> Rgb {
     let [a, b] = [texel("the top left texel", 0.0, 0.0), texel("the top right texel", 1.0, 0.0)];
     let [c, d] = [texel("the bottom left texel", 0.0, 1.0), texel("the bottom right texel", 1.0, 1.0)];
     let (across, down) = (at("the fraction across", s.x), at("the fraction down", s.y));
+    let (across, down) = slips! { (across, down); "weights-reversed" => (1.0 - across, 1.0 - down), "Each blend is the wrong way round. The fraction is the weight of the second texel, and 1 less it that of the first."; };
     let top = a.lerp(b, at("the upper row's fraction", across));
     top.lerp(c.lerp(d, at("the lower row's fraction", across)), down)
 }
@@ -143,13 +150,22 @@ fn bilinear_case(dice: &mut Dice) -> Option<Case> {
 }
 
 pub fn exercises(list: &mut Vec<Exercise>) {
-    exercise!(list, barycentric, barycentric_case).model(barycentric).model_styles(3).parts(&["α", "β", "γ"]);
-    exercise!(list, interpolate, interpolate_case).model(interpolate).parts(&["x", "y", "z"]);
+    exercise!(list, barycentric, barycentric_case)
+        .model(barycentric)
+        .model_styles(3)
+        .parts(&["α", "β", "γ"])
+        .locate(stages::barycentric);
+    exercise!(list, interpolate, interpolate_case)
+        .model(interpolate)
+        .parts(&["x", "y", "z"])
+        .terms(&["the sum that it is divided by"])
+        .locate(stages::interpolate);
     shaders::exercises(list);
     exercise!(list, bilinear, bilinear_case)
         .bonus()
         .model(bilinear)
         .styles(16)
+        .locate(stages::bilinear)
         .parts(&shaders::CHANNELS)
         .mistake(
             "not-blended",

@@ -10,11 +10,14 @@ pub fn camera_ray(x: usize, y: usize, width: usize, height: usize, fov: f32) -> 
             "corner-samples" => vec2(x as f32, y as f32), "The ray goes through the pixel's corner. Its centre is (x + 0.5, y + 0.5).";
         },
     );
-    let ndc = vec2(2.0 * p.x / size.x - 1.0, 1.0 - 2.0 * p.y / size.y);
+    let ndc =
+        vec2(2.0, -2.0).component_mul(&p).component_div(&at("the size that the pixel is divided by", size))
+            + vec2(-1.0, 1.0);
     let ndc = at(
         "the position from −1 to 1",
         slips! { ndc;
             "upside-down" => vec2(ndc.x, -ndc.y), "The picture is upside down. Row 0 is on top, so y is 1 − 2 (y + 0.5) / height.";
+            "size-less-one" => vec2(2.0 * x as f32 / (size.x - 1.0) - 1.0, 1.0 - 2.0 * y as f32 / (size.y - 1.0)), "The first and last pixels are put on the picture's very edges. Use (x + 0.5) / width.";
             "not-centred" => p.component_div(&size), "The position runs from 0 to 1. It must run from −1 to 1, with y upwards.";
             "not-centred" => vec2(ndc.x + 1.0, ndc.y + 1.0) / 2.0, "The position runs from 0 to 1. Double it, and subtract 1.";
         },
@@ -34,7 +37,7 @@ pub fn camera_ray(x: usize, y: usize, width: usize, height: usize, fov: f32) -> 
         "aspect-on-y" => (aspect * top, aspect * top), "The aspect multiplies y as well as x. It belongs to x alone.";
         "aspect-on-y" => (aspect * top, top / aspect), "y is divided by the aspect too. Multiplying x is enough.";
     };
-    let direction = at("the direction", vec3(at("x", ndc.x * right), at("y", ndc.y * top), -1.0));
+    let direction = at("the direction", vec3(at("x", ndc.x * right), at("y", ndc.y * top), at("z", -1.0f32)));
     slips! { direction.normalize(); "direction-not-normalised" => direction, "The direction is not of length 1. Normalise it."; }
 }
 
@@ -49,17 +52,63 @@ fn camera_case(dice: &mut Dice) -> Option<Case> {
     )
 }
 
+/// Where the rays of a small picture's corner pixels cross the plane z = −1.
+fn image_plane(trials: &[Trial], answers: &Answers) -> Option<String> {
+    let rays = |answers: &Answers| {
+        panics::catch(|| [(0, 0), (5, 3)].map(|(x, y)| (answers.camera_ray)(x, y, 6, 4, 60.0))).ok()
+    };
+    let (theirs, right) = (rays(answers)?, rays(&Answers::key())?);
+    let mut findings = Vec::new();
+    if theirs.iter().any(|ray| ray.z >= 0.0) {
+        return Some("Its z is not negative, but the eye looks along −z.".into());
+    }
+    for (axis, name, way) in
+        [(0, "x", "From the first column to the last"), (1, "y", "From the top row to the bottom")]
+    {
+        let [theirs, right] = [theirs, right].map(|rays| rays.map(|ray| f64::from(ray[axis] / -ray.z)));
+        let is_right = |(actual, right): (&Outcome, &Outcome)| {
+            is_close(actual.numbers[axis] / actual.numbers[2], right.numbers[axis] / right.numbers[2], 1.0)
+        };
+        if wrong_results(trials).all(is_right) {
+            findings.push(format!("The slope {name} / −z is right."));
+        } else if (0..2).any(|i| !is_close(theirs[i], right[i], 1.0)) {
+            let ([a, b], [c, d]) = (theirs.map(|x| rounded(x, 3)), right.map(|x| rounded(x, 3)));
+            let is_as_wide = is_close(theirs[1] - theirs[0], right[1] - right[0], 1.0);
+            let how = match is_close(theirs[0], -theirs[1], 1.0) {
+                true => "centred, but wrongly scaled",
+                false if is_as_wide => "rightly scaled, but off centre",
+                false => "off centre, and wrongly scaled",
+            };
+            findings.push(format!("{way} of 6x4 pixels at 60°, {name} / −z runs from {a} to {b}, and should run from {c} to {d}: it is {how}."));
+        }
+    }
+    findings.extend(
+        theirs
+            .iter()
+            .any(|ray| (ray.norm() - 1.0).abs() > 1e-3)
+            .then(|| "The direction is not of length 1.".into()),
+    );
+    (!findings.is_empty()).then(|| findings.join(" "))
+}
+
 /// `t`, `u` and `v` on the triangle's plane, and the determinant.
 fn solve(o: Vec3, d: Vec3, [a, b, c]: [Vec3; 3]) -> (Vec3, f32) {
-    let d = at("the direction", d);
+    let (o, d, [a, b, c]) = (
+        at("the origin", o),
+        at("the direction", d),
+        [at("corner a", a), at("corner b", b), at("corner c", c)],
+    );
     let (e1, e2, s) = (at("E1", b - a), at("E2", c - a), at("S = origin − a", o - a));
     let s = slips! { s;
         "wrong-corner" => o - b, "S is measured from the second corner. It is origin − a, from where both edges start.";
         "wrong-corner" => o - c, "S is measured from the third corner. It is origin − a, from where both edges start.";
     };
     let e2 = slips! { e2; "wrong-edge" => c - b, "The second edge is c − b. Both start at the first corner: b − a and c − a."; };
-    let (s1, s2) = (at("S1 = direction × E2", d.cross(&e2)), at("S2 = S × E1", s.cross(&e1)));
-    let det = s1.dot(&e1);
+    let (s1, s2) = (
+        at("S1 = direction × E2", at("the direction in S1", d).cross(&at("E2 in S1", e2))),
+        at("S2 = S × E1", at("S in S2", s).cross(&at("E1 in S2", e1))),
+    );
+    let det = at("S1 in the determinant", s1).dot(&at("E1 in the determinant", e1));
     let divisor = at(
         "the determinant",
         slips! { det;
@@ -70,9 +119,9 @@ fn solve(o: Vec3, d: Vec3, [a, b, c]: [Vec3; 3]) -> (Vec3, f32) {
         at(
             "(t, u, v)",
             vec3(
-                at("t", s2.dot(&e2) / divisor),
-                at("u", s1.dot(&s) / divisor),
-                at("v", s2.dot(&d) / divisor),
+                at("t", at("S2 in t", s2).dot(&at("E2 in t", e2)) / divisor),
+                at("u", at("S1 in u", s1).dot(&at("S in u", s)) / divisor),
+                at("v", at("S2 in v", s2).dot(&at("the direction in v", d)) / divisor),
             ),
         ),
         det,
@@ -82,11 +131,14 @@ fn solve(o: Vec3, d: Vec3, [a, b, c]: [Vec3; 3]) -> (Vec3, f32) {
 pub fn ray_triangle(o: Vec3, d: Vec3, corners: [Vec3; 3]) -> Option<(f32, f32, f32)> {
     let (solution, det) = solve(o, d, corners);
     let [t, u, v] = solution.into();
-    let is_hit = slips! { t > 0.0; "hit-behind-origin" => true, "A triangle behind the ray's origin is hit. Require t > 0."; }
-        && slips! { u >= 0.0; "u-not-tested" => true, "A negative u counts as a hit. Require u ≥ 0."; }
+    let is_hit = slips! { t > 0.0;
+        "hit-behind-origin" => true, "A triangle behind the ray's origin is hit. Require t > 0.";
+        "only-behind-origin" => t < 0.0, "Only triangles behind the ray's origin are hit. Require t > 0.";
+        "segment" => t > 0.0 && t <= 1.0, "Hits beyond t = 1 are dropped. A ray has no end.";
+    } && slips! { u >= 0.0; "u-not-tested" => true, "A negative u counts as a hit. Require u ≥ 0."; }
         && slips! { v >= 0.0; "v-not-tested" => true, "A negative v counts as a hit. Require v ≥ 0."; }
         && slips! { u + v <= 1.0;
-            "parallelogram" => u <= 1.0 && v <= 1.0, "u and v are each below 1 but their sum is not. Require u + v ≤ 1.";
+            "parallelogram" => u <= 1.0 && v <= 1.0, "Points beyond the third edge are hit, as long as u and v are each at most 1. Require u + v ≤ 1.";
             "sum-not-tested" => true, "Points beyond the third edge are hit. Require u + v ≤ 1.";
             "sum-test-reversed" => u + v >= 1.0, "Only points beyond the third edge are hit. Require u + v ≤ 1.";
         }
@@ -96,9 +148,23 @@ pub fn ray_triangle(o: Vec3, d: Vec3, corners: [Vec3; 3]) -> Option<(f32, f32, f
         };
     let weights = slips! { vec2(u, v);
         "wrong-weights" => vec2(1.0 - u - v, u), "It returns the weights of a and b. u and v are those of b and c.";
+        "wrong-weights" => vec2(1.0 - u - v, v), "It returns the weights of a and c. u and v are those of b and c.";
+        "wrong-weights" => vec2(u, 1.0 - u - v), "It returns the weights of b and a. u and v are those of b and c.";
     };
-    let result =
-        at("the (t, u, v) that is returned", vec3(at("the t that is returned", t), weights.x, weights.y));
+    let result = at(
+        "the (t, u, v) that is returned",
+        vec3(
+            at(
+                "the t that is returned",
+                slips! { t; "distance-for-t" => t * d.norm(), "t is the distance to the hit, as when the direction is normalised. It counts lengths of the `direction` that is given."; },
+            ),
+            weights.x,
+            weights.y,
+        ),
+    );
+    let is_hit = slips! { is_hit;
+        "or-for-and" => t > 0.0 && (u >= 0.0 || v >= 0.0) && u + v <= 1.0, "A hit is kept if either of u and v is not negative. Require both.";
+    };
     is_hit.then_some((result.x, result.y, result.z))
 }
 
@@ -114,22 +180,30 @@ fn triangle_case(dice: &mut Dice) -> Option<Case> {
     let is_clear = [u, v, 1.0 - u - v, t].iter().all(|x| x.abs() > 2e-3)
         && det.abs() > (2.0 * scale * scale * length).max(2e-4);
     is_clear.then(|| {
-        call!(ray_triangle(origin, direction, corners)).unit(t.abs().min(1.0)).when(&[
-            (t < 0.0, "the triangle's plane is behind the origin (t < 0)"),
-            (u < 0.0, "u < 0"),
-            (v < 0.0, "v < 0"),
-            (u + v > 1.0, "u + v > 1"),
-            (det < 0.0, "the ray comes from behind, so that the determinant is negative"),
-            (det > 0.0, "the ray comes from the front, so that the determinant is positive"),
-            (
-                det.abs() < 0.1,
-                "the triangle is small, and so is the determinant (any threshold on it must be tiny)",
-            ),
-            (t.abs() < 0.11, "t is small (any threshold on it must be tiny)"),
-            (t.abs() <= 1.01, "t is at most 1"),
-            (t > 1.0, "t > 1"),
-            (t > 99.0, "t is 100 or more"),
-        ])
+        call!(ray_triangle(origin, direction, corners))
+            .unit(t.abs().min(1.0))
+            .when(&[
+                (t < 0.0, "the triangle's plane is behind the origin (t < 0)"),
+                (u < 0.0, "u < 0"),
+                (v < 0.0, "v < 0"),
+                (u + v > 1.0, "u + v > 1"),
+                (det < 0.0, "the ray comes from behind, so that the determinant is negative"),
+                (det > 0.0, "the ray comes from the front, so that the determinant is positive"),
+                (
+                    det.abs() < 0.1,
+                    "the triangle is small, and so is the determinant (any threshold on it must be tiny)",
+                ),
+                (t.abs() < 0.11, "t is small (any threshold on it must be tiny)"),
+            ])
+            .measuring(&[
+                ("t", t),
+                ("the determinant's size", det.abs()),
+                ("u", u),
+                ("v", v),
+                ("u + v", u + v),
+                ("u − v", u - v),
+                ("the least of u, v and 1 − u − v", u.min(v).min(1.0 - u - v)),
+            ])
     })
 }
 
@@ -143,7 +217,7 @@ fn parallel_rays(_: u64) -> Vec<Case> {
 }
 
 pub fn exercises(list: &mut Vec<Exercise>) {
-    exercise!(list, camera_ray, camera_case).model(camera_ray).parts(&["x", "y", "z"]);
+    exercise!(list, camera_ray, camera_case).model(camera_ray).parts(&["x", "y", "z"]).locate(image_plane);
     exercise!(list, ray_triangle, triangle_case).count(800).fixed(parallel_rays).model(ray_triangle).parts(&["t", "u", "v"])
         .mistake("never-hit", |_, _, _| None, "No ray ever hits. Print t, u and v for this case: check their signs, the order in each cross product, and the tests.");
 }

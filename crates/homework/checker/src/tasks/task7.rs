@@ -10,20 +10,53 @@ use std::{
 use super::*;
 use crate::{marking::slips::Variant, protocol::heartbeat};
 
+/// Runs the answer with a `pixel` that does some `work` and returns its own place, and says what is amiss.
+fn misplaced(
+    answers: &Answers,
+    (width, height): (usize, usize),
+    work: &(dyn Fn(usize) + Sync),
+) -> Option<String> {
+    let (calls, pixel) = (AtomicUsize::new(0), |x: usize, y: usize| Rgb::new(x as f32, y as f32, 1.0));
+    let pixels = (answers.render_in_parallel)(width, height, &|x, y| {
+        work(calls.fetch_add(1, SeqCst));
+        pixel(x, y)
+    });
+    let (calls, count) = (calls.into_inner(), width * height);
+    let is =
+        |layout: &dyn Fn(usize, usize) -> Rgb| (0..count).all(|i| pixels[i] == layout(i % width, i / width));
+    Some(match (0..pixels.len().min(count)).find(|&i| pixels[i] != pixel(i % width, i / width)) {
+        _ if pixels.len() != count => format!(
+            "It returns {} pixels, not {count}. Do the threads' shares cover every row once, even when the rows do not divide evenly?",
+            pixels.len()
+        ),
+        Some(i) if pixels[i].b != 1.0 => format!(
+            "Pixel ({}, {}) is never filled in. Do the threads' shares cover every row and column?",
+            i % width,
+            i / width
+        ),
+        Some(_) if width.min(height) > 1 && is(&|x, y| pixel(y, x)) => {
+            "Each place holds pixel(y, x). The column comes first: pixel(x, y).".into()
+        }
+        Some(i) => format!(
+            "The place of pixel ({}, {}) holds pixel({}, {}). Number y · width + x is pixel(x, y), whichever thread works it out and whenever that finishes.",
+            i % width,
+            i / width,
+            pixels[i].r,
+            pixels[i].g
+        ),
+        None if calls > count + count / 2 + 8 => format!(
+            "`pixel` is called {calls} times for {count} pixels. Give each thread a share of its own."
+        ),
+        None => return None,
+    })
+}
+
 fn order_case(dice: &mut Dice) -> Option<Case> {
     let (width, height) = (dice.count(1, 20), dice.count(1, 40));
     let case = case!(width, height => move |answers| {
-        let (calls, pixel) = (AtomicUsize::new(0), |x: usize, y: usize| Rgb::new(x as f32, y as f32, 1.0));
-        let pixels = (answers.render_in_parallel)(width, height, &|x, y| (calls.fetch_add(1, SeqCst), pixel(x, y)).1);
-        let (calls, count) = (calls.into_inner(), width * height);
-        let wrong = (0..pixels.len().min(count)).find(|&i| pixels[i] != pixel(i % width, i / width));
-        let fault = match wrong {
-            _ if pixels.len() != count => Some(format!("It returns {} pixels, not {count}. Do the threads' shares cover every row once, even when the rows do not divide evenly?", pixels.len())),
-            Some(i) if pixels[i].b != 1.0 => Some(format!("Pixel ({}, {}) is never filled in. Do the threads' shares cover every row and column?", i % width, i / width)),
-            Some(i) => Some(format!("The place of pixel ({}, {}) holds pixel({}, {}). Number y · width + x is pixel(x, y), whichever thread works it out and whenever that finishes.", i % width, i / width, pixels[i].r, pixels[i].g)),
-            None => (calls > count + count / 2 + 8).then(|| format!("`pixel` is called {calls} times for {count} pixels. Give each thread a share of its own.")),
-        };
-        Outcome::judged(format!("{} pixels, {}", pixels.len(), if wrong.is_some() { "not all in their places" } else { "each in its place" }), fault)
+        // The first pixel is late, so that the threads do not finish in the order in which they start.
+        let fault = misplaced(answers, (width, height), &|call| thread::sleep(Duration::from_millis((call == 0).into())));
+        Outcome::judged(if fault.is_some() { "not each pixel once, in its place" } else { "each pixel once, in its place" }, fault)
     });
     Some(case.when(&[
         (width != height, "the picture is not square"),
@@ -69,9 +102,19 @@ fn microfacet(n: Vec3, l: Vec3, v: Vec3, alpha: f32, f0: Rgb) -> Rgb {
         (at("n·l", n.dot(&l)), at("n·v", n.dot(&v)), at("n·h", n.dot(&h)), at("v·h", v.dot(&h)));
     let (alpha, f0) = (at("α", alpha), at("f0", f0));
     let a2 = at("α² in D", alpha * alpha);
-    let bracket =
-        at("the bracket that D squares", at("(n·h)² in D", nh * nh) * at("α² − 1 in D", a2 - 1.0) + 1.0);
-    let d = at("D", at("D's numerator", a2) / (at("π", PI) * bracket * bracket));
+    let bracket = at(
+        "the bracket that D squares",
+        at("(n·h)² in D", nh * nh) * at("α² − 1 in D", at("α² in D's bracket", a2) - 1.0)
+            + at("the last 1 in D", 1.0f32),
+    );
+    let d = at(
+        "D",
+        at("D's numerator", a2)
+            / slips! { at("π", PI) * bracket * bracket;
+                "bracket-not-squared" => PI * bracket, "The bracket in D is not squared.";
+                "misplaced-bracket" => PI / (bracket * bracket), "D is divided by π, and then multiplied by the squared bracket. Put the whole denominator in brackets.";
+            },
+    );
     let (a2, k) = (
         at("α² in G", alpha * alpha),
         at(
@@ -82,15 +125,31 @@ fn microfacet(n: Vec3, l: Vec3, v: Vec3, alpha: f32, f0: Rgb) -> Rgb {
             },
         ),
     );
-    let root =
-        |c: f32| at("the root in G₁", (a2 + at("1 − α² in G₁", 1.0 - a2) * at("c² in G₁", c * c)).sqrt());
-    let g1 = |c: f32| if style() == 2 { c / (c * (1.0 - k) + k) } else { 2.0 * c / (c + root(c)) };
+    let root = |c: f32| {
+        at(
+            "the root in G₁",
+            (at("the first α² in G₁", a2) + at("1 − α² in G₁", 1.0 - a2) * at("c² in G₁", c * c)).sqrt(),
+        )
+    };
+    let g1 = |c: f32| {
+        if style() == 2 {
+            c / (c * (1.0 - k) + k)
+        } else {
+            at("the numerator 2c of G₁", 2.0 * c) / (at("the c before the root in G₁", c) + root(c))
+        }
+    };
     let g = at(
         "G",
         match style() {
             1 => 2.0 * nl * nv / (nv * root(nl) + nl * root(nv)),
             3 => (2.0 * nh * nl.min(nv) / vh).min(1.0),
-            _ => at("G₁(n·l)", g1(nl)) * at("G₁(n·v)", g1(nv)),
+            _ => {
+                let (light, view) = (
+                    at("G₁(n·l)", g1(at("the cosine of the light's G₁", nl))),
+                    at("G₁(n·v)", g1(at("the cosine of the eye's G₁", nv))),
+                );
+                slips! { light * view; "terms-added" => light + view, "The two G₁ are added. Multiply them."; }
+            }
         },
     );
     let power =
@@ -98,7 +157,11 @@ fn microfacet(n: Vec3, l: Vec3, v: Vec3, alpha: f32, f0: Rgb) -> Rgb {
     let power = slips! { power;
         "misplaced-bracket" => 1.0 - vh.powi(5), "F has 1 − (v·h)⁵. It is (1 − v·h)⁵.";
     };
-    let f = at("F", f0 + at("1 − f0 in F", Rgb::WHITE - f0) * power);
+    let f = at(
+        "F",
+        at("the first f0 in F", f0)
+            + at("1 − f0 in F", Rgb::WHITE - f0) * at("the power (1 − v·h)⁵ in F", power),
+    );
     let is_above = slips! { nl > 0.0 && nv > 0.0;
         "light-from-below" => true, "It is not black when l or v is below the surface.";
         "light-from-below" => nl > 0.0 || nv > 0.0, "It is black only when both l and v are below the surface. Either is enough.";
@@ -106,11 +169,15 @@ fn microfacet(n: Vec3, l: Vec3, v: Vec3, alpha: f32, f0: Rgb) -> Rgb {
         "light-from-below" => nl > 0.0, "It is not black when v is below the surface.";
         "light-from-below" => nv > 0.0, "It is not black when l is below the surface.";
     };
-    let denominator = slips! { 4.0 * nl * nv;
+    let denominator = slips! { 4.0 * at("n·l in the denominator", nl) * at("n·v in the denominator", nv);
         "misplaced-bracket" => 4.0 / (nl * nv), "It divides by 4, and then multiplies by n·l · n·v. Put the whole denominator in brackets.";
         "cosine-included" => 4.0 * nv, "The result has an extra factor of n·l. The BRDF leaves out the rendering equation's cosine, and divides by 4 · n·l · n·v.";
     };
-    if is_above { f * (d * g / at("the denominator 4 · n·l · n·v", denominator)) } else { Rgb::BLACK }
+    if is_above {
+        f * at("the factor D · G / (4 · n·l · n·v)", d * g / at("the denominator 4 · n·l · n·v", denominator))
+    } else {
+        Rgb::BLACK
+    }
 }
 
 /// Tries directions for which fewer of D, G and F matter.
@@ -130,7 +197,7 @@ fn factors(answers: &Answers) -> Option<String> {
             n,
             n,
             without_f,
-            "It is wrong even with l = v = n and f0 = 1, where G = F = 1 and the result is 1 / (4πα²). Look first at D and the 4.",
+            "It is wrong even with l = v = n and f0 = 1, where D should be 1 / (πα²), G and F should be 1, and the denominator 4. Print each of them there.",
         ),
         (
             left,
@@ -174,6 +241,7 @@ fn microfacet_case(dice: &mut Dice) -> Option<Case> {
     is_clear.then(|| {
         call!(microfacet(n, l, v, alpha, f0))
             .when(&[(n.dot(&l) < 0.0, "l is below the surface"), (n.dot(&v) < 0.0, "v is below the surface")])
+            .measuring(&[("the lesser of |n·l| and |n·v|", n.dot(&l).abs().min(n.dot(&v).abs()))])
     })
 }
 
@@ -184,6 +252,7 @@ pub fn exercises(list: &mut Vec<Exercise>) {
         .bonus()
         .model(microfacet)
         .styles(4)
+        .terms(&["the factor D · G / (4 · n·l · n·v)", "the power (1 − v·h)⁵ in F"])
         .locate(|_, answers| factors(answers))
         .parts(&["red", "green (where f0 = 1, so that F = 1)", "blue (where f0 = 0)"]);
 }

@@ -3,6 +3,7 @@
 use homework_framework::given::Vector;
 
 use super::*;
+use crate::marking::formula;
 
 /// A case with three vectors, a number above 0 and a fraction, from which each exercise takes what it needs.
 fn case(dice: &mut Dice, make: fn([Vector; 3], f64, f64) -> Case) -> Option<Case> {
@@ -40,27 +41,137 @@ fn nodes(start: Vector, end: Vector, count: usize) -> Vec<Vector> {
         .collect()
 }
 
-fn node_count(trials: &[Trial], _: &Answers) -> Option<String> {
+/// Whether the number of nodes, an end or the spacing is wrong.
+fn spacing(trials: &[Trial], answers: &Answers) -> Option<String> {
     let (actual, right) = wrong_results(trials).next()?;
     let [got, count] = [actual, right].map(|outcome| outcome.numbers.len() / 2);
-    (got != count)
-        .then(|| format!("It returns {got} nodes when `count` is {count}. Check the loop's limits."))
+    if got != count {
+        return Some(format!("It returns {got} nodes when `count` is {count}. Check the loop's limits."));
+    }
+    let nodes = |answers: &Answers| {
+        panics::catch(|| {
+            show(&(answers.rope_nodes)(Vector::new(10.0, 100.0), Vector::new(22.0, 160.0), 4)[..])
+        })
+        .ok()
+    };
+    let (theirs, right) = (nodes(answers)?, nodes(&Answers::key())?);
+    let is_right = |node: fn(&Outcome) -> usize| {
+        wrong_results(trials).all(|(a, b)| {
+            a.numbers.len() == b.numbers.len()
+                && (0..2).all(|i| is_close(a.numbers[node(b) + i], b.numbers[node(b) + i], 1.0))
+        })
+    };
+    let ends = match [is_right(|_| 0), is_right(|nodes| nodes.numbers.len() - 2)] {
+        [true, true] => "The ends are right, and the nodes between them are not.",
+        [true, false] => {
+            "The first node is right, and the last is not `end`. Look at the step, (end − start) / (count − 1)."
+        }
+        [false, true] => "The last node is right, and the first is not `start`.",
+        [false, false] => "Neither end is right.",
+    };
+    Some(if theirs == right { ends.into() } else { format!("{ends} For {right} it gives {theirs}.") })
+}
+
+/// Runs an answer on three vectors, a number above 0 and a fraction.
+type Linear = fn(&Answers, [Vector; 3], f64, f64) -> Vec<Vector>;
+
+/// These answers are sums of their vectors, each times a factor. Giving one vector at a time shows the factors.
+fn factors(
+    answers: &Answers,
+    inputs: [&str; 3],
+    number: &'static str,
+    outputs: &[&str],
+    run: Linear,
+) -> Option<String> {
+    let (probe, mut findings) = (Vector::new(3.0, -2.0), Vec::new());
+    let settings = [(0.7, 0.13), (1.9, 0.31), (3.1, 0.59), (0.23, 0.83), (2.3, 0.07), (1.3, 0.43)];
+    for ((output, result), (input, name)) in outputs
+        .iter()
+        .enumerate()
+        .flat_map(|output| inputs.iter().enumerate().map(move |input| (output, input)))
+    {
+        let factor = |answers: &Answers| {
+            let sample = |&(x, damping): &(f64, f64)| {
+                let ratios = |probe: Vector| {
+                    let vectors = [0, 1, 2].map(|i| probe * f64::from(i == input));
+                    Some(
+                        panics::catch(|| run(answers, vectors, x, damping)).ok()?[output]
+                            .component_div(&probe),
+                    )
+                };
+                let (ratios, others) = (ratios(probe)?, ratios(-2.0 * probe)?);
+                let numbers = vec![
+                    (number, x),
+                    ("damping", damping),
+                    ("1 − damping", 1.0 - damping),
+                    ("2 − damping", 2.0 - damping),
+                    ("1 + damping", 1.0 + damping),
+                ];
+                [ratios.y, others.x]
+                    .iter()
+                    .all(|&other| is_close(ratios.x, other, 1.0))
+                    .then_some((ratios.x, numbers))
+            };
+            settings.iter().map(sample).collect::<Option<Vec<_>>>()
+        };
+        let (theirs, right) = (factor(answers), factor(&Answers::key())?);
+        let Some(theirs) = theirs else {
+            findings.push(format!(
+                "With only `{name}` not zero, {result} is not proportional to it, as it should be."
+            ));
+            continue;
+        };
+        if theirs.iter().zip(&right).any(|(a, b)| !is_close(a.0, b.0, 0.1)) {
+            let example = format!(
+                "something else ({} where that is {})",
+                rounded(theirs[0].0, 3),
+                rounded(right[0].0, 3)
+            );
+            let (theirs, right) = (formula::product(&theirs).unwrap_or(example), formula::product(&right)?);
+            findings.push(format!(
+                "In {result}, `{name}` should be multiplied by {right}, but is multiplied by {theirs}."
+            ));
+        }
+    }
+    (!findings.is_empty()).then(|| findings.join(" "))
+}
+
+fn euler_factors(answers: &Answers, run: Linear) -> Option<String> {
+    factors(answers, ["x", "v", "a"], "dt", &["the new position", "the new velocity"], run)
 }
 
 fn spring(a: Vector, b: Vector, rest_length: f64, stiffness: f64) -> Vector {
-    let (rest_length, length) = (at("`rest_length`", rest_length), at("the length |b − a|", (b - a).norm()));
+    let (rest_length, length) = (
+        at("`rest_length`", rest_length),
+        at(
+            "the length |b − a|",
+            slips! { (b - a).norm(); "manhattan-length" => (b - a).abs().sum(), "The length is |x| + |y|. It is √(x² + y²)."; },
+        ),
+    );
     let direction = at(
         "the unit direction",
-        slips! { (b - a).normalize();
+        slips! { (b - a) / length;
             "force-reversed" => (a - b).normalize(), "The force has the opposite sign, which is that on b. A stretched spring pulls a towards b.";
-            "direction-not-normalised" => b - a, "The direction b − a is not of length 1. Normalise it.";
+            "direction-not-normalised" => b - a, "The force is |b − a| times too large, as when the direction b − a is not normalised.";
         },
     );
     let stretch = slips! { at("the length in the stretch", length) - rest_length;
         "misplaced-bracket" => length - rest_length / stiffness, "The stiffness multiplies only the length. Put length − rest_length in brackets.";
+        "rest-length-added" => length + rest_length, "The rest length is added to the length. Subtract it.";
         "strain" => (length - rest_length) / rest_length, "The stretch is divided by the rest length. Hooke's law here uses it as it is.";
     };
-    direction * at("`stiffness`", stiffness) * at("the stretch |b − a| − rest_length", stretch)
+    direction
+        * at(
+            "the size of the force",
+            at("`stiffness`", stiffness) * at("the stretch |b − a| − rest_length", stretch),
+        )
+}
+
+fn heading(_: &[Trial], answers: &Answers) -> Option<String> {
+    let (a, b) = (Vector::new(7.0, 2.0), Vector::new(10.0, 6.0));
+    let force = panics::catch(|| (answers.spring_force)(a, b, 2.0, 10.0)).ok()?;
+    (force.normalize().perp(&(b - a)).abs() > 1e-3)
+        .then(|| "The force does not lie along the spring. Its direction is (b − a) / |b − a|.".into())
 }
 
 fn acceleration(force: Vector, v: Vector, mass: f64, gravity: Vector, damping: f64) -> Vector {
@@ -105,30 +216,62 @@ fn verlet(x: Vector, previous: Vector, a: Vector, dt: f64, damping: f64) -> Vect
 pub fn exercises(list: &mut Vec<Exercise>) {
     let (vector, state) =
         (["x", "y"], ["the position's x", "the position's y", "the velocity's x", "the velocity's y"]);
-    exercise!(list, rope_nodes, nodes_case).model(nodes).locate(node_count);
+    exercise!(list, rope_nodes, nodes_case).model(nodes).locate(spacing);
     exercise!(list, spring_force, |dice| case(dice, |[a, b, c], stiffness, _| {
         let rest_length = c.x.abs();
         call!(spring_force(a, b, rest_length, stiffness))
             .when(&[((b - a).norm() < rest_length, "the spring is shorter than its rest length")])
     }))
     .model(spring)
+    .terms(&["the size of the force"])
+    .locate(heading)
     .parts(&vector);
     exercise!(list, acceleration, |dice| case(dice, |[force, v, gravity], mass, damping| call!(
         acceleration(force, v, mass, gravity, damping)
     )))
     .model(acceleration)
+    .locate(|_, answers| {
+        factors(
+            answers,
+            ["force", "v", "gravity"],
+            "mass",
+            &["the result"],
+            |answers, [force, v, gravity], mass, damping| {
+                vec![(answers.acceleration)(force, v, mass, gravity, damping)]
+            },
+        )
+    })
     .parts(&vector);
     exercise!(list, explicit_euler, |dice| case(dice, |[x, v, a], dt, _| call!(explicit_euler(x, v, a, dt))))
         .model(|x, v, a, dt| euler(x, v, a, dt, true))
+        .locate(|_, answers| {
+            euler_factors(answers, |answers, [x, v, a], dt, _| {
+                <[_; 2]>::from((answers.explicit_euler)(x, v, a, dt)).into()
+            })
+        })
         .parts(&state);
     exercise!(list, semi_implicit_euler, |dice| case(dice, |[x, v, a], dt, _| call!(semi_implicit_euler(
         x, v, a, dt
     ))))
     .model(|x, v, a, dt| euler(x, v, a, dt, false))
+    .locate(|_, answers| {
+        euler_factors(answers, |answers, [x, v, a], dt, _| {
+            <[_; 2]>::from((answers.semi_implicit_euler)(x, v, a, dt)).into()
+        })
+    })
     .parts(&state);
     exercise!(list, verlet, |dice| case(dice, |[x, previous, a], dt, damping| call!(verlet(
         x, previous, a, dt, damping
     ))))
     .model(verlet)
+    .locate(|_, answers| {
+        factors(
+            answers,
+            ["x", "previous", "a"],
+            "dt",
+            &["the result"],
+            |answers, [x, previous, a], dt, damping| vec![(answers.verlet)(x, previous, a, dt, damping)],
+        )
+    })
     .parts(&vector);
 }

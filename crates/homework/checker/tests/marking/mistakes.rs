@@ -15,6 +15,59 @@ fn failure(mark: Mark) -> Failure {
 }
 
 #[test]
+fn each_known_mistake_is_caught_and_named_as_itself() {
+    let (mut faults, mut count) = (Vec::new(), 0);
+    for exercise in exercises() {
+        for (own, given) in exercise.rehearse() {
+            count += 1;
+            if !given.as_ref().is_some_and(|given| given.contains(own)) {
+                faults.push(format!("{}: {own} -> {given:?}", exercise.name));
+            }
+        }
+    }
+    assert!(count > 500 && faults.is_empty(), "of {count}:\n{}", faults.join("\n"));
+}
+
+#[test]
+fn mistakes_on_no_list_are_located() {
+    for (mark, words) in [
+        (
+            mark!(acceleration = |f, v, m, g, k| (f - v * k + g) * m),
+            "`force` should be multiplied by 1 / mass, but is multiplied by mass",
+        ),
+        (
+            mark!(spring_force = |a, b, rest, k| (all().spring_force)(a, b, rest, k) * 3.0 / k),
+            "right value times 3 / `stiffness`",
+        ),
+        (
+            mark!(ray_triangle = |o, d, c| (all().ray_triangle)(o, d, c).filter(|hit| hit.1 + hit.2 < 0.5)),
+            "u + v is at least about 0.5",
+        ),
+        (
+            mark!(
+                inside_triangle = |p, c| (all().inside_triangle)(p, c)
+                    || matches!(sides(p, c).map(|s| s > 0.0), [true, false, false] | [false, true, false])
+            ),
+            "accepts points with (+, −, −) and (−, +, −).",
+        ),
+        (
+            mark!(texture_shader = |p, map| (all().phong_shader)(p, nearest(map, p.position.xy()))),
+            "should read texel (2, 1)",
+        ),
+        (
+            mark!(
+                draw_smooth_curve = |c, ink| stroke(c, ink, |point, corner| 1.0
+                    - (corner - point.map(f32::floor)).norm() / 1.5)
+            ),
+            "not in whole pixels",
+        ),
+    ] {
+        let Failure { hint, .. } = failure(mark);
+        assert!(hint.contains(words), "{hint}");
+    }
+}
+
+#[test]
 fn subtle_mistakes_are_caught() {
     for (mark, words) in [
         (
@@ -118,7 +171,7 @@ fn mistakes_are_recognised_as_students_write_them() {
             mark!(
                 radiance = |w, o, d, r| w
                     .intersect(o, d)
-                    .map_or(Rgb::BLACK, |p| p.emission + reflected(w, &p, r, 0.199))
+                    .map_or(Rgb::BLACK, |p| p.emission + reflected(w, &p, r, 1.25 / std::f32::consts::TAU))
             ),
         ),
     ];
