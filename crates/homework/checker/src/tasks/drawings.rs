@@ -3,10 +3,7 @@
 use homework_framework::{given::screen::ScreenTriangle, pictures::rasterize_all};
 use textbook::rasterizer::edge_function;
 
-use super::{
-    task2::{pixels, sides},
-    *,
-};
+use super::{coverage::sides, task2::pixels, *};
 
 const COLORS: [(&str, Rgb); 3] =
     [("R", Rgb::new(1.0, 0.0, 0.0)), ("G", Rgb::new(0.0, 1.0, 0.0)), ("B", Rgb::new(0.0, 0.0, 1.0))];

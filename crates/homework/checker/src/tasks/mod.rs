@@ -1,7 +1,10 @@
 //! Each assignment's cases, and models of its answers in which mistakes can be made.
 
+mod boxes;
+mod coverage;
 mod curves;
 mod drawings;
+mod estimator;
 mod radiance;
 mod sah;
 pub mod shaders;

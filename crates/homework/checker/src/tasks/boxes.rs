@@ -1,0 +1,214 @@
+//! Marking the test of a ray against a box.
+
+use super::*;
+
+/// When the ray has entered all three slabs, and when it first leaves one.
+pub fn times(o: Vec3, d: Vec3, bounds: Bounds) -> (f32, f32) {
+    let (o, d) = (at("the origin", o), at("the direction", d));
+    let bounds = Bounds { min: at("the box's `min`", bounds.min), max: at("the box's `max`", bounds.max) };
+    let (mut enter, mut exit) = (
+        at("the first value of the entry", f32::NEG_INFINITY),
+        at("the first value of the exit", f32::INFINITY),
+    );
+    let unsorted = slip_among(
+        3,
+        "negative-direction",
+        "Along one of the axes, the two times are not sorted. Going backwards, the ray meets `max` first.",
+    );
+    let decider = slip_among(
+        6,
+        "one-sign-for-all",
+        "One component's sign decides for all three axes which plane comes first. Each axis needs its own.",
+    );
+    let borrowed = slip_among(
+        6,
+        "wrong-sign-used",
+        "One axis sorts its two times by the sign of another axis's component. Each needs its own.",
+    );
+    let no_entry = slip_among(
+        3,
+        "entry-left-out",
+        "One axis's time of entry is left out. The entry is the latest of all three.",
+    );
+    let no_exit = slip_among(
+        3,
+        "exit-left-out",
+        "One axis's time of exit is left out. The exit is the earliest of all three.",
+    );
+    let axes = slips! { 0..3; "axis-ignored" => 0..2, "The z axis is not tested."; "axis-ignored" => 1..3, "The x axis is not tested."; };
+    let skips_y = slip("axis-ignored", "The y axis is not tested.");
+    if slip(
+        "parallel-ray-missed",
+        "A ray with a component of 0 always misses. It should hit if its origin is between that axis's two planes.",
+    ) && d.iter().any(|&x| x == 0.0)
+    {
+        return (1.0, -1.0);
+    }
+    let skips_parallel = slip(
+        "parallel-axis-skipped",
+        "An axis along which the direction is 0 is skipped. Such a ray should miss, unless its origin is between that axis's two planes.",
+    );
+    for axis in axes.filter(|&axis| !(skips_y && axis == 1 || skips_parallel && d[axis] == 0.0)) {
+        let [low, high] = [bounds.min, bounds.max].map(|side| slips! { (side[axis] - o[axis]) / d[axis];
+            "multiplied-by-direction" => (side[axis] - o[axis]) * d[axis], "The distance to each plane is multiplied by the direction. Divide by it.";
+            "misplaced-bracket" => side[axis] - o[axis] / d[axis], "Only the origin is divided by the direction. Put plane − origin in brackets.";
+            "unsigned-direction" => (side[axis] - o[axis]) / d[axis].abs(), "The distances are divided by the direction's absolute value. Keep its sign, and sort the two times.";
+        });
+        let sign = decider
+            .map(|way| way % 3)
+            .or(borrowed.filter(|way| way % 3 == axis).map(|way| (axis + 1 + way / 3) % 3))
+            .unwrap_or(axis);
+        let is_backwards = slips! { d[sign].is_sign_negative() && unsorted != Some(axis) && !(decider >= Some(3) && d[sign] == 0.0);
+            "sign-of-origin" => o[axis] < 0.0, "The two times are sorted by the sign of the origin. It is the direction that decides.";
+            "negative-direction" => false, "Going backwards along an axis, the ray meets `max` first. Sort the two times.";
+            "negative-zero" => d[axis] < 0.0, "A component of −0 is not below 0, yet divides to the other infinity. Sort the two times with `min` and `max`.";
+            "positive-zero" => d[axis] <= 0.0, "A component of 0 is taken as going backwards, but divides as a positive one. Sort the two times with `min` and `max`.";
+        };
+        let (first, second) = if is_backwards { (high, low) } else { (low, high) };
+        let (first, second) = (
+            if no_entry == Some(axis) { enter } else { first },
+            if no_exit == Some(axis) { exit } else { second },
+        );
+        let (earliest, latest) =
+            if axis == 0 { (first, second) } else { (enter.min(first), exit.max(second)) };
+        (enter, exit) = slips! { (enter.max(first), exit.min(second));
+            "union-of-slabs" => (earliest, latest), "It takes the earliest entry and the latest exit. The ray is in the box from the latest entry to the earliest exit.";
+            "union-of-slabs" => (earliest, exit.min(second)), "It takes the earliest entry. The ray is in the box only from the latest.";
+            "union-of-slabs" => (enter.max(first), latest), "It takes the latest exit. The ray is in the box only until the earliest.";
+            "exit-stays-infinite" => (enter.max(first), exit.max(second)), "The time of exit has no effect, as when `max` keeps it at infinity. The ray leaves at the earliest exit: use `min`.";
+            "last-entry-only" => (first, exit.min(second)), "Only the z axis's time of entry counts. Keep the latest of all three.";
+            "last-exit-only" => (enter.max(first), second), "Only the z axis's time of exit counts. Keep the earliest of all three.";
+            "last-axis-only" => (first, second), "Only the z axis counts. Keep the latest entry and the earliest exit of all three.";
+        };
+    }
+    (at("the time of entry", enter), at("the time of exit", exit))
+}
+
+pub fn ray_hits_box(o: Vec3, d: Vec3, bounds: Bounds) -> bool {
+    let (enter, exit) = times(o, d, bounds);
+    let overlap = slips! { enter <= exit;
+        "flat-box-missed" => enter < exit, "A flat box is left just as it is entered. Use enter <= exit, or walls will vanish.";
+        "overlap-reversed" => enter >= exit, "The times are compared the wrong way round. Require enter <= exit.";
+        "overlap-not-tested" => true, "The time of entry has no effect: it is not compared with the exit, or stays at −∞. Require the latest entry <= the earliest exit.";
+    };
+    if slip("or-for-and", "Either condition is taken as enough. Require both enter <= exit and exit >= 0.") {
+        return overlap || exit >= 0.0;
+    }
+    overlap
+        && slips! { exit >= 0.0;
+            "hit-behind-origin" => true, "A box behind the ray's origin is hit. Require exit >= 0.";
+            "origin-inside-missed" => enter >= 0.0, "A ray that starts inside has a negative time of entry. Test exit >= 0, not enter.";
+        }
+}
+
+/// Tries one axis at a time. The ray is in its slab from t = 2 to 4, and a second axis marks out a span of t.
+fn slabs(_: &[Trial], answers: &Answers) -> Option<String> {
+    let stages = [
+        (
+            Vec3::zeros(),
+            1.0,
+            "It is wrong even from the origin (0, 0, 0) with a positive direction",
+            "the two times for an axis, and how the axes are combined",
+        ),
+        (
+            Vec3::zeros(),
+            -1.0,
+            "From (0, 0, 0) it is right going forwards, but wrong going backwards",
+            "how the two times are sorted when the direction is negative",
+        ),
+        (
+            vec3(7.0, -11.0, 19.0),
+            1.0,
+            "It is right from (0, 0, 0), but wrong from another origin",
+            "how the origin's components are used",
+        ),
+        (
+            vec3(7.0, -11.0, 19.0),
+            -1.0,
+            "It is right from (0, 0, 0), but wrong going backwards from another origin",
+            "how the origin's components are used",
+        ),
+    ];
+    stages.into_iter().find_map(|(origin, sign, finding, advice)| {
+        let is_wrong = |&axis: &usize| {
+            [(0.5, 1.5), (1.5, 2.5), (3.5, 4.5), (4.5, 5.5)].into_iter().any(|span| {
+                let (mut direction, mut from, mut to) =
+                    (Vec3::repeat(0.5), Vec3::repeat(-9.0), Vec3::repeat(9.0));
+                (direction[axis], from[axis], to[axis]) = (0.5 * sign, 2.0, 4.0);
+                (from[(axis + 1) % 3], to[(axis + 1) % 3]) = span;
+                let bounds = Bounds::of([from, to].map(|t| origin + direction.component_mul(&t)));
+                panics::catch(|| (answers.ray_hits_box)(origin, direction, bounds))
+                    .is_ok_and(|hits| hits != key::ray_hits_box(origin, direction, bounds))
+            })
+        };
+        // Going forwards, a wrong slab also spoils the trial in which it marks out the span.
+        let axes = Vec::from_iter((0..3).filter(is_wrong).map(|axis| ["x", "y", "z"][axis]));
+        let along = if sign > 0.0 { String::new() } else { format!(" along {}", listed(&axes)) };
+        (!axes.is_empty()).then(|| format!("{finding}{along}. Look at {advice}."))
+    })
+}
+
+fn box_case(dice: &mut Dice) -> Option<Case> {
+    let (scale, length) = (dice.scale(-2..=6), dice.scale(-2..=1));
+    let (min, mut size, origin) = (dice.vec3(2.0), dice.vec3(3.0).abs(), dice.vec3(4.0));
+    if dice.one_in(4) {
+        size[dice.count(0, 2)] = 0.0;
+    }
+    let origin = if dice.one_in(5) { min + size / 2.0 + origin / 8.0 } else { origin };
+    let mut direction = (min + size / 2.0 + dice.vec3(1.5) - origin) * length;
+    if dice.one_in(3) {
+        direction[dice.count(0, 2)] = 0.0;
+    }
+    let direction = if dice.one_in(3) { -direction } else { direction };
+    let (origin, bounds) = (origin * scale, Bounds { min: min * scale, max: (min + size) * scale });
+    let (enter, exit) = times(origin, direction, bounds);
+    let (margin, flat) = (2e-3 * scale / length, size.iter().filter(|&&side| side == 0.0).count());
+    let is_on_plane = [bounds.min, bounds.max].iter().any(|side| (side - origin).abs().min() < 1e-3 * scale);
+    let is_rough = direction.iter().any(|&d| d != 0.0 && d.abs() < 5e-3 * length) || direction.norm() == 0.0;
+    let padded = |by: f32| {
+        let pad = size.map(|side| if side > 0.0 { by * scale } else { 0.0 });
+        key::ray_hits_box(origin, direction, Bounds { min: bounds.min - pad, max: bounds.max + pad })
+    };
+    let is_clear = padded(4e-3) == padded(-4e-3)
+        && exit.abs() > margin.max(2e-3)
+        && (enter <= exit || enter - exit > 2e-3);
+    let hits_without = |axis: usize| {
+        let reach = Vec3::ith(axis, f32::MAX);
+        key::ray_hits_box(origin, direction, Bounds { min: bounds.min - reach, max: bounds.max + reach })
+    };
+    (is_clear && !is_on_plane && !is_rough && flat < 2).then(|| {
+        call!(ray_hits_box(origin, direction, bounds))
+            .when(&[
+                (flat == 1, "the box is flat, so that the ray leaves just as it enters"),
+                (enter < 0.0 && exit > 0.0, "the ray starts inside the box"),
+                (exit < 0.0, "the box is behind the origin"),
+                (enter > exit, "the ray's line passes beside the box"),
+                (
+                    direction.iter().any(|&d| d == 0.0),
+                    "a component of the direction is 0 or −0, which divides to an infinity",
+                ),
+                (direction.min() < 0.0, "a component of the direction is negative"),
+                (direction.x < 0.0, "the direction's x is negative"),
+                (direction.y < 0.0, "the direction's y is negative"),
+                (direction.z < 0.0, "the direction's z is negative"),
+                (direction.min() < 0.0 && direction.max() > 0.0, "the direction's components differ in sign"),
+                (direction.max() > 0.0, "a component of the direction is positive"),
+                (hits_without(0), "the y and z slabs alone would give a hit"),
+                (hits_without(1), "the x and z slabs alone would give a hit"),
+                (hits_without(2), "the x and y slabs alone would give a hit"),
+                (enter > 99.0, "the box is entered after t = 100"),
+                (exit.abs() < 1.0, "the box is left before t = 1"),
+            ])
+            .measuring(&[
+                ("the time of entry", enter),
+                ("the time of exit", exit),
+                ("exit − entry", exit - enter),
+                ("the size of the direction's smallest component", direction.abs().min()),
+            ])
+    })
+}
+
+pub fn exercise(list: &mut Vec<Exercise>) {
+    exercise!(list, ray_hits_box, box_case).count(1000).model(ray_hits_box).locate(slabs)
+        .mistake("never-hit", |_, _, _| false, "No ray ever hits. The box is entered at the latest entry and left at the earliest exit: print both, and check where they start.");
+}
