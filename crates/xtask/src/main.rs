@@ -1,4 +1,4 @@
-//! Generates `assets/` and the README's picture: `cargo run -p xtask -- assets`, or `gallery`.
+//! Generates `assets/`, the README's picture and the web page: `cargo run -p xtask -- assets`, `gallery` or `web`.
 //!
 //! The cow is sculpted from distance fields ([`shape`]), turned into triangles ([`contour`], [`simplify`]),
 //! cut into flat charts ([`atlas`]) and painted in space ([`paint`], [`bake`]), so that no seam shows.
@@ -16,6 +16,7 @@ mod shape;
 mod simplify;
 #[cfg(test)]
 mod tests;
+mod web;
 mod worm;
 
 use clap::Parser;
@@ -37,6 +38,12 @@ enum Task {
     },
     /// Render the README's picture, docs/images/gallery.png
     Gallery,
+    /// Build the web page, which is one file. It needs `rustup target add wasm32-unknown-unknown`
+    Web {
+        /// The file to write
+        #[arg(long, value_name = "FILE", default_value = "output/raster.html")]
+        output: PathBuf,
+    },
 }
 
 fn main() -> ExitCode {
@@ -45,6 +52,7 @@ fn main() -> ExitCode {
             write_assets(&output).map_err(|error| format!("{}: {error}", output.display()))
         }
         Task::Gallery => write_gallery().map_err(|error| error.to_string()),
+        Task::Web { output } => web::write(&output).map_err(|error| error.to_string()),
     };
     if let Err(error) = result {
         eprintln!("error: {error}");

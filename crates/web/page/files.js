@@ -1,0 +1,54 @@
+// The files that the user drops or chooses.
+
+/** @typedef {{ path: string, file: File }} NamedFile */
+
+/** WebAssembly has 4 GiB of memory, and a model takes several times the size of its files. */
+const MOST_BYTES = 2 ** 29;
+
+/**
+ * The dropped files, and all that is in dropped folders.
+ * @param {DataTransfer} transfer
+ * @returns {Promise<NamedFile[]>}
+ */
+export async function droppedFiles(transfer) {
+  const found = [...transfer.items].map((item) => {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    return entry?.isDirectory ? filesOf(entry) : file ? [{ path: file.name, file }] : [];
+  });
+  return (await Promise.all(found)).flat();
+}
+
+/**
+ * @param {FileSystemEntry} entry
+ * @returns {Promise<NamedFile[]>}
+ */
+async function filesOf(entry) {
+  // Such as `.git`, and the `._model.obj` that macOS leaves beside a model.
+  if (entry.name.startsWith(".")) return [];
+  if (entry.isFile) {
+    /** @type {File} */
+    const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    return [{ path: entry.fullPath.slice(1), file }];
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  /** @type {NamedFile[]} */
+  const files = [];
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const some = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (some.length === 0) return files;
+    files.push(...(await Promise.all(some.map(filesOf))).flat());
+  }
+}
+
+/**
+ * @param {NamedFile[]} files
+ * @returns {Promise<import("./renderer.js").NamedBytes[]>}
+ */
+export function readFiles(files) {
+  if (files.length === 0) throw new Error("There is no file in that. Drop a model.");
+  if (files.reduce((sum, { file }) => sum + file.size, 0) > MOST_BYTES) {
+    throw new Error(`That is more than this page's limit of ${MOST_BYTES >> 20} MiB. Open it with \`raster view\`.`);
+  }
+  return Promise.all(files.map(async ({ path, file }) => ({ path, bytes: new Uint8Array(await file.arrayBuffer()) })));
+}
