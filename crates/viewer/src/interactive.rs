@@ -31,9 +31,9 @@ pub fn interact(app: &mut impl App, picture: Picture) -> Result<bool> {
     let mut session =
         Session { app, window, picture, drafts: Drafts::default(), buttons: 0, is_draft: false };
 
-    let mut moved_at = Instant::now();
+    let (mut moved_at, mut due) = (Instant::now(), Instant::now());
     while !signals::is_interrupted() {
-        let (start, mut moved) = (Instant::now(), false);
+        let mut moved = false;
         for event in events {
             moved |= session.handle(event)?;
         }
@@ -46,7 +46,8 @@ pub fn interact(app: &mut impl App, picture: Picture) -> Result<bool> {
         let has_changed = session.app.tick()? || is_asked_for;
         if has_changed {
             session.draw(is_moving, is_asked_for, ticked_at.elapsed())?;
-            std::thread::sleep(FRAME.saturating_sub(start.elapsed()));
+            due = Instant::now().max(due + FRAME);
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
         }
         session
             .app

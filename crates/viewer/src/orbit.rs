@@ -11,6 +11,8 @@ const ORBIT_RATE: f32 = 0.4;
 const LOOK_RATE: f32 = 0.005;
 /// What a notch of the wheel leaves of the distance.
 const ZOOM: f32 = 0.9;
+/// The part of the distance that a second of walking covers, and of running.
+const PACES: [f32; 2] = [0.5, 2.0];
 /// The least distance, as a part of the scene's. Any nearer, floats could not tell the eye from the target.
 const NEAREST: f32 = 1e-5;
 /// The keys that walk, and where each leads while the camera looks along −z.
@@ -28,7 +30,7 @@ const STEPS: [(Key, Vec3); 6] = [
 pub struct Orbit {
     /// The point looked at.
     pub target: Vec3,
-    /// From the target to the eye. It is also the speed of walking, a second.
+    /// From the target to the eye. It also sets the pace of walking.
     pub distance: f32,
     /// Degrees about the y axis. At 0 the eye is on the target's +z side.
     pub yaw: f32,
@@ -97,7 +99,7 @@ impl Orbit {
             Event::Hold { key, seconds, shift } => {
                 let Some(step) = self.step(key) else { return false };
                 let level = rotation(Vec3::y_axis(), degrees(self.yaw)).transform_vector(&step);
-                self.walk(level, seconds * if shift { 4.0 } else { 1.0 });
+                self.walk(level, seconds * PACES[usize::from(shift)]);
             }
             _ => return false,
         }
@@ -110,14 +112,14 @@ impl Orbit {
         let fov = format!("{:.0}", self.fov);
         let moves: &[_] = if self.is_walking {
             &[
-                ["0", "walk", "on"],
+                ["0 (zero)", "walk", "on"],
                 ["W A S D", "walk; with Shift, run", ""],
                 ["Q E", "go down and up", ""],
                 ["Drag", "look; with Shift, pan", ""],
                 ["Wheel", "go forwards and back", ""],
             ]
         } else {
-            &[["0", "walk", "off"], ["Drag", "orbit; with Shift, pan", ""], ["Wheel", "zoom", ""]]
+            &[["0 (zero)", "walk", "off"], ["Drag", "orbit; with Shift, pan", ""], ["Wheel", "zoom", ""]]
         };
         let others = [
             ["- =", "field of view", &fov],
@@ -153,10 +155,10 @@ impl Orbit {
         self.pitch = (self.pitch + degrees.y).clamp(-90.0, 90.0);
     }
 
-    /// Moves the eye along `way` for this many `seconds`. It slows as it nears the target, down to the pace for a room,
+    /// Moves the eye along `way` by this `share` of the distance. It slows as it nears the target, down to the pace for a room,
     /// and from there pushes the target along.
-    fn walk(&mut self, way: Vec3, seconds: f32) {
-        let (step, back) = (way * (self.distance * seconds), self.turned(Vec3::z()));
+    fn walk(&mut self, way: Vec3, share: f32) {
+        let (step, back) = (way * (self.distance * share), self.turned(Vec3::z()));
         let eye = self.eye() + step;
         self.distance = (self.distance + step.dot(&back).min(0.0)).max(self.distance.min(self.scale / 8.0));
         self.target = eye - back * self.distance;

@@ -231,8 +231,8 @@ fn in_a_room_the_user_walks_and_looks_round() {
         let expected = picture(&mut view_of(&folder, ROOM, flags));
         display.wait_for_picture((320, 240), |shown| shown.psnr(&expected).unwrap() > 45.0);
     };
-    // A tap goes a twentieth of the way to the target.
-    display.send("key Tab w w w w d d e e equal equal");
+    // A tap goes a fortieth of the way to the target.
+    display.send("key Tab w w w w w w w w shift+d e e e e equal equal");
     sees("--eye 0.05,0.05,0.4 --target 0.05,0.05,0 --fov 100");
     display.drag(1, (50, 100), (230, 100));
     sees("--eye 0.05,0.05,0.4 --target 1,0.05,0.4 --fov 100");

@@ -112,6 +112,7 @@ struct Host {
     events: Sender<Event>,
     is_passive: bool,
     was_active: bool,
+    buttons: [bool; 3],
     /// The title that is yet to be set.
     title: Option<String>,
     inspector: Option<(Size, Inspector)>,
@@ -157,6 +158,7 @@ impl Host {
             events,
             is_passive: options.is_passive,
             was_active: false,
+            buttons: [false; 3],
             title: None,
             inspector: None,
             painted_at: Instant::now(),
@@ -201,15 +203,26 @@ impl Host {
         }
         self.input.keys(self.keys.try_iter(), now, &mut events);
 
+        let buttons = BUTTONS.map(|button| self.window.get_mouse_down(button));
+        let mut notches = self.notches();
+        if std::mem::replace(&mut self.buttons, buttons) != buttons {
+            // Under X11 the position is older than the buttons, and a finger on a screen jumps as it presses.
+            self.window.update();
+            notches += self.notches();
+        }
         let Some((x, y)) = self.window.get_mouse_pos(MouseMode::Pass) else { return self.send(events) };
-        let mut notches = self.window.get_scroll_wheel().map_or(0.0, |(_, turn)| turn / NOTCH);
         if notches != 0.0 && self.screen.scroll(vec2(x, y), notches) {
             notches = 0.0;
         }
-        let (viewport, buttons) = (self.screen.viewport(), BUTTONS.map(|b| self.window.get_mouse_down(b)));
+        let viewport = self.screen.viewport();
         let position = vec2(x - viewport.corner.0 as f32, y - viewport.corner.1 as f32);
         self.input.mouse(Mouse { position, buttons, notches }, viewport.size, now, &mut events);
         self.send(events);
+    }
+
+    /// How far the wheel turned before the last update.
+    fn notches(&self) -> f32 {
+        self.window.get_scroll_wheel().map_or(0.0, |(_, turn)| turn / NOTCH)
     }
 
     /// Answers what needs no program, and passes on the rest.

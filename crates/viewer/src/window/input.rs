@@ -30,7 +30,7 @@ pub enum Event {
         /// Whether Shift is held.
         shift: bool,
     },
-    /// A key has been down for some more time.
+    /// A letter's key has been down for some more time.
     Hold {
         /// Which one.
         key: Key,
@@ -145,7 +145,8 @@ impl Input {
                 _ if !down => self.held.retain(|&(held, _)| held != key),
                 _ => {
                     events.push(Event::Key { key, shift: self.shift });
-                    if self.held.iter().all(|&(held, _)| held != key) {
+                    // Only letters: macOS has Caps Lock held for as long as it is on.
+                    if (Key::A..=Key::Z).contains(&key) && self.held.iter().all(|&(held, _)| held != key) {
                         self.held.push((key, now + TAP));
                         events.push(Event::Hold { key, seconds: TAP.as_secs_f32(), shift: self.shift });
                     }

@@ -10,6 +10,8 @@ use super::{
 /// Pixels along a side of the squares behind a transparent picture, and their two colours.
 const SQUARE: usize = 12;
 const CHEQUERS: [u32; 2] = [0x595959, 0x6f6f6f];
+/// Beside a picture of another shape. It is not black, so that a black picture's edges show.
+const BARS: u32 = 0x202020;
 /// Text is a whole number of times its usual size: twice in a window of twice this height.
 const TEXT_HEIGHT: usize = 600;
 const LINES_A_NOTCH: f32 = 3.0;
@@ -115,7 +117,7 @@ impl Screen {
         }
         let (size, viewport) = (self.size, self.viewport());
         self.pixels.clear();
-        self.pixels.resize(size.0 * size.1, 0);
+        self.pixels.resize(size.0 * size.1, BARS);
         self.draw_picture(viewport);
 
         let scale = (size.1 / TEXT_HEIGHT).min(size.0 / TEXT_HEIGHT).max(1);
