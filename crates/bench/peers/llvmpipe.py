@@ -176,7 +176,10 @@ def main() -> None:
     gl: Any = moderngl.create_standalone_context(**settings)
     assert "llvmpipe" in gl.info["GL_RENDERER"], gl.info["GL_RENDERER"]
     program = compile_program(gl, args)
-    program["projection"].write(projection(width / height).T.tobytes())
+    # A point halfway between two rows takes the one that comes first in memory, which for raster is the upper.
+    top_first = args.mode == "points"
+    flip = np.diag(np.array([1, -1 if top_first else 1, 1, 1], "f4"))
+    program["projection"].write((flip @ projection(width / height)).T.tobytes())
     mesh = load_mesh(gl, program, args.model, indexed=args.mode != "points")
     bind_texture(gl, args.texture, args.filter)
     set_state(gl, args.mode)
@@ -198,7 +201,7 @@ def main() -> None:
     frame(args.angle)
     if args.output:
         pixels = Image.frombytes("RGB", (width, height), resolved.read())
-        pixels.transpose(Image.Transpose.FLIP_TOP_BOTTOM).save(args.output)
+        (pixels if top_first else pixels.transpose(Image.Transpose.FLIP_TOP_BOTTOM)).save(args.output)
     times = [frame(args.angle + i) for i in range(args.frames)]
     print(gl.info["GL_VERSION"], "|", gl.info["GL_RENDERER"])
     print(f"frame: median {statistics.median(times) * 1e3:.3f} ms, min {min(times) * 1e3:.3f} ms")

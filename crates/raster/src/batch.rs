@@ -118,7 +118,7 @@ impl<'a, V: Channels> Batch<'a, V> {
     /// Runs a scalar shader on each fragment. Only the varyings that it reads are interpolated.
     #[inline]
     pub fn map<O: Output>(&self, stage: impl Fn(&Fragment<V>) -> O) -> Wide<O> {
-        Wide::from_fn(inline!(|lane| stage(&self.fragment(lane))))
+        Wide::from_fn(inline!(move |lane| stage(&self.fragment(lane))))
     }
 
     #[inline(always)]
@@ -130,8 +130,8 @@ impl<'a, V: Channels> Batch<'a, V> {
     /// a loop of their own, which is vectorised even if the closure's is not.
     #[inline(always)]
     pub(crate) fn map_plain<O: Output>(&self, shader: impl Fn(&Fragment<V>) -> O) -> Wide<O> {
-        let varyings = self.interpolate();
-        self.map(inline!(|f| shader(&f.with_varyings(varyings.get(f.lane())))))
+        let varyings = &self.interpolate();
+        self.map(inline!(move |f| shader(&f.with_varyings(varyings.get(f.lane())))))
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use crate::{
         self, Buffers,
         batches::{self, Region},
         bounds::Bounds,
-        draw::{Draw, FragmentStage, join_sorted},
+        draw::{Draw, FragmentStage, join_draws},
         output::{Framebuffer, resolve::Resolver},
         stats::Stats,
         tile::{Format, Tile},
@@ -254,7 +254,7 @@ impl<P: Channels> Frame<P> {
         for (draw, &scissor) in batch.iter_mut().zip(&scissors) {
             draw.input.state.scissor = pixels.intersect(scissor.into()).into();
         }
-        join_sorted(&mut batch);
+        join_draws(&mut batch);
         let stats = self.run(&batch, None);
         for ((mut draw, scissor), &number) in batch.into_iter().zip(scissors).zip(numbers) {
             draw.input.state.scissor = scissor;
@@ -326,10 +326,17 @@ impl<P: Channels> Frame<P> {
     /// If `sample` is not below [`Antialias::samples`].
     #[track_caller]
     pub fn samples(&self, sample: usize) -> Image<P> {
-        assert!(sample < self.format.antialias.samples(), "the frame has no sample {sample}");
         let mut image = blank(self.background);
-        self.resolve_into(Resolver::new(self.size()).whole(&mut image, Some(sample)));
+        self.samples_to(sample, &mut image);
         image
+    }
+
+    /// [`samples`](Self::samples) into an image that is kept from frame to frame, which spares the cost of new memory.
+    /// It takes the frame's size.
+    #[track_caller]
+    pub fn samples_to(&self, sample: usize, image: &mut Image<P>) {
+        assert!(sample < self.format.antialias.samples(), "the frame has no sample {sample}");
+        self.resolve_into(Resolver::new(self.size()).whole(image, Some(sample)));
     }
 
     #[track_caller]

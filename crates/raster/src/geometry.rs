@@ -88,7 +88,7 @@ pub struct Instances<'a, In> {
 /// A vertex of [`Instances`], to which it dereferences.
 #[derive(Debug)]
 pub struct Numbered<'a, In> {
-    vertex: &'a In,
+    pub(crate) vertex: &'a In,
     /// Its index among the geometry's vertices.
     pub vertex_id: usize,
     /// Which copy it belongs to, from 0.
@@ -114,14 +114,9 @@ pub trait Drawable<'a, In>: Sized {
     #[doc(hidden)]
     fn instances(self) -> Instances<'a, Self::Vertex>;
 
-    /// Calls `shade(vertex, record)` for each record, from vertex number `first` of all the instances.
+    /// `shade` of the vertex shader's argument for one vertex.
     #[doc(hidden)]
-    fn for_each<R>(
-        vertices: &'a [Self::Vertex],
-        first: usize,
-        records: impl Iterator<Item = R>,
-        shade: impl Fn(&In, R),
-    );
+    fn with_input<R>(vertex: Numbered<'a, Self::Vertex>, shade: impl FnOnce(&In) -> R) -> R;
 }
 
 impl<'a, In: Sync + 'a, G: Into<Geometry<'a, In>>> Drawable<'a, In> for G {
@@ -132,15 +127,8 @@ impl<'a, In: Sync + 'a, G: Into<Geometry<'a, In>>> Drawable<'a, In> for G {
     }
 
     #[inline(always)]
-    fn for_each<R>(
-        vertices: &'a [In],
-        first: usize,
-        records: impl Iterator<Item = R>,
-        shade: impl Fn(&In, R),
-    ) {
-        for (vertex, record) in vertices[first..].iter().zip(records) {
-            shade(vertex, record);
-        }
+    fn with_input<R>(vertex: Numbered<'a, In>, shade: impl FnOnce(&In) -> R) -> R {
+        shade(vertex.vertex)
     }
 }
 
@@ -152,20 +140,8 @@ impl<'a, In: Sync> Drawable<'a, Numbered<'a, In>> for Instances<'a, In> {
     }
 
     #[inline(always)]
-    fn for_each<R>(
-        vertices: &'a [In],
-        first: usize,
-        records: impl Iterator<Item = R>,
-        shade: impl Fn(&Numbered<'a, In>, R),
-    ) {
-        let (mut instance_id, mut vertex_id) = (first / vertices.len(), first % vertices.len());
-        for record in records {
-            shade(&Numbered { vertex: &vertices[vertex_id], vertex_id, instance_id }, record);
-            vertex_id += 1;
-            if vertex_id == vertices.len() {
-                (instance_id, vertex_id) = (instance_id + 1, 0);
-            }
-        }
+    fn with_input<R>(vertex: Numbered<'a, In>, shade: impl FnOnce(&Numbered<'a, In>) -> R) -> R {
+        shade(&vertex)
     }
 }
 
@@ -191,7 +167,31 @@ impl<In> Clone for Geometry<'_, In> {
 
 impl<In> Copy for Geometry<'_, In> {}
 
-impl Topology<'_> {
+impl<'a> Topology<'a> {
+    #[inline(always)]
+    pub fn is_points(self) -> bool {
+        matches!(self, Self::Points(..) | Self::SizedPoints(..))
+    }
+
+    /// The indices of all its primitives, if it has any.
+    pub fn indices(self) -> Option<&'a [u32]> {
+        match self {
+            Self::Triangles(triangles) | Self::Wireframe(triangles, _) => Some(triangles.as_flattened()),
+            Self::Lines(lines, _) => Some(lines.as_flattened()),
+            Self::Points(..) | Self::SizedPoints(..) | Self::Screen => None,
+        }
+    }
+
+    /// The same kind of primitive, with other [`indices`](Self::indices).
+    pub fn with_indices(self, indices: &'a [u32]) -> Self {
+        match self {
+            Self::Triangles(_) => Self::Triangles(indices.as_chunks().0),
+            Self::Wireframe(_, width) => Self::Wireframe(indices.as_chunks().0, width),
+            Self::Lines(_, width) => Self::Lines(indices.as_chunks().0, width),
+            Self::Points(..) | Self::SizedPoints(..) | Self::Screen => self,
+        }
+    }
+
     /// How many primitives there are.
     pub fn count(self) -> usize {
         match self {
@@ -204,12 +204,11 @@ impl Topology<'_> {
 
     /// The vertices of one primitive. A line or a point repeats its first.
     #[inline(always)]
-    pub fn corners(self, primitive: usize) -> [usize; 3] {
-        let [a, b, c] = match self {
+    pub fn corners(self, primitive: usize) -> [u32; 3] {
+        match self {
             Self::Triangles(triangles) | Self::Wireframe(triangles, _) => triangles[primitive],
             Self::Lines(lines, _) => [lines[primitive][0], lines[primitive][1], lines[primitive][0]],
             Self::Points(..) | Self::SizedPoints(..) | Self::Screen => [primitive as u32; 3],
-        };
-        [a as usize, b as usize, c as usize]
+        }
     }
 }

@@ -5,11 +5,11 @@ use std::marker::PhantomData;
 use raster_scene::{Rgb, math::*};
 
 use crate::{
-    Batch, Channels, DrawState, Drawable, Fragment, Geometry, Instances, LANES, Output, Wide,
+    Batch, Channels, DrawState, Drawable, Fragment, Geometry, Instances, LANES, Numbered, Output, Wide,
     geometry::Topology,
     inline,
     pipeline::{
-        draw::{Draw, FragmentStage, join_sorted},
+        draw::{Draw, FragmentStage, Merge, join_draws},
         geometry::vertex::{DrawInput, record_length},
     },
     wide::{Rows, dispatch, scatter},
@@ -46,7 +46,7 @@ impl<'a, P: Channels> Pass<'a, P> {
     pub(crate) fn record(defaults: DrawState, record: impl FnOnce(&mut Self)) -> Vec<Draw<'a>> {
         let mut pass = Self { draws: Vec::new(), defaults, pixel: PhantomData };
         record(&mut pass);
-        join_sorted(&mut pass.draws);
+        join_draws(&mut pass.draws);
         pass.draws
     }
 
@@ -91,7 +91,7 @@ impl<'a, P: Channels> Pass<'a, P> {
         shader: impl Fn(&Batch<V>) -> Wide<O> + Sync + 'a,
     ) -> &mut DrawState {
         let stage = FragmentStage::Shaded {
-            in_order: O::Kept::LEN > 0,
+            merge: if O::Kept::LEN > 0 { Merge::Discard } else { Merge::Replace },
             layout: || O::Value::fields(""),
             shader: Box::new(move |interpolants, target| {
                 let shaded = dispatch::run(&shader, &Batch::new(interpolants));
@@ -111,7 +111,7 @@ impl<'a, P: Channels> Pass<'a, P> {
         blend: impl Fn(O::Value, P) -> P + Sync + 'a,
     ) -> &mut DrawState {
         let stage = FragmentStage::Shaded {
-            in_order: true,
+            merge: Merge::Blend,
             layout: || O::Value::fields(""),
             shader: Box::new(move |interpolants, target| {
                 let shaded = dispatch::run(&shader, &Batch::new(interpolants));
@@ -167,18 +167,14 @@ impl<'a, P: Channels> Pass<'a, P> {
         shades_depth: bool,
     ) -> &mut DrawState {
         let Instances { geometry: Geometry { vertices, topology }, count: instances } = geometry.instances();
-        let vertex_shader = Box::new(move |first: usize, records: &mut [[f32; 4]]| {
+        let vertex_shader = Box::new(move |instance_id: usize, first: usize, records: &mut [[f32; 4]]| {
             let records = records.chunks_exact_mut(record_length(V::COUNT));
-            G::for_each(
-                vertices,
-                first,
-                records,
-                inline!(|input: &In, record: &mut [[f32; 4]]| {
-                    let (position, varyings) = vertex(input);
-                    record[0] = position.into();
-                    scatter(varyings, |i, channel| record[1 + i / 4][i % 4] = channel);
-                }),
-            );
+            for (i, (input, record)) in vertices[first..].iter().zip(records).enumerate() {
+                let input = Numbered { vertex: input, vertex_id: first + i, instance_id };
+                let (position, varyings) = G::with_input(input, inline!(|input| vertex(input)));
+                record[0] = position.into();
+                scatter(varyings, |i, channel| record[1 + i / 4][i % 4] = channel);
+            }
         });
         let (state, index) = (self.defaults, self.draws.len());
         let input = DrawInput {
@@ -195,6 +191,7 @@ impl<'a, P: Channels> Pass<'a, P> {
             fragment: stage,
             shades_depth,
             sorted_until: None,
+            alike_until: index,
         });
         &mut self.draws[index].input.state
     }

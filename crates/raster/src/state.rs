@@ -27,6 +27,14 @@ pub enum DepthTest {
     Always,
 }
 
+impl DepthTest {
+    /// 1 if a greater depth is farther under this test, and otherwise −1. A depth times this is a *distance*.
+    #[inline(always)]
+    pub(crate) fn farther(self) -> f32 {
+        if matches!(self, Self::Greater | Self::GreaterEqual) { -1.0 } else { 1.0 }
+    }
+}
+
 /// A rectangle of pixels, measured from the frame's top left corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
@@ -39,7 +47,7 @@ pub struct Rect {
 
 /// The settings of a draw. Each of [`Pass`](crate::Pass)'s draws returns them for chaining:
 /// `pass.draw(…).cull(Cull::Back).depth_write(false);`
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DrawState {
     pub(crate) cull: Cull,
     pub(crate) depth_test: DepthTest,
@@ -67,6 +75,12 @@ impl DrawState {
             viewport: whole,
             scissor: whole,
         }
+    }
+
+    /// Whether the depth bias may bring a sample nearer than its triangle's corners.
+    pub(crate) fn biases_nearer(&self) -> bool {
+        let sign = self.depth_test.farther();
+        !(self.bias * sign >= 0.0 && self.slope_bias * sign >= 0.0)
     }
 
     /// Drops triangles that face one way. By default both sides are drawn.

@@ -8,7 +8,7 @@ use crate::{
     geometry::Topology,
     pipeline::{
         Buffers,
-        binning::sort_into_tiles,
+        binning::{lists::Entry, sort_into_tiles},
         bounds::Bounds,
         coverage::{setup::Setup, traversal::BlockTraversal},
         depth::stencil::test_and_update,
@@ -35,22 +35,22 @@ pub fn inspect_pixel(
     layout: Layout,
 ) -> Result<Inspection, PassError> {
     let buffers = &mut Buffers::default();
-    let primitives = &process_vertices(format, draws.iter().map(|draw| &draw.input), &mut buffers.vertices)?;
+    let primitives = &process_vertices(format, draws, &mut buffers.vertices)?;
     let (lists, _) = sort_into_tiles(format, primitives, &mut buffers.bins)?;
     let (pass, index) = (BinnedPass { format, draws, primitives, lists }, format.tile_at(x / TILE, y / TILE));
     let (Worker { mut scratch, mut tile }, mut fragments) = (Worker::default(), Vec::<FragmentRecord>::new());
     let mut plane = 0;
-    scratch.for_each_plane(pass, index, &mut tile, |rasterizer, mut entries| {
-        while let Some(&code) = entries.codes.first() {
+    scratch.for_each_plane(pass, index, &mut tile, |rasterizer, entries| {
+        for entry in entries.iter().flat_map(|entry| entry.singly()) {
             for sample in 0..rasterizer.plane.samples {
-                let Some(fragment) = examine(rasterizer, code, (x, y), sample) else { continue };
+                let Some(fragment) = examine(rasterizer, entry, (x, y), sample) else { continue };
                 let key = |fragment: &FragmentRecord| (fragment.draw, fragment.primitive, fragment.outcome);
                 match fragments.last_mut() {
                     Some(last) if sample > 0 && key(last) == key(&fragment) => last.samples.push(sample),
                     _ => fragments.push(FragmentRecord { samples: vec![plane + sample], ..fragment }),
                 }
             }
-            rasterizer.rasterize(entries.take(1));
+            rasterizer.rasterize(&[entry]);
             rasterizer.shade();
         }
         plane += 1;
@@ -71,16 +71,15 @@ pub fn inspect_pixel(
     })
 }
 
-/// What drawing the triangle `code` would do to one sample, if it covers it. Nothing is stored.
+/// What drawing the one triangle of `entry` would do to one sample, if it covers it. Nothing is stored.
 fn examine(
     rasterizer: &mut TileRasterizer,
-    code: u32,
+    entry: Entry,
     (x, y): (usize, usize),
     sample: usize,
 ) -> Option<FragmentRecord> {
     let (pass, (block, lane)) = (rasterizer.pass, block_and_lane(x, y));
-    let id = pass.lists.id(code);
-    let number = Primitives::owner(pass.primitives, id);
+    let number = entry.draw as usize;
     let (draw, primitives) = (&pass.draws[number], &pass.primitives[number]);
     if matches!(draw.fragment, FragmentStage::Update(_)) {
         return None;
@@ -91,8 +90,11 @@ fn examine(
     let mut queue = FragmentQueue::default();
     let (x, y) = (x as i32, y as i32);
     let pixel = Bounds { left: x, top: y, right: x + 1, bottom: y + 1 };
-    let mut triangle = TriangleBuffer::default();
-    pass.lists.collect(&[code], primitives, &mut triangle);
+    let (mut id, mut triangle) = (0, TriangleBuffer::default());
+    pass.lists.read(&entry, pass.primitives, |own, corners| {
+        id = own;
+        triangle.put(0, corners);
+    });
     let probe = SampleProbe { primitives, pixel, offset: rasterizer.point.samples[sample], lane };
     let mut depth = vectorized!(|simd| probe.depth(simd, &triangle, rasterizer.traversal))?;
     let (block, point) = ((x / BLOCK as i32, y / BLOCK as i32), rasterizer.point.in_pixel());
@@ -102,7 +104,7 @@ fn examine(
 
     let (mut result, mut kept) = (Fields::default(), true);
     if let FragmentStage::Shaded { shader, layout, .. } = &draw.fragment {
-        let mut target = Target::new(rasterizer.plane, &mut [], None);
+        let mut target = Target::new(rasterizer.plane, &mut []);
         target.captured = Some(Default::default());
         shader(interpolants, &mut target);
         let (rows, kept_rows) = target.captured?;
@@ -163,6 +165,7 @@ impl SampleProbe<'_> {
             self.primitives.scissor.intersect(self.pixel),
             &[self.offset],
             state,
+            self.primitives.topology.is_points(),
         );
         for visit in traversal.list(&setup, setup.live & mask32x16::from_bitmask(simd, 1)) {
             setup.cover(visit, true, |_, inside, depth| {

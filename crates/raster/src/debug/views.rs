@@ -6,7 +6,7 @@ use raster_scene::{Image, Rgb, fast, math::*};
 use crate::{
     Channels, DepthTest, Fragment, Frame, Stencil, Wide,
     pipeline::{
-        draw::{Draw, FragmentStage, join_sorted},
+        draw::{Draw, FragmentStage, Merge, join_draws},
         stats::Stats,
     },
     wide::Layout,
@@ -57,7 +57,7 @@ impl Show {
         let mut frame = Frame::new(width, height)?;
         frame.clear_to(Rgb::BLACK, clear_depth);
         let mut draws: Vec<_> = draws.into_iter().filter_map(|draw| self.reshade(draw)).collect();
-        join_sorted(&mut draws);
+        join_draws(&mut draws);
         let stats = frame.run(&draws, None)?;
         let image = match self {
             Self::Depth => {
@@ -80,7 +80,7 @@ impl Show {
     }
 
     fn reshade(self, mut draw: Draw<'_>) -> Option<Draw<'_>> {
-        let FragmentStage::Shaded { shader, in_order, layout } = draw.fragment else {
+        let FragmentStage::Shaded { shader, merge, layout } = draw.fragment else {
             return (matches!(draw.fragment, FragmentStage::DepthOnly) && self != Self::Overdraw)
                 .then_some(draw);
         };
@@ -89,7 +89,7 @@ impl Show {
             draw.input.state.depth_test(DepthTest::Always).stencil(Stencil::KEEP);
         }
         draw.fragment = FragmentStage::Shaded {
-            in_order: in_order || self == Self::Overdraw,
+            merge: if self == Self::Overdraw { Merge::Blend } else { merge },
             layout,
             shader: Box::new(move |batch, target| {
                 // The real shader still decides what is discarded.

@@ -102,6 +102,6 @@ fn halves(pixels: Bounds) -> Option<[Bounds; 2]> {
 
 /// A vertex has its position in clip space and on the screen, and its varyings. A primitive has its entries in the bins.
 fn size(Draw { input, .. }: &Draw) -> usize {
-    input.instances
-        * (input.vertex_count * size_of::<f32>() * (8 + input.varyings) + 4 * input.topology.count())
+    let vertices = input.vertex_count.min(input.topology.indices().map_or(usize::MAX, <[_]>::len));
+    input.instances * (vertices * size_of::<f32>() * (8 + input.varyings) + 4 * input.topology.count())
 }

@@ -1,22 +1,41 @@
 //! Rectangles of pixels, blocks or tiles.
 
-use std::ops::Range;
+use std::ops::{Add, Mul, Range, Shr, Sub};
+
+use fearless_simd::{i32x16, mask32x16, prelude::*};
 
 use crate::Rect;
 
-/// The cells `left..right` by `top..bottom`.
+/// The squares `left..right` by `top..bottom` of a grid. With a SIMD vector for `T`, it is a rectangle in each lane.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bounds {
-    pub left: i32,
-    pub top: i32,
-    pub right: i32,
-    pub bottom: i32,
+pub struct Bounds<T = i32> {
+    pub left: T,
+    pub top: T,
+    pub right: T,
+    pub bottom: T,
+}
+
+impl<T: Add<i32, Output = T> + Sub<Output = T> + Mul<Output = T> + Shr<u32, Output = T>> Bounds<T> {
+    /// The squares of a grid `side` times coarser that this rectangle touches. `side` is a power of two.
+    #[inline(always)]
+    pub fn coarsen(self, side: usize) -> Self {
+        let (shift, slack) = (side.ilog2(), side as i32 - 1);
+        Self {
+            left: self.left >> shift,
+            top: self.top >> shift,
+            right: (self.right + slack) >> shift,
+            bottom: (self.bottom + slack) >> shift,
+        }
+    }
+
+    /// How many squares it has, unless it is empty.
+    #[inline(always)]
+    pub fn count(self) -> T {
+        (self.right - self.left) * (self.bottom - self.top)
+    }
 }
 
 impl Bounds {
-    /// No cells. Its union with any rectangle is that rectangle.
-    pub const NOTHING: Self = Self { left: i32::MAX, top: i32::MAX, right: i32::MIN, bottom: i32::MIN };
-
     #[inline(always)]
     pub fn is_empty(self) -> bool {
         (self.left >= self.right) | (self.top >= self.bottom)
@@ -46,18 +65,6 @@ impl Bounds {
         }
     }
 
-    /// The cells of a grid `side` times coarser that this rectangle touches. `side` is a power of two.
-    #[inline(always)]
-    pub fn coarsen(self, side: usize) -> Self {
-        let (shift, slack) = (side.ilog2(), side as i32 - 1);
-        Self {
-            left: self.left >> shift,
-            top: self.top >> shift,
-            right: (self.right + slack) >> shift,
-            bottom: (self.bottom + slack) >> shift,
-        }
-    }
-
     #[inline(always)]
     pub fn columns(self) -> Range<i32> {
         self.left..self.right
@@ -66,6 +73,52 @@ impl Bounds {
     #[inline(always)]
     pub fn rows(self) -> Range<i32> {
         self.top..self.bottom
+    }
+}
+
+/// One rectangle for each triangle of a group.
+pub type GroupBounds<S> = Bounds<i32x16<S>>;
+
+impl<S: Simd> GroupBounds<S> {
+    #[inline(always)]
+    pub fn is_not_empty(self) -> mask32x16<S> {
+        self.left.simd_lt(self.right) & self.top.simd_lt(self.bottom)
+    }
+
+    /// Those that contain one square.
+    #[inline(always)]
+    pub fn contain(self, column: i32, row: i32) -> mask32x16<S> {
+        (self.top.simd_le(row) & self.bottom.simd_gt(row))
+            & self.left.simd_le(column)
+            & self.right.simd_gt(column)
+    }
+
+    /// How many squares the `chosen` ones have between them.
+    #[inline(always)]
+    pub fn total(self, chosen: mask32x16<S>) -> i32 {
+        chosen.select(self.count(), i32x16::splat(self.left.simd, 0)).reduce_sum()
+    }
+
+    /// The smallest rectangle that holds all the `chosen` ones.
+    #[inline(always)]
+    pub fn enclose(self, chosen: mask32x16<S>) -> Bounds {
+        let (low, high) = (i32x16::splat(self.left.simd, i32::MIN), i32x16::splat(self.left.simd, i32::MAX));
+        Bounds {
+            left: chosen.select(self.left, high).reduce_min(),
+            top: chosen.select(self.top, high).reduce_min(),
+            right: chosen.select(self.right, low).reduce_max(),
+            bottom: chosen.select(self.bottom, low).reduce_max(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Bounds {
+        Bounds {
+            left: self.left[lane],
+            top: self.top[lane],
+            right: self.right[lane],
+            bottom: self.bottom[lane],
+        }
     }
 }
 

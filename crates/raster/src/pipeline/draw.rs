@@ -1,13 +1,15 @@
 //! A draw as the pipeline sees it, with the user's types erased.
 
+use std::mem::discriminant;
+
 use super::{
-    binning::lists::{Entries, TileLists},
+    binning::lists::TileLists,
     geometry::vertex::{DrawInput, Primitives},
     output::update::StripShader,
     shading::BatchShader,
     tile::Format,
 };
-use crate::wide::Layout;
+use crate::{DrawState, wide::Layout};
 
 pub struct Draw<'a> {
     pub input: DrawInput<'a>,
@@ -18,6 +20,8 @@ pub struct Draw<'a> {
     pub shades_depth: bool,
     /// If it is sorted by depth, the last of the consecutive draws that it is sorted with.
     pub sorted_until: Option<usize>,
+    /// The last of the consecutive draws that are like it.
+    pub alike_until: usize,
 }
 
 /// What is done with the samples that pass the depth test.
@@ -25,18 +29,37 @@ pub enum FragmentStage<'a> {
     DepthOnly,
     Shaded {
         shader: BatchShader<'a>,
-        /// Whether what lies behind a fragment still matters, as it does with blending and discarding.
-        in_order: bool,
+        merge: Merge,
         /// That of the shader's result.
         layout: Layout,
     },
     Update(StripShader<'a>),
 }
 
+/// How a shader's result meets what is behind it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Merge {
+    Replace,
+    /// It replaces it, unless it is discarded.
+    Discard,
+    Blend,
+}
+
+impl<'a> AsRef<DrawInput<'a>> for Draw<'a> {
+    fn as_ref(&self) -> &DrawInput<'a> {
+        &self.input
+    }
+}
+
 impl Draw<'_> {
+    /// `None` unless it has a fragment shader.
+    pub fn merge(&self) -> Option<Merge> {
+        if let FragmentStage::Shaded { merge, .. } = self.fragment { Some(merge) } else { None }
+    }
+
     /// Whether a fragment may leave what is behind it showing, so that the order of shading matters.
     pub fn in_order(&self) -> bool {
-        matches!(self.fragment, FragmentStage::Shaded { in_order: true, .. })
+        matches!(self.merge(), Some(Merge::Discard | Merge::Blend))
     }
 
     /// Whether the stencil and depth tests must wait for the shader (late-Z): it gives the depth, or it may discard a
@@ -49,17 +72,36 @@ impl Draw<'_> {
 
     /// Whether this draw simply replaces the color of each sample that it wins.
     pub fn is_opaque(&self) -> bool {
-        matches!(self.fragment, FragmentStage::Shaded { in_order: false, .. })
+        self.merge() == Some(Merge::Replace)
+    }
+
+    /// Whether the triangles of this draw and the `next` can go through coverage and depth as if they were one draw's.
+    fn is_like(&self, next: &Self) -> bool {
+        let kind = |draw: &Self| {
+            (
+                discriminant(&draw.fragment),
+                draw.merge(),
+                draw.shades_depth,
+                discriminant(&draw.input.topology),
+            )
+        };
+        // Culling is over by then.
+        let (state, next_state) =
+            (self.input.state, DrawState { cull: self.input.state.cull, ..next.input.state });
+        let may_join =
+            !matches!(self.fragment, FragmentStage::Update(_)) && self.merge() != Some(Merge::Blend);
+        may_join && !state.sorted && kind(self) == kind(next) && state == next_state
     }
 }
 
-/// Fills in [`Draw::sorted_until`], once the draws' states are final.
-pub fn join_sorted(draws: &mut [Draw]) {
-    let mut last = None;
+/// Fills in [`Draw::sorted_until`] and [`Draw::alike_until`], once the draws' states are final.
+pub fn join_draws(draws: &mut [Draw]) {
+    let mut next: Option<&Draw> = None;
     for (index, draw) in draws.iter_mut().enumerate().rev() {
         let is_sorted = draw.input.state.sorted && draw.in_order() && !draw.input.state.depth_write;
-        last = is_sorted.then(|| last.unwrap_or(index));
-        draw.sorted_until = last;
+        draw.sorted_until = is_sorted.then(|| next.and_then(|next| next.sorted_until).unwrap_or(index));
+        draw.alike_until = next.filter(|next| draw.is_like(next)).map_or(index, |next| next.alike_until);
+        next = Some(draw);
     }
 }
 
@@ -71,17 +113,4 @@ pub struct BinnedPass<'a> {
     /// Those of each draw.
     pub primitives: &'a [Primitives<'a>],
     pub lists: TileLists<'a>,
-}
-
-impl BinnedPass<'_> {
-    /// The draw that the first of `entries` belongs to.
-    pub fn first_draw(&self, entries: Entries) -> Option<usize> {
-        entries.codes.first().map(|&code| Primitives::owner(self.primitives, self.lists.id(code)))
-    }
-
-    /// Takes from `entries` those of the draws up to and including `last`.
-    pub fn take_draws<'e>(&self, entries: &mut Entries<'e>, last: usize) -> Entries<'e> {
-        entries
-            .take(entries.codes.partition_point(|&code| self.lists.id(code) < self.primitives[last].ids.end))
-    }
 }

@@ -50,3 +50,9 @@ pub fn try_push<T>(list: &mut Vec<T>, item: T) -> Result<(), PassError> {
     list.push(item);
     Ok(())
 }
+
+/// Asks for the cache line at `place`, which is about to be used. Any address will do.
+#[inline(always)]
+pub fn prefetch<T>(place: *const T) {
+    branches::prefetch_read_data::<T, 0>(place);
+}

@@ -56,7 +56,7 @@ pub fn run(
     framebuffer: &Framebuffer,
 ) -> Result<Stats, PassError> {
     // 1. Geometry.
-    let primitives = &process_vertices(format, draws.iter().map(|draw| &draw.input), &mut buffers.vertices)?;
+    let primitives = &process_vertices(format, draws, &mut buffers.vertices)?;
     // 2. Binning.
     let (lists, binned) = sort_into_tiles(format, primitives, &mut buffers.bins)?;
     let pass = BinnedPass { format, draws, primitives, lists };

@@ -1,11 +1,12 @@
 //! The step from depth to shading, which is put off until a tile ends or a draw needs what is behind it.
 
 use super::{
-    depth::visibility::{Layer, Visibility},
+    depth::visibility::{Layer, NO_PRIMITIVE, Visibility},
     draw::{BinnedPass, FragmentStage},
+    output::late_depths::LateDepths,
     shading::{FragmentQueues, LayerShader, interpolate::Interpolants},
     stats::Stats,
-    tile::SamplePlane,
+    tile::{Block, SamplePlane},
 };
 use crate::antialias::ShadingPoint;
 
@@ -28,14 +29,19 @@ impl PendingShading {
         stats: &mut Stats,
     ) {
         let Self { visibility, queues, interpolants } = self;
+        visibility.merge_waiting();
         for Layer { ids, depths } in &mut visibility.layers[..=visibility.deepest] {
             for &(draw, blocks) in &visibility.waiting {
-                let FragmentStage::Shaded { shader, in_order, .. } = &pass.draws[draw].fragment else {
+                let FragmentStage::Shaded { shader, .. } = &pass.draws[draw].fragment else {
                     continue;
                 };
                 let (primitives, point) = (&pass.primitives[draw], point.in_pixel());
                 let (state, tests_late) = (&primitives.input.state, pass.draws[draw].tests_late());
-                let late_depths = (*in_order && state.depth_write && !tests_late).then_some(&depths[..]);
+                let late_depths =
+                    (pass.draws[draw].in_order() && state.depth_write && !tests_late).then(|| {
+                        visibility.owners.resize(ids.len(), Block([NO_PRIMITIVE; 16]));
+                        LateDepths { test: state.depth_test, depths, owners: &mut visibility.owners }
+                    });
                 // Sorting keeps distances in place of depths.
                 let sign =
                     if pass.draws[draw].sorted_until.is_some() { state.depth_test.farther() } else { 1.0 };

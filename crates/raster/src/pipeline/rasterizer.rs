@@ -1,32 +1,38 @@
 //! Drawing one tile: each of its triangles through coverage and depth into the visibility buffer, and that through
 //! shading.
 
-use fearless_simd::{mask32x16, prelude::*};
+use fearless_simd::{mask32x16, prelude::*, u32x16};
 
 use super::{
-    binning::lists::{Entries, JoinedList},
+    binning::{
+        lists::Entry,
+        queue::{QUEUED, Queued, TriangleQueue},
+    },
     bounds::Bounds,
     coverage::{setup::Setup, traversal::BlockTraversal},
     depth::{
-        DepthStage, DepthState, GroupStencil,
-        front_to_back::{WORTH_SORTING, depth_slabs, in_slab},
+        DepthStage, DepthState, GroupStencil, front_to_back,
         hierarchical_z::HierarchicalZ,
         sorted::Peeling,
+        tiny::{CoveredSamples, TINY},
         visibility::{LAYERS, NO_PRIMITIVE},
     },
     draw::{BinnedPass, FragmentStage},
-    geometry::group::{GROUP, TriangleBuffer},
+    geometry::group::{GROUP, first_lanes},
     memory::{PassError, grow},
     output::update::update_plane,
     pending::PendingShading,
     stats::Stats,
-    tile::{SamplePlane, Tile},
+    tile::{BLOCKS, SamplePlane, Tile},
 };
 use crate::{
     antialias::{Offset, ShadingPoint},
     geometry::Topology,
-    vectorized,
+    inline, vectorized,
 };
+
+/// Fewer opaque triangles than this are drawn as they come.
+const WORTH_SORTING: usize = 2 * GROUP;
 
 /// One thread's memory, aligned so that no two threads write to the same line of the cache.
 #[derive(Default)]
@@ -40,10 +46,11 @@ pub struct Worker {
 /// The working memory for drawing a tile.
 #[derive(Default)]
 pub struct TileScratch {
-    list: JoinedList,
-    /// Some of the list's codes, in another order.
-    reordered: Vec<u32>,
+    list: Vec<Entry>,
+    /// Some of the list, in another order.
+    reordered: Vec<Entry>,
     traversal: Box<BlockTraversal>,
+    tiny: Box<CoveredSamples>,
     shading: Box<PendingShading>,
 }
 
@@ -54,16 +61,17 @@ impl TileScratch {
         pass: BinnedPass,
         index: usize,
         tile: &mut Tile,
-        mut draw: impl FnMut(&mut TileRasterizer, Entries),
+        mut draw: impl FnMut(&mut TileRasterizer, &[Entry]),
     ) -> Result<Stats, PassError> {
-        let Self { list, reordered, traversal, shading } = self;
+        let Self { list, reordered, traversal, tiny, shading } = self;
         let (bounds, mut stats) = (pass.format.tile_bounds(index), Stats::default());
-        let entries = list.join(pass.lists, index)?;
-        let reordered = grow(reordered, entries.codes.len(), || 0)?;
+        pass.lists.join(index, list)?;
+        let reordered = grow(reordered, list.len(), Entry::default)?;
         for (plane, point) in tile.open(pass.format)?.iter_mut().zip(pass.format.antialias.shading_points()) {
             if shading.visibility.layers.is_empty() {
                 shading.visibility.add_layer(plane.samples);
             }
+            shading.visibility.owners.clear();
             shading.interpolants.begin(point);
             let (hierarchical_z, peeling) = (HierarchicalZ::UNKNOWN, Peeling::default());
             let mut rasterizer = TileRasterizer {
@@ -72,13 +80,14 @@ impl TileScratch {
                 point,
                 plane,
                 traversal,
+                tiny,
                 shading,
                 reordered,
                 hierarchical_z,
                 peeling,
                 stats,
             };
-            draw(&mut rasterizer, entries);
+            draw(&mut rasterizer, list);
             stats = rasterizer.stats;
         }
         Ok(stats)
@@ -93,48 +102,46 @@ pub struct TileRasterizer<'a> {
     pub plane: &'a mut SamplePlane,
     pub traversal: &'a mut BlockTraversal,
     pub shading: &'a mut PendingShading,
-    reordered: &'a mut [u32],
+    tiny: &'a mut CoveredSamples,
+    reordered: &'a mut [Entry],
     hierarchical_z: HierarchicalZ,
     peeling: Peeling,
     stats: Stats,
 }
 
-/// Some triangles of one draw.
+/// How the triangles of some draws that are alike are rasterized.
 #[derive(Clone, Copy)]
-struct Triangles<'a> {
+struct Series {
+    /// Any one of the draws.
     draw: usize,
-    codes: &'a [u32],
-    /// Whether triangles that were submitted after them may have been drawn already.
+    state: DepthState,
+    /// Whether the order of their triangles cannot change the picture.
+    any_order: bool,
+    /// Whether they are taken from front to back.
     reordered: bool,
 }
 
 impl TileRasterizer<'_> {
-    /// Takes `entries` through coverage and depth, draw by draw. Shading is put off for as long as the draws are
-    /// opaque.
-    pub fn rasterize(&mut self, mut entries: Entries) {
+    /// Takes `entries` through coverage and depth. Shading is put off for as long as the draws are opaque.
+    pub fn rasterize(&mut self, mut entries: &[Entry]) {
         let BinnedPass { draws, primitives, .. } = self.pass;
-        while let Some(draw) = self.pass.first_draw(entries) {
-            let own = self.pass.take_draws(&mut entries, draws[draw].sorted_until.unwrap_or(draw));
+        while let Some(first) = entries.first() {
+            let draw = &draws[first.draw as usize];
+            let last = draw.sorted_until.unwrap_or(draw.alike_until);
+            let own;
+            (own, entries) = entries.split_at(entries.partition_point(|entry| entry.draw as usize <= last));
             if let Some(&(earlier, _)) = self.shading.visibility.waiting.last()
-                && !(draws[draw].is_opaque() && draws[earlier].is_opaque())
+                && !(draw.is_opaque() && draws[earlier].is_opaque())
             {
                 self.shade();
             }
-            if let FragmentStage::Update(update) = &draws[draw].fragment {
-                update_plane(
-                    self.plane,
-                    primitives[draw].scissor.intersect(self.bounds),
-                    self.point.in_pixel(),
-                    update,
-                );
-            } else if draws[draw].sorted_until.is_some() {
+            if let FragmentStage::Update(update) = &draw.fragment {
+                let pixels = primitives[first.draw as usize].scissor.intersect(self.bounds);
+                update_plane(self.plane, pixels, self.point.in_pixel(), update);
+            } else if draw.sorted_until.is_some() {
                 self.rasterize_sorted(own);
-            } else if own.codes.len() >= WORTH_SORTING
-                && self.depth_state(draw).favors_front_to_back(&primitives[draw])
-            {
-                self.rasterize_front_to_back(draw, own);
             } else {
-                self.rasterize_triangles(Triangles { draw, codes: own.codes, reordered: false });
+                self.rasterize_series(own);
             }
         }
     }
@@ -144,34 +151,11 @@ impl TileRasterizer<'_> {
         self.shading.shade(self.pass, self.point, self.plane, &mut self.stats);
     }
 
-    #[inline(always)]
-    fn depth_state(&self, draw: usize) -> DepthState {
-        DepthState::of(&self.pass.primitives[draw], &self.pass.draws[draw], self.bounds)
-    }
-
-    fn rasterize_front_to_back(&mut self, draw: usize, entries: Entries) {
-        let buffer = std::mem::take(&mut self.reordered);
-        for (number, slab) in depth_slabs(entries).enumerate() {
-            let hidden_from = self.hierarchical_z.hides_all_from(self.plane);
-            if slab.start >= hidden_from {
-                break;
-            }
-            let (visible, buffer) = (slab.start..slab.end.min(hidden_from), &mut *buffer);
-            let codes = vectorized!(|simd| in_slab(simd, entries, visible, buffer));
-            self.rasterize_triangles(Triangles { draw, codes, reordered: number > 0 });
-        }
-        self.reordered = buffer;
-    }
-
     /// Rasterizes and shades draws that are sorted together, in as many rounds of depth peeling as they need.
-    fn rasterize_sorted(&mut self, entries: Entries) {
+    fn rasterize_sorted(&mut self, entries: &[Entry]) {
         let mut first_round = None;
         loop {
-            let mut rest = entries;
-            while let Some(draw) = self.pass.first_draw(rest) {
-                let codes = self.pass.take_draws(&mut rest, draw).codes;
-                self.rasterize_triangles(Triangles { draw, codes, reordered: false });
-            }
+            entries.chunk_by(|a, b| a.draw == b.draw).for_each(|own| self.rasterize_series(own));
             // Later rounds find the same samples again.
             self.stats = Stats {
                 fragments_shaded: self.stats.fragments_shaded,
@@ -185,21 +169,71 @@ impl TileRasterizer<'_> {
         }
     }
 
-    /// Chooses the copy of [`Self::rasterize_groups`] that is compiled for these samples and this state.
-    fn rasterize_triangles(&mut self, triangles: Triangles) {
-        if self.pass.draws[triangles.draw].input.state.stencil.is_some() {
+    /// Rasterizes the entries of draws that are alike, from front to back if that cannot change the picture.
+    fn rasterize_series(&mut self, entries: &[Entry]) {
+        let number = entries[0].draw as usize;
+        let (draw, primitives) = (&self.pass.draws[number], &self.pass.primitives[number]);
+        let state = DepthState::of(primitives, draw, self.bounds);
+        if draw.input.state.stencil.is_some() {
             self.plane.use_stencil();
         }
-        match (self.point.samples, self.depth_state(triangles.draw) == DepthState::DEFAULT) {
-            (&[a, b, c, d], true) => self.dispatch::<4, true>(triangles, &[a, b, c, d]),
-            (&[a, b, c, d], false) => self.dispatch::<4, false>(triangles, &[a, b, c, d]),
-            (_, true) => self.dispatch::<1, true>(triangles, &[self.point.at]),
-            (_, false) => self.dispatch::<1, false>(triangles, &[self.point.at]),
+        self.hierarchical_z.follow(state.hierarchical_sign(&draw.input.state));
+
+        // Lines and points hide too little to repay sorting. A cut-out that comes too soon is even shaded in vain.
+        let triangles: u32 = entries.iter().take(WORTH_SORTING).map(|entry| entry.lanes.count_ones()).sum();
+        let is_worth_it = entries.len() > 1
+            && matches!(primitives.topology, Topology::Triangles(_))
+            && (state.in_order || triangles as usize >= WORTH_SORTING);
+        let any_order = state.nearest_wins(draw);
+        let series = Series { draw: number, state, any_order, reordered: any_order && is_worth_it };
+        let buffer = std::mem::take(&mut self.reordered);
+        let mut entries = if series.reordered { front_to_back::sort(entries, buffer) } else { entries };
+
+        let mut queue = TriangleQueue::default();
+        while !(entries.is_empty() && queue.is_empty()) {
+            self.update_hierarchical_z(series);
+            let (known, draws) = (&self.hierarchical_z, self.pass.primitives);
+            vectorized!(|simd| queue.fill(
+                &mut entries,
+                (self.pass.lists, draws),
+                inline!(|entry| known.hides_entry(simd, entry))
+            ));
+            if state.points {
+                // They lie anywhere in memory, and the next ones can come from there while these are drawn.
+                for entry in entries.iter().take(QUEUED) {
+                    let own = &draws[entry.draw as usize];
+                    own.prefetch(entry.first.wrapping_sub(own.ids.start) as usize);
+                }
+            }
+            match (self.point.samples, state == DepthState::DEFAULT) {
+                (&[a, b, c, d], true) => self.dispatch::<4, true>(series, &queue, &[a, b, c, d]),
+                (&[a, b, c, d], false) => self.dispatch::<4, false>(series, &queue, &[a, b, c, d]),
+                (_, true) => self.dispatch::<1, true>(series, &queue, &[self.point.at]),
+                (_, false) => self.dispatch::<1, false>(series, &queue, &[self.point.at]),
+            }
+            queue.advance();
+        }
+        self.reordered = buffer;
+    }
+
+    /// Renews it, if enough has been drawn since the last time. Cut-outs hide nothing until they are shaded.
+    #[inline(always)]
+    fn update_hierarchical_z(&mut self, series: Series) {
+        if self.hierarchical_z.work >= if series.state.in_order { 2 * BLOCKS } else { BLOCKS } {
+            if series.reordered && series.state.in_order {
+                self.shade();
+            }
+            self.hierarchical_z.renew(self.plane);
         }
     }
 
-    fn dispatch<const N: usize, const DEFAULT: bool>(&mut self, triangles: Triangles, samples: &[Offset; N]) {
-        vectorized!(|simd| self.rasterize_groups::<_, N, DEFAULT>(simd, triangles, samples));
+    fn dispatch<const N: usize, const DEFAULT: bool>(
+        &mut self,
+        series: Series,
+        queue: &TriangleQueue,
+        samples: &[Offset; N],
+    ) {
+        vectorized!(|simd| self.rasterize_groups::<_, N, DEFAULT>(simd, series, queue, samples));
     }
 
     /// Stages 3 and 4, for 16 triangles at a time. `DEFAULT` lets the compiler drop the tests for other states.
@@ -207,52 +241,66 @@ impl TileRasterizer<'_> {
     fn rasterize_groups<S: Simd, const N: usize, const DEFAULT: bool>(
         &mut self,
         simd: S,
-        Triangles { draw, codes, reordered }: Triangles,
+        series: Series,
+        queue: &TriangleQueue,
         samples: &[Offset; N],
     ) {
-        let primitives = &self.pass.primitives[draw];
-        let state = if DEFAULT { DepthState::DEFAULT } else { self.depth_state(draw) };
-        let shaded = !matches!(self.pass.draws[draw].fragment, FragmentStage::DepthOnly);
-        let (scissor, mut triangles) = (primitives.scissor.intersect(self.bounds), TriangleBuffer::default());
-        let hierarchical_test = state.hierarchical_test(&primitives.input.state);
-        for codes in codes.chunks(GROUP) {
-            let ids = self.pass.lists.collect(codes, primitives, &mut triangles);
-            let ids = if shaded { ids } else { [NO_PRIMITIVE; GROUP] };
-            let setup = Setup::new(triangles.group(simd), scissor, samples, &primitives.input.state);
-            let mut live = setup.live & mask32x16::from_bitmask(simd, (1 << codes.len()) - 1);
-            let touched = setup.blocks.union(live);
-            live &= !self.hierarchical_z.hides(hierarchical_test, touched, &setup, &self.plane.depths);
+        let (draw, primitives) = (&self.pass.draws[series.draw], &self.pass.primitives[series.draw]);
+        let state = if DEFAULT { DepthState::DEFAULT } else { series.state };
+        let shaded = !matches!(draw.fragment, FragmentStage::DepthOnly);
+        let scissor = primitives.scissor.intersect(self.bounds);
+        for (Queued { triangles, ids, draws }, len) in queue.groups() {
+            self.update_hierarchical_z(series);
+            let ids = if shaded { ids } else { &[NO_PRIMITIVE; GROUP] };
+            let setup = Setup::new(triangles.group(simd), scissor, samples, &draw.input.state, state.points);
+            let mut live = setup.live & mask32x16::from_bitmask(simd, first_lanes(len));
+            let is_tiny = N == 1
+                && series.any_order
+                && !state.in_order
+                && (live & setup.pixels.count().simd_gt(TINY as i32)).all_false();
+            if !is_tiny {
+                live &= !self.hierarchical_z.hides(&setup, live);
+            }
             if live.all_false() {
                 continue;
             }
 
+            let draws = u32x16::load_array_ref(simd, draws);
             if shaded {
-                self.shading.visibility.wait(draw, touched);
+                self.shading.visibility.wait(draws, setup.blocks, live);
+            }
+            self.hierarchical_z.work += setup.blocks.total(live) as usize;
+            if is_tiny {
+                self.tiny.find(&setup, live, u32x16::load_array_ref(simd, ids));
+                let shown = &mut self.shading.visibility.layers[0].ids;
+                self.stats.samples_passed +=
+                    self.tiny.replace(state.depth_test, &mut self.plane.depths, shown) as u64;
+                self.stats.samples_covered += self.tiny.count as u64;
+                continue;
             }
             let (mut visits, mut depth) =
-                (self.traversal.list(&setup, live), DepthStage::new(simd, &setup, &ids, state));
-            if let (true, Some(faces)) = (state.stenciled, &primitives.input.state.stencil) {
+                (self.traversal.list(&setup, live), DepthStage::new(simd, &setup, ids, state));
+            if let (true, Some(faces)) = (state.stenciled, &draw.input.state.stencil) {
                 let backs = triangles.group(simd).signed_area().simd_lt(0.0).to_bitmask();
                 let is_filled = matches!(primitives.topology, Topology::Triangles(_));
                 depth.stencil = Some(GroupStencil { faces, backs: if is_filled { backs } else { 0 } });
             }
             if !state.in_order {
-                depth.replace(visits, DEFAULT && reordered, self.plane, &mut self.shading.visibility);
-            } else if self.pass.draws[draw].sorted_until.is_some() {
+                depth.replace(visits, series.reordered, self.plane, &mut self.shading.visibility);
+            } else if draw.sorted_until.is_some() {
                 depth.sort(visits, self.plane, &mut self.shading.visibility, &mut self.peeling);
             } else {
-                while !depth.queue(&mut visits, self.plane, &mut self.shading.visibility) {
+                while !depth.queue(&mut visits, series.reordered, self.plane, &mut self.shading.visibility) {
                     if self.shading.visibility.layers.len() < LAYERS {
                         self.shading.visibility.add_layer(N);
                     } else {
                         self.shading.shade(self.pass, self.point, self.plane, &mut self.stats);
-                        self.shading.visibility.wait(draw, touched);
+                        self.shading.visibility.wait(draws, setup.blocks, live);
                     }
                 }
             }
             self.stats.samples_covered += depth.covered.reduce_sum() as u64;
             self.stats.samples_passed += depth.passed.reduce_sum() as u64;
-            self.hierarchical_z.note(setup.blocks, live);
         }
     }
 }

@@ -26,6 +26,10 @@ pub const BLOCK: usize = 4;
 pub const BLOCKS_ACROSS: usize = TILE / BLOCK;
 /// Blocks in a tile.
 pub const BLOCKS: usize = BLOCKS_ACROSS * BLOCKS_ACROSS;
+/// Pixels along the side of a cell, a square by which an entry in a tile's list says where it lies.
+pub const CELL: usize = 16;
+/// Cells along a tile's side.
+pub const CELLS_ACROSS: usize = TILE / CELL;
 /// Strips in a tile.
 pub const STRIPS: usize = BLOCKS / 4;
 
@@ -57,6 +61,15 @@ pub fn block_at(column: i32, row: i32) -> usize {
 #[inline(always)]
 pub fn block_origin(block: usize) -> (usize, usize) {
     (block % BLOCKS_ACROSS * BLOCK, block / BLOCKS_ACROSS * BLOCK)
+}
+
+/// A bit for each of the frame's `cells` that is in the tile at this column and row, row by row.
+#[inline(always)]
+pub fn cell_bits(cells: Bounds, (column, row): (i32, i32)) -> u16 {
+    let within = |cell: i32, tile: i32| (cell - tile * CELLS_ACROSS as i32).clamp(0, CELLS_ACROSS as i32);
+    let in_each_row = (1 << within(cells.right, column)) - (1 << within(cells.left, column));
+    let whole_rows = (1 << (4 * within(cells.bottom, row))) - (1 << (4 * within(cells.top, row)));
+    ((in_each_row * 0x1111u32) & whole_rows) as u16
 }
 
 /// The shape of a frame, and what it holds when clear.

@@ -25,15 +25,12 @@ use std::{
     ptr,
 };
 
+pub(crate) use self::channels::{Layout, assemble, scatter};
 pub use self::{
     channels::{Channels, Masked, OnlyRows, Output, WithDepth},
     functions::Real,
     operand::Operand,
     rows::{LANES, Row, Rows},
-};
-pub(crate) use self::{
-    channels::{Layout, assemble, scatter},
-    rows::range,
 };
 use crate::{inline, simd::hints::only_caller, vectorized};
 

@@ -12,6 +12,7 @@ mod passes;
 mod readout;
 mod robustness;
 mod shading;
+mod shortcuts;
 mod stencil;
 mod transparency;
 mod wide;

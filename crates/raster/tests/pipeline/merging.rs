@@ -3,29 +3,6 @@
 use super::*;
 
 #[test]
-fn dropping_hidden_triangles_early_changes_no_sample() {
-    let mut heap = Mesh::default();
-    for i in 0..150 {
-        let place = vec3(1.7, 2.3, 0.9).map(|turn| (turn * i as f32).sin());
-        heap.append(Mesh::sphere(6).transformed(&(translation(place) * scale(0.6))));
-    }
-    // The earlier triangle wins a tie under Less, as it does in reverse order under LessEqual, which drops none.
-    let mut reversed = heap.clone();
-    reversed.triangles.reverse();
-    for mode in [Antialias::None, Antialias::Msaa4] {
-        let [(early, tested), (late, all)] = [(&heap, DepthTest::Less), (&reversed, DepthTest::LessEqual)]
-            .map(|(mesh, test)| {
-                let mut frame = Frame::new(150, 130).unwrap().antialias(mode).unwrap();
-                let place = camera(1.0, vec3(0.0, 1.0, 2.5)).vertex_stage(Mat4::identity());
-                let stats = frame.pass(|pass| _ = pass.draw(mesh, place, shaders::normal).depth_test(test));
-                (frame, stats.samples_covered)
-            });
-        assert!((0..mode.samples()).all(|sample| early.samples(sample) == late.samples(sample)));
-        assert!(early.depth() == late.depth() && tested < all / 2, "{tested} of {all}");
-    }
-}
-
-#[test]
 fn the_first_of_equally_deep_triangles_wins_though_nearer_ones_are_drawn_sooner() {
     // All lie in one slanted plane, and their sizes are powers of two, so that their depths are exactly equal.
     let corners = |i: usize| {

@@ -61,6 +61,8 @@ fn one_render_gives_a_g_buffer_and_its_depth_and_averages_no_id() {
             assert!((normal - mean).amax() < 1e-5 && id == samples[0][at].2, "{mode:?} {at:?}");
             assert_eq!(id == u32::MAX, depth[at] == 1.0);
         }
+        frame.samples_to(mode.samples() - 1, &mut whole);
+        assert!(Some(&whole) == samples.last());
         let error = frame.try_render(&mut depth, scene).unwrap_err();
         assert!(error.to_string().contains("render_depth"), "{error}");
     }

@@ -6,7 +6,14 @@
 //! | `clamp_index` | 8% longer with AVX2, for a scalar shader's texture lookups |
 //! | [`overwrite`] | no longer on Zen 5; it is for Zen 3 and before |
 //!
-//! These are Spot at 1400x1400 on Zen 5, with the trick taken out for a moment.
+//! These are Spot at 1400x1400 on Zen 5, with the trick taken out for a moment. Three more serve the pipeline of the
+//! `raster` crate, and two of them cannot be moved from where they act:
+//!
+//! | Trick | A frame without it takes |
+//! |---|---|
+//! | [`round_to_i32`] | 9% longer, for a million triangles |
+//! | `unpack_cut` is kept out of line, in `output/bands.rs` | 5 to 9% longer |
+//! | the usual depth state is a constant, `DEFAULT`, in `rasterizer.rs` | 8% longer with MSAA |
 
 use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 
@@ -54,6 +61,14 @@ pub fn only_caller<A, T, F: Fn(A) -> T>() -> fn(&F, A) -> T {
 pub fn overwrite<S: Simd>(stored: &mut [f32; 16], chosen: mask32x16<S>, new: f32x16<S>) {
     let old: u32x16<S> = f32x16::load_array_ref(new.simd, stored).bitcast();
     chosen.select(new.bitcast::<u32x16<S>>(), old).bitcast::<f32x16<S>>().store_array(stored);
+}
+
+/// The nearest integer, ties to even, or anything if that does not fit.
+///
+/// Adding 1.5 · 2⁵² leaves it in the low bits. `round` would be a call into the C library, and `as` is not vectorised.
+#[inline(always)]
+pub fn round_to_i32(x: f64) -> i32 {
+    (x + 6_755_399_441_055_744.0).to_bits() as i32
 }
 
 /// `index.clamp(0, last)`, for a `last` that is not negative, in the form that makes the quickest gather.

@@ -59,8 +59,8 @@ fn naive_points(scene: &Scene, settings: Settings) -> Result<Timed> {
         pixels.fill(0);
         depths.fill(1.0);
         for (clip, vertex) in scene.mesh.vertices.iter().map(place) {
-            let ndc = clip.xyz() / clip.w;
-            if clip.w > 0.0 && ndc.amax() < 1.0 {
+            let ndc = vec3(clip.x, clip.y, clip.z) * (1.0 / clip.w);
+            if clip.w > 0.0 && ndc.x.abs() < 1.0 && ndc.y.abs() < 1.0 && ndc.z > -1.0 {
                 let (x, y) = ((1.0 + ndc.x) / 2.0 * width as f32, (1.0 - ndc.y) / 2.0 * height as f32);
                 let at = (y as usize).min(height - 1) * width + (x as usize).min(width - 1);
                 if ndc.z < depths[at] {

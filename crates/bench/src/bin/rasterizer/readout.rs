@@ -42,5 +42,6 @@ pub fn table() -> Result<()> {
     frame.pass(scene);
     row("kept, and resolved to a picture", 4, || frame.resolve_to(&mut picture))?;
     row("resolved whole", 28, || frame.resolve_to(&mut whole))?;
+    row("read by `samples_to`", 28, || frame.samples_to(0, &mut whole))?;
     row("read by `samples`, into a new image", 28, || _ = frame.samples(0))
 }

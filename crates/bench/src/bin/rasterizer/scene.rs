@@ -101,8 +101,8 @@ impl Scene {
             let cutout = move |batch: &Batch<Vertex>| {
                 let colors = batch.sample(albedo, settings.filter, |v| v.uv);
                 batch.map(|f| {
-                    let from_center = (f.uv * 8.0).map(fast::fract).add_scalar(-0.5);
-                    (from_center.norm_squared() <= 0.36).then_some(lit(f, colors.get(f.lane()).rgb))
+                    let (x, y) = (fast::fract(8.0 * f.uv.x) - 0.5, fast::fract(8.0 * f.uv.y) - 0.5);
+                    (x * x + y * y <= 0.36).then_some(lit(f, colors.get(f.lane()).rgb))
                 })
             };
             match (settings.mode, settings.filter) {

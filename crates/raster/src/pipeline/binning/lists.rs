@@ -1,35 +1,53 @@
 //! The tiles' lists of triangles: what binning writes and rasterizing reads.
 
-use crate::{
-    geometry::Topology,
-    pipeline::{
-        geometry::{
-            group::{GROUP, Triangle, TriangleBuffer},
-            vertex::Primitives,
-        },
-        memory::{PassError, grow},
+use crate::pipeline::{
+    geometry::{
+        assemble::assemble,
+        group::{Triangle, set_lanes},
+        screen::ScreenVertex,
+        vertex::Primitives,
     },
+    memory::{PassError, grow},
 };
 
 /// The most jobs that binning is cut into.
 pub const RUNS: u32 = 32;
 /// Marks a code as the place of one of [`Bins::pieces`] rather than a primitive's ID.
-pub const PIECE: u32 = 1 << 31;
+const PIECE: u32 = 1 << 31;
+/// How many pieces one run has codes for.
+pub const PIECES_PER_RUN: u32 = PIECE / RUNS;
 
 /// So many unused entries in one run's lists are not worth freeing.
-const SPARE_ENTRIES: usize = 1 << 15;
+const SPARE_ENTRIES: usize = 1 << 14;
 
-/// One triangle in a tile's list.
-#[derive(Clone, Copy)]
+/// Some of 16 consecutive triangles of one draw, in a tile's list.
+#[derive(Clone, Copy, Default)]
 pub struct Entry {
-    /// Its primitive's ID, or [`Bins::piece_code`].
-    pub code: u32,
-    /// None of its samples is nearer than this.
+    pub draw: u32,
+    /// The code of the first of the 16: its primitive's ID, or [`Bins::piece_code`].
+    pub first: u32,
+    /// A bit for each that may touch the tile.
+    pub lanes: u16,
+    /// A bit for each of the tile's [cells](crate::pipeline::tile::CELL) that they may touch.
+    pub cells: u16,
+    /// None of their samples is at a lesser [distance](crate::DepthTest::farther) than this.
     pub nearest: f32,
+}
+
+impl Entry {
+    /// An entry for each of its triangles.
+    pub fn singly(self) -> impl Iterator<Item = Self> {
+        set_lanes(self.lanes.into()).map(move |lane| Self {
+            first: self.first + lane as u32,
+            lanes: 1,
+            ..self
+        })
+    }
 }
 
 /// The tiles' lists for one run of consecutive primitives.
 #[derive(Default)]
+#[repr(align(128))]
 pub struct Bins {
     /// Which run of the pass this is.
     pub run: u32,
@@ -54,15 +72,8 @@ impl Bins {
     }
 
     /// The code of one of the pieces.
-    #[inline]
     pub fn piece_code(&self, piece: usize) -> u32 {
-        PIECE + piece as u32 * RUNS + self.run
-    }
-
-    /// The piece of this run that has `code`.
-    #[inline(always)]
-    pub fn piece(&self, code: u32) -> &(u32, Triangle) {
-        &self.pieces[((code - PIECE) / RUNS) as usize]
+        PIECE + self.run * PIECES_PER_RUN + piece as u32
     }
 }
 
@@ -76,84 +87,25 @@ impl<'a> TileLists<'a> {
         self.0.iter().all(|bins| bins.tiles[tile].is_empty())
     }
 
-    /// How many triangles a tile has.
-    pub fn count(self, tile: usize) -> usize {
-        self.0.iter().map(|bins| bins.tiles[tile].len()).sum()
+    /// Joins a tile's lists from all the runs, in `joined`.
+    pub fn join(self, tile: usize, joined: &mut Vec<Entry>) -> Result<(), PassError> {
+        joined.clear();
+        joined.try_reserve(self.0.iter().map(|bins| bins.tiles[tile].len()).sum())?;
+        self.0.iter().for_each(|bins| joined.extend_from_slice(&bins.tiles[tile]));
+        Ok(())
     }
 
+    /// Calls `take(primitive ID, corners)` for each triangle of `entry`. A whole one is looked up again, which is cheaper
+    /// than storing it.
     #[inline(always)]
-    fn piece(self, code: u32) -> &'a (u32, Triangle) {
-        self.0[(code % RUNS) as usize].piece(code)
-    }
-
-    /// The ID of the primitive that a code belongs to.
-    #[inline(always)]
-    pub fn id(self, code: u32) -> u32 {
-        if code & PIECE == 0 { code } else { self.piece(code).0 }
-    }
-
-    /// Collects the triangles of up to [`GROUP`] codes of one draw, and returns their primitives' IDs.
-    /// A whole triangle is looked up again, which is cheaper than storing it.
-    #[inline(always)]
-    pub fn collect(
-        self,
-        codes: &[u32],
-        primitives: &Primitives,
-        buffer: &mut TriangleBuffer,
-    ) -> [u32; GROUP] {
-        let (screen, first) = (&primitives.screen[..], primitives.ids.start);
-        let triangles =
-            if let Topology::Triangles(triangles) = primitives.topology { triangles } else { &[] };
-        let mut ids = [0; GROUP];
-        for (lane, (id, &code)) in ids.iter_mut().zip(codes).enumerate() {
-            if let Some(&[a, b, c]) = triangles.get((code - first) as usize) {
-                *id = code;
-                buffer.put(lane, &[&screen[a as usize], &screen[b as usize], &screen[c as usize]]);
-            } else {
-                let (source, piece) = self.piece(code);
-                *id = *source;
-                buffer.put(lane, &piece.each_ref());
-            }
+    pub fn read(self, entry: &Entry, draws: &[Primitives], mut take: impl FnMut(u32, [&ScreenVertex; 3])) {
+        let codes = set_lanes(entry.lanes.into()).map(|lane| entry.first + lane as u32);
+        let Some(piece) = entry.first.checked_sub(PIECE) else {
+            return assemble(&draws[entry.draw as usize], codes, take);
+        };
+        let pieces = &self.0[(piece / PIECES_PER_RUN) as usize].pieces;
+        for (id, triangle) in codes.map(|code| &pieces[(code % PIECES_PER_RUN) as usize]) {
+            take(*id, triangle.each_ref());
         }
-        ids
-    }
-}
-
-/// Some consecutive entries of one tile, a field at a time.
-#[derive(Clone, Copy)]
-pub struct Entries<'a> {
-    pub codes: &'a [u32],
-    pub nearest: &'a [f32],
-}
-
-impl Entries<'_> {
-    /// Removes the first `count`, and returns them.
-    pub fn take(&mut self, count: usize) -> Self {
-        let taken = Self { codes: &self.codes[..count], nearest: &self.nearest[..count] };
-        *self = Self { codes: &self.codes[count..], nearest: &self.nearest[count..] };
-        taken
-    }
-}
-
-/// Memory for all the entries of one tile.
-#[derive(Default)]
-pub struct JoinedList {
-    codes: Vec<u32>,
-    nearest: Vec<f32>,
-}
-
-impl JoinedList {
-    /// Joins a tile's lists from all the runs.
-    pub fn join(&mut self, lists: TileLists, tile: usize) -> Result<Entries<'_>, PassError> {
-        self.codes.clear();
-        self.nearest.clear();
-        let count = lists.count(tile);
-        self.codes.try_reserve(count)?;
-        self.nearest.try_reserve(count)?;
-        for entries in lists.0.iter().map(|bins| &bins.tiles[tile]).filter(|entries| !entries.is_empty()) {
-            self.codes.extend(entries.iter().map(|entry| entry.code));
-            self.nearest.extend(entries.iter().map(|entry| entry.nearest));
-        }
-        Ok(Entries { codes: &self.codes, nearest: &self.nearest })
     }
 }

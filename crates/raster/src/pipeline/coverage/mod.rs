@@ -12,12 +12,12 @@ use self::{setup::Setup, traversal::BlockVisit};
 use super::{
     bounds::Bounds,
     geometry::group::float,
-    tile::{BLOCK, BLOCKS, LANE_X, LANE_Y, block_origin},
+    tile::{BLOCKS, LANE_X, LANE_Y, block_origin},
 };
 
 impl<S: Simd, const N: usize> Setup<S, N> {
     /// Calls `take(index, inside, depth)` for each sample of one block, where `index` is `block · N + sample`.
-    /// Pass `partial` if a scissor may have cut the block in the middle.
+    /// Pass `partial` for points, and if a scissor may have cut the block in the middle.
     #[inline(always)]
     pub fn cover(
         &self,
@@ -39,13 +39,12 @@ impl<S: Simd, const N: usize> Setup<S, N> {
         ];
         let (columns, rows) = (x + self.from_corner[0][i], y + self.from_corner[1][i]);
         let depth = float(rows) * plane.per_row[i] + float(columns) * plane.per_column[i];
-        let mut sides = i32x16::splat(simd, 0);
-        if partial {
-            let Bounds { left, top, right, bottom } = self.pixels.get(i);
-            let (x, y) = (x + self.blocks.left[i] * BLOCK as i32, y + self.blocks.top[i] * BLOCK as i32);
-            sides = (x - left) | (y - top) | !(x - right) | !(y - bottom);
-        }
         for s in 0..N {
+            let mut sides = i32x16::splat(simd, 0);
+            if partial {
+                let Bounds { left, top, right, bottom } = self.limits[s].get(i);
+                sides = (x - left) | (y - top) | !(x - right) | !(y - bottom);
+            }
             // One negative value is enough to set the sign bit.
             let signs = sides
                 | (change[0] + ab.start[s][i])

@@ -16,8 +16,8 @@ use crate::{
     DrawState,
     antialias::{Offset, SUBPIXEL_BITS, SUBPIXELS},
     pipeline::{
-        bounds::Bounds,
-        geometry::group::{Corner, GroupBounds, LongInt, TriangleGroup, float},
+        bounds::{Bounds, GroupBounds},
+        geometry::group::{Corner, LongInt, TriangleGroup, float},
         tile::{BLOCK, BLOCKS_ACROSS},
     },
 };
@@ -55,6 +55,8 @@ pub struct Setup<S: Simd, const N: usize> {
     /// The bounding boxes, and the blocks that hold them.
     pub pixels: GroupBounds<S>,
     pub blocks: GroupBounds<S>,
+    /// For each sample, the pixels in which it may be covered, from the corner of the first block.
+    pub limits: [GroupBounds<S>; N],
     /// The number within the tile of each one's top left block.
     pub first_block: i32x16<S>,
     /// The triangles that may cover a sample.
@@ -62,19 +64,37 @@ pub struct Setup<S: Simd, const N: usize> {
 }
 
 impl<S: Simd, const N: usize> Setup<S, N> {
-    /// Sets up triangles for the pixels of `scissor`, which lie in one tile.
+    /// Sets up triangles for the pixels of `scissor`, which lie in one tile. If they stand for `points`, each covers
+    /// its whole bounding box.
     #[inline(always)]
-    pub fn new(group: TriangleGroup<S>, scissor: Bounds, samples: &[Offset; N], state: &DrawState) -> Self {
+    pub fn new(
+        group: TriangleGroup<S>,
+        scissor: Bounds,
+        samples: &[Offset; N],
+        state: &DrawState,
+        points: bool,
+    ) -> Self {
         let (pixels, area, [a, b, c]) = (group.pixels(samples, scissor), group.signed_area(), group.0);
         let within_block = BLOCK as i32 - 1;
         let origin = [pixels.left & !within_block, pixels.top & !within_block];
-        // A clockwise triangle is walked the other way round, so that inside is always positive.
-        let forwards = area.simd_gt(0.0);
-        let edges = [
-            edge(a, b, forwards, origin, samples),
-            edge(b, c, forwards, origin, samples),
-            edge(c, a, forwards, origin, samples),
-        ];
+        let zero = i32x16::splat(a.x.simd, 0);
+        let (mut edges, mut limits) =
+            ([Linear { start: [zero; N], per_column: zero, per_row: zero }; 3], [pixels; N]);
+        if !points {
+            // A clockwise triangle is walked the other way round, so that inside is always positive.
+            let forwards = area.simd_gt(0.0);
+            edges = [
+                edge(a, b, forwards, origin, samples),
+                edge(b, c, forwards, origin, samples),
+                edge(c, a, forwards, origin, samples),
+            ];
+        }
+        for (limits, &sample) in limits.iter_mut().zip(samples) {
+            let Bounds { left, top, right, bottom } =
+                if points { group.pixels(&[sample], scissor) } else { pixels };
+            let [x, y] = origin;
+            *limits = Bounds { left: left - x, top: top - y, right: right - x, bottom: bottom - y };
+        }
         let mut live = !area.simd_eq(0.0) & pixels.is_not_empty();
         for edge in &edges {
             // Many of the tiles in a large triangle's box lie wholly outside one of its edges.
@@ -88,26 +108,28 @@ impl<S: Simd, const N: usize> Setup<S, N> {
             from_corner: [origin[0] - (a.x >> SUBPIXEL_BITS), origin[1] - (a.y >> SUBPIXEL_BITS)],
             pixels,
             blocks,
+            limits,
             first_block,
             live,
         }
     }
 
-    /// The least depth that each triangle's plane has in its pixels. It is summed just as in
+    /// The least distance, or depth times `sign`, that each triangle's plane has in its pixels. It is summed just as in
     /// [`Self::cover`], so that rounding cannot put any sample nearer.
     #[inline(always)]
-    pub fn nearest(&self) -> f32x16<S> {
+    pub fn nearest(&self, sign: f32) -> f32x16<S> {
         let (Linear { start, per_column, per_row }, pixels) = (&self.depth, self.pixels);
-        let x = per_column.simd_lt(0.0).select(pixels.right - 1, pixels.left)
+        let x = (*per_column * sign).simd_lt(0.0).select(pixels.right - 1, pixels.left)
             - self.blocks.left * BLOCK as i32
             + self.from_corner[0];
-        let y = per_row.simd_lt(0.0).select(pixels.bottom - 1, pixels.top) - self.blocks.top * BLOCK as i32
+        let y = (*per_row * sign).simd_lt(0.0).select(pixels.bottom - 1, pixels.top)
+            - self.blocks.top * BLOCK as i32
             + self.from_corner[1];
-        let mut least = start[0];
+        let mut least = start[0] * sign;
         for &start in start {
-            least = least.min(start);
+            least = least.min(start * sign);
         }
-        float(y) * *per_row + float(x) * *per_column + least
+        (float(y) * *per_row + float(x) * *per_column) * sign + least
     }
 }
 

@@ -1,57 +1,37 @@
 //! Drawing a tile's opaque triangles roughly from front to back, so that more of them are plainly hidden.
 //!
 //! ```text
-//!        │ slab 0 │ slab 1 │ slab 2 │     Sorting would cost more than it saves. Instead their depths are cut
-//! eye →  │  ▲▲ ▲  │     ▲  │ ▲▲  ▲▲ │     into a few slabs, and each slab keeps its order of submission.
+//!        │ slab 0 │ slab 1 │ slab 2 │     An exact sort would cost more than it saves. Instead the depths are cut into
+//! eye →  │  ▲▲ ▲  │     ▲  │ ▲▲  ▲▲ │     slabs, and a counting sort puts each entry of the tile's list in its own.
 //! ```
-//! Once the whole tile is covered, the slabs behind are not even looked at. The order changes no sample, since the
-//! nearest triangle wins whenever it comes, and the depth test gives a tie to the one that was submitted first.
+//! The order changes no sample, since the nearest triangle wins whenever it comes, and a tie in depth is settled by the
+//! primitives' IDs.
 
-use std::ops::Range;
-
-use fearless_simd::{f32x16, prelude::*, u32x16};
 use raster_scene::fast;
 
-use crate::{
-    pipeline::{binning::lists::Entries, geometry::group::GROUP},
-    wide::range,
-};
+use crate::pipeline::binning::lists::Entry;
 
-/// Fewer triangles than this are drawn as they come.
-pub const WORTH_SORTING: usize = 2 * GROUP;
-/// So many more are worth another slab.
-const PER_SLAB: usize = 6 * GROUP;
-const MOST_SLABS: usize = 8;
+const MOST_SLABS: usize = 256;
 
-/// Cuts all depths into slabs, nearest first, that divide the range of `entries` evenly.
-pub fn depth_slabs(entries: Entries) -> impl Iterator<Item = Range<f32>> + use<> {
-    let count = (2 + entries.codes.len() / PER_SLAB).min(MOST_SLABS);
-    let (least, most) = range(entries.nearest.as_chunks().0);
-    let bound = move |i: usize| match i {
-        0 => f32::NEG_INFINITY,
-        _ if i == count => f32::INFINITY,
-        _ => fast::clamp(least + (most - least) * (i as f32 / count as f32), -1.0, 1.0),
-    };
-    (0..count).map(move |i| bound(i)..bound(i + 1))
-}
+/// `entries`, with the nearer slabs first. They are written into `buffer`.
+pub fn sort<'a>(entries: &[Entry], buffer: &'a mut [Entry]) -> &'a [Entry] {
+    let (least, most) = entries.iter().fold((f32::MAX, f32::MIN), |(least, most), entry| {
+        (fast::min(entry.nearest, least), fast::max(entry.nearest, most))
+    });
+    let slabs = (4 * entries.len()).min(MOST_SLABS);
+    let scale = slabs.saturating_sub(1) as f32 / (most - least);
+    let slab = |entry: &Entry| usize::from(((entry.nearest - least) * scale) as u8).min(slabs - 1);
 
-/// The codes of those `entries` that start in `slab`. They are written into `buffer`, which could hold them all.
-#[inline(always)]
-pub fn in_slab<'a, S: Simd>(simd: S, entries: Entries, slab: Range<f32>, buffer: &'a mut [u32]) -> &'a [u32] {
-    let ((codes, last_codes), (nearest, last_nearest)) =
-        (entries.codes.as_chunks(), entries.nearest.as_chunks());
-    let mut len = 0;
-    for (codes, nearest) in codes.iter().zip(nearest) {
-        let nearest = f32x16::load_array_ref(simd, nearest);
-        let inside = nearest.simd_ge(slab.start) & nearest.simd_lt(slab.end);
-        if inside.any_true() {
-            u32x16::load_array_ref(simd, codes).compress(inside).store_slice(&mut buffer[len..len + GROUP]);
-            len += inside.to_bitmask().count_ones() as usize;
-        }
+    let mut next = [0u32; MOST_SLABS];
+    entries.iter().for_each(|entry| next[slab(entry)] += 1);
+    let mut start = 0;
+    for next in &mut next[..slabs] {
+        start += std::mem::replace(next, start);
     }
-    for (&code, nearest) in last_codes.iter().zip(last_nearest) {
-        buffer[len] = code;
-        len += usize::from(slab.contains(nearest));
+    for entry in entries {
+        let next = &mut next[slab(entry)];
+        buffer[*next as usize] = *entry;
+        *next += 1;
     }
-    &buffer[..len]
+    &buffer[..entries.len()]
 }

@@ -7,6 +7,7 @@ pub mod front_to_back;
 pub mod hierarchical_z;
 pub mod sorted;
 pub mod stencil;
+pub mod tiny;
 pub mod visibility;
 
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
@@ -18,11 +19,11 @@ use self::{
 use super::{
     bounds::Bounds,
     coverage::{setup::Setup, traversal::BlockVisit},
-    draw::Draw,
+    draw::{Draw, Merge},
     geometry::{group::GROUP, vertex::Primitives},
     tile::{BLOCK, BLOCKS, Block, SamplePlane},
 };
-use crate::{DepthTest, DrawState, Stencil, geometry::Topology, inline, simd::hints::overwrite};
+use crate::{DepthTest, DrawState, Stencil, inline, simd::hints::overwrite};
 
 /// What a draw's samples must pass, and what they leave behind.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,7 +35,8 @@ pub struct DepthState {
     late: bool,
     /// Whether the stencil is tested here.
     pub stenciled: bool,
-    /// Whether the scissor, or the frame's edge, cuts through a block.
+    pub points: bool,
+    /// Whether the scissor, the frame's edge or a point's cuts through a block.
     partial: bool,
 }
 
@@ -45,6 +47,7 @@ impl DepthState {
         in_order: false,
         late: false,
         stenciled: false,
+        points: false,
         partial: false,
     };
 
@@ -52,25 +55,33 @@ impl DepthState {
     pub fn of(primitives: &Primitives, draw: &Draw, tile: Bounds) -> Self {
         let DrawState { depth_test, depth_write, stencil, .. } = primitives.input.state;
         let Bounds { left, top, right, bottom } = primitives.scissor.intersect(tile);
-        let partial = (left | top | right | bottom) % BLOCK as i32 != 0;
+        let points = primitives.topology.is_points();
+        let partial = points || (left | top | right | bottom) % BLOCK as i32 != 0;
         let (in_order, late) = (draw.in_order(), draw.tests_late());
-        Self { depth_test, depth_write, in_order, late, stenciled: stencil.is_some() && !late, partial }
+        Self {
+            depth_test,
+            depth_write,
+            in_order,
+            late,
+            stenciled: stencil.is_some() && !late,
+            points,
+            partial,
+        }
     }
 
-    /// The test by which whole triangles may be dropped. None may be if even their hidden samples matter.
-    #[inline(always)]
-    pub fn hierarchical_test(self, state: &DrawState) -> DepthTest {
-        let writes_hidden =
-            || state.stencil.is_some_and(|faces| faces.iter().any(|face| face.writes_hidden()));
-        if self.late || (self.stenciled && writes_hidden()) { DepthTest::Always } else { self.depth_test }
+    /// The [sign of distance](DepthTest::farther) by which whole triangles may be dropped. None may be if even their
+    /// hidden samples matter.
+    pub fn hierarchical_sign(self, state: &DrawState) -> Option<f32> {
+        let writes_hidden = state.stencil.is_some_and(|faces| faces.iter().any(|face| face.writes_hidden()));
+        (!self.late && !writes_hidden && self.depth_test != DepthTest::Always)
+            .then(|| self.depth_test.farther())
     }
 
-    /// Whether a draw's triangles are best taken in the order of their corners' depths; see `front_to_back.rs`.
-    pub fn favors_front_to_back(self, primitives: &Primitives) -> bool {
-        let DrawState { bias, slope_bias, .. } = primitives.input.state;
-        // Lines and points hide too little to repay it.
-        let filled = matches!(primitives.topology, Topology::Triangles(_));
-        filled && self == Self::DEFAULT && bias >= 0.0 && slope_bias >= 0.0
+    /// Whether the nearest fragment that is kept wins each sample, so that a draw's triangles may come in any order;
+    /// see `front_to_back.rs`.
+    pub fn nearest_wins(self, draw: &Draw) -> bool {
+        let has_order = !matches!(self.depth_test, DepthTest::Equal | DepthTest::Always);
+        has_order && self.depth_write && !self.late && !self.stenciled && draw.merge() != Some(Merge::Blend)
     }
 }
 
@@ -107,7 +118,7 @@ impl<'a, S: Simd, const N: usize> DepthStage<'a, S, N> {
     }
 
     /// Where an opaque triangle is visible, its depth and its ID replace what was there.
-    /// If it was `reordered` behind one that was submitted later, it also wins where they are equally deep.
+    /// If the triangles were `reordered`, one that was submitted later may be there already.
     #[inline(always)]
     pub fn replace(
         &mut self,
@@ -125,8 +136,8 @@ impl<'a, S: Simd, const N: usize> DepthStage<'a, S, N> {
                 inline!(|at, inside, mut visible, id, depth, stored| {
                     let before = u32x16::load_array(id.simd, shown[at].0);
                     if reordered {
-                        let is_earlier = signed(id).simd_lt(signed(before));
-                        visible |= inside & is_earlier & depth.simd_eq(f32x16::load_array(id.simd, stored.0));
+                        visible ^=
+                            inside & upset_ties((depth, id), (f32x16::load_array(id.simd, stored.0), before));
                     }
                     if depth_write {
                         overwrite(&mut stored.0, visible, depth);
@@ -143,11 +154,13 @@ impl<'a, S: Simd, const N: usize> DepthStage<'a, S, N> {
     pub fn queue(
         &mut self,
         visits: &mut impl Iterator<Item = BlockVisit>,
+        reordered: bool,
         plane: &mut SamplePlane,
         visibility: &mut Visibility,
     ) -> bool {
         let (depths, keeps_depth) =
             (&mut plane.depths[..BLOCKS * N], self.state.depth_write || self.state.late);
+        let sign = reordered.then_some(self.state.depth_test.farther());
         let usable = visibility.layers.len().min(LAYERS);
         let (layers, mut deepest) = (&mut visibility.layers[..usable], visibility.deepest);
         while deepest + 1 < layers.len() {
@@ -155,8 +168,13 @@ impl<'a, S: Simd, const N: usize> DepthStage<'a, S, N> {
             self.test(
                 visit,
                 (depths, &mut plane.stencils),
-                inline!(|at, _, visible, id, depth, _| {
-                    deepest = deepest.max(enqueue(layers, at, visible, id, keeps_depth.then_some(depth)));
+                inline!(|at, inside, mut visible, id, depth, stored| {
+                    if reordered {
+                        // Ties are settled just before shading, in `output/late_depths.rs`.
+                        visible |= inside & depth.simd_eq(f32x16::load_array(id.simd, stored.0));
+                    }
+                    deepest =
+                        deepest.max(enqueue(layers, (at, visible), (id, keeps_depth.then_some(depth)), sign));
                 }),
             );
         }
@@ -219,12 +237,14 @@ impl<'a, S: Simd, const N: usize> DepthStage<'a, S, N> {
     }
 }
 
-impl DepthTest {
-    /// 1 if a greater depth is farther under this test, and otherwise −1.
-    pub(crate) fn farther(self) -> f32 {
-        if matches!(self, Self::Greater | Self::GreaterEqual) { -1.0 } else { 1.0 }
-    }
+/// Where a `(depth, primitive)` ties with the stored one, and was submitted before it. Had they come in order they
+/// would have been tested the other way round, so there the depth test gives the wrong answer.
+#[inline(always)]
+pub fn upset_ties<S: Simd>(new: (f32x16<S>, u32x16<S>), stored: (f32x16<S>, u32x16<S>)) -> mask32x16<S> {
+    new.0.simd_eq(stored.0) & signed(new.1).simd_lt(signed(stored.1))
+}
 
+impl DepthTest {
     #[inline(always)]
     pub(crate) fn passes<S: Simd>(self, new: f32x16<S>, stored: f32x16<S>) -> mask32x16<S> {
         match self {

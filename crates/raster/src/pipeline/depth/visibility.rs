@@ -10,7 +10,8 @@ use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 
 use crate::{
     pipeline::{
-        bounds::Bounds,
+        bounds::{Bounds, GroupBounds},
+        geometry::group::set_lanes,
         tile::{BLOCKS, Block},
     },
     simd::hints::overwrite,
@@ -48,6 +49,9 @@ pub struct Visibility {
     pub deepest: usize,
     /// The draws that have samples waiting, and the blocks that those lie in.
     pub waiting: Vec<(usize, Bounds)>,
+    /// The [`LateDepths::owners`](crate::pipeline::output::late_depths::LateDepths::owners). It is empty until a plane
+    /// needs them.
+    pub owners: Vec<Block<u32>>,
 }
 
 impl Visibility {
@@ -70,34 +74,58 @@ impl Visibility {
         });
     }
 
-    /// Notes that a draw may have samples waiting in `blocks`.
-    pub fn wait(&mut self, draw: usize, blocks: Bounds) {
-        match self.waiting.last_mut() {
-            Some((last, bounds)) if *last == draw => *bounds = bounds.union(blocks),
-            _ => self.waiting.push((draw, blocks)),
+    /// Notes that the `chosen` triangles of a group, each of one of `draws`, may have samples waiting in their `blocks`.
+    #[inline(always)]
+    pub fn wait<S: Simd>(&mut self, draws: u32x16<S>, blocks: GroupBounds<S>, mut chosen: mask32x16<S>) {
+        while let Some(lane) = set_lanes(chosen.to_bitmask()).next() {
+            let (draw, own) = (draws[lane] as usize, chosen & draws.simd_eq(draws[lane]));
+            let touched = blocks.enclose(own);
+            match self.waiting.last_mut() {
+                Some((last, bounds)) if *last == draw => *bounds = bounds.union(touched),
+                _ => self.waiting.push((draw, touched)),
+            }
+            chosen &= !own;
         }
+    }
+
+    /// Lists each of the waiting draws just once, however their triangles were interleaved.
+    pub fn merge_waiting(&mut self) {
+        self.waiting.sort_unstable_by_key(|&(draw, _)| draw);
+        self.waiting.dedup_by(|(draw, blocks), (kept, bounds)| {
+            if draw == kept {
+                *bounds = bounds.union(*blocks);
+            }
+            draw == kept
+        });
     }
 }
 
 /// Puts `id` and `depth` behind whatever already waits in the samples `new` of block `at`, and returns the deepest
-/// layer that this took. The last layer must be free.
+/// layer that this took. The last layer must be free. Given the `sign` of distance, they go before what is farther.
 #[inline(always)]
 pub fn enqueue<S: Simd>(
     layers: &mut [Layer],
-    at: usize,
-    mut new: mask32x16<S>,
-    id: u32x16<S>,
-    depth: Option<f32x16<S>>,
+    (at, mut new): (usize, mask32x16<S>),
+    (mut id, mut depth): (u32x16<S>, Option<f32x16<S>>),
+    sign: Option<f32>,
 ) -> usize {
     for (number, layer) in layers.iter_mut().enumerate() {
         let stored = &mut layer.ids[at].0;
         let ids = u32x16::load_array(id.simd, *stored);
-        let here = new & ids.simd_eq(NO_PRIMITIVE);
-        here.select(id, ids).store_array(stored);
-        if let Some(depth) = depth {
-            overwrite(&mut layer.depths[at].0, here, depth);
+        let is_free = ids.simd_eq(NO_PRIMITIVE);
+        let (mut here, arriving) = (new & is_free, id);
+        if let Some(depth) = &mut depth {
+            let (stored, arriving) = (&mut layer.depths[at].0, *depth);
+            if let Some(sign) = sign {
+                // What is displaced goes on to the next layer.
+                let waiting = f32x16::load_array(id.simd, *stored);
+                here |= new & (arriving * sign).simd_lt(waiting * sign);
+                (id, *depth) = (here.select(ids, id), here.select(waiting, arriving));
+            }
+            overwrite(stored, here, arriving);
         }
-        new &= !here;
+        here.select(arriving, ids).store_array(stored);
+        new &= !is_free;
         if new.all_false() {
             return number;
         }

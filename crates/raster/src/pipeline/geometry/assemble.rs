@@ -1,8 +1,10 @@
 //! Primitive assembly: turn each primitive into triangles on the screen.
 
+use fearless_simd::prelude::*;
+
 use super::{
     clip::{UNUSABLE, clip_line, clip_triangle},
-    group::Triangle,
+    group::{Triangle, TriangleGroup},
     screen::ScreenVertex,
     vertex::Primitives,
 };
@@ -14,30 +16,75 @@ const MAX_WIDTH: f32 = 1024.0;
 /// The most [`pieces`] of one primitive: those of a triangle that all six planes cut.
 pub const MOST_PIECES: usize = 7;
 
-/// What became of a primitive.
-pub enum Assembled<'a> {
-    Dropped,
-    /// The usual case: it is a triangle, and needs no cutting.
-    Whole([&'a ScreenVertex; 3]),
-    /// It must go through [`pieces`].
-    InPieces {
-        clipped: bool,
-    },
+/// Stands for a vertex whose index is out of range.
+const MISSING: ScreenVertex = ScreenVertex { x: 0, y: 0, depth: 0.0, outcode: UNUSABLE };
+
+/// Calls `take(id, corners)` for each of the primitives `ids`.
+#[inline(always)]
+pub fn assemble(
+    primitives: &Primitives,
+    ids: impl Iterator<Item = u32>,
+    mut take: impl FnMut(u32, [&ScreenVertex; 3]),
+) {
+    let (screen, first_id, first_index) = (&*primitives.screen, primitives.ids.start, primitives.first_index);
+    let number = |id: u32| (id - first_id) as usize;
+    match primitives.topology {
+        Topology::Triangles(triangles) => {
+            for id in ids {
+                let [a, b, c] = triangles[number(id)];
+                let vertex = |index: u32| screen.get(index.wrapping_sub(first_index) as usize);
+                match (vertex(a), vertex(b), vertex(c)) {
+                    (Some(a), Some(b), Some(c)) => take(id, [a, b, c]),
+                    _ => take(id, [&MISSING; 3]),
+                }
+            }
+        }
+        Topology::Points(_, size) => {
+            for id in ids {
+                take(id, square(&screen[number(id)], size).each_ref());
+            }
+        }
+        Topology::SizedPoints(_, sizes) => {
+            for id in ids {
+                take(id, square(&screen[number(id)], sizes[number(id) % sizes.len()]).each_ref());
+            }
+        }
+        _ => {
+            for id in ids {
+                take(id, primitives.corners(id).map(|vertex| screen.get(vertex).unwrap_or(&MISSING)));
+            }
+        }
+    }
 }
 
-#[inline(always)]
-pub fn classify<'a>(topology: Topology, screen: &'a [ScreenVertex], primitive: usize) -> Assembled<'a> {
-    let [a, b, c] = topology.corners(primitive);
-    let (Some(a), Some(b), Some(c)) = (screen.get(a), screen.get(b), screen.get(c)) else {
-        return Assembled::Dropped;
-    };
-    let any_beyond = a.outcode | b.outcode | c.outcode;
-    if any_beyond == 0 && matches!(topology, Topology::Triangles(_)) {
-        Assembled::Whole([a, b, c])
-    } else if a.outcode & b.outcode & c.outcode != 0 || any_beyond & UNUSABLE != 0 {
-        Assembled::Dropped
-    } else {
-        Assembled::InPieces { clipped: any_beyond != 0 }
+/// What is to become of a group of primitives, with a bit for each. The rest are dropped.
+#[derive(Clone, Copy)]
+pub struct Classified {
+    /// The usual case: a point, or a triangle that faces the right way and needs no cutting.
+    pub whole: u64,
+    /// Those that must go through [`pieces`].
+    pub in_pieces: u64,
+    /// Those of them that cross a clipping plane.
+    pub clipped: u64,
+}
+
+impl Classified {
+    /// Classifies some `lanes` of an [assembled](assemble) group.
+    #[inline(always)]
+    pub fn of<S: Simd>(group: TriangleGroup<S>, lanes: u64, primitives: &Primitives) -> Self {
+        let ([a, b, c], cull) = (group.0, primitives.input.state.cull);
+        let (any_beyond, all_beyond) = (a.outcode | b.outcode | c.outcode, a.outcode & b.outcode & c.outcode);
+        let usable = lanes & (all_beyond | (any_beyond & UNUSABLE as i32)).simd_eq(0).to_bitmask();
+        let inside = usable & any_beyond.simd_eq(0).to_bitmask();
+        let clipped = usable & !inside;
+        match primitives.topology {
+            Topology::Wireframe(..) | Topology::Lines(..) => Self { whole: 0, in_pieces: usable, clipped },
+            Topology::Triangles(_) if cull != Cull::None => {
+                let faces_right = (group.signed_area() * cull.wanted_sign()).simd_ge(0.0).to_bitmask();
+                Self { whole: inside & faces_right, in_pieces: clipped, clipped }
+            }
+            _ => Self { whole: inside, in_pieces: clipped, clipped },
+        }
     }
 }
 
@@ -52,7 +99,7 @@ impl Cull {
     }
 }
 
-/// Emits the triangles that stand for a clipped triangle, a line, a point, or a wireframe triangle.
+/// Emits the triangles that stand for a clipped triangle, a line, or a wireframe triangle.
 pub fn pieces(primitives: &Primitives, id: u32, clipped: bool, emit: &mut impl FnMut(Triangle)) {
     let (cull, [a, b, c]) = (primitives.input.state.cull, primitives.corners(id));
     let position = |vertex: usize| primitives.position(vertex).map(f64::from);
@@ -77,9 +124,7 @@ pub fn pieces(primitives: &Primitives, id: u32, clipped: bool, emit: &mut impl F
             edges.for_each(|edge| fan(&widen(edge, width), emit));
         }
         Topology::Lines(_, width) => ends(a, b).into_iter().for_each(|line| fan(&widen(line, width), emit)),
-        Topology::Points(_, size) => fan(&square(primitives.screen[a], size), emit),
-        Topology::SizedPoints(_, sizes) => fan(&square(primitives.screen[a], sizes[a % sizes.len()]), emit),
-        Topology::Screen => {}
+        Topology::Points(..) | Topology::SizedPoints(..) | Topology::Screen => {}
     }
 }
 
@@ -87,10 +132,16 @@ fn fan(polygon: &[ScreenVertex], emit: &mut impl FnMut(Triangle)) {
     (2..polygon.len()).for_each(|i| emit([polygon[0], polygon[i - 1], polygon[i]]));
 }
 
-/// The four corners of a point.
-fn square(point: ScreenVertex, size: f32) -> [ScreenVertex; 4] {
-    let half = half_width(size);
-    [(-half, -half), (half, -half), (half, half), (-half, half)].map(|step| moved(point, step))
+/// A point goes through the pipeline as three corners of its square, and covers their whole bounding box. By the fill
+/// rule, that stops a subpixel short of the square's right and bottom.
+#[inline(always)]
+fn square(point: &ScreenVertex, size: f32) -> Triangle {
+    let half = half_width(size) as i32;
+    let outcode = if half == 0 { UNUSABLE } else { point.outcode };
+    // Beyond a clipping plane, x and y may be anything.
+    let corner =
+        |dx, dy| ScreenVertex { x: point.x.wrapping_add(dx), y: point.y.wrapping_add(dy), outcode, ..*point };
+    [corner(-half, -half), corner(half - 1, -half), corner(-half, half - 1)]
 }
 
 /// The four corners of a line. It runs half a pixel past each end, so that joined lines leave no gap.
@@ -113,6 +164,7 @@ fn widen([a, b]: [ScreenVertex; 2], width: f32) -> [ScreenVertex; 4] {
 }
 
 /// In subpixels.
+#[inline(always)]
 fn half_width(width: f32) -> f32 {
     raster_scene::fast::clamp(width, 0.0, MAX_WIDTH) * (SUBPIXELS / 2) as f32
 }

@@ -30,13 +30,12 @@ fn distances([x, y, z, w]: Position) -> [f64; PLANES] {
 #[inline(always)]
 pub fn outcode(position: Position) -> u32 {
     let [x, y, z, w] = position;
-    let inside = distances(position).iter().fold(true, |inside, &distance| inside & (distance >= 0.0));
-    if inside & (w > 0.0) & (w < f64::INFINITY) {
-        return 0;
+    let mut beyond = 0;
+    for (plane, distance) in distances(position).into_iter().enumerate() {
+        beyond |= u32::from(distance < 0.0) << plane;
     }
-    let beyond =
-        (0..).zip(distances(position)).map(|(plane, distance)| u32::from(distance < 0.0) << plane).sum();
-    if beyond == 0 || !(x + y + z + w).is_finite() { UNUSABLE } else { beyond }
+    // Only the eye itself has no positive w and yet is beyond no plane.
+    if !(x + y + z + w).is_finite() | ((beyond == 0) & (w <= 0.0)) { UNUSABLE } else { beyond }
 }
 
 /// A convex polygon. Each plane can add one corner to a triangle.

@@ -6,7 +6,7 @@ use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
 use super::screen::ScreenVertex;
 use crate::{
     antialias::{Offset, SUBPIXEL_BITS, SUBPIXELS},
-    pipeline::bounds::Bounds,
+    pipeline::bounds::{Bounds, GroupBounds},
 };
 
 /// How many triangles are handled together.
@@ -17,6 +17,7 @@ pub type Triangle = [ScreenVertex; 3];
 
 /// Triangles being collected into a [`TriangleGroup`].
 #[derive(Default)]
+#[repr(align(64))]
 pub struct TriangleBuffer([[[i32; 4]; GROUP]; 3]);
 
 /// One corner of each triangle.
@@ -25,33 +26,27 @@ pub struct Corner<S: Simd> {
     pub x: i32x16<S>,
     pub y: i32x16<S>,
     pub depth: f32x16<S>,
+    pub outcode: i32x16<S>,
 }
 
 /// The three corners of each triangle.
 #[derive(Clone, Copy)]
 pub struct TriangleGroup<S: Simd>(pub [Corner<S>; 3]);
 
-/// One [`Bounds`] for each triangle.
-#[derive(Clone, Copy)]
-pub struct GroupBounds<S: Simd> {
-    pub left: i32x16<S>,
-    pub top: i32x16<S>,
-    pub right: i32x16<S>,
-    pub bottom: i32x16<S>,
-}
-
 impl TriangleBuffer {
     #[inline(always)]
-    pub fn put(&mut self, lane: usize, triangle: &[&ScreenVertex; 3]) {
+    pub fn put(&mut self, lane: usize, triangle: [&ScreenVertex; 3]) {
         for (corners, corner) in self.0.iter_mut().zip(triangle) {
             corners[lane % GROUP] =
                 [corner.x, corner.y, corner.depth.to_bits() as i32, corner.outcode as i32];
         }
     }
 
-    /// The x and y of one triangle's corners.
-    pub fn positions(&self, lane: usize) -> [[i32; 2]; 3] {
-        self.0.each_ref().map(|corners| [corners[lane][0], corners[lane][1]])
+    pub fn get(&self, lane: usize) -> Triangle {
+        self.0.each_ref().map(|corners| {
+            let [x, y, depth, outcode] = corners[lane];
+            ScreenVertex { x, y, depth: f32::from_bits(depth as u32), outcode: outcode as u32 }
+        })
     }
 
     #[inline(always)]
@@ -66,8 +61,8 @@ impl TriangleBuffer {
         let (even, odd) = i32x16::load_array(simd, words[0]).deinterleave(i32x16::load_array(simd, words[1]));
         let (more_even, more_odd) =
             i32x16::load_array(simd, words[2]).deinterleave(i32x16::load_array(simd, words[3]));
-        let (x, depth) = even.deinterleave(more_even);
-        Corner { x, y: odd.unzip_low(more_odd), depth: depth.bitcast() }
+        let ((x, depth), (y, outcode)) = (even.deinterleave(more_even), odd.deinterleave(more_odd));
+        Corner { x, y, depth: depth.bitcast(), outcode }
     }
 }
 
@@ -81,12 +76,13 @@ impl<S: Simd> TriangleGroup<S> {
         area.is_small().select(area.low_bits.to_float(), area.estimate)
     }
 
-    /// A depth that no sample of each triangle comes nearer than, with a wide margin for rounding.
+    /// A distance, which is depth times `sign`, that no sample of each triangle comes nearer than, with a wide margin for
+    /// rounding.
     #[inline(always)]
-    pub fn nearest(self) -> f32x16<S> {
-        let [a, b, c] = self.0;
-        let (least, most) = (a.depth.min(b.depth).min(c.depth), a.depth.max(b.depth).max(c.depth));
-        least - (most - least) - 1e-6
+    pub fn nearest(self, sign: f32) -> f32x16<S> {
+        let (a, b, c) = (self.0[0].depth * sign, self.0[1].depth * sign, self.0[2].depth * sign);
+        let (least, most) = (a.min(b).min(c), a.max(b).max(c));
+        least - (most - least) * 0.125 - 1e-6
     }
 
     /// The pixels of `scissor` that have one of `samples` in each triangle's bounding box.
@@ -111,59 +107,6 @@ fn span<S: Simd>([a, b, c]: [i32x16<S>; 3], samples: &[Offset], axis: usize) -> 
         samples.iter().fold((SUBPIXELS, 0), |(low, high), at| (low.min(at[axis]), high.max(at[axis])));
     let (low, high) = (a.min(b).min(c) + (SUBPIXELS - 1 - last), a.max(b).max(c) + (SUBPIXELS - first));
     (low >> SUBPIXEL_BITS, high >> SUBPIXEL_BITS)
-}
-
-impl<S: Simd> GroupBounds<S> {
-    #[inline(always)]
-    pub fn splat(simd: S, Bounds { left, top, right, bottom }: Bounds) -> Self {
-        let (left, top) = (i32x16::splat(simd, left), i32x16::splat(simd, top));
-        Self { left, top, right: i32x16::splat(simd, right), bottom: i32x16::splat(simd, bottom) }
-    }
-
-    /// [`Bounds::coarsen`] of each.
-    #[inline(always)]
-    pub fn coarsen(self, side: usize) -> Self {
-        let (shift, slack) = (side.ilog2(), side as i32 - 1);
-        Self {
-            left: self.left >> shift,
-            top: self.top >> shift,
-            right: (self.right + slack) >> shift,
-            bottom: (self.bottom + slack) >> shift,
-        }
-    }
-
-    /// How many cells each has, unless it is empty.
-    #[inline(always)]
-    pub fn count(self) -> i32x16<S> {
-        (self.right - self.left) * (self.bottom - self.top)
-    }
-
-    /// The smallest rectangle that holds all the `chosen` ones.
-    #[inline(always)]
-    pub fn union(self, chosen: mask32x16<S>) -> Bounds {
-        let nothing = Self::splat(self.left.simd, Bounds::NOTHING);
-        Bounds {
-            left: chosen.select(self.left, nothing.left).reduce_min(),
-            top: chosen.select(self.top, nothing.top).reduce_min(),
-            right: chosen.select(self.right, nothing.right).reduce_max(),
-            bottom: chosen.select(self.bottom, nothing.bottom).reduce_max(),
-        }
-    }
-
-    #[inline(always)]
-    pub fn is_not_empty(self) -> mask32x16<S> {
-        self.left.simd_lt(self.right) & self.top.simd_lt(self.bottom)
-    }
-
-    #[inline(always)]
-    pub fn get(&self, lane: usize) -> Bounds {
-        Bounds {
-            left: self.left[lane],
-            top: self.top[lane],
-            right: self.right[lane],
-            bottom: self.bottom[lane],
-        }
-    }
 }
 
 /// An integer that may not fit 32 bits. If it is small its low bits are all of it; if not, only its sign and
@@ -194,6 +137,12 @@ impl<S: Simd> LongInt<S> {
 #[inline(always)]
 pub fn float<S: Simd>(integers: i32x16<S>) -> f32x16<S> {
     integers.to_float()
+}
+
+/// The bits of the first `count` lanes.
+#[inline(always)]
+pub fn first_lanes(count: usize) -> u64 {
+    (1 << count) - 1
 }
 
 /// The lanes whose bits are set, lowest first.

@@ -6,13 +6,14 @@
 pub mod assemble;
 pub mod clip;
 pub mod group;
-pub mod instancing;
+pub mod indices;
 pub mod screen;
 pub mod vertex;
 
 use rayon::prelude::*;
 
 use self::{
+    indices::{UsedVertices, repeated},
     screen::ScreenVertex,
     vertex::{DrawInput, Primitives, record_length},
 };
@@ -25,6 +26,7 @@ use crate::geometry::Topology;
 /// The shaded vertices of a pass, one draw after another. It never holds more than the largest pass needed.
 #[derive(Default)]
 pub struct VertexBuffer {
+    used: Vec<UsedVertices>,
     records: Vec<[f32; 4]>,
     screen: Vec<ScreenVertex>,
     /// Those of the instanced draws.
@@ -34,32 +36,50 @@ pub struct VertexBuffer {
 /// Shades the vertices of all the draws of a pass, and gives their primitives IDs.
 pub fn process_vertices<'a>(
     format: &Format,
-    inputs: impl ExactSizeIterator<Item = &'a DrawInput<'a>> + Clone,
-    buffer: &'a mut VertexBuffer,
+    inputs: &'a [impl AsRef<DrawInput<'a>> + Sync],
+    VertexBuffer { used, records, screen, indices }: &'a mut VertexBuffer,
 ) -> Result<Vec<Primitives<'a>>, PassError> {
-    let total = |each: fn(&DrawInput) -> usize| {
+    used.clear();
+    used.try_reserve_exact(inputs.len())?;
+    used.par_extend(
         inputs
-            .clone()
-            .fold(0usize, |sum, input| sum.saturating_add(each(input).saturating_mul(input.instances)))
-    };
-    let vertices = total(|input| input.vertex_count);
-    if i32::try_from(total(|input| input.topology.count())).is_err() || u32::try_from(vertices).is_err() {
+            .par_iter()
+            .map(AsRef::as_ref)
+            .map(|input| UsedVertices::of(input.topology, input.vertex_count)),
+    );
+    let inputs = inputs.iter().map(AsRef::as_ref).zip(&*used);
+
+    let mut totals = [0usize; 4];
+    for (input, used) in inputs.clone() {
+        let vertices = used.count().saturating_mul(input.instances);
+        let own = [
+            input.topology.count().saturating_mul(input.instances),
+            vertices,
+            vertices.saturating_mul(record_length(input.varyings)),
+            repeated(input.topology, input.instances),
+        ];
+        totals = std::array::from_fn(|i| totals[i].saturating_add(own[i]));
+    }
+    let [primitives, vertices, quads, repeats] = totals;
+    if i32::try_from(primitives).and(u32::try_from(vertices)).and(u32::try_from(inputs.len())).is_err() {
         return Err(PassError::TooManyPrimitives);
     }
-    let records = total(|input| input.vertex_count * record_length(input.varyings));
-    let mut records = grow(&mut buffer.records, records, Default::default)?;
-    let mut screen = grow(&mut buffer.screen, vertices, Default::default)?;
-    let mut indices = grow(&mut buffer.indices, total(|input| instancing::repeated(input).len()), || 0)?;
+    let mut records = grow(records, quads, Default::default)?;
+    let mut screen = grow(screen, vertices, Default::default)?;
+    let mut indices = grow(indices, repeats, || 0)?;
+
     let (mut draws, mut first) = (Vec::new(), 0);
     draws.try_reserve_exact(inputs.len())?;
-    for input in inputs {
-        let (topology, vertices) =
-            (instancing::merge(input, &mut indices), input.vertex_count * input.instances);
+    for (input, used) in inputs {
+        let (topology, first_index) = used.topology(input.topology, input.instances, &mut indices);
+        let vertices = used.count() * input.instances;
         let (stride, end) = (record_length(input.varyings), first + topology.count());
         let scissor = format.bounds().intersect(input.state.scissor.into());
         draws.push(Primitives {
             input,
             topology,
+            used,
+            first_index,
             records: records.split_off_mut(..vertices * stride).expect("counted above"),
             stride,
             screen: screen.split_off_mut(..vertices).expect("counted above"),

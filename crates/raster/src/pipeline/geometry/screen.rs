@@ -1,6 +1,6 @@
 //! From clip space to the screen.
 
-use crate::antialias::SUBPIXELS;
+use crate::{antialias::SUBPIXELS, simd::hints::round_to_i32};
 
 /// A vertex on the screen.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,8 +19,6 @@ pub struct ScreenVertex {
 #[inline(always)]
 pub fn project([x, y, z, w]: [f64; 4]) -> ScreenVertex {
     let inverse_w = 1.0 / w;
-    // Adding 1.5 · 2⁵² rounds to a whole number, and leaves it in the low bits. `round` would be a call into the C
-    // library.
-    let snap = |pixels: f64| (pixels * f64::from(SUBPIXELS) + 6_755_399_441_055_744.0).to_bits() as i32;
+    let snap = |pixels: f64| round_to_i32(pixels * f64::from(SUBPIXELS));
     ScreenVertex { x: snap(x * inverse_w), y: snap(y * inverse_w), depth: (z * inverse_w) as f32, outcode: 0 }
 }

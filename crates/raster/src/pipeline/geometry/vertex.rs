@@ -6,15 +6,21 @@ use rayon::prelude::*;
 
 use super::{
     clip::outcode,
+    indices::UsedVertices,
     screen::{ScreenVertex, project},
 };
-use crate::{DrawState, Rect, geometry::Topology, pipeline::bounds::Bounds};
+use crate::{
+    DrawState, Rect,
+    geometry::Topology,
+    pipeline::{bounds::Bounds, memory::prefetch},
+    vectorized,
+};
 
 /// Vertices in one thread's job: enough to be worth handing over, few enough to stay in the cache.
 const CHUNK: usize = 512;
 
-/// Runs the vertex shader from some vertex onwards, until the records are full.
-pub type VertexShader<'a> = Box<dyn Fn(usize, &mut [[f32; 4]]) + Sync + 'a>;
+/// Given `(instance, vertex, records)`, runs the vertex shader from that vertex onwards until the records are full.
+pub type VertexShader<'a> = Box<dyn Fn(usize, usize, &mut [[f32; 4]]) + Sync + 'a>;
 
 /// All that the stages before shading need to know of a draw.
 pub struct DrawInput<'a> {
@@ -39,7 +45,10 @@ pub struct Primitives<'a> {
     pub input: &'a DrawInput<'a>,
     /// That of all the instances together.
     pub topology: Topology<'a>,
-    /// The vertices' records. A position is homogeneous, with the viewport applied: x / w and y / w are in pixels.
+    /// The vertices that are shaded, and the index by which `topology` names the first of them.
+    pub used: &'a UsedVertices,
+    pub first_index: u32,
+    /// Their records. A position is homogeneous, with the viewport applied: x / w and y / w are in pixels.
     pub records: &'a mut [[f32; 4]],
     /// The [`record_length`].
     pub stride: usize,
@@ -53,23 +62,38 @@ pub struct Primitives<'a> {
 impl Primitives<'_> {
     /// Fills in the records and the screen positions.
     pub fn shade_vertices(&mut self) {
-        let (input, stride) = (self.input, self.stride);
-        let chunks = self.records.par_chunks_mut(CHUNK * stride).zip(self.screen.par_chunks_mut(CHUNK));
-        chunks.enumerate().for_each(|(chunk, (records, screen))| {
-            (input.vertex_shader)(chunk * CHUNK, records);
-            apply_viewport(records, stride, screen, input.state.viewport);
-        });
+        let (input, used, stride) = (self.input, self.used, self.stride);
+        let shade = |(chunk, (records, screen)): (usize, (&mut [[f32; 4]], &mut [ScreenVertex]))| {
+            run_shader(input, used, chunk * CHUNK..chunk * CHUNK + screen.len(), records);
+            vectorized!(|_| apply_viewport(records, stride, screen, input.state.viewport));
+        };
+        match self.screen.len() {
+            0 => {}
+            1..=CHUNK => shade((0, (self.records, self.screen))),
+            _ => self
+                .records
+                .par_chunks_mut(CHUNK * stride)
+                .zip(self.screen.par_chunks_mut(CHUNK))
+                .enumerate()
+                .for_each(shade),
+        }
     }
 
-    /// The index in `draws` of the one that owns primitive `id`.
-    pub fn owner(draws: &[Self], id: u32) -> usize {
-        draws.partition_point(|draw| draw.ids.end <= id)
-    }
-
-    /// The vertices of primitive `id`.
+    /// Where the vertices of primitive `id` are among those that are shaded.
     #[inline(always)]
     pub fn corners(&self, id: u32) -> [usize; 3] {
-        self.topology.corners((id - self.ids.start) as usize)
+        let [a, b, c] = self.topology.corners((id - self.ids.start) as usize);
+        let place = |index: u32| index.wrapping_sub(self.first_index) as usize;
+        [place(a), place(b), place(c)]
+    }
+
+    /// Asks for all that is stored of one vertex.
+    #[inline(always)]
+    pub fn prefetch(&self, vertex: usize) {
+        let record = self.records.as_ptr().wrapping_add(vertex.wrapping_mul(self.stride));
+        prefetch(self.screen.as_ptr().wrapping_add(vertex));
+        prefetch(record);
+        prefetch(record.wrapping_add(self.stride - 1));
     }
 
     #[inline(always)]
@@ -78,13 +102,39 @@ impl Primitives<'_> {
     }
 }
 
+/// Fills the `records` of some of the `used` vertices, which are counted through all the instances.
+fn run_shader(input: &DrawInput, used: &UsedVertices, which: Range<usize>, mut records: &mut [[f32; 4]]) {
+    let (mut instance, mut nth, mut left) =
+        (which.start / used.count(), which.start % used.count(), which.len());
+    while left > 0 {
+        let run = used.run_from(nth);
+        let count = run.len().min(left);
+        let own =
+            records.split_off_mut(..count * record_length(input.varyings)).expect("each has its record");
+        (input.vertex_shader)(instance, run.start, own);
+        (nth, left) = (nth + count, left - count);
+        if nth == used.count() {
+            (instance, nth) = (instance + 1, 0);
+        }
+    }
+}
+
+/// Moves the records' positions into the viewport, and projects them onto the `screen`.
+#[inline(always)]
 fn apply_viewport(records: &mut [[f32; 4]], stride: usize, screen: &mut [ScreenVertex], viewport: Rect) {
     let (half_width, half_height) = (viewport.width as f32 / 2.0, viewport.height as f32 / 2.0);
     let (center_x, center_y) = (viewport.x as f32 + half_width, viewport.y as f32 + half_height);
-    for (record, screen) in records.chunks_exact_mut(stride).zip(screen) {
-        let [x, y, z, w] = record[0];
-        record[0] = [center_x * w + half_width * x, center_y * w - half_height * y, z, w];
-        let position = record[0].map(f64::from);
-        *screen = ScreenVertex { outcode: outcode(position), ..project(position) };
+    let mut positions = [[1.0; 4]; 64];
+    for (records, screen) in records.chunks_mut(64 * stride).zip(screen.chunks_mut(64)) {
+        for (i, position) in positions.iter_mut().enumerate().take(screen.len()) {
+            let [x, y, z, w] = records[i * stride];
+            *position = [center_x * w + half_width * x, center_y * w - half_height * y, z, w];
+            records[i * stride] = *position;
+        }
+        // A loop of its own, which can be vectorised.
+        for (&[x, y, z, w], screen) in positions.iter().zip(screen) {
+            let position = [x.into(), y.into(), z.into(), w.into()];
+            *screen = ScreenVertex { outcode: outcode(position), ..project(position) };
+        }
     }
 }

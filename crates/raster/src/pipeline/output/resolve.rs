@@ -113,12 +113,8 @@ impl Attachment for Colors<'_> {
         // For bytes each sample is clamped first, so that the edges of very bright things are smooth too.
         let (clamped, unclamped) = (fast::saturate, std::convert::identity);
         match (&self.pixels, self.has_alpha) {
-            // Naming each encoding here keeps the choice out of the inner loop.
-            (Pixels::Bytes(bands, Encoding::Srgb), false) => {
-                store!(bands, average, clamped, |color| Encoding::Srgb.pack(color))
-            }
-            (Pixels::Bytes(bands, Encoding::Linear), false) => {
-                store!(bands, average, clamped, |color| Encoding::Linear.pack(color))
+            (Pixels::Bytes(bands, encoding), false) => {
+                store!(bands, average, clamped, |color| encoding.pack(color))
             }
             (Pixels::Bytes(bands, encoding), true) => {
                 store!(bands, average_by_alpha, clamped, |color| encoding.pack_rgba(color))
@@ -147,6 +143,20 @@ impl Attachment for Colors<'_> {
     }
 }
 
+/// For the first few channels of one strip, the mean of `limit` of each sample.
+#[inline(always)]
+fn means<R: Rows>(tile: &Tile, strip: usize, samples: usize, limit: impl Fn(f32) -> f32) -> R {
+    let (mut means, share) = (R::ZERO, 1.0 / samples as f32);
+    for sample in 0..samples {
+        for (mean, row) in means.as_mut().iter_mut().zip(&tile.strip(strip, sample)[..R::LEN]) {
+            for lane in 0..LANES {
+                mean.0[lane] += limit(row.0[lane]) * share;
+            }
+        }
+    }
+    means
+}
+
 /// `finish` of the mean of `limit` of each sample, for one strip.
 #[inline(always)]
 fn average<Q: Copy + Default>(
@@ -156,18 +166,10 @@ fn average<Q: Copy + Default>(
     limit: impl Fn(f32) -> f32,
     finish: impl Fn(Rgb) -> Q,
 ) -> [Q; LANES] {
-    let mut mean;
+    let mean;
     let mut colors = &tile.strip(strip, 0)[..3];
     if samples > 1 {
-        mean = [Row::ZERO; 3];
-        let share = 1.0 / samples as f32;
-        for sample in 0..samples {
-            for (mean, row) in mean.iter_mut().zip(&tile.strip(strip, sample)[..3]) {
-                for lane in 0..LANES {
-                    mean.0[lane] += limit(row.0[lane]) * share;
-                }
-            }
-        }
+        mean = means::<[Row; 3]>(tile, strip, samples, limit);
         colors = &mean;
     }
     let mut pixels = [Q::default(); LANES];
@@ -236,18 +238,9 @@ impl<P: Channels> Attachment for Whole<'_, P> {
 /// The mean of each channel of one strip. The mean of two IDs is neither of them, so integers are the first sample's.
 #[inline(always)]
 fn average_channels<P: Channels>(tile: &Tile, strip: usize, samples: usize) -> P::Rows {
-    let (mut means, share) = (P::Rows::ZERO, 1.0 / samples as f32);
-    for (channel, mean) in means.as_mut().iter_mut().enumerate() {
-        if P::is_flat(channel) {
-            *mean = tile.strip(strip, 0)[channel];
-            continue;
-        }
-        for sample in 0..samples {
-            let row = &tile.strip(strip, sample)[channel];
-            for lane in 0..LANES {
-                mean.0[lane] += row.0[lane] * share;
-            }
-        }
+    let mut means: P::Rows = means(tile, strip, samples, |x| x);
+    for channel in (0..P::COUNT).filter(|&channel| P::is_flat(channel)) {
+        means.as_mut()[channel] = tile.strip(strip, 0)[channel];
     }
     if P::Color::HAS_ALPHA {
         let colors = average_by_alpha(tile, strip, samples, |x| x, <[f32; 4]>::from);

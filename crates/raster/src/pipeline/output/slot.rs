@@ -23,12 +23,6 @@ impl Slot {
         mask32x16::from_bitmask(simd, self.masks >> (16 * sample))
     }
 
-    /// Whether that is all of them.
-    #[inline(always)]
-    pub fn covers_all(self, sample: usize) -> bool {
-        (self.masks >> (16 * sample)) as u16 == FULL_BLOCK
-    }
-
     /// Moves this slot's lanes of `row` back to their fragments in the block.
     #[inline(always)]
     pub fn unpack<S: Simd>(self, simd: S, row: &Row) -> f32x16<S> {

@@ -5,7 +5,7 @@ use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 use super::{late_tests::LateTests, slot::Slot};
 use crate::{
     Channels, inline,
-    pipeline::tile::{Block, SamplePlane},
+    pipeline::tile::SamplePlane,
     simd::hints::{only_caller, overwrite},
     vectorized,
     wide::{Row, Rows},
@@ -15,8 +15,6 @@ use crate::{
 /// The samples that a batch is shaded for.
 pub struct Target<'a> {
     plane: &'a mut SamplePlane,
-    /// Depths that are to be stored once it is known which fragments are kept.
-    late_depths: Option<&'a [Block<f32>]>,
     /// If the fragments have not been tested yet.
     pub late_tests: Option<LateTests<'a>>,
     slots: &'a mut [Slot],
@@ -28,12 +26,8 @@ pub struct Target<'a> {
 
 impl<'a> Target<'a> {
     #[inline(always)]
-    pub fn new(
-        plane: &'a mut SamplePlane,
-        slots: &'a mut [Slot],
-        late_depths: Option<&'a [Block<f32>]>,
-    ) -> Self {
-        Self { samples: plane.samples, plane, late_depths, late_tests: None, slots, captured: None }
+    pub fn new(plane: &'a mut SamplePlane, slots: &'a mut [Slot]) -> Self {
+        Self { samples: plane.samples, plane, late_tests: None, slots, captured: None }
     }
 
     /// Takes note of the shader's result, and drops the samples that the first row of `kept` leaves out.
@@ -77,13 +71,11 @@ impl<'a> Target<'a> {
     /// Stores `rows` in the samples that the fragments cover.
     pub fn write<R: Rows>(&mut self, rows: &R) {
         vectorized!(|simd| self.each_block::<_, R, R>(simd, rows, store));
-        self.write_depths();
     }
 
     /// Stores `mix((new, behind))` in the samples that the fragments cover.
     pub fn blend<T: Channels, P: Channels>(&mut self, rows: &T::Rows, mix: impl Fn((T, P)) -> P) {
         vectorized!(|simd| self.blend_with(simd, rows, &mix));
-        self.write_depths();
     }
 
     #[inline(always)]
@@ -130,30 +122,7 @@ impl<'a> Target<'a> {
             }
             for sample in 0..self.samples {
                 let strip = &mut plane.strip_mut(slot.block / 4, sample)[..P::LEN];
-                if slot.covers_all(sample) {
-                    // With a constant mask the compiler leaves out the choosing.
-                    visit(simd, new.as_mut(), slot.block, mask32x16::splat(simd, true), strip);
-                } else {
-                    visit(simd, new.as_mut(), slot.block, slot.covered(simd, sample), strip);
-                }
-            }
-        }
-    }
-
-    #[inline]
-    fn write_depths(&mut self) {
-        if let Some(depths) = self.late_depths {
-            vectorized!(|simd| self.copy_depths(simd, depths));
-        }
-    }
-
-    #[inline(always)]
-    fn copy_depths<S: Simd>(&mut self, simd: S, depths: &[Block<f32>]) {
-        for slot in &*self.slots {
-            for sample in 0..self.plane.samples {
-                let at = slot.block * self.plane.samples + sample;
-                let depth = f32x16::load_array_ref(simd, &depths[at].0);
-                overwrite(&mut self.plane.depths[at].0, slot.covered(simd, sample), depth);
+                visit(simd, new.as_mut(), slot.block, slot.covered(simd, sample), strip);
             }
         }
     }

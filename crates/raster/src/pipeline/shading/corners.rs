@@ -74,12 +74,7 @@ impl CornerCache {
             self.fetched.resize(stride, [[[0.0; 4]; _]; 3]);
             self.rows.resize(4 * stride, [Row::ZERO; 3]);
         }
-        // Naming the usual lengths of a record lets the compiler unroll the copying.
-        match stride {
-            3 => self.fetch(simd, primitives, 3, leaders),
-            4 => self.fetch(simd, primitives, 4, leaders),
-            _ => self.fetch(simd, primitives, stride, leaders),
-        }
+        self.fetch(simd, primitives, stride, leaders);
         let mut first = 0;
         for quarter in 0..4 {
             let count = ((leaders >> (16 * quarter)) as u16).count_ones() as usize;

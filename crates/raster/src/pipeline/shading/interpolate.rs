@@ -12,7 +12,7 @@
 #![allow(unsafe_code, reason = "`channels!` implements an unsafe trait")]
 
 use fearless_simd::prelude::*;
-use raster_scene::math::*;
+use raster_scene::{fast, math::*};
 
 use super::{corners::CornerCache, queue::FragmentQueue};
 use crate::{
@@ -171,8 +171,8 @@ fn locate<const TRIANGLE: bool, const MULTISAMPLED: bool>(
     }
     let scale = 1.0 / (areas.x + areas.y + areas.z);
     // Snapping puts samples a little outside their triangle, where a varying would leave the range of its corners.
-    let beta = clamp(areas.y * scale, ALMOST_ONE);
-    let gamma = clamp(areas.z * scale, ALMOST_ONE - beta);
+    let beta = fast::clamp(areas.y * scale, 0.0, ALMOST_ONE);
+    let gamma = fast::clamp(areas.z * scale, 0.0, ALMOST_ONE - beta);
     FragmentPosition { pixel, beta, gamma, normalizer: if TRIANGLE { scale } else { 0.0 } }
 }
 
@@ -203,13 +203,6 @@ fn onto_edge(areas: Vec3) -> Vec3 {
     let is_negative = (areas.x + areas.y + areas.z).is_sign_negative();
     let kept = |share: f32| if share.is_sign_negative() == is_negative { share } else { 0.0 };
     vec3(kept(areas.x), kept(areas.y), kept(areas.z))
-}
-
-/// `value` within `0..=most`. NaN becomes one of the two.
-#[inline(always)]
-fn clamp(value: f32, most: f32) -> f32 {
-    // Positive floats are in the same order as their bits, and negative ones have negative bits.
-    f32::from_bits((value.to_bits() as i32).max(0).min(most.to_bits() as i32) as u32)
 }
 
 #[inline(always)]

@@ -9,7 +9,7 @@ pub mod queue;
 
 use std::ops::Range;
 
-use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::{mask32x16, prelude::*, u32x16};
 use raster_scene::math::*;
 
 use self::{
@@ -20,11 +20,11 @@ use super::{
     bounds::Bounds,
     depth::visibility::{NO_PRIMITIVE, is_primitive, signed},
     geometry::vertex::Primitives,
-    output::{late_tests::LateTests, target::Target},
+    output::{late_depths::LateDepths, late_tests::LateTests, target::Target},
     stats::Stats,
     tile::{BLOCKS, Block, FULL_BLOCK, SamplePlane, block_at},
 };
-use crate::{geometry::Topology, vectorized, wide::Row};
+use crate::{geometry::Topology, inline, vectorized, wide::Row};
 
 /// Runs the fragment shader on a batch, and stores the results.
 pub type BatchShader<'a> = Box<dyn Fn(&Interpolants, &mut Target) + Sync + 'a>;
@@ -43,7 +43,7 @@ pub struct LayerShader<'a> {
     /// Where in its pixel each fragment is shaded.
     pub point: Vec2,
     /// The layer's depths, if the draw stores those only once it knows which fragments are kept.
-    pub late_depths: Option<&'a [Block<f32>]>,
+    pub late_depths: Option<LateDepths<'a>>,
     /// If the draw is tested after shading, [`LateTests::depths`] and their sign.
     pub untested: Option<(&'a [Block<f32>], f32)>,
     pub plane: &'a mut SamplePlane,
@@ -71,28 +71,37 @@ impl LayerShader<'_> {
         queues: &mut FragmentQueues,
     ) {
         let ids = ids[..BLOCKS * N].as_chunks_mut::<N>().0;
-        let (own, late_depths) = (self.primitives.ids.clone(), self.late_depths);
+        let own = self.primitives.ids.clone();
+        let (mut occupied, mut count) = ([(0, 0); BLOCKS], 0);
+        // Finding the blocks first takes no branch that is hard to foresee.
         for row in blocks.rows() {
             for column in blocks.columns() {
                 // Going to and fro stays longer inside a triangle, whose corners then need not be loaded again.
                 let column = if row % 2 == 0 { column } else { blocks.left + blocks.right - 1 - column };
-                let block = block_at(column, row);
-                let mut visible = BlockIds::new(simd, &mut ids[block], &own);
-                if let Some(depths) = late_depths {
-                    // A fragment that was kept since these were rasterized may have hidden them.
-                    for (sample, at) in (block * N..).take(N).enumerate() {
-                        let new = f32x16::load_array(simd, depths[at].0);
-                        let stored = f32x16::load_array(simd, self.plane.depths[at].0);
-                        visible.keep(sample, self.primitives.input.state.depth_test.passes(new, stored));
+                let (block, mut shown) = (block_at(column, row), mask32x16::splat(simd, false));
+                for (at, stored) in (block * N..).zip(&mut ids[block]) {
+                    let ids = u32x16::load_array(simd, stored.0);
+                    let mut visible = is_among(ids, &own);
+                    if let Some(late) = &self.late_depths {
+                        let hidden = visible & !late.pass(self.plane, at, ids);
+                        hidden.select(u32x16::splat(simd, NO_PRIMITIVE), ids).store_array(&mut stored.0);
+                        visible &= !hidden;
                     }
+                    shown |= visible;
                 }
-                for _ in 0..N {
-                    let fragments = visible.next_fragments();
-                    match fragments.pixels {
-                        0 => break,
-                        FULL_BLOCK => self.add(&mut queues.whole, fragments, (column, row)),
-                        _ => self.add(&mut queues.partial, fragments, (column, row)),
-                    }
+                occupied[count % BLOCKS] = (column as u16, row as u16);
+                count += usize::from(shown.any_true());
+            }
+        }
+        for &(column, row) in &occupied[..count] {
+            let block = (column.into(), row.into());
+            let mut visible = BlockIds::new(simd, &mut ids[block_at(block.0, block.1)], &own);
+            for _ in 0..N {
+                let fragments = visible.next_fragments();
+                match fragments.pixels {
+                    0 => break,
+                    FULL_BLOCK => self.add(&mut queues.whole, fragments, block),
+                    _ => self.add(&mut queues.partial, fragments, block),
                 }
             }
         }
@@ -121,15 +130,25 @@ impl LayerShader<'_> {
     fn shade(&mut self, queue: &mut FragmentQueue) {
         self.stats.fragments_shaded += queue.fragments() as u64;
         self.interpolants.load(queue, self.primitives);
-        let mut target = Target::new(self.plane, queue.slots(), self.late_depths);
+        let mut target = Target::new(self.plane, queue.slots());
         if let Some((depths, sign)) = self.untested {
             let is_filled = matches!(self.primitives.topology, Topology::Triangles(_));
             let facing = if is_filled { self.interpolants.facing() } else { &Row::ZERO };
             target.late_tests = Some(LateTests { state: &self.primitives.input.state, depths, sign, facing });
         }
         (self.shader)(self.interpolants, &mut target);
+        if let Some(late) = &mut self.late_depths {
+            vectorized!(
+                |simd| queue.for_each_slot(simd, inline!(|slot, ids| late.store(self.plane, slot, ids)))
+            );
+        }
         queue.clear();
     }
+}
+
+#[inline(always)]
+fn is_among<S: Simd>(ids: u32x16<S>, own: &Range<u32>) -> mask32x16<S> {
+    signed(ids).simd_gt(own.start as i32 - 1) & signed(ids).simd_lt(own.end as i32)
 }
 
 /// One draw's primitives, taken out of the `N` samples of a block.
@@ -142,17 +161,11 @@ impl<S: Simd, const N: usize> BlockIds<S, N> {
         let mut taken = [none; N];
         for (taken, stored) in taken.iter_mut().zip(stored) {
             let ids = u32x16::load_array(simd, stored.0);
-            let is_own = signed(ids).simd_gt(own.start as i32 - 1) & signed(ids).simd_lt(own.end as i32);
+            let is_own = is_among(ids, own);
             is_own.select(none, ids).store_array(&mut stored.0);
             *taken = is_own.select(ids, none);
         }
         Self(taken)
-    }
-
-    /// Drops one sample in all but some pixels.
-    #[inline(always)]
-    fn keep(&mut self, sample: usize, pixels: mask32x16<S>) {
-        self.0[sample] = pixels.select(self.0[sample], u32x16::splat(self.0[0].simd, NO_PRIMITIVE));
     }
 
     /// Takes one primitive from each pixel that has any left. Under MSAA a pixel may show up to four.

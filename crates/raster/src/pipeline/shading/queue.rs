@@ -133,6 +133,15 @@ impl FragmentQueue {
         u32x16::load_array(simd, self.ids.as_chunks().0[quarter])
     }
 
+    /// Each slot, with the primitives that its block's pixels show.
+    #[inline(always)]
+    pub fn for_each_slot<S: Simd>(&self, simd: S, mut visit: impl FnMut(Slot, u32x16<S>)) {
+        for &slot in &self.slots[..self.slots_used] {
+            let ids = u32x16::from_slice(simd, &self.ids[slot.first_lane.into()..][..16]);
+            visit(slot, ids.expand(mask32x16::from_bitmask(simd, slot.pixels.into())));
+        }
+    }
+
     /// Where on the screen a lane is shaded.
     #[inline(always)]
     pub fn point(&self, lane: usize) -> Vec2 {

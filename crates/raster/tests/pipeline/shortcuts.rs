@@ -1,0 +1,157 @@
+//! Each way of doing less work, against the same picture drawn the plain way.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use proptest::prelude::*;
+use raster::{Masked, Stats};
+
+use super::*;
+
+const SIZE: (usize, usize) = (150, 70);
+
+/// A frame of primitive IDs.
+fn ids(mode: Antialias) -> Frame<u32> {
+    Frame::filled(SIZE.0, SIZE.1, u32::MAX).unwrap().antialias(mode).unwrap()
+}
+
+fn same(a: &Frame<u32>, b: &Frame<u32>, mode: Antialias) -> bool {
+    (0..mode.samples()).all(|sample| a.samples(sample) == b.samples(sample)) && a.depth() == b.depth()
+}
+
+/// Draws `mesh` in ranges of `length` triangles. `Masked` makes them cut-outs, with holes that differ between triangles.
+/// A stencil that counts the hidden samples makes the pipeline take every triangle, in order.
+fn draw_pile(
+    mesh: &Mesh<Vec4>,
+    length: usize,
+    (mode, test): (Antialias, DepthTest),
+    cutout: bool,
+    plainly: bool,
+) -> (Frame<u32>, Stats) {
+    let (mut frame, sign) =
+        (ids(mode), if matches!(test, DepthTest::Less | DepthTest::LessEqual) { 1.0 } else { -1.0 });
+    frame.clear_to(u32::MAX, sign);
+    frame.defaults().depth_test(test);
+    if plainly {
+        frame.defaults().stencil(Stencil { depth_fail: StencilOp::Increment, ..Stencil::KEEP });
+    }
+    let stats = frame.pass(|pass| {
+        for (first, range) in (0..).step_by(length).zip(mesh.triangles.chunks(length)) {
+            let (geometry, place) = (Geometry::triangles(&mesh.vertices, range), |v: &Vec4| {
+                (vec4(v.x, v.y, sign * v.z, v.w), ())
+            });
+            let holed = move |f: &Fragment<()>| {
+                let value = first + f.primitive_id();
+                let noise = (value + 7 * f.pixel().x as u32 + 13 * f.pixel().y as u32) % 23;
+                Masked { value, samples: if noise < 2 { 6 * noise } else { !0 } }
+            };
+            match cutout {
+                true => pass.draw(geometry, place, holed),
+                false => pass.draw(geometry, place, move |f| first + f.primitive_id()),
+            }
+            .cull(if first % 2 == 0 { Cull::None } else { Cull::Back });
+        }
+    });
+    (frame, stats)
+}
+
+const ORDERS: [DepthTest; 4] =
+    [DepthTest::Less, DepthTest::LessEqual, DepthTest::Greater, DepthTest::GreaterEqual];
+
+#[test]
+fn hidden_triangles_are_dropped_under_any_order_of_depth_and_across_draws() {
+    let (mut heap, place) =
+        (Mesh::default(), camera(1.0, vec3(0.0, 1.0, 2.5)).vertex_stage(Mat4::identity()));
+    for i in 0..100 {
+        let offset = vec3(1.7, 2.3, 0.9).map(|turn| (turn * i as f32).sin());
+        heap.append(Mesh::sphere(6).transformed(&(translation(offset) * scale(0.6))).map(|v| place(v).0));
+    }
+    for (test, mode) in ORDERS.into_iter().zip([Antialias::None, Antialias::Msaa4].into_iter().cycle()) {
+        for (length, cutout) in [(1 << 20, false), (100, false), (100, true)] {
+            let [(quick, few), (plain, all)] =
+                [false, true].map(|plainly| draw_pile(&heap, length, (mode, test), cutout, plainly));
+            assert!(same(&quick, &plain, mode), "{test:?}, {length}, {cutout}");
+            assert!(few.samples_covered < all.samples_covered / 2, "{test:?}: {few} against {all}");
+            assert!(
+                !cutout || few.fragments_shaded < all.fragments_shaded / 6,
+                "{test:?}: {few} against {all}"
+            );
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    /// Triangles are drawn again and again, and lie in few planes, so that ties abound. Shrunk, they are tiny.
+    #[test]
+    fn no_order_of_drawing_upsets_a_tie(
+        pool in prop::collection::vec((sloped_triangle(SIZE), 0..3u8), 40),
+        picks in prop::collection::vec(0..40usize, 1..300),
+        shrink in prop::sample::select(&[1.0f32, 0.2, 0.03][..]),
+        length in 1..400usize,
+        (mode, test, cutout) in (prop::sample::select(&[0, 0, 3][..]), 0..4usize, any::<bool>()),
+    ) {
+        let mesh = Mesh::from_triangles(picks.iter().map(|&pick| {
+            let (corners, plane) = pool[pick];
+            corners.map(|v| vec4(v.x * shrink, v.y * shrink, if plane == 0 { v.z } else { v.w / f32::from(2 * plane) }, v.w))
+        }));
+        let [quick, plain] = [false, true].map(|plainly| draw_pile(&mesh, length, (ALL_MODES[mode], ORDERS[test]), cutout, plainly).0);
+        prop_assert!(same(&quick, &plain, ALL_MODES[mode]));
+    }
+
+    #[test]
+    fn a_point_is_the_two_triangles_of_its_square(
+        points in prop::collection::vec((-40..1240, -40..600, 0..4u8, prop_oneof![0..12u8, 0..255u8]), 1..120),
+        largest in prop::sample::select(&[12, 255][..]),
+        (mode, test) in (0..4usize, 0..2usize),
+    ) {
+        // Eighths of a pixel put many sides exactly on a sample.
+        let corner = |&(x, y, depth, size): &(i32, i32, u8, u8), step: Vec2| {
+            at_pixel(SIZE, (vec2(x as f32, y as f32) + step * f32::from(size % largest)) / 8.0, f32::from(depth) / 8.0)
+        };
+        let centers: Vec<_> = points.iter().map(|point| corner(point, Vec2::zeros())).collect();
+        let sizes: Vec<_> = points.iter().map(|point| f32::from(point.3 % largest) / 4.0).collect();
+        let halves = [-1.0, 1.0].map(|side| [vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(side, side)]);
+        let squares = Mesh::from_triangles(points.iter().flat_map(|point| halves.map(|half| half.map(|step| corner(point, step)))));
+        let [mut quick, mut plain] = [(); 2].map(|()| ids(ALL_MODES[mode]));
+        quick.defaults().depth_test(ORDERS[test]).cull(Cull::Back);
+        plain.defaults().depth_test(ORDERS[test]);
+        quick.draw(Geometry::sized_points(&centers, &sizes), |&v| (v, ()), |f| f.primitive_id());
+        plain.draw(&squares, |&v| (v, ()), |f| f.primitive_id() / 2);
+        prop_assert!(same(&quick, &plain, ALL_MODES[mode]));
+    }
+}
+
+#[test]
+fn a_range_of_indices_shades_only_its_own_vertices() {
+    let place = camera(2.0, vec3(0.0, 1.0, 2.0)).vertex_stage(Mat4::identity());
+    let ball = Mesh::sphere(40).map(|v| place(v).0);
+    let count = ball.vertices.len();
+    // The same ball with its vertices scattered through the buffer, and with an index that is out of range.
+    let mut scattered = ball.clone();
+    (0..count).for_each(|i| scattered.vertices[i * 1009 % count] = ball.vertices[i]);
+    scattered.triangles.as_flattened_mut().iter_mut().for_each(|index| *index = *index * 1009 % count as u32);
+    scattered.triangles.push([0, 1, count as u32]);
+
+    for (mesh, instances) in [(&ball, 1), (&ball, 2), (&scattered, 1), (&scattered, 2)] {
+        let [(whole, _), (ranges, shaded)] = [mesh.triangles.len(), 500].map(|length| {
+            let (mut frame, calls) = (ids(Antialias::None), AtomicUsize::new(0));
+            frame.pass(|pass| {
+                for range in mesh.triangles.chunks(length) {
+                    let vertex = |v: &Numbered<Vec4>| {
+                        calls.fetch_add(1, Ordering::Relaxed);
+                        (**v + vec4(2.0, 0.0, 0.01, 0.0) * v.instance_id as f32, v.vertex_id as u32)
+                    };
+                    pass.draw(
+                        Geometry::instanced(Geometry::triangles(&mesh.vertices, range), instances),
+                        vertex,
+                        |id| **id,
+                    );
+                }
+            });
+            (frame, calls.into_inner())
+        });
+        assert!(same(&whole, &ranges, Antialias::None) && whole.samples(0)[(75, 35)] < count as u32);
+        assert!(shaded < 2 * count * instances, "{shaded} of {count}");
+    }
+}
