@@ -33,7 +33,7 @@ pub struct Linear<T, const N: usize> {
 
 impl<S: Simd, const N: usize> Linear<i32x16<S>, N> {
     /// Its greatest value in any sample of the first `columns` by `rows` pixels.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn highest(&self, columns: i32x16<S>, rows: i32x16<S>) -> i32x16<S> {
         let mut highest = self.start[0];
         for start in self.start {
@@ -66,7 +66,7 @@ pub struct Setup<S: Simd, const N: usize> {
 impl<S: Simd, const N: usize> Setup<S, N> {
     /// Sets up triangles for the pixels of `scissor`, which lie in one tile. If they stand for `points`, each covers
     /// its whole bounding box.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn new(
         group: TriangleGroup<S>,
         scissor: Bounds,
@@ -134,7 +134,7 @@ impl<S: Simd, const N: usize> Setup<S, N> {
 }
 
 /// The edge function in the pixel `origin`, arranged so that "inside" means "not negative".
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn edge<S: Simd, const N: usize>(
     a: Corner<S>,
     b: Corner<S>,
@@ -166,7 +166,7 @@ fn edge<S: Simd, const N: usize>(
 }
 
 /// Depth after the perspective division is linear on the screen: the plane through the three corners.
-#[inline(always)]
+#[cfg_attr(not(unoptimized), inline(always))]
 fn depth_plane<S: Simd, const N: usize>(
     TriangleGroup([a, b, c]): TriangleGroup<S>,
     area: f32x16<S>,

@@ -54,7 +54,7 @@ impl Default for BlockTraversal {
 
 impl BlockTraversal {
     /// The blocks in which the `chosen` triangles may cover a sample, one triangle after another.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn list<S: Simd, const N: usize>(
         &mut self,
         setup: &Setup<S, N>,

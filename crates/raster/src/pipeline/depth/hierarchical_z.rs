@@ -51,7 +51,7 @@ impl HierarchicalZ {
     }
 
     /// Which of the `live` triangles of a group are.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn hides<S: Simd, const N: usize>(&self, setup: &Setup<S, N>, live: mask32x16<S>) -> mask32x16<S> {
         let (simd, under) = (setup.first_block.simd, setup.blocks.coarsen(REGION / BLOCK));
         let (Some(sign), Some(regions)) = (self.sign, &self.regions) else {

@@ -205,7 +205,7 @@ impl<'a, S: Simd, const N: usize> DepthStage<'a, S, N> {
 
     /// The z-test, for the 16 pixels of one block at once. It calls `take(index, inside, visible, id, depth, stored
     /// depth)` `N` times: once for each of the samples that a pixel has.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     fn test(
         &mut self,
         visit: BlockVisit,

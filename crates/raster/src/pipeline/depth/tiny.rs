@@ -37,7 +37,7 @@ impl Default for CoveredSamples {
 
 impl CoveredSamples {
     /// Finds those of the `live` triangles, in no order. The sums are those of [`Setup::cover`].
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn find<S: Simd, const N: usize>(
         &mut self,
         setup: &Setup<S, N>,

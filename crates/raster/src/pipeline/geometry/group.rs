@@ -86,7 +86,7 @@ impl<S: Simd> TriangleGroup<S> {
     }
 
     /// The pixels of `scissor` that have one of `samples` in each triangle's bounding box.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimized), inline(always))]
     pub fn pixels(self, samples: &[Offset], scissor: Bounds) -> GroupBounds<S> {
         let [a, b, c] = self.0;
         let (left, right) = span([a.x, b.x, c.x], samples, 0);
