@@ -6,6 +6,7 @@
 use raster::{Material, MaterialPoint, Wide, brdf::Basis, prelude::*};
 
 use crate::{
+    Shading, Shadows,
     lighting::Lighting,
     surface::{SurfacePoint, Surfaces},
 };
@@ -29,22 +30,33 @@ channels! {
 }
 
 /// The geometry pass's fragment shader.
-pub(crate) fn store(s: &Surfaces) -> Wide<GBuffer> {
-    lanes!(|i| {
-        let SurfacePoint { position, face, normal, .. } = s.points.get(i);
+pub(crate) fn store(lighting: &Lighting, s: &Surfaces) -> Wide<GBuffer> {
+    let mut stored = lanes!(|i| {
         let material = s.material.get(i);
         GBuffer {
             color: material.emission,
-            position,
-            normal,
+            position: s.points.position.get(i),
+            normal: s.points.normal.get(i),
             roughness: material.roughness,
-            face: pack_direction(face),
-            tangent: pack_direction(Basis::with_tangent(normal, s.tangent.get(i)).tangent),
             albedo: pack_color(material.color),
             specular: pack_color(material.specular),
             metallic_and_occlusion: pack_pair(material.metallic, material.occlusion),
+            ..GBuffer::default()
         }
-    })
+    });
+    if has_shadows(lighting) {
+        stored.face = s.points.face.map(pack_direction);
+    }
+    if let Some(tangent) = &s.tangent {
+        stored.tangent =
+            lanes!(|i| pack_direction(Basis::with_tangent(s.points.normal.get(i), tangent.get(i)).tangent));
+    }
+    stored
+}
+
+/// Only shadows need the normal of a point's triangle.
+fn has_shadows(lighting: &Lighting) -> bool {
+    lighting.settings.shadows != Shadows::None
 }
 
 impl GBuffer {
@@ -61,11 +73,17 @@ pub(crate) fn light(lighting: &Lighting, tile: &Wide<GBuffer>, positions: &Wide<
     if !is_drawn.any() {
         return tile.color;
     }
-    let points = lanes!(|i| {
-        let GBuffer { position, normal, face, .. } = tile.get(i);
-        SurfacePoint { position, face: unpack_direction(face), normal, pixel: positions.get(i) }
+    let points = &mut lanes!(|i| {
+        let GBuffer { position, normal, .. } = tile.get(i);
+        SurfacePoint { position, face: normal, normal, pixel: positions.get(i) }
     });
-    let surfaces = Surfaces::plain(points, tile.tangent.map(unpack_direction), tile.map(material));
+    if has_shadows(lighting) {
+        points.face = tile.face.map(unpack_direction);
+    }
+    let mut tangent =
+        (lighting.settings.shading == Shading::Ward).then(|| tile.tangent.map(unpack_direction));
+    let material = &mut tile.map(material);
+    let surfaces = Surfaces::plain(points, tangent.as_mut(), material);
     is_drawn.select(lighting.shade(&surfaces), tile.color)
 }
 

@@ -28,11 +28,12 @@ pub(crate) fn light_vertices(item: &mut Item, lighting: &Lighting) -> Result<()>
         let (vertices, colors) =
             (indices.map(|index| item.vertex(index)), indices.map(|index| item.color(index)));
         let [front, back] = [1.0, -1.0].map(|way: f32| {
-            let points = lanes!(|i| {
+            let points = &mut lanes!(|i| {
                 let normal = unit(vertices[i].normal) * way;
                 SurfacePoint { position: vertices[i].position, face: normal, normal, pixel: Vec2::zeros() }
             });
-            let mut surfaces = Surfaces::plain(points, Wide::splat(item.up), Wide::splat(material));
+            let material = &mut Wide::splat(material);
+            let mut surfaces = Surfaces::plain(points, None, material);
             surfaces.tint(&Wide::from_fn(|i| colors[i]));
             lighting.radiance(&surfaces)
         });

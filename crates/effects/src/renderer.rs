@@ -262,11 +262,12 @@ impl CameraPass<'_> {
     fn deferred(&self, frame: &mut Frame<GBuffer>, probe: &mut Probe, canvas: Canvas) -> Result<Stats> {
         let (lighting, (early, late)) = (&self.lighting, self.tone_mappers());
         let stored = |colors: &Wide<Rgb>| colors.map(GBuffer::of);
+        let store = |surfaces: &Surfaces| deferred::store(lighting, surfaces);
         let forward = |surfaces: &Surfaces| stored(&early.apply(&lighting.shade(surfaces)));
         let transparent = |surfaces: &Surfaces| transparency::shade(lighting, surfaces);
         frame.clear_to(GBuffer::of(self.background()), 1.0);
         probe.render(frame, canvas, |pass| {
-            self.draw_opaque(pass, Item::fits_g_buffer, &deferred::store);
+            self.draw_opaque(pass, Item::fits_g_buffer, &store);
             self.draw_unlit(pass, stored);
             pass.update(move |tile, positions| {
                 stored(&early.apply(&deferred::light(lighting, tile, positions)))
@@ -309,7 +310,7 @@ impl CameraPass<'_> {
         let lighting = &self.lighting;
         let stored = |colors: Wide<Rgba>| Wide::from((colors, Wide::default()));
         let opaque = |surfaces: &Surfaces| {
-            let surfaces = deferred::store(surfaces);
+            let surfaces = deferred::store(lighting, surfaces);
             Wide::from((surfaces.color.with_alpha(1.0), surfaces))
         };
         let forward = |surfaces: &Surfaces| stored(lighting.shade(surfaces).with_alpha(1.0));

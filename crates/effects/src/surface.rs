@@ -19,12 +19,14 @@ channels! {
     }
 }
 
-/// 64 points, each with its material.
-pub(crate) struct Surfaces {
-    pub points: Wide<SurfacePoint>,
-    /// The direction of Ward's first width. It need not be perpendicular to the normal.
-    pub tangent: Wide<Vec3>,
-    pub material: Wide<MaterialPoint>,
+/// 64 points, each with its material. It borrows them, since a move would copy 8 kB.
+pub(crate) struct Surfaces<'a> {
+    pub points: &'a mut Wide<SurfacePoint>,
+    /// The direction of Ward's first width, under that shading model alone. It need not be perpendicular to the normal.
+    pub tangent: Option<&'a mut Wide<Vec3>>,
+    pub material: &'a mut Wide<MaterialPoint>,
+    /// The material again, if it is known to be the same at every point.
+    pub uniform: Option<MaterialPoint>,
     pub layers: Option<Box<SurfaceLayers>>,
     pub is_unlit: bool,
     pub alpha_mode: AlphaMode,
@@ -37,17 +39,30 @@ pub(crate) struct SurfaceLayers {
     pub absorption: Rgb,
 }
 
-impl Surfaces {
+impl<'a> Surfaces<'a> {
     /// Points that are lit, and have no layers.
     #[inline(always)]
-    pub fn plain(points: Wide<SurfacePoint>, tangent: Wide<Vec3>, material: Wide<MaterialPoint>) -> Self {
-        Self { points, tangent, material, layers: None, is_unlit: false, alpha_mode: AlphaMode::Opaque }
+    pub fn plain(
+        points: &'a mut Wide<SurfacePoint>,
+        tangent: Option<&'a mut Wide<Vec3>>,
+        material: &'a mut Wide<MaterialPoint>,
+    ) -> Self {
+        Self {
+            points,
+            tangent,
+            material,
+            uniform: None,
+            layers: None,
+            is_unlit: false,
+            alpha_mode: AlphaMode::Opaque,
+        }
     }
 
     /// Multiplies the colour and opacity.
     pub fn tint(&mut self, by: &Wide<Rgba>) {
         self.material.color *= by.rgb;
         self.material.opacity *= by.alpha;
+        self.uniform = None;
     }
 }
 
@@ -105,6 +120,14 @@ impl View {
     pub fn towards_eye(&self, position: Vec3) -> Vec3 {
         vec3(self.eye.x, self.eye.y, self.eye.z) - position * self.eye.w
     }
+}
+
+/// The AABB of `point(lane)` over the lanes that are `wanted`.
+#[inline(always)]
+pub(crate) fn bounds(wanted: impl Fn(usize) -> bool, point: impl Fn(usize) -> Vec3) -> Bounds {
+    let points = lanes!(|i| point(i) * if wanted(i) { 1.0 } else { f32::NAN });
+    let (x, y, z) = (points.x.range(), points.y.range(), points.z.range());
+    Bounds { min: vec3(x.0, y.0, z.0), max: vec3(x.1, y.1, z.1) }
 }
 
 /// 1 if the two vectors are on the same side of a surface, and otherwise −1.

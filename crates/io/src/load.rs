@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// What MikkTSpace needs for each triangle while it works.
-const TANGENT_BYTES: usize = 500;
+const TANGENT_BYTES: usize = 600;
 
 /// Reads a model with its materials and textures, in the pose that its file gives it. The content says what format
 /// it is in. OBJ and STL need no cargo feature; `docs/formats.md` lists the others.

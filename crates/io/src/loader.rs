@@ -69,7 +69,7 @@ impl<'a> Loader<'a> {
         self.textures.start_rehearsal();
         read_materials(self);
         self.warnings = warnings;
-        self.textures.make_requested(&self.finder);
+        self.textures.make_requested();
     }
 
     /// A position in the file, measured from the origin before it is rounded.

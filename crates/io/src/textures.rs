@@ -28,7 +28,7 @@ use crate::{
 pub(crate) enum Source {
     File(PathBuf),
     /// In the model, under this number.
-    #[cfg_attr(not(feature = "gltf"), allow(dead_code))]
+    #[cfg(feature = "gltf")]
     Embedded(usize),
 }
 
@@ -105,7 +105,6 @@ pub(crate) struct Textures {
 struct Request {
     key: (Source, Conversion),
     is_color: bool,
-    /// The picture, unless it is a file of its own.
     bytes: Vec<u8>,
 }
 
@@ -168,13 +167,12 @@ impl Textures {
         if let Some(mut requests) = self.requests.take() {
             let key = (source, conversion);
             if T::cache(self).insert(key.clone(), None).is_none() {
-                let embedded = if matches!(key.0, Source::File(_)) { None } else { read().ok() };
-                let embedded = embedded.filter(|bytes| limits::check_memory(bytes.len() as u64).is_ok());
-                requests.push(Request {
+                let bytes = read().ok().filter(|bytes| limits::check_memory(bytes.len() as u64).is_ok());
+                requests.extend(bytes.map(|bytes| Request {
                     key,
                     is_color: T::IS_COLOR,
-                    bytes: embedded.unwrap_or_default().into(),
-                });
+                    bytes: bytes.into(),
+                }));
             }
             self.requests = Some(requests);
             return Ok(None);
@@ -197,19 +195,23 @@ impl Textures {
     }
 
     /// Makes the noted textures in parallel. One that fails is tried again when it is asked for, which reports why.
-    pub(crate) fn make_requested(&mut self, finder: &Finder) {
-        let requests = self.requests.take().unwrap_or_default();
+    pub(crate) fn make_requested(&mut self) {
+        let mut requests = self.requests.take().unwrap_or_default();
+        // The slowest should not be the last to start.
+        requests.sort_by_key(|request| std::cmp::Reverse(request.bytes.len()));
         let (ignores_exif, at_once) =
             (self.ignores_exif, requests.len().min(2 * rayon::current_num_threads()));
         (self.colors, self.data) = Default::default();
         let textures = Mutex::new(self);
-        requests.into_iter().par_bridge().for_each(|Request { key, is_color, bytes }| {
-            let bytes = if let Source::File(path) = &key.0 { finder.read(path) } else { Ok(bytes) };
-            match bytes.and_then(|bytes| picture::decode(&bytes, Path::new(""), ignores_exif, at_once)) {
-                Ok(picture) if is_color => Self::add::<Srgb8>(&textures, key, picture),
-                Ok(picture) => Self::add::<Linear8>(&textures, key, picture),
-                Err(_) => {}
-            }
+        requests.into_iter().par_bridge().for_each(|Request { key, is_color, bytes }| match picture::decode(
+            &bytes,
+            Path::new(""),
+            ignores_exif,
+            at_once,
+        ) {
+            Ok(picture) if is_color => Self::add::<Srgb8>(&textures, key, picture),
+            Ok(picture) => Self::add::<Linear8>(&textures, key, picture),
+            Err(_) => {}
         });
     }
 

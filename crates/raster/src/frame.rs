@@ -6,8 +6,7 @@ use rayon::prelude::*;
 use crate::{
     Antialias, Batch, Channels, Color, Destination, DrawState, Drawable, Fragment, Output, Pass, Wide,
     pipeline::{
-        self, Buffers,
-        batches::{self, Region},
+        self, Buffers, batches,
         bounds::Bounds,
         draw::{Draw, FragmentStage, join_draws},
         output::{Framebuffer, resolve::Resolver},
@@ -230,14 +229,29 @@ impl<P: Channels> Frame<P> {
             draws.iter().filter(|draw| !matches!(draw.fragment, FragmentStage::Update(_))).map(count).sum();
         let mut draws: Vec<_> = draws.into_iter().map(Some).collect();
         let (mut is_drawn, mut stats) = (vec![false; self.format.tile_count()], Stats::default());
-        for Region { pixels, batches } in regions {
-            for numbers in batches {
-                stats = stats + self.run_within(pixels, &mut draws, &numbers)?;
+        // Each region hands its tiles' memory on to the next.
+        let mut spare: Vec<Tile> = Vec::new();
+        self.tiles.resize_with(self.format.tile_count(), Tile::default);
+        for region in regions {
+            let indices = Vec::from_iter(region.tiles(&self.format));
+            for &index in &indices {
+                if self.tiles[index].is_clear() {
+                    self.tiles[index] = spare.pop().unwrap_or_default();
+                }
             }
-            let tiles = self.tiles.iter_mut().enumerate().filter(|(_, tile)| !tile.is_clear());
-            let tiles: Vec<_> = tiles.map(|(index, tile)| (index, std::mem::take(tile))).collect();
-            tiles.par_iter().for_each(|(index, tile)| resolver.resolve(&self.format, *index, tile));
-            tiles.iter().for_each(|&(index, _)| is_drawn[index] = true);
+            for numbers in &region.batches {
+                stats = stats + self.run_within(region.pixels, &mut draws, numbers)?;
+            }
+            if region.ends_its_tiles(&self.format) {
+                let (format, tiles) = (&self.format, &self.tiles);
+                let drawn = indices.par_iter().filter(|&&index| !tiles[index].is_clear());
+                drawn.for_each(|&index| resolver.resolve(format, index, &tiles[index]));
+                for index in indices {
+                    is_drawn[index] = !self.tiles[index].is_clear();
+                    self.tiles[index].clear();
+                    spare.push(std::mem::take(&mut self.tiles[index]));
+                }
+            }
         }
         let fill = |row| resolver.fill_background(&self.format, row, &|index| !is_drawn[index]);
         (0..self.format.rows()).into_par_iter().for_each(fill);

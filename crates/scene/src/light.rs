@@ -130,4 +130,13 @@ impl Illumination {
         let nearness = 1.0 / distance;
         Self { to_light: offset * nearness, distance, irradiance: intensity * (nearness * nearness) }
     }
+
+    /// The same light, fading to nothing at the distance `range`, which may be infinite. Karis's window,
+    /// `(1 − (d / range)⁴)²`, takes the inverse-square law smoothly to zero.
+    #[inline(always)]
+    pub fn within(self, range: f32) -> Self {
+        let out = fast::saturate(self.distance * (1.0 / range));
+        let window = 1.0 - (out * out) * (out * out);
+        Self { irradiance: self.irradiance * (window * window), ..self }
+    }
 }

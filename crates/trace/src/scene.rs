@@ -105,7 +105,15 @@ impl SceneBuilder {
     /// Adds point, directional and spot lights. For an area light, give an object an
     /// [emitting](Material::emitting) material.
     pub fn lights(&mut self, lights: impl IntoIterator<Item = Light>) -> &mut Self {
-        self.lights.extend(lights.into_iter().map(SceneLight::Delta));
+        self.lights.extend(lights.into_iter().map(|light| SceneLight::Delta(light, f32::INFINITY)));
+        self
+    }
+
+    /// Adds a light whose direct light [fades to nothing](raster_scene::Illumination::within) at `range`, unless it is
+    /// directional. Its photons and the ray caster take no notice of that.
+    pub fn light_within(&mut self, light: Light, range: f32) -> &mut Self {
+        let range = if matches!(light, Light::Directional { .. }) { f32::INFINITY } else { range };
+        self.lights.push(SceneLight::Delta(light, range));
         self
     }
 

@@ -39,11 +39,12 @@ fn main() -> Result<()> {
     for shadows in [Shadows::None, Shadows::Hard, Shadows::Pcf, Shadows::Pcss] {
         row(&format!("cow on a floor, IBL, shadows: {shadows:?}"), &scene, Settings { shadows, ..plain })?;
     }
-    crowd(Object::new(cow()?), sun)
+    crowd("cows", Object::new(cow()?), sun)?;
+    crowd("balls of 256 triangles", Object::new(Mesh::sphere(8)), sun)
 }
 
-/// 5,000 cows on a plain, of which a wall hides most of those in view; and the same without those that do not show.
-fn crowd(cow: Object, sun: Source) -> Result<()> {
+/// 5,000 copies of `thing` on a plain, of which a wall hides most of those in view; and the same without those that do not show.
+fn crowd(name: &str, thing: Object, sun: Source) -> Result<()> {
     // The camera looks down this frame's −z, from 4.4 along its +z.
     let place = |at: Vec3| rotation(Vec3::y_axis(), radians(3f32.atan2(-3.2))) * translation(at);
     let wall = Object::new(Mesh::cube()).at(place(vec3(0.0, 0.0, -1.0)) * stretch(vec3(9.0, 2.0, 0.05)));
@@ -52,13 +53,13 @@ fn crowd(cow: Object, sun: Source) -> Result<()> {
         (0..5000u16).map(|i| vec3(f32::from(i % 50) * 0.4 - 9.8, -0.6, 3.3 - f32::from(i / 50) * 0.4));
     let camera = view()?;
     let herd = |by_hand: bool| {
-        let cows = spots.clone().map(|spot| (spot, cow.clone().at(place(spot) * scale(0.18))));
-        let kept = cows
-            .filter(|(spot, cow)| !by_hand || spot.z > -1.0 && camera.sees(cow.bounds(), Mat4::identity()));
-        let objects = kept.map(|(_, cow)| cow).chain([wall.clone(), floor.clone()]).collect();
+        let all = spots.clone().map(|spot| (spot, thing.clone().at(place(spot) * scale(0.18))));
+        let kept = all
+            .filter(|(spot, copy)| !by_hand || spot.z > -1.0 && camera.sees(copy.bounds(), Mat4::identity()));
+        let objects = kept.map(|(_, copy)| copy).chain([wall.clone(), floor.clone()]).collect();
         Scene { objects, sources: vec![sun], background: Some(Rgb::BLACK), ..Scene::default() }
     };
-    row("5,000 cows, most out of view or hidden", &herd(false), Settings::default())?;
+    row(&format!("5,000 {name}, most out of view or hidden"), &herd(false), Settings::default())?;
     let few = herd(true);
     row(&format!("the {} that show, culled by hand", few.objects.len() - 2), &few, Settings::default())
 }

@@ -37,9 +37,10 @@ impl Traced {
         for object in &scene.objects {
             builder.instances_with(object.model(), &Vec::from_iter(object.transforms()), convert);
         }
-        builder
-            .lights(scene.sources.iter().map(|source| source.light))
-            .environment(environment(&scene.ambient)?);
+        for source in &scene.sources {
+            builder.light_within(source.light, source.range);
+        }
+        builder.environment(environment(&scene.ambient)?);
         let over = |color| Ok(PathTracer::new(camera, width, height)?.backdrop(color).until(should_stop));
         let (tracer, matte): (Result<_>, _) = match settings.backdrop {
             Some(_) => (over(settings.backdrop_light()), Some(over(Some(Rgb::gray(BLINDING)))?.max_depth(0))),

@@ -129,6 +129,24 @@ fn an_occlusion_map_leaves_direct_light_alone() {
 }
 
 #[test]
+fn a_light_ends_at_its_range() {
+    for renderer in BOTH {
+        let [dark, short, long] = [(0, 9.0), (1, 0.9), (1, 9.0)].map(|(intensity, range)| {
+            let edit = |file: &mut Value| {
+                let light = json!({"type": "point", "intensity": intensity, "range": range});
+                file["extensions"] = json!({"KHR_lights_punctual": {"lights": [light]}});
+                let lamp =
+                    json!({"translation": [0, 0, 1], "extensions": {"KHR_lights_punctual": {"light": 0}}});
+                (file["nodes"], file["scenes"][0]["nodes"]) = (json!([{"mesh": 0}, lamp]), json!([0, 1]));
+            };
+            patch(&edited("second-uv.gltf", edit, |path| view(path, &furnace(renderer))), 0)
+        });
+        assert_near(short, dark, 0.03);
+        assert!(long.g > dark.g + 0.2, "{long:?}, {dark:?}");
+    }
+}
+
+#[test]
 fn a_clear_coat_dims_emission() {
     let glowing = |strength: u8| {
         json!({"pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}, "emissiveFactor": [strength, 0, 0],

@@ -2,7 +2,8 @@
 
 use std::f32::consts::{PI, TAU};
 
-use raster::{Result, prelude::*};
+use raster::{LANES, Result, prelude::*};
+use rayon::prelude::*;
 
 const ZENITH: Rgb = Rgb::new(0.07, 0.19, 0.52);
 const HORIZON: Rgb = Rgb::new(0.66, 0.72, 0.80);
@@ -16,18 +17,31 @@ const SUNLIGHT: Rgb = Rgb::new(1.0, 0.84, 0.62);
 /// # Errors
 /// If `width` is below 2 or above the limit for pictures.
 pub fn sky(to_sun: UnitVec3, width: usize) -> Result<Image<Rgb>> {
-    Image::from_fn(width, width / 2, |x, y| {
-        let longitude = TAU * ((x as f32 + 0.5) / width as f32 - 0.5);
+    let mut panorama = Image::new(width, width / 2, Rgb::BLACK)?;
+    panorama.pixels_mut().par_chunks_mut(width).enumerate().for_each(|(y, row)| {
         let (ring, height) = (TAU * (y as f32 + 0.5) / width as f32).min(PI).sin_cos();
-        radiance(vec3(ring * fast::sin(longitude), height, -ring * fast::cos(longitude)), *to_sun)
-    })
+        if height < 0.0 {
+            return row.fill(
+                GROUND.lerp(HORIZON, 0.35 * fast::exp(6.0 * height) + 0.65 * fast::exp(60.0 * height)),
+            );
+        }
+        for (chunk, pixels) in row.chunks_mut(LANES).enumerate() {
+            let colors = lanes!(|i| {
+                let longitude = TAU * (((chunk * LANES + i) as i32 as f32 + 0.5) / width as f32 - 0.5);
+                above_horizon(
+                    vec3(ring * fast::sin(longitude), height, -ring * fast::cos(longitude)),
+                    *to_sun,
+                )
+            });
+            pixels.iter_mut().zip(colors.iter()).for_each(|(pixel, color)| *pixel = color);
+        }
+    });
+    Ok(panorama)
 }
 
-fn radiance(direction: Vec3, to_sun: Vec3) -> Rgb {
+#[inline(always)]
+fn above_horizon(direction: Vec3, to_sun: Vec3) -> Rgb {
     let height = direction.y;
-    if height < 0.0 {
-        return GROUND.lerp(HORIZON, 0.35 * fast::exp(6.0 * height) + 0.65 * fast::exp(60.0 * height));
-    }
     let from_sun = 1.0 - direction.dot(&to_sun);
     let glow = 0.35 * fast::exp(-5.0 * from_sun)
         + 1.5 * fast::exp(-80.0 * from_sun)
@@ -40,6 +54,7 @@ fn radiance(direction: Vec3, to_sun: Vec3) -> Rgb {
 }
 
 /// Waves of ever smaller size, each turned and bent by the one before.
+#[inline(always)]
 fn billows(mut p: Vec2) -> f32 {
     let (mut sum, mut strength) = (0.0, 0.6);
     p *= 1.6;

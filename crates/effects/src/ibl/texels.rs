@@ -27,6 +27,19 @@ impl Texel for Rgb9e5 {
             * Self::unit(bits >> 27)
     }
 
+    /// Weighs each texel's unit instead of its three channels, and scales the channels' bits only once they are summed.
+    #[inline(always)]
+    fn blend([a, b, c, d]: [Self; 4], s: f32, t: f32, _: impl Fn(Rgb) -> Rgb) -> Rgb {
+        #[inline(always)]
+        fn weighed(Rgb9e5(bits): Rgb9e5, weight: f32) -> Rgb {
+            Rgb::new((bits & 511 << 18) as f32, (bits & 511 << 9) as f32, (bits & 511) as f32)
+                * (Rgb9e5::unit(bits >> 27) * weight)
+        }
+        let (upper, lower) = (s * (1.0 - t), s * t);
+        let sum = weighed(a, 1.0 - t - upper) + weighed(b, upper) + weighed(c, t - lower) + weighed(d, lower);
+        Rgb::new(sum.r / (512.0 * 512.0), sum.g / 512.0, sum.b)
+    }
+
     #[inline(always)]
     fn from_value(color: Rgb) -> Self {
         let color = color.map(|x| fast::clamp(x, 0.0, Self::MAX));

@@ -4,7 +4,10 @@
 
 use raster::{LANES, Wide, prelude::*};
 
-use crate::{Source, surface::SurfacePoint};
+use crate::{
+    Source,
+    surface::{self, SurfacePoint},
+};
 
 channels! {
     struct Sphere { center: Vec3, radius_squared: f32 }
@@ -54,11 +57,8 @@ impl LightCulling {
 
 /// The AABB of the points, leaving out the background, which has no normal.
 pub(crate) fn bounds(points: &Wide<SurfacePoint>) -> Bounds {
-    let reach = lanes!(|i| {
-        let (SurfacePoint { position, normal, .. }, nowhere) =
-            (points.get(i), Vec3::repeat(f32::NEG_INFINITY));
-        if normal.dot(&normal) > 0.0 { (-position, position) } else { (nowhere, nowhere) }
-    });
-    let furthest = |way: &Wide<Vec3>| vec3(way.x.largest(), way.y.largest(), way.z.largest());
-    Bounds { min: -furthest(&reach.0), max: furthest(&reach.1) }
+    surface::bounds(
+        inline!(|i| points.normal.get(i).dot(&points.normal.get(i)) > 0.0),
+        inline!(|i| points.position.get(i)),
+    )
 }

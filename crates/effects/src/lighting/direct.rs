@@ -2,46 +2,79 @@
 
 use raster::{Illumination, Lamp, Wide, prelude::*};
 
-use crate::{Source, shadow::ShadowMap, surface::Surfaces};
+use crate::{
+    Source,
+    shadow::ShadowMap,
+    surface::{ShadingFrame, SurfacePoint},
+};
+
+channels! {
+    /// One light at one point. `wi` is in the point's shading frame, and `irradiance` is without the cosine.
+    pub(crate) struct Incident { pub wi: Vec3, pub irradiance: Rgb, is_lit: bool }
+}
 
 /// A [`Source`], ready for shaders.
 pub(crate) struct SceneLight<'a> {
+    light: Light,
     lamp: Lamp,
-    inverse_range: f32,
+    range: f32,
     shadow: Option<&'a ShadowMap>,
 }
 
 impl<'a> SceneLight<'a> {
     pub fn new(source: &Source, shadow: Option<&'a ShadowMap>) -> Self {
-        let inverse_range = source.position().map_or(0.0, |_| 1.0 / source.range);
-        Self { lamp: source.light.lamp(), inverse_range, shadow }
+        let range = source.position().map_or(f32::INFINITY, |_| source.range);
+        Self { light: source.light, lamp: source.light.lamp(), range, shadow }
     }
 
-    /// Calls `add` with the light that arrives at the `surfaces`, unless none reaches their lit sides.
-    pub fn shine(&self, surfaces: &Surfaces, add: &mut impl FnMut(&Wide<Illumination>)) {
-        let mut arriving = self.unshadowed(surfaces);
-        let is_lit = lanes!(|i| {
-            let light = arriving.get(i);
-            (light.irradiance.max_channel() > 0.0)
-                & (light.to_light.dot(&surfaces.points.normal.get(i)) > 0.0)
-        });
-        if !is_lit.any() {
+    /// The light that would arrive at `position` if nothing were in the way.
+    #[inline(always)]
+    pub fn unshadowed(&self, position: Vec3) -> Illumination {
+        self.lamp.illuminate(position).within(self.range)
+    }
+
+    /// What arrives at the `points`, which are shaded in `frames`. `add` is not called if that is nothing.
+    pub fn shine(
+        &self,
+        points: &Wide<SurfacePoint>,
+        frames: &Wide<ShadingFrame>,
+        add: &mut dyn FnMut(&Wide<Incident>),
+    ) {
+        let incident = &mut self.incident(points, frames);
+        if !incident.is_lit.any() {
             return;
         }
         if let Some(shadow) = self.shadow {
-            arriving.irradiance *= shadow.visibility(&surfaces.points, &is_lit);
+            let visibility = shadow.visibility(points, &incident.is_lit);
+            incident.irradiance *= visibility;
         }
-        add(&arriving);
+        add(incident);
     }
 
-    /// The light that would arrive if nothing were in the way.
-    pub fn unshadowed(&self, surfaces: &Surfaces) -> Wide<Illumination> {
-        lanes!(|i| {
-            let full = self.lamp.illuminate(surfaces.points.position.get(i));
-            // Karis's window, (1 − (d / range)⁴)², takes the inverse-square law smoothly to zero.
-            let out = fast::saturate(full.distance * self.inverse_range);
-            let window = 1.0 - (out * out) * (out * out);
-            Illumination { irradiance: full.irradiance * (window * window), ..full }
-        })
+    /// [`unshadowed`](Self::unshadowed) for each lane. A function of its own writes its result in place.
+    #[inline(never)]
+    fn incident(&self, points: &Wide<SurfacePoint>, frames: &Wide<ShadingFrame>) -> Wide<Incident> {
+        let incident = inline!(|i, light: Illumination| {
+            let wi = frames.get(i).basis().to_local(light.to_light);
+            Incident {
+                wi,
+                irradiance: light.irradiance,
+                is_lit: (light.irradiance.max_channel() > 0.0) & (wi.z > 0.0),
+            }
+        });
+        // The one formula for all lights is needed only by a spot.
+        match self.light {
+            Light::Directional { .. } => {
+                let light = self.unshadowed(Vec3::zeros());
+                lanes!(|i| incident(i, light))
+            }
+            Light::Point { position, intensity } => lanes!(|i| {
+                incident(
+                    i,
+                    Illumination::from_point(position, intensity, points.position.get(i)).within(self.range),
+                )
+            }),
+            Light::Spot { .. } => lanes!(|i| incident(i, self.unshadowed(points.position.get(i)))),
+        }
     }
 }

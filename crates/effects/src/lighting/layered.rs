@@ -2,7 +2,7 @@
 //! other material, lobe by lobe: the lobe's albedo times the light blurred by it.
 
 use raster::{
-    Illumination, MaterialPoint, Wide,
+    MaterialPoint, Wide,
     brdf::{Albedos, Brdf, Layered, Layers, beer_lambert},
     prelude::*,
 };
@@ -18,7 +18,7 @@ const TAPS: usize = 8;
 
 /// 64 layered points, ready to be lit.
 pub(super) struct LayeredPoints<'a> {
-    surfaces: &'a Surfaces,
+    surfaces: &'a Surfaces<'a>,
     frames: &'a Wide<ShadingFrame>,
     world: &'a SurfaceLayers,
     /// With their directions in the shading frames.
@@ -27,7 +27,7 @@ pub(super) struct LayeredPoints<'a> {
 }
 
 impl<'a> LayeredPoints<'a> {
-    pub fn new(surfaces: &'a Surfaces, frames: &'a Wide<ShadingFrame>, world: &'a SurfaceLayers) -> Self {
+    pub fn new(surfaces: &'a Surfaces<'a>, frames: &'a Wide<ShadingFrame>, world: &'a SurfaceLayers) -> Self {
         let local = lanes!(|i| world.values.get(i).to_local(frames.get(i).basis(), frames.wo.get(i)));
         let albedos = lanes!(|i| brdf(surfaces.material.get(i), local.get(i), 0.0).albedos(frames.wo.get(i)));
         Self { surfaces, frames, world, local, albedos }
@@ -55,16 +55,9 @@ impl<'a> LayeredPoints<'a> {
         {
             sum += self.transmittance() * frame.behind(&lighting.view, self.surfaces, self.world);
         }
-        lighting.for_each_light(self.surfaces, |light| self.add_light(&mut sum, light));
+        let reflected = inline!(|i, wi| self.brdf(i, MIN_LIT_ROUGHNESS).reflected(self.frames.wo.get(i), wi));
+        lighting.add_direct(&mut sum, points, self.frames, reflected);
         sum
-    }
-
-    fn add_light(&self, sum: &mut Wide<Rgb>, light: &Wide<Illumination>) {
-        sum.accumulate(inline!(|i| {
-            let (frame, light) = (self.frames.get(i), light.get(i));
-            let wi = frame.basis().to_local(light.to_light);
-            self.brdf(i, MIN_LIT_ROUGHNESS).reflected(frame.wo, wi) * light.irradiance
-        }));
     }
 
     /// The mean ambient light in the highlight's lobe. The prefiltered maps hold round lobes only, so a stretched

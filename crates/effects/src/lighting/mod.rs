@@ -12,12 +12,12 @@ mod rsm;
 
 use std::f32::consts::FRAC_1_PI;
 
-use raster::{Illumination, MaterialPoint, Wide, brdf::*, prelude::*};
+use raster::{MaterialPoint, Wide, brdf::*, prelude::*};
 
-use self::layered::LayeredPoints;
 pub(crate) use self::{
     culling::LightCulling, direct::SceneLight, refraction::OpaqueFrame, rsm::VirtualLights,
 };
+use self::{direct::Incident, layered::LayeredPoints};
 use crate::{
     Ambient, Facets, Masking, Settings, Shading, ibl,
     surface::{ShadingFrame, SurfacePoint, Surfaces, View},
@@ -72,7 +72,7 @@ impl Lighting<'_> {
             _ => self.classic(surfaces, &frames),
         };
         if self.bounce.is_some() {
-            sum += self.bounced(&surfaces.points, &lanes!(|i| surfaces.material.get(i).diffuse()));
+            sum += self.bounced(surfaces.points, &lanes!(|i| surfaces.material.get(i).diffuse()));
         }
         sum
     }
@@ -80,26 +80,32 @@ impl Lighting<'_> {
     fn frames(&self, Surfaces { points, tangent, .. }: &Surfaces) -> Wide<ShadingFrame> {
         let frame =
             inline!(|i, basis| ShadingFrame::new(basis, self.view.towards_eye(points.position.get(i))));
-        match self.settings.shading {
-            Shading::Ward => lanes!(|i| frame(i, Basis::with_tangent(points.normal.get(i), tangent.get(i)))),
-            _ => lanes!(|i| frame(i, Basis::new(points.normal.get(i)))),
+        match tangent {
+            Some(tangent) => lanes!(|i| frame(i, Basis::with_tangent(points.normal.get(i), tangent.get(i)))),
+            None => lanes!(|i| frame(i, Basis::new(points.normal.get(i)))),
         }
     }
 
     /// Under the metallic-roughness model. Most of its work depends only on the viewer, and serves all the light.
     fn pbr(&self, surfaces: &Surfaces, frames: &Wide<ShadingFrame>) -> Wide<Rgb> {
-        let lobes = lanes!(|i| {
-            let material = surfaces.material.get(i);
+        let seen = inline!(|material: MaterialPoint, i| {
             let roughness = fast::max(material.roughness, MIN_LIT_ROUGHNESS);
             MaterialPoint { roughness, ..material }.pbr().seen_from(frames.wo.get(i))
         });
+        // Half of that work depends only on the material.
+        let lobes = match surfaces.uniform {
+            Some(material) => &lanes!(|i| seen(material, i)),
+            None => &lanes!(|i| seen(surfaces.material.get(i), i)),
+        };
         let response = inline!(|i| (lobes.diffuse.get(i) + lobes.multiple.get(i), lobes.specular.get(i)));
         let mut sum = ibl::reflected(self.ambient, surfaces, frames, response);
-        self.for_each_light(surfaces, |light| {
+        self.for_each_light(surfaces.points, frames, &mut |light| {
+            // A processor overlaps the turns of two short loops better than those of one long one.
+            let highlight = lanes!(|i| lobes.get(i).highlight::<Ggx>(light.wi.get(i)));
             sum.accumulate(inline!(|i| {
-                let wi = frames.get(i).basis().to_local(light.to_light.get(i));
-                lobes.get(i).evaluate::<Ggx>(wi) * light.irradiance.get(i) * fast::max(wi.z, 0.0)
-            }))
+                let Incident { wi, irradiance, .. } = light.get(i);
+                (highlight.get(i) + lobes.get(i).scattered(wi)) * irradiance * fast::max(wi.z, 0.0)
+            }));
         });
         sum
     }
@@ -120,9 +126,7 @@ impl Lighting<'_> {
             // These highlights have no Fresnel term, and borrow the blur of a GGX lobe as wide as theirs.
             ibl::reflected(self.ambient, surfaces, frames, inline!(|i| colors.get(i)))
         };
-        self.for_each_light(surfaces, |light| {
-            Reflection { surfaces, frames, diffuse, reflectance, light }.add_to(&mut sum, self.settings)
-        });
+        Reflection { lighting: self, surfaces, frames, diffuse, reflectance }.add_to(&mut sum);
         sum
     }
 
@@ -132,30 +136,48 @@ impl Lighting<'_> {
         self.bounce.as_ref().map_or(Wide::splat(Rgb::BLACK), reflect)
     }
 
-    /// Calls `add` with what arrives from each light that may reach the `surfaces`.
-    fn for_each_light(&self, surfaces: &Surfaces, mut add: impl FnMut(&Wide<Illumination>)) {
-        let add = |light: &SceneLight| light.shine(surfaces, &mut add);
+    /// Adds to `sum` the light of each source that may reach the `points`. `reflected(lane, wi)` is BRDF · cosine.
+    #[inline(always)]
+    fn add_direct(
+        &self,
+        sum: &mut Wide<Rgb>,
+        points: &Wide<SurfacePoint>,
+        frames: &Wide<ShadingFrame>,
+        reflected: impl Fn(usize, Vec3) -> Rgb,
+    ) {
+        self.for_each_light(points, frames, &mut |light| {
+            sum.accumulate(inline!(|i| reflected(i, light.wi.get(i)) * light.irradiance.get(i)));
+        });
+    }
+
+    /// Calls `add` with what arrives from each such source.
+    fn for_each_light(
+        &self,
+        points: &Wide<SurfacePoint>,
+        frames: &Wide<ShadingFrame>,
+        add: &mut dyn FnMut(&Wide<Incident>),
+    ) {
+        let add = |light: &SceneLight| light.shine(points, frames, add);
         match &self.culling {
-            Some(culling) => {
-                culling.touching(&surfaces.points).map(|index| &self.lights[index]).for_each(add)
-            }
+            Some(culling) => culling.touching(points).map(|index| &self.lights[index]).for_each(add),
             None => self.lights.iter().for_each(add),
         }
     }
 }
 
-/// One light on 64 points, under a classic shading model.
+/// Direct light on 64 points, under a classic shading model.
 struct Reflection<'a> {
-    surfaces: &'a Surfaces,
+    lighting: &'a Lighting<'a>,
+    surfaces: &'a Surfaces<'a>,
     frames: &'a Wide<ShadingFrame>,
     diffuse: &'a Wide<Rgb>,
     reflectance: &'a Wide<Rgb>,
-    light: &'a Wide<Illumination>,
 }
 
 impl Reflection<'_> {
     /// Adds to `sum` what the shading model reflects of it.
-    fn add_to(&self, sum: &mut Wide<Rgb>, settings: &Settings) {
+    fn add_to(&self, sum: &mut Wide<Rgb>) {
+        let settings = self.lighting.settings;
         let (diffuse, ks, p) = (self.diffuse, self.reflectance, &self.surfaces.material.shininess);
         let ward = settings.parameters.ward;
         match settings.shading {
@@ -201,10 +223,8 @@ impl Reflection<'_> {
     /// Adds BRDF · cosine · irradiance, where lane `i` has `brdf(i)`.
     #[inline(always)]
     fn add<B: Brdf>(&self, sum: &mut Wide<Rgb>, brdf: impl Fn(usize) -> B) {
-        sum.accumulate(inline!(|i| {
-            let (frame, light) = (self.frames.get(i), self.light.get(i));
-            brdf(i).reflected(frame.wo, frame.basis().to_local(light.to_light)) * light.irradiance
-        }));
+        let reflected = inline!(|i, wi| brdf(i).reflected(self.frames.wo.get(i), wi));
+        self.lighting.add_direct(sum, self.surfaces.points, self.frames, reflected);
     }
 
     #[inline(always)]

@@ -81,9 +81,9 @@ impl VirtualLights {
 fn draw(light: &SceneLight, light_view: &LightView, items: &[Item]) -> Result<Image<Vpl>> {
     let axis = light_view.right.cross(&light_view.up);
     let shade = |surfaces: &Surfaces| {
-        let arriving = light.unshadowed(surfaces);
         lanes!(|i| {
-            let (SurfacePoint { position, face, .. }, light) = (surfaces.points.get(i), arriving.get(i));
+            let SurfacePoint { position, face, .. } = surfaces.points.get(i);
+            let light = light.unshadowed(position);
             let (width, own) =
                 (light_view.texel_size(position), f32::from(u8::from(light_view.serves(position, 0.0))));
             // The texel's beam, measured square to the light.

@@ -17,6 +17,7 @@ const SAMPLES: [Vec2; 4] =
     [vec2(-0.125, 0.375), vec2(0.375, 0.125), vec2(-0.375, -0.125), vec2(0.125, -0.375)];
 
 /// The samples of each fragment whose opacity reaches `cutoff`, as bits. `filtered` is its mean over the pixel.
+#[inline(never)]
 pub(super) fn alpha_test<V: Varyings>(
     batch: &Batch<V>,
     item: &Item,

@@ -4,7 +4,7 @@ use std::{collections::HashMap, ptr, sync::Arc};
 
 use raster::{AlphaMode, Material, Part, Rect, material::LayerMap, prelude::*};
 
-use crate::{Settings, frustum::Instance};
+use crate::{Settings, Shading, frustum::Instance};
 
 channels! {
     /// A vertex's colour under Gouraud shading, on the side that its normal points to and on the other.
@@ -27,6 +27,8 @@ pub(crate) struct Item<'a> {
     pub inverse_size: f32,
     /// The model's y axis, which serves as the tangent where there is none.
     pub up: Vec3,
+    /// Whether it is shaded by the one model that has a use for a tangent of its own.
+    pub is_ward: bool,
     /// Under Gouraud shading, the light on each vertex.
     pub lit: Option<Vec<Sides>>,
     normals: Mat3,
@@ -54,6 +56,7 @@ impl<'a> Item<'a> {
                 backs: instance.backs(),
                 inverse_size: 1.0 / object.bounds().size().amax(),
                 up: normals * Vec3::y(),
+                is_ward: settings.shading == Shading::Ward,
                 lit: None,
                 normals,
             }

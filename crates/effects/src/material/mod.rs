@@ -7,7 +7,7 @@ mod varyings;
 
 use raster::{AlphaMode, Batch, Channels, DrawState, Masked, Wide, prelude::*};
 
-use self::{alpha_test::alpha_test, varyings::surfaces};
+use self::{alpha_test::alpha_test, varyings::with_surfaces};
 pub(crate) use self::{
     item::{Item, Sides},
     varyings::{Detailed, Lit, Varyings},
@@ -54,8 +54,9 @@ pub(crate) fn draw<'a, 'p, P: Channels>(
     };
     with_varyings!(item, |V| {
         pass.draw_batches(geometry, vertex_stage::<V>(item, view), move |batch| {
-            let surfaces = surfaces(batch, item, view);
-            masked(&shade(&surfaces), &alpha_test(batch, item, &surfaces.material.opacity, cutoff))
+            with_surfaces(batch, item, view, |surfaces| {
+                masked(&shade(surfaces), &alpha_test(batch, item, &surfaces.material.opacity, cutoff))
+            })
         })
     })
     .scissor(item.pixels)
@@ -76,7 +77,7 @@ pub(crate) fn fragment_stage<'a, V: Varyings, T: Channels>(
     view: &'a View,
     shade: Shade<'a, T>,
 ) -> impl Fn(&Batch<V>) -> Wide<T> + Sync + 'a {
-    move |batch| shade(&surfaces(batch, item, view))
+    move |batch| with_surfaces(batch, item, view, shade)
 }
 
 fn masked<P: Channels>(pixels: &Wide<P>, samples: &Wide<u32>) -> Wide<Masked<P>> {

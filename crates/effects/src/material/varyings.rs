@@ -1,6 +1,6 @@
 //! From vertices to [`Surfaces`]. Every varying costs time, so each part carries only those it needs.
 
-use raster::{Batch, Channels, LANES, Wide, brdf::Basis, prelude::*, texture::Footprint};
+use raster::{Batch, Channels, LANES, Material, Wide, brdf::Basis, prelude::*, texture::Footprint};
 
 use super::{
     item::{Item, Sides},
@@ -59,26 +59,30 @@ impl Varyings for Detailed {
         self.color.alpha
     }
 
+    #[inline(never)]
     fn finish(batch: &Batch<Self>, item: &Item, surfaces: &mut Surfaces) {
         if item.part.colors.is_some() {
             surfaces.tint(&batch.map(inline!(|f| f.color)));
         }
         let Surfaces { points, tangent, material, layers, .. } = surfaces;
-        // Seen from behind, the whole TBN basis turns over with the normal.
-        let sides = batch.map(inline!(|f| side(f.vertex.normal, points.face.get(f.lane()))));
-        *tangent = batch.map(inline!(|f| f.tangent * sides.get(f.lane())));
-        let handedness = batch.map(inline!(|f| f.handedness * sides.get(f.lane())));
-        let tbn = inline!(|i| Basis::tbn(points.normal.get(i), tangent.get(i), handedness.get(i)));
+        if let Some(tangent) = tangent {
+            **tangent = batch.map(inline!(|f| f.tangent));
+        }
+        let tbn = inline!(|f: &Fragment<Self>| {
+            // Seen from behind, the whole TBN basis turns over with the normal.
+            let side = side(f.vertex.normal, points.face.get(f.lane()));
+            Basis::tbn(points.normal.get(f.lane()), f.tangent * side, f.handedness * side)
+        });
         *layers = item.material.layers.as_deref().map(|mapped| {
             let read = |filter| lookups(batch, item, filter).layers(mapped);
             let values = item.filter.map_or_else(|| Wide::splat(mapped.factors), read);
             Box::new(SurfaceLayers {
-                values: lanes!(|i| values.get(i).to_world(tbn(i))),
+                values: batch.map(inline!(|f| values.get(f.lane()).to_world(tbn(f)))),
                 absorption: mapped.absorption,
             })
         });
         if item.material.is_bumpy() {
-            points.normal = lanes!(|i| tbn(i).to_world(material.normal.get(i)));
+            points.normal = batch.map(inline!(|f| tbn(f).to_world(material.normal.get(f.lane()))));
         }
     }
 }
@@ -106,6 +110,7 @@ impl Varyings for Lit {
     }
 
     /// The interpolated colour, times the colour map, is passed on as if the surface gave it off.
+    #[inline(never)]
     fn finish(batch: &Batch<Self>, _: &Item, Surfaces { points, material, .. }: &mut Surfaces) {
         material.emission = batch.map(inline!(|f| {
             let i = f.lane();
@@ -116,19 +121,22 @@ impl Varyings for Lit {
     }
 }
 
-/// Finds what each fragment shows.
+/// Finds what each fragment shows, and hands that to `shade`.
 #[inline(always)]
-pub(super) fn surfaces<V: Varyings>(batch: &Batch<V>, item: &Item, view: &View) -> Surfaces {
-    let mut surfaces = Surfaces {
-        layers: None,
-        is_unlit: item.material.is_unlit,
-        alpha_mode: item.material.alpha_mode,
-        points: points(batch, item, view),
-        tangent: Wide::splat(item.up),
-        material: material(batch, item),
-    };
+pub(super) fn with_surfaces<V: Varyings, T>(
+    batch: &Batch<V>,
+    item: &Item,
+    view: &View,
+    shade: impl FnOnce(&Surfaces) -> T,
+) -> T {
+    let uniform = item.filter.is_none().then(|| item.material.values(|_| Rgb::WHITE.into()));
+    let (points, material) = (&mut points(batch, item, view), &mut material(batch, item));
+    let mut tangent = item.is_ward.then(|| Wide::splat(item.up));
+    let Material { is_unlit, alpha_mode, .. } = *item.material;
+    let mut surfaces =
+        Surfaces { uniform, is_unlit, alpha_mode, ..Surfaces::plain(points, tangent.as_mut(), material) };
     V::finish(batch, item, &mut surfaces);
-    surfaces
+    shade(&surfaces)
 }
 
 /// A function of its own writes its result in place, where a `match` would have it copied.
@@ -138,18 +146,19 @@ fn material<V: Varyings>(batch: &Batch<V>, item: &Item) -> Wide<raster::Material
     Texels::new(&lookups(batch, item, filter), |_| true).points(&item.material)
 }
 
+#[inline(never)]
 fn points<V: Varyings>(batch: &Batch<V>, item: &Item, view: &View) -> Wide<SurfacePoint> {
     batch.map(inline!(|f| {
         let Vertex { position, normal, .. } = f.vertex();
         let (a, b, c) =
             (f.corner(0).vertex().position, f.corner(1).vertex().position, f.corner(2).vertex().position);
         // Unscaled, the area of a very small or large triangle would not fit a float.
-        let face = unit(((b - a) * item.inverse_size).cross(&((c - a) * item.inverse_size)));
+        let face = ((b - a) * item.inverse_size).cross(&((c - a) * item.inverse_size));
         // Both sides are lit. Going by the eye, not the winding, also suits files whose windings are mixed.
         let face = face * side(face, view.towards_eye(position));
-        // The trace of `face` stands in for a normal of zero.
-        let normal = unit(normal * side(normal, face) + face * 1e-6);
-        SurfacePoint { position, face, normal, pixel: f.pixel() }
+        let is_zero = f32::from(u8::from(normal.dot(&normal) < 1e-12));
+        let normal = normal * side(normal, face) * (1.0 - is_zero) + face * is_zero;
+        SurfacePoint { position, face: unit(face), normal: unit(normal), pixel: f.pixel() }
     }))
 }
 

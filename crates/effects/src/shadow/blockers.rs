@@ -7,6 +7,7 @@ use raster::{Wide, prelude::*};
 use rayon::prelude::*;
 
 use super::Receiver;
+use crate::surface;
 
 /// Texels along the side of a cell in the finest level.
 const FINEST: usize = 8;
@@ -53,16 +54,8 @@ impl DepthPyramid {
         spread: f32,
         widest: f32,
     ) -> Blockers {
-        let extremes = lanes!(|i| {
-            let (Receiver { at, depth, .. }, nowhere) = (receivers.get(i), Vec3::repeat(f32::NEG_INFINITY));
-            if wanted.get(i) {
-                (-vec3(at.x, at.y, depth), vec3(at.x, at.y, depth))
-            } else {
-                (nowhere, nowhere)
-            }
-        });
-        let furthest = |way: &Wide<Vec3>| vec3(way.x.largest(), way.y.largest(), way.z.largest());
-        let points = Bounds { min: -furthest(&extremes.0), max: furthest(&extremes.1) };
+        let place = inline!(|i| vec3(receivers.at.x.get(i), receivers.at.y.get(i), receivers.depth.get(i)));
+        let points = surface::bounds(inline!(|i| wanted.get(i)), place);
         let search = [points.min.z, points.max.z].map(|depth| (spread * (depth + 1.0)).min(widest));
         let reach = search[0].abs().max(search[1].abs());
         let mut blockers = Blockers { nearest: 0.0, furthest: reach, radius: widest, search };
@@ -107,9 +100,9 @@ impl DepthPyramid {
                 (depth < fast::min(deepest, 1.0)) & (distance <= fast::min(2.0 * radius + PCF_REACH, reach));
             if may_block { vec2(-distance, radius) } else { Vec2::repeat(f32::NEG_INFINITY) }
         });
-        let radius = found.y.largest().min(known.radius);
-        let furthest = (2.0 * found.y.largest() + 1.0).min(known.furthest);
-        let nearest = -found.x.largest();
+        let (nearest, radius) = (-found.x.largest(), found.y.largest());
+        let (furthest, radius) = ((2.0 * radius + 1.0).min(known.furthest), radius.min(known.radius));
+        // What is too far for the search may still be near enough for PCF.
         Blockers {
             nearest,
             furthest: if nearest <= PCF_REACH { furthest.max(nearest) } else { furthest },

@@ -6,12 +6,15 @@ use crate::support::*;
 /// The picture from `z = 10`, looking at the square `±4`.
 fn view(objects: Vec<Object>, inspect: Option<(usize, usize)>) -> (Image<Rgb>, Stats) {
     let lens = Camera::orthographic(8.0, 1.0, 1.0, 30.0).unwrap();
-    let camera = lens.look_at(Vec3::z() * 10.0, Vec3::zeros(), Vec3::y()).unwrap();
+    seen_by(&lens.look_at(Vec3::z() * 10.0, Vec3::zeros(), Vec3::y()).unwrap(), objects, inspect)
+}
+
+fn seen_by(camera: &Camera, objects: Vec<Object>, inspect: Option<(usize, usize)>) -> (Image<Rgb>, Stats) {
     let (mut renderer, mut image) =
         (Renderer::new(64, 64, Antialias::Msaa4).unwrap(), Image::new(1, 1, Rgb::BLACK).unwrap());
     renderer.probe.inspect = inspect;
     let scene = lit_by(Source::new(sun(Vec3::z())), objects);
-    let stats = renderer.render(&scene, &camera, &lambert(), &mut image).unwrap();
+    let stats = renderer.render(&scene, camera, &lambert(), &mut image).unwrap();
     (image, stats)
 }
 
@@ -46,7 +49,16 @@ fn a_wall_spares_what_it_hides_but_not_what_shows_through_a_slit() {
         let slit = (f32::from(quarter) + 0.5) / 32.0;
         let wall = |side: f32| {
             let center = vec3(slit + side * (4.0 + 1.0 / 64.0), 0.0, 2.0);
-            Object::of(Mesh::quad(center, Vec3::x() * 4.0, Vec3::y() * 4.0), matt(Rgb::BLACK))
+            let mut mesh = Mesh::quad(center, Vec3::x() * 4.0, Vec3::y() * 4.0);
+            if quarter % 2 == 1 {
+                // No one face of a fan hides the balls on its spokes, so they need queries.
+                let rim = [(-4.0, -4.0), (4.0, -4.0), (4.0, 4.0), (-4.0, 4.0)];
+                let corner = |(x, y)| Vertex { position: center + vec3(x, y, 0.0), ..mesh.vertices[0] };
+                mesh = Mesh::from_triangles(
+                    [0, 1, 2, 3].map(|i| [(0.0, 0.0), rim[i], rim[(i + 1) % 4]].map(corner)),
+                );
+            }
+            Object::of(mesh, matt(Rgb::BLACK))
         };
         let mut objects = balls((0..49u8).map(|i| vec3(f32::from(i % 7) - 3.0, f32::from(i / 7) - 3.0, 0.0)));
         objects.extend([wall(-1.0), wall(1.0)]);
@@ -55,6 +67,35 @@ fn a_wall_spares_what_it_hides_but_not_what_shows_through_a_slit() {
         assert_eq!((culled.primitives, whole.primitives), (4 + 7 * each, 4 + 49 * each));
         assert!(image == expected && image.pixels().iter().any(|pixel| pixel.g > 0.0));
     }
+}
+
+#[test]
+fn culling_changes_no_sample_among_walls_at_any_angle() {
+    let mut seed = 7u32;
+    let mut random = || {
+        Vec3::from_fn(|_, _| {
+            seed = seed.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
+            (seed >> 8) as f32 / (1 << 23) as f32 - 1.0
+        })
+    };
+    let (lens, mut spared) = (Camera::perspective(degrees(60.0), 1.0, 1.0, 30.0).unwrap(), 0);
+    let camera = lens.look_at(Vec3::z() * 5.0, Vec3::zeros(), Vec3::y()).unwrap();
+    for round in 0..60 {
+        let cube = Object::new(Mesh::cube());
+        let mut objects =
+            Vec::from_iter((0..60).map(|_| cube.clone().at(translation(random() * 3.0) * scale(0.1))));
+        for _ in 0..3 {
+            // Some are mirrored, and some pass through the near plane or behind the eye.
+            let wall = Mesh::quad(random() * 3.0, random() * 6.0, random() * 6.0);
+            let material = Material { double_sided: round % 3 == 0, ..matt(Rgb::new(0.0, 0.0, 1.0)) };
+            objects.push(Object::of(wall, material).at(stretch(vec3(random().x.signum(), 1.0, 1.0))));
+        }
+        let [(image, culled), (expected, whole)] =
+            [None, Some((0, 0))].map(|pixel| seen_by(&camera, objects.clone(), pixel));
+        assert!(image == expected, "round {round}");
+        spared += whole.primitives - culled.primitives;
+    }
+    assert!(spared > 12 * 200, "{spared}");
 }
 
 #[test]

@@ -11,24 +11,46 @@ use super::{
     tile::{Format, TILE},
 };
 
-/// About what a batch's vertices may take for each thread, and a region's samples.
-const BYTES_PER_THREAD: usize = 1 << 20;
+/// About what a batch's vertices may take for each thread. A region's samples may take twice that.
+const BYTES_PER_THREAD: usize = 1 << 19;
+/// A smaller pass is never cut, since that takes time.
+const LEAST_BYTES: usize = 64 << 20;
+/// How many times over a region's vertices may be shaded on average, to save samples and to save sorted draws.
+const MOST_REPEATS: [f32; 2] = [1.5, 5.0];
+/// The side of the smallest region.
+const SMALLEST: usize = 16;
 
-/// Some whole tiles, and the numbers of the draws that may touch them.
+/// Some whole tiles or a part of one, and the numbers of the draws that may touch them.
 pub struct Region {
     pub pixels: Bounds,
     pub batches: Vec<Vec<usize>>,
+}
+
+impl Region {
+    /// The numbers of the tiles that it lies in.
+    pub fn tiles(&self, format: &Format) -> impl Iterator<Item = usize> {
+        let tiles = self.pixels.coarsen(TILE);
+        tiles.rows().flat_map(move |row| {
+            tiles.columns().map(move |column| format.tile_at(column as usize, row as usize))
+        })
+    }
+
+    /// Whether its tiles are finished once it is drawn. The parts of a tile come together, the bottom right one last.
+    pub fn ends_its_tiles(&self, format: &Format) -> bool {
+        let ends = |end: i32, length: usize| end as usize == length || end % TILE as i32 == 0;
+        ends(self.pixels.right, format.width) && ends(self.pixels.bottom, format.height)
+    }
 }
 
 /// The regions of the frame, if they would take much less memory than one pass.
 pub fn regions(format: &Format, draws: &[Draw]) -> Option<Vec<Region>> {
     let planner = Planner { format, draws, budget: BYTES_PER_THREAD * rayon::current_num_threads().max(2) };
     let whole: usize = draws.iter().map(size).sum();
-    if whole < 16 * planner.budget {
+    if whole < LEAST_BYTES {
         return None;
     }
     let mut regions = Vec::new();
-    planner.divide(format.bounds(), &Vec::from_iter(0..draws.len()), &mut regions);
+    planner.divide(format.bounds(), &Vec::from_iter(0..draws.len()), 1.0, &mut regions);
     let need = |region: &Region| planner.samples(region.pixels) + planner.largest(&region.batches);
     regions.iter().all(|region| 2 * need(region) < whole).then_some(regions)
 }
@@ -41,9 +63,10 @@ struct Planner<'a> {
 
 impl Planner<'_> {
     /// Halves `pixels` while they are over the budget, and while few of `members` would be drawn in both halves.
-    fn divide(&self, pixels: Bounds, members: &[usize], regions: &mut Vec<Region>) {
+    fn divide(&self, pixels: Bounds, members: &[usize], repeats: f32, regions: &mut Vec<Region>) {
         let batches = self.batches(members);
-        let is_large = self.samples(pixels) > self.budget || self.largest(&batches) > 2 * self.budget;
+        let is_crowded = self.largest(&batches) > 2 * self.budget;
+        let is_large = is_crowded || self.samples(pixels) > 2 * self.budget;
         if let Some(halves) = halves(pixels).filter(|_| is_large) {
             let touches = |draw: usize, half| {
                 !Bounds::from(self.draws[draw].input.state.scissor).intersect(half).is_empty()
@@ -51,9 +74,11 @@ impl Planner<'_> {
             let [first, second] =
                 halves.map(|half| Vec::from_iter(members.iter().copied().filter(|&i| touches(i, half))));
             let (before, after) = (self.vertices(members), self.vertices(&first) + self.vertices(&second));
-            if after <= before + (before / 3).max(self.budget) {
-                self.divide(halves[0], &first, regions);
-                return self.divide(halves[1], &second, regions);
+            let growth = if after <= self.budget { 1.0 } else { after as f32 / before as f32 };
+            let repeats = repeats * growth;
+            if repeats < MOST_REPEATS[usize::from(is_crowded)] {
+                self.divide(halves[0], &first, repeats, regions);
+                return self.divide(halves[1], &second, repeats, regions);
             }
         }
         regions.push(Region { pixels, batches });
@@ -86,12 +111,13 @@ impl Planner<'_> {
     }
 }
 
-/// `pixels` cut across their longer side, between two tiles.
+/// `pixels` cut across their longer side, between two tiles if they have several.
 fn halves(pixels: Bounds) -> Option<[Bounds; 2]> {
-    let tiles = pixels.coarsen(TILE);
-    let (x, y) =
-        (tiles.left.midpoint(tiles.right) * TILE as i32, tiles.top.midpoint(tiles.bottom) * TILE as i32);
-    match (tiles.columns().len(), tiles.rows().len()) {
+    let side = if pixels.columns().len().max(pixels.rows().len()) > TILE { TILE } else { SMALLEST };
+    let cells = pixels.coarsen(side);
+    let [x, y] =
+        [cells.left.midpoint(cells.right), cells.top.midpoint(cells.bottom)].map(|cell| cell * side as i32);
+    match (cells.columns().len(), cells.rows().len()) {
         (1, 1) => None,
         (columns, rows) if columns > rows => {
             Some([Bounds { right: x, ..pixels }, Bounds { left: x, ..pixels }])

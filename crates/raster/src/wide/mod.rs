@@ -146,7 +146,28 @@ impl<T: Channels> Wide<T> {
     where
         T: std::ops::Add<Output = T>,
     {
-        *self = Self::from_fn(inline!(|lane| self.get(lane) + term(lane)));
+        Self::add_to(self, &term);
+    }
+
+    /// It has two arguments and no more, for the reason that [`fill`](Self::fill) has.
+    #[inline(never)]
+    fn add_to(wide: &mut Self, term: &impl Fn(usize) -> T)
+    where
+        T: std::ops::Add<Output = T>,
+    {
+        vectorized!(|_| Self::add_lanes(wide, term));
+    }
+
+    #[inline(always)]
+    fn add_lanes(wide: &mut Self, term: &impl Fn(usize) -> T)
+    where
+        T: std::ops::Add<Output = T>,
+    {
+        let call = only_caller();
+        for lane in 0..LANES {
+            let sum = wide.get(lane) + call(term, lane);
+            scatter(sum, inline!(|i, channel| wide.rows.as_mut()[i].0[lane] = channel));
+        }
     }
 
     /// The value in each lane.
@@ -160,7 +181,13 @@ impl Wide<f32> {
     /// The largest value in any lane, for skipping a stage that no lane needs. NaNs do not count.
     #[inline]
     pub fn largest(&self) -> f32 {
-        self.rows[0].range().1
+        self.range().1
+    }
+
+    /// The smallest value in any lane, and the [`largest`](Self::largest).
+    #[inline]
+    pub fn range(&self) -> (f32, f32) {
+        self.rows[0].range()
     }
 }
 

@@ -23,8 +23,8 @@ impl Basis {
     /// If `tangent` is zero or along the normal, some x axis is chosen.
     #[inline(always)]
     pub fn with_tangent(normal: Vec3, tangent: Vec3) -> Self {
-        let across = normal.cross(&unit(tangent));
-        let usable = across.dot(&across) > 1e-8;
+        let across = normal.cross(&tangent);
+        let usable = across.dot(&across) > 1e-8 * tangent.dot(&tangent) + 1e-30;
         let bitangent = if usable { unit(across) } else { perpendiculars(normal).1 };
         Self { tangent: bitangent.cross(&normal), bitangent, normal }
     }

@@ -22,6 +22,13 @@ pub trait Distribution: Copy + Default {
         if a < 1.6 { fast::max(fit, 0.0) } else { 0.0 }
     }
 
+    /// The BRDF of white facets, `D G / (4 wo.z wi.z)`, with height-correlated masking, for directions above the surface.
+    #[inline(always)]
+    fn reflection(alpha: f32, wo: Vec3, wi: Vec3) -> f32 {
+        let masking = 1.0 + Self::lambda(alpha, wo) + Self::lambda(alpha, wi);
+        Self::ndf(alpha, unit(wo + wi)) / (4.0 * masking * positive(wo.z) * positive(wi.z))
+    }
+
     /// Draws a facet normal to mirror `wo` about.
     fn sample(alpha: f32, wo: Vec3, u: Vec2) -> Vec3;
 
@@ -46,6 +53,19 @@ impl Distribution for Ggx {
     #[inline(always)]
     fn lambda(alpha: f32, w: Vec3) -> f32 {
         AnisotropicGgx(vec2(alpha, alpha)).lambda(w)
+    }
+
+    /// The cosines cancel those in `Λ`, and `h` need not be normalised, which leaves one division of five.
+    #[inline(always)]
+    fn reflection(alpha: f32, wo: Vec3, wi: Vec3) -> f32 {
+        #[inline(always)]
+        fn root(alpha2: f32, w: Vec3) -> f32 {
+            (alpha2 * (w.x * w.x + w.y * w.y) + w.z * w.z).sqrt()
+        }
+        let (h, alpha2) = (wo + wi, alpha * alpha);
+        let spread = h.x * h.x + h.y * h.y + alpha2 * h.z * h.z;
+        let masking = positive(wi.z) * root(alpha2, wo) + positive(wo.z) * root(alpha2, wi);
+        alpha2 * h.dot(&h) * h.dot(&h) / fast::max(2.0 * PI * masking * spread * spread, f32::MIN_POSITIVE)
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    AlbedoCurve, AlbedoFit, Brdf, CookTorrance, Distribution, Ggx, MIN_ALPHA, WithDiffuse, if_above,
+    AlbedoCurve, AlbedoFit, Brdf, CookTorrance, Distribution, Ggx, MIN_ALPHA, WithDiffuse, fresnel, if_above,
     interface::Interface, keep_above, warp,
 };
 use crate::{Rgb, fast, math::*};
@@ -153,12 +153,25 @@ impl PbrLobes {
     /// [`Brdf::evaluate`], for facets of the material's own distribution `D`.
     #[inline(always)]
     pub fn evaluate<D: Distribution>(&self, wi: Vec3) -> Rgb {
+        self.highlight::<D>(wi) + self.scattered(wi)
+    }
+
+    /// The first term.
+    #[inline(always)]
+    pub fn highlight<D: Distribution>(&self, wi: Vec3) -> Rgb {
+        // The half vector's cosine to either direction is half the length of their sum.
+        let (wo, sum) = (self.wo, self.wo + wi);
+        fresnel::schlick(self.f0, Rgb::WHITE, 0.5 * sum.dot(&sum).sqrt())
+            * if_above(wo, wi, D::reflection(self.curve.alpha, wo, wi))
+    }
+
+    /// The other two.
+    #[inline(always)]
+    pub fn scattered(&self, wi: Vec3) -> Rgb {
         let (loss, grazing) = (self.curve.loss(wi.z), self.curve.grazing(wi.z));
         let reflected = self.dielectric_f0 * (1.0 - loss - grazing) + grazing + self.dielectric_tint * loss;
-        let entering = fast::saturate(1.0 - reflected);
-        CookTorrance::<D>::new(self.f0, self.curve.alpha).evaluate(self.wo, wi)
-            + self.multiple * (loss * self.per_loss)
-            + self.diffuse * if_above(self.wo, wi, entering * self.per_transmittance)
+        let entering = if_above(self.wo, wi, fast::saturate(1.0 - reflected));
+        self.multiple * (loss * self.per_loss) + self.diffuse * (entering * self.per_transmittance)
     }
 }
 

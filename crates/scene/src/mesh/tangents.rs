@@ -1,12 +1,17 @@
 //! Tangents by MikkTSpace, the standard that normal maps are baked against.
 
+use std::ops::Range;
+
 use bevy_mikktspace::{Geometry, TangentSpace};
+use rayon::prelude::*;
 
 use super::{Mesh, TangentVertex, Vertex, split_vertices};
 use crate::math::*;
 
 /// MikkTSpace takes quadratic time in the triangles at one point. With more than this, each keeps its own tangent.
 const MAX_VALENCE: u32 = 256;
+/// Fewer triangles are not worth a thread.
+const FACES_PER_THREAD: usize = 1024;
 
 impl Mesh {
     /// The same triangles with a unit tangent at each vertex, perpendicular to its normal.
@@ -41,21 +46,45 @@ impl Mesh {
         let position_ids = self.position_ids();
         let mut valences = vec![0; position_ids.len()];
         self.triangles.as_flattened().iter().for_each(|&i| valences[position_ids[i as usize]] += 1);
-        let mut geometry = MikkGeometry {
-            mesh: self,
-            faces: Vec::new(),
-            tangents: vec![Vec4::zeros(); 3 * self.triangles.len()],
-        };
+        let (mut faces, mut tangents) = (Vec::new(), vec![Vec4::zeros(); 3 * self.triangles.len()]);
         for (face, (triangle, corners)) in self.triangles.iter().zip(self.corners()).enumerate() {
             let Some(own) = face_tangent(corners) else { continue };
             if triangle.iter().any(|&i| valences[position_ids[i as usize]] > MAX_VALENCE) {
-                geometry.tangents[3 * face..][..3].fill(own);
+                tangents[3 * face..][..3].fill(own);
             } else {
-                geometry.faces.push(face);
+                faces.push(face);
             }
         }
+        let found: Vec<_> =
+            self.slabs(&faces).into_par_iter().map(|slab| self.tangents_in(slab, &faces)).collect();
+        found.into_iter().flatten().for_each(|(corner, tangent)| tangents[corner] = tangent);
+        tangents
+    }
+
+    /// A range of x for each thread, with about as many of the `faces` in each.
+    fn slabs(&self, faces: &[usize]) -> Vec<Range<f32>> {
+        let count = (faces.len() / FACES_PER_THREAD).clamp(1, rayon::current_num_threads());
+        let x = |&face: &usize| self.vertices[self.triangles[face][0] as usize].position.x;
+        let mut samples: Vec<_> = faces.iter().step_by(64).map(x).collect();
+        samples.sort_by(f32::total_cmp);
+        let cut = |i: usize| match i {
+            0 => f32::NEG_INFINITY,
+            _ if i == count => f32::INFINITY,
+            _ => samples[i * samples.len() / count],
+        };
+        (0..count).map(|i| cut(i)..cut(i + 1)).collect()
+    }
+
+    /// The number and the tangent of each corner of `faces` that lies in `slab`. A tangent depends only on the triangles
+    /// that meet at its corner, so how the mesh is cut changes none.
+    fn tangents_in(&self, slab: Range<f32>, faces: &[usize]) -> Vec<(usize, Vec4)> {
+        let is_inside = |&vertex: &u32| slab.contains(&self.vertices[vertex as usize].position.x);
+        let faces =
+            faces.iter().copied().filter(|&face| self.triangles[face].iter().any(is_inside)).collect();
+        let mut geometry = MikkGeometry { mesh: self, faces, tangents: Vec::new() };
         // A failure leaves zeros, which get stand-ins like any other gap.
         let _ = bevy_mikktspace::generate_tangents(&mut geometry);
+        geometry.tangents.retain(|&(corner, _)| is_inside(&self.triangles.as_flattened()[corner]));
         geometry.tangents
     }
 }
@@ -84,7 +113,8 @@ pub fn orthonormal_tangent(tangent: Vec4, normal: Vec3) -> Vec4 {
 struct MikkGeometry<'a> {
     mesh: &'a Mesh,
     faces: Vec<usize>,
-    tangents: Vec<Vec4>,
+    /// Each with the number of its corner in the whole mesh.
+    tangents: Vec<(usize, Vec4)>,
 }
 
 impl MikkGeometry<'_> {
@@ -116,7 +146,7 @@ impl Geometry for MikkGeometry<'_> {
 
     fn set_tangent(&mut self, space: Option<TangentSpace>, face: usize, corner: usize) {
         if let Some(space) = space {
-            self.tangents[3 * self.faces[face] + corner] = space.tangent_encoded().into();
+            self.tangents.push((3 * self.faces[face] + corner, space.tangent_encoded().into()));
         }
     }
 }

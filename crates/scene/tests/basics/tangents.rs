@@ -54,3 +54,16 @@ fn the_hub_of_a_huge_fan_gets_right_tangents() {
     let fan = Mesh::from_triangles((0..50_000).map(|i| [corner(Vec2::zeros()), rim(i), rim(i + 1)]));
     assert!(fan.with_tangents().vertices.iter().all(|v| v.tangent == vec4(0.0, 1.0, 0.0, -1.0)));
 }
+
+#[test]
+fn tangents_do_not_depend_on_the_number_of_threads() {
+    let torus = Mesh::torus(0.3, 48);
+    let [one, five] = [1, 5].map(|threads| {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap()
+            .install(|| torus.with_tangents())
+    });
+    assert!(torus.triangles.len() > 5000 && one == five);
+}

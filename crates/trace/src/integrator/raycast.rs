@@ -34,7 +34,7 @@ fn arriving(light: &SceneLight, point: Vec3) -> Option<(Vec3, Rgb)> {
         Some((to_light, irradiance * if distance.is_finite() { distance * distance } else { 1.0 }))
     };
     match light {
-        SceneLight::Delta(light) => unfaded(light.illuminate(point)),
+        SceneLight::Delta(light, _) => unfaded(light.illuminate(point)),
         SceneLight::Beam(beam) => unfaded(beam.illuminate(point)),
         // A disc's colour is a radiance, so it counts by the share of the sky that the disc fills.
         SceneLight::Disc(disc) => {

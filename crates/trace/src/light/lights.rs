@@ -13,18 +13,19 @@ pub(crate) enum SceneLight {
     Beam(BeamLight),
     Area(AreaLight),
     /// A point, spot or directional light.
-    Delta(Light),
+    /// With its range.
+    Delta(Light, f32),
     Environment,
 }
 
 impl SceneLight {
     /// Whether it has no size, so that no ray can hit it.
     pub fn is_delta(&self) -> bool {
-        matches!(self, Self::Delta(_) | Self::Beam(_))
+        matches!(self, Self::Delta(..) | Self::Beam(_))
     }
 
     pub fn is_distant(&self) -> bool {
-        matches!(self, Self::Delta(Light::Directional { .. }) | Self::Environment)
+        matches!(self, Self::Delta(Light::Directional { .. }, _) | Self::Environment)
     }
 
     /// Roughly the flux that it sends into a scene of this `cross_section`.
@@ -33,11 +34,11 @@ impl SceneLight {
             Self::Disc(disc) => PI * disc.area() * disc.radiance.max_channel(),
             Self::Beam(beam) => TAU * (1.0 - beam.cos_edge) * beam.intensity.max_channel(),
             Self::Area(light) => PI * light.area * objects.materials[light.object].max_emission(),
-            Self::Delta(Light::Point { intensity, .. }) => 4.0 * PI * intensity.max_channel(),
-            Self::Delta(Light::Spot { intensity, cos_outer, .. }) => {
+            Self::Delta(Light::Point { intensity, .. }, _) => 4.0 * PI * intensity.max_channel(),
+            Self::Delta(Light::Spot { intensity, cos_outer, .. }, _) => {
                 TAU * (1.0 - cos_outer) * intensity.max_channel()
             }
-            Self::Delta(Light::Directional { irradiance, .. }) => cross_section * irradiance.max_channel(),
+            Self::Delta(Light::Directional { irradiance, .. }, _) => cross_section * irradiance.max_channel(),
             Self::Environment => 4.0 * PI * cross_section * environment.mean().max_channel(),
         }
     }
@@ -143,7 +144,9 @@ impl Lights {
         u: Vec2,
     ) -> LightSample {
         match &self.all[index] {
-            SceneLight::Delta(light) => LightSample::of_delta(light.illuminate(viewer), probability),
+            SceneLight::Delta(light, range) => {
+                LightSample::of_delta(light.illuminate(viewer).within(*range), probability)
+            }
             SceneLight::Beam(beam) => LightSample::of_delta(beam.illuminate(viewer), probability),
             SceneLight::Disc(disc) => disc.sample(viewer, u, probability),
             SceneLight::Area(light) => {

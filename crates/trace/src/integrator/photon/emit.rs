@@ -85,16 +85,16 @@ impl Emission<'_> {
                 let intensity = |direction| beam.intensity * beam.share(direction);
                 self.leave_point(beam.position, *beam.direction, beam.cos_edge.max(0.0), intensity, u)
             }
-            &SceneLight::Delta(Light::Point { position, intensity }) => {
+            &SceneLight::Delta(Light::Point { position, intensity }, _) => {
                 self.leave_point(position, Vec3::z(), -1.0, |_| intensity, u)
             }
-            &SceneLight::Delta(Light::Spot { position, direction, intensity, cos_inner, cos_outer }) => {
+            &SceneLight::Delta(Light::Spot { position, direction, intensity, cos_inner, cos_outer }, _) => {
                 let at_origin =
                     Light::Spot { position: Vec3::zeros(), direction, intensity, cos_inner, cos_outer };
                 let intensity = |direction| at_origin.illuminate(direction).irradiance;
                 self.leave_point(position, *direction, cos_outer, intensity, u)
             }
-            &SceneLight::Delta(Light::Directional { direction, irradiance }) => {
+            &SceneLight::Delta(Light::Directional { direction, irradiance }, _) => {
                 self.come_from_afar(*direction, irradiance, u)?
             }
             SceneLight::Environment => {

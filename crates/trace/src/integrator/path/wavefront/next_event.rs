@@ -60,9 +60,12 @@ fn sample_one(wave: &mut Wavefront, stage: Stage, light: BatchLight) {
         (_, &SceneLight::Disc(disc), _) => {
             sample_all(wave, stage, light, inline!(|origin, u| disc.sample(origin, u, probability)));
         }
-        (_, SceneLight::Delta(delta), _) => {
+        (_, &SceneLight::Delta(delta, range), _) => {
             let delta = delta.lamp();
-            let sample = inline!(|origin, _| LightSample::of_delta(delta.illuminate(origin), probability));
+            let sample = inline!(|origin, _| LightSample::of_delta(
+                delta.illuminate(origin).within(range),
+                probability
+            ));
             sample_all(wave, stage, light, sample);
         }
         (_, SceneLight::Environment, Some(panorama)) => sample_panorama(wave, stage, light, panorama),

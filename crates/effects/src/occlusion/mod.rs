@@ -1,19 +1,25 @@
-//! Occlusion culling, by occlusion queries.
+//! Occlusion culling. The few parts that are large on the screen and cheap to draw are the occluders.
 //!
-//! The few parts that are large on the screen and cheap to draw are the occluders, and are drawn into a depth buffer.
-//! Each small part is then tested as one rectangle at its nearest depth. If no sample of that passes the z-test, no
-//! sample of the part would. The samples are the picture's own, so even a slit thinner than a pixel hides nothing.
+//! What lies wholly behind one of their faces is found by geometry, in `faces.rs`. If much is left, it gets occlusion
+//! queries: the occluders are drawn into a depth buffer, and each small part is tested as one rectangle at its nearest
+//! depth. If no sample of that passes the z-test, no sample of the part would. The samples are the picture's own, so
+//! even a slit thinner than a pixel hides nothing.
+
+mod faces;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use raster::{AlphaMode, Rect, Result, prelude::*};
+use raster::{AlphaMode, Result, prelude::*};
 
+use self::faces::Face;
 use crate::frustum::Instance;
 
 /// About how many pixels can be tested in the time that one hidden triangle takes.
 const PIXELS_PER_TRIANGLE: usize = 16;
 /// A draw itself costs about as much as this many triangles.
 const TRIANGLES_PER_DRAW: usize = 100;
+/// The faces of at most this many triangles are tested by geometry.
+const MOST_FACES: usize = 256;
 /// A rectangle is this much nearer than its AABB, for the rounding of depths.
 const SLACK: f32 = 2e-6;
 
@@ -27,15 +33,34 @@ impl OcclusionCulling {
         Ok(Self { frame: Frame::for_render(width, height, (), antialias)?, depth: Image::new(1, 1, 1.0)? })
     }
 
-    /// Drops the `instances` that others hide, if there is enough to be gained.
+    /// Drops the `instances` that others hide,
     pub fn cull(&mut self, instances: &mut Vec<Instance>, world_to_clip: &Mat4) -> Result<()> {
+        let size = self.frame.size();
+        let occluders: Vec<_> =
+            instances.iter().copied().filter(|own| is_large(own, size) && is_solid(own)).collect();
+        let mut budget = MOST_FACES;
+        for occluder in &occluders {
+            let Some(left) = budget.checked_sub(occluder.part.mesh.triangles.len()) else { continue };
+            let faces = Face::all(occluder, world_to_clip, size);
+            instances.retain(|own| {
+                !(may_hide(occluder, own)
+                    && faces.iter().any(|face| face.hides(own.pixels, own.nearest - SLACK)))
+            });
+            budget = left;
+        }
+        self.query(instances, &occluders, world_to_clip)
+    }
+
+    /// Drops the small `instances` of which no sample shows past the `occluders`, if there is enough to be gained.
+    fn query(
+        &mut self,
+        instances: &mut Vec<Instance>,
+        occluders: &[Instance],
+        world_to_clip: &Mat4,
+    ) -> Result<()> {
         let (width, height) = self.frame.size();
-        let is_large = |own: &Instance| area(own.pixels) > cost(own).max(width * height / 64);
-        let occluders: Vec<_> = instances.iter().filter(|own| is_large(own) && is_solid(own)).collect();
-        let may_be_hidden = |own: &Instance| {
-            let hides = |by: &&Instance| by.nearest < own.nearest && overlap(by.pixels, own.pixels);
-            !is_large(own) && occluders.iter().any(hides)
-        };
+        let may_be_hidden =
+            |own| !is_large(own, (width, height)) && occluders.iter().any(|by| may_hide(by, own));
         let queried: Vec<_> =
             (0..instances.len()).filter(|&index| may_be_hidden(&instances[index])).collect();
         if queried.iter().map(|&index| cost(&instances[index])).sum::<usize>() < 3 * width * height {
@@ -59,7 +84,7 @@ impl OcclusionCulling {
             is_hidden[index].store(true, Relaxed);
         }
         self.frame.try_render_depth(&mut self.depth, |pass| {
-            for occluder in &occluders {
+            for occluder in occluders {
                 let model_to_clip = world_to_clip * occluder.model_to_world;
                 let place = move |vertex: &Vertex| apply(&model_to_clip, vertex.position);
                 pass.draw_depth(&occluder.part.mesh, place).cull(occluder.cull());
@@ -88,10 +113,12 @@ fn is_solid(instance: &Instance) -> bool {
         && instance.material.is_none_or(|material| !material.transmits())
 }
 
-fn area(pixels: Rect) -> usize {
-    pixels.width * pixels.height
+fn is_large(instance: &Instance, (width, height): (usize, usize)) -> bool {
+    instance.pixels.width * instance.pixels.height > cost(instance).max(width * height / 64)
 }
 
-fn overlap(a: Rect, b: Rect) -> bool {
-    a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height
+fn may_hide(occluder: &Instance, other: &Instance) -> bool {
+    let (a, b) = (occluder.pixels, other.pixels);
+    let overlap = a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+    overlap && occluder.nearest < other.nearest
 }
