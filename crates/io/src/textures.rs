@@ -25,7 +25,7 @@ use crate::{
 
 /// Where a picture's bytes are.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Source {
+pub(crate) enum Origin {
     File(PathBuf),
     /// In the model, under this number.
     #[cfg(feature = "gltf")]
@@ -85,7 +85,7 @@ pub(crate) struct LoadedTexture<T> {
 }
 
 /// Textures of one kind. Failures are remembered too.
-type Cache<T> = HashMap<(Source, Conversion), Option<LoadedTexture<T>>>;
+type Cache<T> = HashMap<(Origin, Conversion), Option<LoadedTexture<T>>>;
 
 #[derive(Default)]
 pub(crate) struct Textures {
@@ -103,7 +103,7 @@ pub(crate) struct Textures {
 
 /// A texture that is yet to be made.
 struct Request {
-    key: (Source, Conversion),
+    key: (Origin, Conversion),
     is_color: bool,
     bytes: Vec<u8>,
 }
@@ -149,23 +149,23 @@ impl Textures {
         finder: &Finder,
         warnings: &mut Warnings,
     ) -> Option<LoadedTexture<T>> {
-        let source = Source::File(finder.identity(path));
+        let origin = Origin::File(finder.identity(path));
         let read = || Ok(finder.read(path)?.into());
-        let texture = self.get(source, conversion, path, read);
+        let texture = self.get(origin, conversion, path, read);
         texture.map_err(|error| warnings.add(in_context("this texture is left out", error))).ok()?
     }
 
-    /// The texture made from `source`, which is in the file at `path`. Only the first call for it has `read` fetch
+    /// The texture made from `origin`, which is in the file at `path`. Only the first call for it has `read` fetch
     /// the bytes, and only that can be an error; after one the result is `None`.
     pub(crate) fn get<'a, T: ByteTexel>(
         &mut self,
-        source: Source,
+        origin: Origin,
         conversion: Conversion,
         path: &Path,
         read: impl FnOnce() -> Result<Cow<'a, [u8]>>,
     ) -> Result<Option<LoadedTexture<T>>> {
         if let Some(mut requests) = self.requests.take() {
-            let key = (source, conversion);
+            let key = (origin, conversion);
             if T::cache(self).insert(key.clone(), None).is_none() {
                 let bytes = read().ok().filter(|bytes| limits::check_memory(bytes.len() as u64).is_ok());
                 requests.extend(bytes.map(|bytes| Request {
@@ -179,7 +179,7 @@ impl Textures {
         }
         let (ignores_exif, cache) = (self.ignores_exif, T::cache(self));
         let id = cache.len();
-        Ok(match cache.entry((source, conversion)) {
+        Ok(match cache.entry((origin, conversion)) {
             Entry::Occupied(entry) => entry.get().clone(),
             Entry::Vacant(entry) => {
                 let slot = entry.insert(None);
@@ -215,7 +215,7 @@ impl Textures {
         });
     }
 
-    fn add<T: ByteTexel>(textures: &Mutex<&mut Self>, key: (Source, Conversion), picture: DynamicImage) {
+    fn add<T: ByteTexel>(textures: &Mutex<&mut Self>, key: (Origin, Conversion), picture: DynamicImage) {
         let loaded = key.1.apply::<T>(picture, 0);
         let mut textures = textures.lock().unwrap_or_else(PoisonError::into_inner);
         let cache = T::cache(&mut textures);

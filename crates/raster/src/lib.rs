@@ -35,8 +35,8 @@ mod wide;
 pub use raster_io::{self as io, Open, Save, load, load_around};
 use raster_scene::vectorized;
 pub use raster_scene::{
-    AlphaMode, Camera, Canvas, Encoding, Error, Illumination, Image, Lamp, Light, Map, Material,
-    MaterialPoint, Mesh, Model, Part, Picture, Projection, Result, Rgb, Rgba, TangentVertex, Texture, Vertex,
+    AlphaMode, Camera, Canvas, Encoding, Error, Illumination, Image, Light, Map, Material, MaterialPoint,
+    Mesh, Model, Part, Picture, Projection, PunctualLight, Result, Rgb, Rgba, TangentVertex, Texture, Vertex,
     Workflow, brdf, curve, fast, inline, limits, material, math, nalgebra, orthonormal_tangent, simd,
     texture, transform,
 };

@@ -8,7 +8,7 @@ use crate::limits;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What [`std::error::Error::source`] returns.
-type Source = Box<dyn std::error::Error + Send + Sync>;
+type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 /// Bad input. The message names the thing and what to do about it.
 #[derive(thiserror::Error)]
@@ -29,10 +29,10 @@ pub enum Error {
     Invalid(String),
     /// A file could not be read, understood or written.
     #[error("{}{}: {message}", path.display(), line.map_or(String::new(), |line| format!(":{line}")))]
-    File { path: PathBuf, line: Option<usize>, message: String, source: Option<Source> },
+    File { path: PathBuf, line: Option<usize>, message: String, source: Option<Cause> },
     /// Something else failed, for the reason in `source`.
     #[error("{message}")]
-    Failed { message: String, source: Source },
+    Failed { message: String, source: Cause },
 }
 
 impl Error {
@@ -53,7 +53,7 @@ impl Error {
 
     /// This error, with `cause` as its [`source`](std::error::Error::source).
     #[must_use]
-    pub fn caused_by(self, cause: impl Into<Source>) -> Self {
+    pub fn caused_by(self, cause: impl Into<Cause>) -> Self {
         match self {
             Self::File { path, line, message, .. } => {
                 Self::File { path, line, message, source: Some(cause.into()) }

@@ -45,7 +45,7 @@ pub use self::{
     error::{Error, Result},
     graph::{InstancedModel, SceneGraph},
     image::Image,
-    light::{Illumination, Lamp, Light},
+    light::{Illumination, Light, PunctualLight},
     material::{AlphaMode, Map, Material, MaterialPoint, Workflow},
     mesh::{Mesh, TangentVertex, Vertex, orthonormal_tangent},
     model::Model,

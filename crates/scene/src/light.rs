@@ -77,8 +77,8 @@ impl Light {
 
     /// The light in the form that a shader can use without a branch.
     #[inline]
-    pub fn lamp(&self) -> Lamp {
-        let bare = |position, intensity| Lamp {
+    pub fn lamp(&self) -> PunctualLight {
+        let bare = |position, intensity| PunctualLight {
             position,
             w: 1.0,
             intensity,
@@ -88,10 +88,12 @@ impl Light {
         };
         match *self {
             Self::Point { position, intensity } => bare(position, intensity),
-            Self::Directional { direction, irradiance } => Lamp { w: 0.0, ..bare(-*direction, irradiance) },
+            Self::Directional { direction, irradiance } => {
+                PunctualLight { w: 0.0, ..bare(-*direction, irradiance) }
+            }
             Self::Spot { position, direction, intensity, cos_inner, cos_outer } => {
                 let sharpness = 1.0 / (cos_inner - cos_outer).max(1e-9);
-                Lamp { axis: *direction, cos_outer, sharpness, ..bare(position, intensity) }
+                PunctualLight { axis: *direction, cos_outer, sharpness, ..bare(position, intensity) }
             }
         }
     }
@@ -101,7 +103,7 @@ impl Light {
 ///
 /// A directional light is a point at infinity, `w = 0`, and a point light is a spot whose cone holds everything.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lamp {
+pub struct PunctualLight {
     position: Vec3,
     w: f32,
     intensity: Rgb,
@@ -110,7 +112,7 @@ pub struct Lamp {
     sharpness: f32,
 }
 
-impl Lamp {
+impl PunctualLight {
     /// The light that arrives at `point`.
     #[inline(always)]
     pub fn illuminate(&self, point: Vec3) -> Illumination {

@@ -1,6 +1,6 @@
 //! Direct light: what one of the scene's lights delivers, after its range and its shadow.
 
-use raster::{Illumination, Lamp, Wide, prelude::*};
+use raster::{Illumination, PunctualLight, Wide, prelude::*};
 
 use crate::{
     Source,
@@ -16,7 +16,7 @@ channels! {
 /// A [`Source`], ready for shaders.
 pub(crate) struct SceneLight<'a> {
     light: Light,
-    lamp: Lamp,
+    punctual: PunctualLight,
     range: f32,
     shadow: Option<&'a ShadowMap>,
 }
@@ -24,13 +24,13 @@ pub(crate) struct SceneLight<'a> {
 impl<'a> SceneLight<'a> {
     pub fn new(source: &Source, shadow: Option<&'a ShadowMap>) -> Self {
         let range = source.position().map_or(f32::INFINITY, |_| source.range);
-        Self { light: source.light, lamp: source.light.lamp(), range, shadow }
+        Self { light: source.light, punctual: source.light.lamp(), range, shadow }
     }
 
     /// The light that would arrive at `position` if nothing were in the way.
     #[inline(always)]
     pub fn unshadowed(&self, position: Vec3) -> Illumination {
-        self.lamp.illuminate(position).within(self.range)
+        self.punctual.illuminate(position).within(self.range)
     }
 
     /// What arrives at the `points`, which are shaded in `frames`. `add` is not called if that is nothing.

@@ -10,7 +10,7 @@ use raster_scene::{Error, Map, Result, material::UV_SETS, math::*, texture::Wrap
 use super::data::{self, Buffers};
 use crate::{
     loader::Loader,
-    textures::{ByteTexel, Conversion, LoadedTexture, Source},
+    textures::{ByteTexel, Conversion, LoadedTexture, Origin},
     warnings::in_context,
 };
 
@@ -119,7 +119,7 @@ impl Maps<'_, '_> {
             (None, Some(uri)) => Ok(data::embedded(uri, path)?.into()),
             (None, None) => Err(Error::file(path, "its picture has no data")),
         };
-        self.loader.textures.get(Source::Embedded(number), conversion, path, read)
+        self.loader.textures.get(Origin::Embedded(number), conversion, path, read)
     }
 }
 
