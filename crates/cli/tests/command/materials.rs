@@ -131,7 +131,7 @@ fn an_occlusion_map_leaves_direct_light_alone() {
 #[test]
 fn a_light_ends_at_its_range() {
     for renderer in BOTH {
-        let [dark, short, long] = [(0, 9.0), (1, 0.9), (1, 9.0)].map(|(intensity, range)| {
+        let [dark, short, fading, long] = [(0, 9.0), (2, 0.9), (2, 1.2), (2, 9.0)].map(|(intensity, range)| {
             let edit = |file: &mut Value| {
                 let light = json!({"type": "point", "intensity": intensity, "range": range});
                 file["extensions"] = json!({"KHR_lights_punctual": {"lights": [light]}});
@@ -143,6 +143,8 @@ fn a_light_ends_at_its_range() {
         });
         assert_near(short, dark, 0.03);
         assert!(long.g > dark.g + 0.2, "{long:?}, {dark:?}");
+        // The light is 1 away.
+        assert_near(fading, dark.lerp(long, (1.0 - 1.2f32.powi(-4)).powi(2)), 0.03);
     }
 }
 

@@ -33,7 +33,7 @@ impl OcclusionCulling {
         Ok(Self { frame: Frame::for_render(width, height, (), antialias)?, depth: Image::new(1, 1, 1.0)? })
     }
 
-    /// Drops the `instances` that others hide,
+    /// Drops the `instances` that others hide.
     pub fn cull(&mut self, instances: &mut Vec<Instance>, world_to_clip: &Mat4) -> Result<()> {
         let size = self.frame.size();
         let occluders: Vec<_> =

@@ -72,7 +72,7 @@ fn a_frame_still_works_after_a_shader_panics() {
     assert_eq!(frame.draw(&mesh, at_depth(0.0), |_| Rgb::WHITE).fragments_shaded, 10_000);
 }
 
-/// Enough triangles for several runs of bins, with coplanar ties, clipping, a texture and blending.
+/// Enough triangles for several runs of bins, with coplanar ties, clipping, a texture, a wide shader and blending.
 fn busy_scene() -> Image<Rgb> {
     let (torus, floor) =
         (Mesh::torus(0.4, 40), Mesh::quad(-Vec3::y() * 0.2, Vec3::x() * 99.0, -Vec3::z() * 99.0));
@@ -87,6 +87,12 @@ fn busy_scene() -> Image<Rgb> {
         pass.draw(&torus, place, shaders::normal);
         pass.draw(&torus, place, shaders::blinn_phong(Rgb::WHITE, lighting));
         pass.draw(&floor, place, shaders::textured(|f| f.sample(&checks, |v| v.uv * 40.0), lighting));
+        // Wide operations run fused in the closure itself, and one by one behind a pointer.
+        let ripple: fn(Wide<f32>) -> Wide<f32> = std::hint::black_box(|x| (x * 9.0).sin().abs().powf(2.5));
+        pass.draw_batches(&torus, camera.vertex_stage(translation(Vec3::x()) * scale(0.6)), move |f| {
+            let glint = f.normal.normalize().dot(&vec3(0.0, 0.6, 0.8)).max(0.0).powf(7.0);
+            Wide::rgb(glint, ripple(f.uv.x), (f.uv.y * 9.0).cos().exp().fract())
+        });
         pass.draw_blended(
             &torus,
             camera.vertex_stage(scale(1.3)),

@@ -6,14 +6,15 @@
 //! | `clamp_index` | 8% longer with AVX2, for a scalar shader's texture lookups |
 //! | [`overwrite`] | no longer on Zen 5; it is for Zen 3 and before |
 //!
-//! These are Spot at 1400x1400 on Zen 5, with the trick taken out for a moment. Three more serve the pipeline of the
-//! `raster` crate, and two of them cannot be moved from where they act:
+//! These are Spot at 1400x1400 on Zen 5, with the trick taken out for a moment. Four more serve the
+//! `raster` crate, and three of them cannot be moved from where they act:
 //!
 //! | Trick | A frame without it takes |
 //! |---|---|
 //! | [`round_to_i32`] | 9% longer, for a million triangles |
 //! | `unpack_cut` is kept out of line, in `output/bands.rs` | 5 to 9% longer |
 //! | the usual depth state is a constant, `DEFAULT`, in `rasterizer.rs` | 8% longer with MSAA |
+//! | a wide shader pins its instruction set, in `wide/dispatch.rs` | up to 3 times as long, if all of it is inlined |
 
 use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 

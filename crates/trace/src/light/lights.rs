@@ -12,8 +12,7 @@ pub(crate) enum SceneLight {
     Disc(DiscLight),
     Beam(BeamLight),
     Area(AreaLight),
-    /// A point, spot or directional light.
-    /// With its range.
+    /// A point, spot or directional light, and its range.
     Delta(Light, f32),
     Environment,
 }
