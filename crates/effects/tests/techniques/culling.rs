@@ -62,9 +62,10 @@ fn a_wall_spares_what_it_hides_but_not_what_shows_through_a_slit() {
         };
         let mut objects = balls((0..49u8).map(|i| vec3(f32::from(i % 7) - 3.0, f32::from(i / 7) - 3.0, 0.0)));
         objects.extend([wall(-1.0), wall(1.0)]);
+        let walls = if quarter % 2 == 1 { 8 } else { 4 };
         // The inspector turns occlusion culling off.
         let ((image, culled), (expected, whole)) = (view(objects.clone(), None), view(objects, Some((0, 0))));
-        assert_eq!((culled.primitives, whole.primitives), (4 + 7 * each, 4 + 49 * each));
+        assert_eq!((culled.primitives, whole.primitives), (walls + 7 * each, walls + 49 * each));
         assert!(image == expected && image.pixels().iter().any(|pixel| pixel.g > 0.0));
     }
 }
