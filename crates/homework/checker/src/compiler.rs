@@ -4,7 +4,6 @@
 //! The answer key is not among the libraries that they are given, so a file that names it does not compile.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
     fs,
     io::{self, Read},
     path::{Path, PathBuf},
@@ -13,7 +12,10 @@ use std::{
     time::Duration,
 };
 
-use crate::marking::{Exercise, Failure};
+use crate::{
+    marking::{Exercise, Failure},
+    sources::{AS_WRITTEN, Sources, words},
+};
 
 /// The compiler can be made to loop for ever too.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -25,13 +27,6 @@ pub struct Compiler {
     rustc: String,
     flags: Vec<String>,
     checker: String,
-}
-
-/// The text of each `.rs` file in a submission, by its path within that.
-pub(crate) struct Sources {
-    files: BTreeMap<String, String>,
-    /// The folder as messages are to name it.
-    shown: String,
 }
 
 /// Some assignments, and their program or else why there is none.
@@ -64,8 +59,11 @@ impl Compiler {
         folder: &Path,
     ) -> io::Result<Vec<Build>> {
         let name: String = tasks.iter().map(u8::to_string).collect();
-        let failure = match self.compile(sources, tasks, exercises, &folder.join(name))? {
+        let compile = |reroutes| self.compile(sources, tasks, exercises, reroutes, &folder.join(&name));
+        let failure = match compile(true)? {
             Err(failure) if tasks.len() > 1 => failure,
+            // Only the text as it was written may be refused, or quoted in an error.
+            Err(_) => return Ok(vec![(tasks.into(), compile(false)?)]),
             program => return Ok(vec![(tasks.into(), program)]),
         };
         let (mut alone, mut rest): (Vec<u8>, Vec<u8>) =
@@ -85,15 +83,22 @@ impl Compiler {
         sources: &Sources,
         tasks: &[u8],
         exercises: &[Exercise],
+        reroutes: bool,
         folder: &Path,
     ) -> io::Result<Result<PathBuf, Failure>> {
         // The program's `main` needs the checker, under a name that the student's code cannot know.
         let checker = format!("checker_{:x}", fastrand::u64(..));
-        sources.write(tasks, &folder.join("exercises"))?;
-        fs::write(
-            folder.join("main.rs"),
-            main(&checker, exercises.iter().filter(|exercise| tasks.contains(&exercise.task))),
-        )?;
+        let (mut sources, mut rerouted) = (sources.clone(), crate::exercises());
+        rerouted.retain(|exercise| reroutes && sources.reroute(exercise, &checker));
+        let modules = sources.write(tasks, &folder.join("exercises"))?;
+        rerouted.retain(|exercise| modules.contains(&format!("task{}", exercise.task)));
+        let plain = exercises.iter().filter(|exercise| {
+            tasks.contains(&exercise.task) && rerouted.iter().all(|other| other.name != exercise.name)
+        });
+        let answers = plain
+            .map(|exercise| (exercise, ""))
+            .chain(rerouted.iter().map(|exercise| (exercise, AS_WRITTEN)));
+        fs::write(folder.join("main.rs"), main(&checker, answers))?;
         let (output, writer) = io::pipe()?;
         let mut rustc = Command::new(&self.rustc)
             .args([
@@ -124,7 +129,7 @@ impl Compiler {
             .recv_timeout(PATIENCE)
             .or_else(|_| rustc.kill().map(|()| "the compiler did not finish".to_owned()))?;
         let compiles = rustc.wait()?.success();
-        if errors.lines().any(|line| line.starts_with("error") && line.contains(&checker)) {
+        if !reroutes && errors.lines().any(|line| line.starts_with("error") && line.contains(&checker)) {
             return Err(io::Error::other(format!(
                 "the libraries have changed; use `cargo run --example check`\n{errors}"
             )));
@@ -154,9 +159,10 @@ impl Compiler {
     }
 }
 
-fn main<'a>(checker: &str, exercises: impl Iterator<Item = &'a Exercise>) -> String {
-    let answer = |Exercise { task, name, .. }: &Exercise| {
-        format!("    answers.{name} = exercises::task{task}::{name};\n")
+/// The program's text, given each exercise and the ending of its function's name.
+fn main<'a>(checker: &str, answers: impl Iterator<Item = (&'a Exercise, &'a str)>) -> String {
+    let answer = |(Exercise { task, name, .. }, ending): (&Exercise, &str)| {
+        format!("    answers.{name} = exercises::task{task}::{name}{ending};\n")
     };
     // An endless loop that adds to a list would otherwise fill the computer's memory before its time is up.
     format!(
@@ -169,73 +175,6 @@ fn main() {{
 {}    {checker}::serve(&answers);
 }}
 ",
-        exercises.map(answer).collect::<String>()
+        answers.map(answer).collect::<String>()
     )
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_')
-}
-
-impl Sources {
-    /// Reads `folder`, and its own folders, which may hold modules. A file that cannot be read will not compile.
-    pub(crate) fn read(folder: &Path, shown: &str) -> io::Result<Self> {
-        let (mut files, mut waiting) = (BTreeMap::new(), vec![String::new()]);
-        while let Some(prefix) = waiting.pop() {
-            for entry in fs::read_dir(folder.join(&prefix))? {
-                let path = entry?.path();
-                let name = path.file_name().unwrap_or_default().to_string_lossy();
-                let name =
-                    if name.to_lowercase().starts_with("task") { name.to_lowercase() } else { name.into() };
-                if name.ends_with(".rs") {
-                    let text = raster::io::read_text(&path)
-                        .unwrap_or_else(|error| format!("compile_error!({:?});", error.to_string()));
-                    files.insert(format!("{prefix}{name}"), text);
-                } else if prefix.is_empty() && fs::read_dir(folder.join(&name)).is_ok() {
-                    waiting.push(format!("{name}/"));
-                }
-            }
-        }
-        Ok(Self { files, shown: shown.into() })
-    }
-
-    pub(crate) fn has(&self, task: u8) -> bool {
-        self.files.contains_key(&format!("task{task}.rs"))
-    }
-
-    /// Writes the files, and a `mod.rs` that declares only `tasks` and the modules that those use.
-    fn write(&self, tasks: &[u8], folder: &Path) -> io::Result<()> {
-        let is_declaration = |line: &str| {
-            line.split_whitespace().take(2).any(|word| word == "mod") && line.trim_end().ends_with(';')
-        };
-        let shared = self.files.get("mod.rs").map_or("", String::as_str).lines();
-        let mut root: String =
-            shared.map(|line| format!("{}\n", if is_declaration(line) { "" } else { line })).collect();
-
-        let text = |module: &str| {
-            self.files.get(&format!("{module}.rs")).or(self.files.get(&format!("{module}/mod.rs")))
-        };
-        let code = |text: &str| -> Vec<String> {
-            text.lines()
-                .flat_map(|line| words(line.split("//").next().unwrap_or(line)))
-                .map(String::from)
-                .collect()
-        };
-        let mut waiting: Vec<String> =
-            tasks.iter().map(|task| format!("task{task}")).chain(code(&root)).collect();
-        let mut modules = BTreeSet::new();
-        while let Some(word) = waiting.pop() {
-            if let Some(text) = text(&word).filter(|_| word != "mod" && modules.insert(word.clone())) {
-                waiting.extend(code(text));
-            }
-        }
-        root.extend(modules.iter().map(|module| format!("pub mod {module};\n")));
-        for (name, text) in
-            self.files.iter().map(|(name, text)| (name.as_str(), text)).chain([("mod.rs", &root)])
-        {
-            fs::create_dir_all(folder.join(name).parent().unwrap_or(folder))?;
-            fs::write(folder.join(name), text)?;
-        }
-        Ok(())
-    }
 }

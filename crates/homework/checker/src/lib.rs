@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `marking` | compares one function with the textbook, shrinks the failure and finds its cause |
 //! | `tasks` | each exercise's cases, and the mistakes that can be made in it |
-//! | `compiler`, `examiner` | build a folder of answers, and run each function in a process of its own |
+//! | `sources`, `compiler`, `examiner`, `transcript` | build a folder of answers, and run each function in a process of its own |
 //! | [`class`], [`report`] | many folders; text, JSON, HTML and CSV |
 //! | [`picture`] | judges a picture from the course's C++ framework |
 //!
@@ -27,18 +27,23 @@ pub mod picture;
 mod previews;
 mod protocol;
 pub mod report;
+mod sources;
 mod tasks;
+mod transcript;
 
 #[doc(hidden)]
 pub use cap::Cap;
+#[doc(hidden)]
+pub use homework_framework::calls;
 pub use homework_framework::{Answers, given};
 
 pub use self::{
     compiler::Compiler,
-    examiner::{Examiner, Marked, Pictures, serve},
+    examiner::{Examiner, Marked, Pictures},
     marking::{Exercise, Failure, Mark},
     previews::Comparison,
     tasks::exercises,
+    transcript::serve,
 };
 
 /// The path of one of the files in `assets/`.

@@ -2,6 +2,7 @@
 //! [`Answers`] draws.
 
 mod answers;
+pub mod calls;
 pub mod given;
 pub mod key;
 pub mod lens;

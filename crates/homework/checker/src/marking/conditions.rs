@@ -46,10 +46,10 @@ pub fn of_wrong_results(trials: &[Trial]) -> Option<String> {
     let mut sentences: Vec<String> = kinds.iter().filter_map(sentence).collect();
     match Vec::from_iter(kinds)[..] {
         [("`false`", "`true`") | ("`None`", "a hit")] => {
-            sentences.push("It never accepts too much, so look for a test that rejects too much.".into())
+            sentences.push("It accepts nothing wrongly in these cases. Look for a test that rejects too much, or a wrong number that is tested.".into())
         }
         [("`true`", "`false`") | ("a hit", "`None`")] => sentences
-            .push("It never rejects too much, so look for a test that is missing or too lenient.".into()),
+            .push("It rejects nothing wrongly in these cases. Look for a test that is missing or too lenient, or a wrong number that is tested.".into()),
         _ => {}
     }
     (!sentences.is_empty()).then(|| sentences.join(" "))

@@ -33,10 +33,7 @@ pub fn panic(message: &str) -> &'static str {
             "outside",
             "That line asks for a pixel outside the image. The index is `(x, y)`, with x < width and y < height.",
         ),
-        (
-            "out of",
-            "An index on that line is past the end. Check the loop's limits, and how the index is worked out.",
-        ),
+        ("out of", "An index is past the end. Check the loop's limits, and how the index is worked out."),
     ];
     let meaning = meanings.iter().find(|(words, _)| message.contains(words));
     meaning.map_or("Read the message, and the line that it names.", |(_, meaning)| meaning)
@@ -49,11 +46,11 @@ pub fn shared(a: Symptoms, b: Symptoms) -> Symptoms {
 
 /// The first symptom that every wrong result has.
 pub fn symptoms(trials: &[Trial], answers: &Answers) -> Option<String> {
-    let failed = trials.iter().filter(|trial| !trial.is_right);
-    let all = failed
-        .filter_map(|trial| trial.case.symptoms.as_ref())
-        .filter_map(|run| panics::catch(|| run(answers)).ok());
-    let shared = all.filter(|symptoms| !symptoms.is_empty()).reduce(shared)?;
+    let failed = trials.iter().filter(|trial| !trial.is_right && trial.actual.is_ok());
+    let examined =
+        failed.map(|trial| trial.case.symptoms.as_ref().and_then(|run| panics::catch(|| run(answers)).ok()));
+    let all: Vec<Symptoms> = examined.collect::<Option<_>>()?;
+    let shared = all.into_iter().filter(|symptoms| !symptoms.is_empty()).reduce(shared)?;
     shared.into_iter().find(|(holds, _)| *holds).map(|(_, text)| text.into())
 }
 
@@ -98,7 +95,7 @@ pub fn parts(names: &[String], trials: &[Trial]) -> Option<String> {
     };
     match &groups[..] {
         [(how, _)] if how == "wrong" && wrong.len() == names.len() => rows.iter().all(is_scaled).then(|| {
-            "The components are in the right proportion, so a factor that they all share is wrong.".into()
+            "The components are in the right proportion, so each wrong result is the right one times a factor.".into()
         }),
         [(how, group)] if how == "wrong" && group.len() > 6 => None,
         [(how, _)] if wrong.len() == names.len() => Some(format!("In {place}, every component is {how}.")),

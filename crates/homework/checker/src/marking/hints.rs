@@ -3,13 +3,13 @@
 //! A mistake is named only if it reproduces the student's results, the right ones and the wrong ones alike.
 //! Otherwise the hint is the [`evidence`]: which parts of the result are wrong, how, and when.
 
-use homework_framework::Answers;
+use homework_framework::{Answers, panics};
 
 use super::{
     conditions, evidence,
     exercise::Exercise,
     search::{Match, Search},
-    slips::{Slip, THEIRS},
+    slips::Slip,
     trial::Trial,
 };
 use crate::protocol::heartbeat;
@@ -45,27 +45,22 @@ pub fn explain(exercise: &Exercise, answers: &Answers, shown: &Trial, trials: &[
             );
         }
     };
-    THEIRS.set(*answers);
     let search = Search::new(exercise, trials);
     if let Some(mistake) = search.known_mistake() {
         return (mistake.id, mistake.hint.into());
     }
-    let (inherited, matches): (Vec<_>, Vec<_>) = search
-        .matches()
-        .into_iter()
-        .partition(|found| matches!(found.slips[..], [Slip::Named("inherited", ..)]));
-    let inherited = inherited.first().map(|found| found.slips[0].to_string());
     let parts = || evidence::parts(&exercise.parts, &[trials, std::slice::from_ref(shown)].concat());
-    match (worded(&matches, &search), inherited) {
-        (Some(("", change)), inherited) => ("", sentences(&[inherited, Some(change), parts()])),
-        (Some((id, hint)), inherited) => (id, sentences(&[inherited, Some(hint)])),
-        (None, Some(inherited)) => ("", inherited),
-        (None, None) => {
+    match worded(&search.matches(), &search) {
+        Some(("", change)) => ("", sentences(&[Some(change), parts()])),
+        Some(hint) => hint,
+        None => {
+            // A stage at which the answer panics is neither right nor wrong, so nothing can be said of later ones.
+            let located = panics::catch(|| (exercise.locate)(trials, answers));
             let hint = sentences(&[
                 search.lone_term(shown),
                 actual.fault.clone(),
                 evidence::symptoms(trials, answers),
-                (exercise.locate)(trials, answers),
+                located.ok().flatten(),
                 parts(),
                 conditions::of_wrong_results(trials),
             ]);
@@ -85,7 +80,7 @@ fn worded(matches: &[Match], search: &Search) -> Option<Hint> {
     let evidence = match first.disagreements {
         _ if search.is_noisy() => "As far as the noise lets one tell".into(),
         0 => format!("In all {cases} cases tried"),
-        count => format!("In {} of {cases} cases", cases - count),
+        count => format!("In {} of {cases} cases, though not in the rest", cases - count),
     };
     let text = |found: &Match| found.slips.iter().map(Slip::to_string).collect::<Vec<_>>().join(" Also: ");
     let texts: Vec<String> = matches.iter().take(3).map(text).collect();

@@ -42,11 +42,11 @@ impl Exercise {
             .map(|mistake| (mistake.hint, hint(self, &right, &mistake.answers)))
             .collect();
         for slip in Search::new(self, &right).slips() {
-            // The first way to make a slip stands for the rest. An inherited one needs a second wrong function.
-            let Slip::Named(id, text, 0) = slip else { continue };
+            // The first way to make a slip stands for the rest.
+            let Slip::Named(_, text, 0) = slip else { continue };
             // Some slips show only in one of the model's styles.
             let made = |style| Variant { style, slips: vec![slip] }.run(|| hint(self, &right, &self.model));
-            hints.extend((id != "inherited").then(|| (text, (0..self.styles).find_map(made))));
+            hints.push((text, (0..self.styles).find_map(made)));
         }
         hints
     }

@@ -76,7 +76,7 @@ impl<'a> Search<'a> {
         if self.results.iter().all(|(_, actual)| actual.numbers.iter().any(|x| x.is_nan())) {
             return Vec::new();
         }
-        let (mut named, mut changes): (Vec<_>, Vec<_>) =
+        let (named, mut changes): (Vec<_>, Vec<_>) =
             self.slips().into_iter().partition(|slip| matches!(slip, Slip::Named(..)));
         // A yes or a no shows only the signs of factors, which far-fetched products have too.
         if self.results.iter().all(|(_, actual)| actual.numbers.is_empty()) {
@@ -99,7 +99,6 @@ impl<'a> Search<'a> {
         let fitted =
             places.flat_map(|name| self.styles().flat_map(move |variant| self.fitted(&variant, name)));
         let mut found = self.best(&mut named.iter().chain(&changes).flat_map(singly).chain(fitted));
-        named.retain(|slip| !matches!(slip, Slip::Named("inherited", ..)));
         if found.iter().any(|found| named.contains(&found.slips[0])) {
             found.retain(|found| matches!(found.slips[0], Slip::Named(..)));
         }
@@ -235,6 +234,7 @@ impl<'a> Search<'a> {
     pub fn lone_term(&self, shown: &Trial) -> Option<String> {
         let some = &self.results[..self.wrong.min(40)];
         self.exercise.terms.iter().find_map(|&name| {
+            heartbeat();
             // The value that the term seems to have, its right one, and the model's other numbers.
             let solved = |(trial, actual): Seen| {
                 let mut factors = slips::numbers(|| _ = (trial.case.run)(&self.exercise.model));
@@ -246,7 +246,7 @@ impl<'a> Search<'a> {
                 fits.then_some((right + k * size, right, factors))
             };
             let all: Vec<_> = some.iter().filter_map(|&seen| solved(seen)).collect();
-            if all.len() < 10 || all.len() + 2 < some.len() {
+            if all.len() < 10 || all.len() + some.len() / 20 < some.len() {
                 return None;
             }
             let ratios: Vec<Sample> =
@@ -262,7 +262,7 @@ impl<'a> Search<'a> {
                     )
                 }
             };
-            Some(format!("A wrong value of one term accounts for your results: {name}. {how}"))
+            Some(format!("A right answer gives your results if one term is changed: {name}. {how}"))
         })
     }
 }

@@ -6,7 +6,7 @@
 
 use std::cell::RefCell;
 
-use homework_framework::{Answers, given::Vector};
+use homework_framework::given::Vector;
 use raster::{Rgb, math::*};
 
 use super::outcome::rounded;
@@ -84,8 +84,6 @@ struct State {
 
 thread_local! {
     static STATE: RefCell<State> = RefCell::default();
-    /// The answers that are being marked.
-    pub static THEIRS: RefCell<Answers> = RefCell::new(Answers::key());
 }
 
 impl State {
@@ -177,11 +175,6 @@ pub fn slip_among(ways: usize, id: &'static str, hint: &'static str) -> Option<u
             _ => None,
         })
     })
-}
-
-/// The student's own answers, if the slip is to rely on one of them.
-pub fn inherited(hint: &'static str) -> Option<Answers> {
-    slip("inherited", hint).then(|| THEIRS.with_borrow(|answers| *answers))
 }
 
 /// The `quantity`, with whatever change is being made to the one called `name`.

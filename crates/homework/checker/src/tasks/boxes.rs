@@ -108,13 +108,13 @@ fn slabs(_: &[Trial], answers: &Answers) -> Option<String> {
             Vec3::zeros(),
             1.0,
             "It is wrong even from the origin (0, 0, 0) with a positive direction",
-            "the two times for an axis, and how the axes are combined",
+            "the two times for an axis, how the axes are combined, and the last test",
         ),
         (
             Vec3::zeros(),
             -1.0,
             "From (0, 0, 0) it is right going forwards, but wrong going backwards",
-            "how the two times are sorted when the direction is negative",
+            "how the two times are found and sorted when the direction is negative",
         ),
         (
             vec3(7.0, -11.0, 19.0),
@@ -137,14 +137,14 @@ fn slabs(_: &[Trial], answers: &Answers) -> Option<String> {
                 (direction[axis], from[axis], to[axis]) = (0.5 * sign, 2.0, 4.0);
                 (from[(axis + 1) % 3], to[(axis + 1) % 3]) = span;
                 let bounds = Bounds::of([from, to].map(|t| origin + direction.component_mul(&t)));
-                panics::catch(|| (answers.ray_hits_box)(origin, direction, bounds))
-                    .is_ok_and(|hits| hits != key::ray_hits_box(origin, direction, bounds))
+                (answers.ray_hits_box)(origin, direction, bounds)
+                    != key::ray_hits_box(origin, direction, bounds)
             })
         };
         // Going forwards, a wrong slab also spoils the trial in which it marks out the span.
         let axes = Vec::from_iter((0..3).filter(is_wrong).map(|axis| ["x", "y", "z"][axis]));
         let along = if sign > 0.0 { String::new() } else { format!(" along {}", listed(&axes)) };
-        (!axes.is_empty()).then(|| format!("{finding}{along}. Look at {advice}."))
+        (!axes.is_empty()).then(|| probed(format!("{finding}{along}. Look at {advice}.")))
     })
 }
 

@@ -86,7 +86,7 @@ fn regions(_: &[Trial], answers: &Answers) -> Option<String> {
         let weights = Vec3::from([1, 2, 4].map(|bit| if region & bit == 0 { 3.0 } else { -1.0 }));
         let point =
             (corners[0] * weights.x + corners[1] * weights.y + corners[2] * weights.z) / weights.sum();
-        if panics::catch(|| (answers.inside_triangle)(point, corners)).ok()? != (region == 0) {
+        if (answers.inside_triangle)(point, corners) != (region == 0) {
             let signs = format!(
                 "({})",
                 sides(point, corners).map(|side| if side > 0.0 { "+" } else { "−" }).join(", ")
@@ -103,7 +103,7 @@ fn regions(_: &[Trial], answers: &Answers) -> Option<String> {
     );
     let found: Vec<String> = found.collect();
     (!found.is_empty()).then(|| {
-        format!("Going by the signs that the cross products for edges 0-1, 1-2 and 2-0 should have, it {}. Only (+, +, +) and (−, −, −) are inside.", found.join(", and "))
+        format!("One triangle was tried in both windings. Going by the signs that the cross products for edges 0-1, 1-2 and 2-0 should have, it {}. Only (+, +, +) and (−, −, −) are inside.", found.join(", and "))
     })
 }
 

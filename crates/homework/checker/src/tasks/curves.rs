@@ -25,6 +25,10 @@ fn fault(ink: &Image<f32>, curve: &dyn Fn(f32) -> Vec2, is_smooth: bool) -> Opti
         let columns = range(point.x, ink.width());
         range(point.y, ink.height()).flat_map(move |y| columns.clone().map(move |x| (x, y)))
     };
+    let holds = |point: Vec2| {
+        (0.0..ink.width() as f32).contains(&point.x) && (0.0..ink.height() as f32).contains(&point.y)
+    };
+    let stays_inside = points.iter().all(|&point| holds(point));
     // The way from the curve to each pixel's centre.
     let mut offsets = ink.map(|_| Vec2::repeat(99.0));
     for (point, (x, y)) in
@@ -45,12 +49,12 @@ fn fault(ink: &Image<f32>, curve: &dyn Fn(f32) -> Vec2, is_smooth: bool) -> Opti
         let is_on_border = stray
             .iter()
             .all(|((x, y), ..)| *x == 0 || *y == 0 || *x + 1 == ink.width() || *y + 1 == ink.height());
-        let why = if is_on_border {
-            "All such pixels are on the image's border: skip points that are outside, rather than clamp them. `-3.0 as usize` is 0."
+        let why = if is_on_border && !stays_inside {
+            "All such pixels are on the image's border, as when points that are outside are clamped, not skipped. `-3.0 as usize` is 0."
         } else if is_smooth {
-            "The ink must have faded to 0 at 3 pixels from the curve."
+            "Look at the curve's points, and at the ink round each, which must have faded to 0 at 3 pixels."
         } else {
-            "Ink belongs only in the pixel that holds a point of the curve."
+            "Look at the curve's points, and at how each becomes a pixel."
         };
         return Some(format!("Pixel {pixel:?} has ink, but is too far from the curve. {why}"));
     }
@@ -66,9 +70,6 @@ fn fault(ink: &Image<f32>, curve: &dyn Fn(f32) -> Vec2, is_smooth: bool) -> Opti
         };
         return Some(format!("Pixel {pixel:?} has the ink {ink}. {rule}"));
     }
-    let holds = |point: Vec2| {
-        (0.0..ink.width() as f32).contains(&point.x) && (0.0..ink.height() as f32).contains(&point.y)
-    };
     let is_bare = |point: Vec2| {
         !around(point, 2.0).any(|(x, y)| ink[(x, y)] > 0.0 && (key::center(x, y) - point).norm() < 1.35)
     };
@@ -78,7 +79,7 @@ fn fault(ink: &Image<f32>, curve: &dyn Fn(f32) -> Vec2, is_smooth: bool) -> Opti
     if let (Some(&first), Some(&last)) = (bare.first(), bare.last()) {
         let [from, to] = [first, last].map(|i| rounded(i as f64 / 2000.0, 2));
         return Some(match bare.windows(2).filter(|pair| pair[1] > pair[0] + 1).count() {
-            _ if !points[..first].iter().chain(&points[..1]).all(|&point| holds(point)) && bare.len() == due.filter(|&i| i >= first).count() => "Nothing is drawn once the curve has been outside the image. Skip such points with `continue`, since it may come back.".into(),
+            _ if !points[..first].iter().chain(&points[..1]).all(|&point| holds(point)) && bare.len() == due.filter(|&i| i >= first).count() => "Nothing is drawn once the curve has been outside the image. Skip only the points that are outside, since it may come back.".into(),
             _ if is_smooth && !inked.is_empty() && bare.len() > 1800 => "There is ink near the curve, but hardly any on it.".into(),
             _ if inked.is_empty() && points.iter().all(|point| point.min() < 1.0 || !holds(point.add_scalar(1.0))) => "Nothing is drawn of a curve in the image's outermost row or column. Points from 0 up to the width and the height are in the image.".into(),
             _ if inked.is_empty() => "Nothing is drawn. Does t run from 0 to 1 in fractions, and do the points pass your test of being in the image?".into(),
@@ -87,10 +88,9 @@ fn fault(ink: &Image<f32>, curve: &dyn Fn(f32) -> Vec2, is_smooth: bool) -> Opti
             gaps => format!("The curve has {} gaps, the first at {}. Is the step of t 0.001 or less?", gaps + 1, show(points[first])),
         });
     }
-    let stays_inside = points.iter().all(|&point| holds(point));
     if let Some(pixel) = gap(ink).filter(|_| stays_inside) {
         return Some(format!(
-            "The curve has a gap beside pixel {pixel:?}. Step t so finely that it moves at most a pixel each time: 0.001 is enough here."
+            "The curve has a gap beside pixel {pixel:?}. Is the step of t 0.001 or less, and is each point drawn in the pixel that it rounds down to?"
         ));
     }
     // Round a single point, no neighbour can make up for a pixel that the pen skips.
@@ -131,7 +131,7 @@ fn fault(ink: &Image<f32>, curve: &dyn Fn(f32) -> Vec2, is_smooth: bool) -> Opti
         inked.iter().find(is_faint).filter(|_| is_smooth && drift.norm() < 0.12)
     {
         Some(format!(
-            "Pixel {pixel:?} is on the curve, but has the ink {ink:.2}, so the curve is a string of dots. Is the step of t 0.001 or less?"
+            "Pixel {pixel:?} is on the curve, but has the ink {ink:.2}. Is the step of t 0.001 or less, and does a pixel keep the largest ink that it is given?"
         ))
     } else if drift.norm() > if is_smooth { 0.12 } else { 0.3 } {
         Some(format!(
@@ -160,11 +160,7 @@ fn drawing(size: (usize, usize), controls: &[(f32, f32)], is_smooth: bool) -> Ca
             let Some(found) = fault(&ink, &right, is_smooth) else {
                 return Outcome::judged("ink all along the curve, and nowhere else", None);
             };
-            let others: [(&dyn Fn(f32) -> Vec2, &str); 7] = [
-                (
-                    &|t| (answers.de_casteljau)(&controls, t),
-                    "It draws the curve that your `de_casteljau` gives, which is wrong. Mend that first.",
-                ),
+            let others: [(&dyn Fn(f32) -> Vec2, &str); 6] = [
                 (&|t| right(2.0 * t), "The curve goes on past its last control point. t stops at 1."),
                 (&|t| right(t).yx(), "x and y are swapped."),
                 (
@@ -185,9 +181,7 @@ fn drawing(size: (usize, usize), controls: &[(f32, f32)], is_smooth: bool) -> Ca
                 ),
             ];
             let is_drawn = ink.pixels().iter().any(|&ink| ink != 0.0);
-            let other = others.iter().find(|(curve, _)| {
-                is_drawn && matches!(panics::catch(|| fault(&ink, curve, is_smooth)), Ok(None))
-            });
+            let other = others.iter().find(|(curve, _)| is_drawn && fault(&ink, curve, is_smooth).is_none());
             Outcome::judged(
                 found.split(". ").next().unwrap_or_default(),
                 Some(other.map_or(found.clone(), |(_, hint)| (*hint).into())),
@@ -270,7 +264,7 @@ fn cross_sections(axis: usize) -> Case {
 pub fn nib(_: &[Trial], answers: &Answers) -> Option<String> {
     [vec2(5.2, 9.2), vec2(5.8, 9.8)].into_iter().find_map(|point| {
         let mut ink = Image::new(15, 15, 0.0).ok()?;
-        panics::catch(|| (answers.draw_curve)(&[point], &mut ink)).ok()?;
+        (answers.draw_curve)(&[point], &mut ink);
         let inked = Vec::from_iter(
             ink.enumerate().filter(|(_, ink)| **ink != 0.0).map(|(pixel, _)| format!("{pixel:?}")),
         );
@@ -283,17 +277,16 @@ pub fn nib(_: &[Trial], answers: &Answers) -> Option<String> {
 /// Tells a fault in the ink that one point gives from one in how the points' inks combine.
 pub fn pen(_: &[Trial], answers: &Answers) -> Option<String> {
     let (start, end) = (vec2(5.5, 15.5), vec2(25.5, 15.5));
-    let (line, across) =
-        panics::catch(|| (smoothed(answers, &[start, end]), cross_section(answers, 1, 15.5))).ok()?;
-    let dot = panics::catch(|| smoothed(answers, &[vec2(15.5, 15.5)])).ok()?;
+    let (line, across) = (smoothed(answers, &[start, end]), cross_section(answers, 1, 15.5));
+    let dot = smoothed(answers, &[vec2(15.5, 15.5)]);
     let (peak, rings) = (dot[(15, 15)], [15, 16, 17, 18].map(|x| dot[(x, 15)]));
     let is_spoilt = (0.85..1.001).contains(&peak) && across[3] < 0.8 * peak;
     let hint = if line.pixels().iter().all(|&ink| ink == 0.0) {
         return None;
     } else if is_spoilt && line[(25, 15)] > 0.9 * peak {
-        "A lone point and the end of a line get full ink, but the rest of the line has less: later, farther points lower the ink that nearer ones gave. Keep the larger of the old ink and the new."
+        "A lone point and the end of a line get full ink, but the rest of the line has less, as when later, farther points lower the ink that nearer ones gave. Keep the larger of the old ink and the new."
     } else if is_spoilt && line[(5, 15)] > 0.9 * peak {
-        "A lone point and the start of a line get full ink, but the rest of the line has less: a pixel keeps the first ink that it gets. Keep the largest."
+        "A lone point and the start of a line get full ink, but the rest of the line has less, as when a pixel keeps the first ink that it gets. Keep the largest."
     } else if is_spoilt {
         "A lone point gets full ink, but a line has less, so the points' inks are combined wrongly. Keep the largest."
     } else if peak > 300.0 {

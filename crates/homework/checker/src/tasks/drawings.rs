@@ -68,10 +68,7 @@ pub fn case(dice: &mut Dice, is_supersampled: bool) -> Option<Case> {
         (overlaps.iter().any(|&gap| gap.abs() < 0.01), "two depths are very close, or equal"),
         (all.iter().any(|&depth| depth < 0.0), "a depth is negative"),
         (all.iter().any(|&depth| depth > 1.0), "a depth is above 1"),
-        (
-            all.iter().any(|&depth| depth > 99.0),
-            "a depth is 100 or more, so that only infinity is far enough to start from",
-        ),
+        (all.iter().any(|&depth| depth > 99.0), "a depth is 100 or more"),
         (size.0 != size.1, "the image is not square"),
         (size.0 > size.1, "the image is wider than it is high"),
         (size.0 < size.1, "the image is higher than it is wide"),
@@ -142,11 +139,11 @@ fn raster_symptoms(triangles: &[ScreenTriangle], size: (usize, usize), answers: 
                 (has_depth && is_due, "The depths are right, but a pixel that the triangle wins does not get `triangle.color`."),
                 (has_depth && !is_due, "The depths are right, but the colour changes at pixels that the triangle does not win."),
                 (is_skipped && !is_empty, "Each wrong pixel already holds a farther triangle, and is not overwritten. Look at the depth test."),
-                (is_skipped && is_covered, "Nothing is drawn wrongly, but some pixels that the triangle should win are skipped. Look at the bounding box, the loops' limits, and any `break`, `continue` or `return`."),
+                (is_skipped && is_covered, "Nothing is drawn wrongly, but some pixels that the triangle should win are skipped. Look at the bounding box, the loops' limits, the inside and depth tests, and any `break`, `continue` or `return`."),
                 (is_covered && !is_due && !has_color && !has_depth, "Each wrong pixel is drawn over a triangle that is at least as near. Look at the depth test."),
-                (!is_covered, "Each wrong pixel has its centre outside the triangle. Look at the point that is given to the inside test."),
+                (!is_covered, "Each wrong pixel has its centre outside the triangle. Look at the inside test, the point that it is given, and the pixel that is written."),
                 (is_covered && !is_empty, "Pixels that were empty are always right. Look at how a depth is compared with the stored one."),
-(is_covered, "No pixel outside the triangle is touched. Look at the depth: how it is worked out, what it is compared with, and where it is stored."),
+                (is_covered, "No pixel outside the triangle is touched. Look at the depth: how it is worked out, what it is compared with, and where it is stored."),
             ]));
         }
     }
@@ -158,7 +155,7 @@ fn supersample_symptoms(triangles: &[ScreenTriangle], size: (usize, usize), answ
     (answers.supersample)(triangles, &mut theirs);
     key::supersample(triangles, &mut right);
     let sum = |color: Rgb| color.r + color.g + color.b;
-    shared(pixels(size).filter(|&p| (theirs[p] - right[p]).map(f32::abs).max_channel() > 1e-3).map(|p| {
+    shared(pixels(size).filter(|&p| !are_near(theirs[p], right[p])).map(|p| {
         let samples = textbook::rasterizer::sample_grid(2).into_iter().map(|offset| offset + vec2(p.0 as f32, p.1 as f32));
         let covering = |point| triangles.iter().filter(|triangle| key::inside_triangle(point, triangle.corners)).count();
         let counts: Vec<usize> = samples.map(covering).collect();
@@ -166,7 +163,7 @@ fn supersample_symptoms(triangles: &[ScreenTriangle], size: (usize, usize), answ
         vec![
             (counts.iter().any(|&count| count > 1), "Only pixels in which triangles overlap are wrong. Look at how each sample finds its nearest triangle, and keeps that one's colour and depth."),
             (sum(right[p]) == 0.0, "Only pixels that no triangle covers are wrong. They should be black."),
-            (is_mixed && sum(right[p]) > 0.0, "Only pixels on an edge are wrong, where the four samples differ. Look at the samples' places, at what one sample keeps from another, and at how they are averaged."),
+            (is_mixed && sum(right[p]) > 0.0, "Only pixels on an edge are wrong, where the four samples differ. Look at the samples' places, at which pixels are visited, at what one sample keeps from another, and at how they are averaged."),
             (more.abs() < 1e-3, "Each wrong pixel has the right brightness, but from the wrong triangles."),
             (more > 1e-3, "Each wrong pixel is too bright: a sample counts more than a quarter, or has a colour that it should not."),
             (more < -1e-3, "Each wrong pixel is too dark: a sample is lost, or counts less than a quarter."),

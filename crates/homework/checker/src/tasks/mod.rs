@@ -19,7 +19,7 @@ pub mod task6;
 mod task7;
 mod task8;
 
-use homework_framework::{Answers, key, panics};
+use homework_framework::{Answers, key};
 use raster::prelude::*;
 
 use crate::marking::{
@@ -28,7 +28,7 @@ use crate::marking::{
     dice::Dice,
     evidence::{self, listed},
     outcome::{Outcome, is_close, rounded, show},
-    slips::{at, inherited, slip, slip_among, style},
+    slips::{at, slip, slip_among, style},
     trial::{Trial, wrong_results},
 };
 
@@ -60,6 +60,15 @@ fn are_right(trials: &[Trial], places: &[usize]) -> bool {
     results.all(|(actual, trial)| {
         places.iter().all(|&i| is_close(actual.numbers[i], trial.right[0].numbers[i], trial.case.unit))
     })
+}
+
+fn are_near(a: impl Into<Vec3>, b: impl Into<Vec3>) -> bool {
+    (a.into() - b.into()).norm() < 2e-3
+}
+
+/// A `finding` that rests on a few chosen inputs, and so may not claim more.
+fn probed(finding: impl std::fmt::Display) -> String {
+    format!("A few simple inputs suggest this: {finding}")
 }
 
 /// An angle in radians, for any model that is given one in degrees.

@@ -270,20 +270,32 @@ fn terms(trials: &[Trial], _: &Answers) -> Option<String> {
     };
     let advice = [
         ("misses", "Return black when nothing is hit."),
-        ("emission", "Look at step 1: the eye's ray counts the emission once, with no other factor."),
-        ("large scene", "It is right in a small one, so look at r², the lamp's pdf and any fixed distance."),
-        ("after a bounce", "Look at the shadow test at later hits, and at where the next ray starts."),
-        ("in a shadow", "Lit points are right, so look at whether a shadow ends the path."),
-        ("shadow", "Look at the two points that `is_visible` is given."),
+        (
+            "emission",
+            "Look at step 1: the eye's ray counts the emission once, with no other factor. The lamp is black, so steps 2 and 3 must add 0 there.",
+        ),
+        (
+            "large scene",
+            "It is right in a small one, so look at r², the lamp's pdf and any fixed distance or limit.",
+        ),
+        (
+            "after a bounce",
+            "Look at the shadow test at later hits, at where the next ray starts, and at what it adds.",
+        ),
+        (
+            "in a shadow",
+            "The scenes before it are right, so look at what happens to a path at a point in shadow.",
+        ),
+        ("shadow", "Look at the shadow test, and at the two points that `is_visible` is given."),
         ("behind", "Look at the lamp's cosine, which must not be below 0."),
         ("BRDF", "It is right on a matt surface, so look at the direction that `brdf` is given."),
         (
             "direct",
-            "Look at step 2: emission · f · cos θ · cos θ' / r² / pdf, with a unit direction to the lamp, and at anything that clamps or overwrites it afterwards.",
+            "Look at step 2: emission · f · cos θ · cos θ' / r² / pdf, with a unit direction to the lamp, and at anything that changes it afterwards. A bounce that misses, or hits the lamp, must add nothing.",
         ),
         (
             "exactly one",
-            "Direct light on a matt floor is right, so look at step 3: the roulette test, the next ray, and its weight f · cos θ / pdf / SURVIVAL, all of the point that it leaves and the sampled direction.",
+            "Direct light on a matt floor is right, so look at step 3: the roulette test, the next ray, and its weight f · cos θ / pdf / SURVIVAL, all of the point that it leaves and the sampled direction; and at the light that the next hit returns.",
         ),
         (
             "or more",

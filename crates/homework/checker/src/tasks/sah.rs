@@ -107,30 +107,39 @@ fn symptoms(boxes: &[Bounds], left: &[usize]) -> Symptoms {
     let all = [
         (
             left == [0],
-            "Each wrong result is [0], as when no cut is ever taken as the best. Look at how the best cost starts, and when it is replaced.",
+            "Each wrong result is [0], as when no cut is ever taken as the best. Look at the cost of a cut, at how the best cost starts, and at when it is replaced.",
         ),
         (
             left.len() == 1,
-            "Each wrong division has just one box on the left, as when the first cut tried is kept. Look at how the best cost starts, and when it is replaced.",
+            "Each wrong division has just one box on the left, as when the first cut tried is kept. Look at the cost of a cut, at how the best cost starts, and at when it is replaced.",
         ),
         (
             left.len() + 1 == boxes.len(),
-            "Each wrong division has just one box on the right, as when the last cut tried is kept. Is the best cost updated together with the best cut?",
+            "Each wrong division has just one box on the right, as when the last cut tried is kept. Look at the cost of a cut, and at whether the best cost is updated together with the best cut.",
         ),
         (
             left.iter().all(|&i| i < left.len()),
-            "Each wrong division takes the first boxes in the order given. Sort by centre, and return the boxes' own indices.",
+            "Each wrong division takes the first boxes in the order given. Are they sorted by centre, and are their own indices returned?",
         ),
-        (cuts[0], "Each wrong division is a cut along x. Look at how the axis is chosen."),
-        (cuts[1], "Each wrong division is a cut along y. Look at how the axis is chosen."),
-        (cuts[2], "Each wrong division is a cut along z. Look at how the axis is chosen."),
+        (
+            cuts[0],
+            "Each wrong division is a cut along x. Look at how the axis is chosen, and at the cost of a cut.",
+        ),
+        (
+            cuts[1],
+            "Each wrong division is a cut along y. Look at how the axis is chosen, and at the cost of a cut.",
+        ),
+        (
+            cuts[2],
+            "Each wrong division is a cut along z. Look at how the axis is chosen, and at the cost of a cut.",
+        ),
         (
             cuts[longest],
             "Each wrong division is a cut along the longest axis, but at a dear place. Look at the cost of a cut, at which places are tried, and at which is returned.",
         ),
         (
             !cuts[longest],
-            "No wrong division is a cut along the longest axis. Look at how the axis is chosen, and at the order in which the returned boxes were sorted.",
+            "No wrong division is a cut along the longest axis. Look at how the axis is chosen, at the cost of a cut, and at the order in which the returned boxes were sorted.",
         ),
         (
             cuts.contains(&true),
@@ -147,7 +156,7 @@ fn case(boxes: Vec<Bounds>, least: f32) -> Case {
         let Some(spent) = cost(&boxes, &left) else {
             let how = if left.is_empty() {
                 "The left child is empty."
-            } else if left.len() == boxes.len() {
+            } else if (0..boxes.len()).all(|i| left.contains(&i)) {
                 "The right child is empty."
             } else {
                 "An index is repeated, or past the end."

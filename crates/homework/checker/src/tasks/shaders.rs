@@ -106,11 +106,6 @@ pub fn phong(point: &Vertex, kd: Rgb) -> Rgb {
     at("the colour", if style() & 2 == 0 { color } else { color.map(|x| x.clamp(0.0, 1.0)) })
 }
 
-fn lit(point: &Vertex, kd: Rgb) -> Rgb {
-    let theirs = inherited("It has the same fault as your `phong_shader`, and no other. Mend that first.");
-    theirs.map_or(phong as fn(&Vertex, Rgb) -> Rgb, |theirs| theirs.phong_shader)(point, kd)
-}
-
 pub fn textured(point: &Vertex, texture: &Image<Rgb>) -> Rgb {
     let uv = at("uv", point.uv);
     let texel = at(
@@ -124,9 +119,9 @@ pub fn textured(point: &Vertex, texture: &Image<Rgb>) -> Rgb {
             "texel-tinted" => nearest(texture, uv) * BROWN, "The texel is multiplied by the plain brown. It is kd by itself.";
         },
     );
-    slips! { lit(point, texel);
+    slips! { phong(point, texel);
         "unlit" => texel, "The texel is returned unlit. Use it as kd.";
-        "texel-times-colour" => lit(point, Rgb::WHITE) * texel, "The texel multiplies the whole colour. It is only kd, so the ambient term and the highlight stay white.";
+        "texel-times-colour" => phong(point, Rgb::WHITE) * texel, "The texel multiplies the whole colour. It is only kd, so the ambient term and the highlight stay white.";
     }
 }
 
@@ -209,8 +204,7 @@ pub fn bump(point: &Vertex, map: &Image<Rgb>) -> Rgb {
 }
 
 pub fn displaced(point: &Vertex, kd: Rgb, map: &Image<Rgb>) -> Rgb {
-    let theirs = inherited("It has the same fault as your `bump_shader`, and no other. Mend that first.");
-    let new = theirs.map_or_else(|| bumped(point, map), |theirs| (theirs.bump_shader)(point, map).into());
+    let new = bumped(point, map);
     let along = slips! { point.normal;
         "raised-along-new-normal" => new, "The point is raised along the new normal, as in many copies. Use the old one.";
         "not-raised" => Vec3::zeros(), "The point is not moved. Add kn · H(u, v) · n before shading.";
@@ -235,7 +229,7 @@ pub fn displaced(point: &Vertex, kd: Rgb, map: &Image<Rgb>) -> Rgb {
         "kd-ignored" => BROWN, "The plain brown is lit. Use the `kd` that is given.";
         "map-as-colour" => nearest(map, point.uv), "The map's texel is used as kd. Use the `kd` that is given.";
     };
-    lit(&Vertex { position, normal, uv: point.uv }, kd)
+    phong(&Vertex { position, normal, uv: point.uv }, kd)
 }
 
 /// A small texture whose texels all differ, and how to show it.

@@ -9,14 +9,10 @@ fn gray(level: impl Fn(f32, f32) -> f32 + Sync) -> Image<Rgb> {
     Image::from_fn(4, 4, |x, y| Rgb::gray(level(x as f32, y as f32))).expect("the size is a possible one")
 }
 
-fn are_near(a: impl Into<Vec3>, b: impl Into<Vec3>) -> bool {
-    (a.into() - b.into()).norm() < 2e-3
-}
-
 pub fn barycentric(_: &[Trial], answers: &Answers) -> Option<String> {
     let corners = [vec2(1.0, 2.0), vec2(7.0, 3.0), vec2(4.0, 9.0)];
     let wrong = (0..3).filter_map(|i| {
-        let weights = panics::catch(|| (answers.barycentric)(corners[i], corners)).ok()?;
+        let weights = (answers.barycentric)(corners[i], corners);
         let right = Vec3::ith(i, 1.0);
         (!are_near(weights, right))
             .then(|| format!("{} at corner {i}, not {}", show(weights.add_scalar(0.0)), show(right)))
@@ -29,16 +25,20 @@ pub fn interpolate(_: &[Trial], answers: &Answers) -> Option<String> {
     // With these values, the result is the three corrected weights.
     let (weights, values) = (vec3(0.2, 0.3, 0.5), [Vec3::x(), Vec3::y(), Vec3::z()]);
     let stages = [
-        (Vec3::repeat(1.0), "It is wrong even when every w is 1, so look at the plain blend."),
+        (
+            Vec3::repeat(1.0),
+            "It is wrong even when every w is 1, where it should be the plain blend. Look at the blend, and at what it is divided by.",
+        ),
         (Vec3::repeat(2.0), "It is right when every w is 1, but not when every w is 2, which must cancel."),
-        (vec3(1.0, 2.0, 4.0), "It is right when the three w are equal, so look at which w divides what."),
+        (vec3(1.0, 2.0, 4.0), "It is right when the three w are equal, so look at how each w is used."),
     ];
     stages.iter().find_map(|&(w, text)| {
-        let theirs = panics::catch(|| (answers.interpolate)(weights, w, values)).ok()?;
+        let theirs = (answers.interpolate)(weights, w, values);
         let right = key::interpolate(weights, w, values);
         (!are_near(theirs, right)).then(|| {
             format!(
-                "{text} With the weights {} and w = {}, the three values count {}, and should count {}.",
+                "{} With the weights {} and w = {}, the three values count {}, and should count {}.",
+                probed(text),
                 show(weights),
                 show(w),
                 show(theirs),
@@ -53,8 +53,8 @@ fn footprint(size: (usize, usize), lookup: &dyn Fn(&Image<Rgb>) -> f32) -> Optio
     let mut parts = Vec::new();
     for texel in task2::pixels(size) {
         let texture = Image::from_fn(size.0, size.1, |x, y| Rgb::gray(f32::from((x, y) == texel))).ok()?;
-        let weight = panics::catch(|| lookup(&texture)).ok()?;
-        if weight.abs() > 1e-3 {
+        let weight = lookup(&texture);
+        if !is_close(weight.into(), 0.0, 1.0) {
             let weight = rounded(weight.into(), 2);
             parts.push(if weight == "1" {
                 format!("texel {texel:?}")
@@ -93,7 +93,7 @@ pub fn bilinear(_: &[Trial], answers: &Answers) -> Option<String> {
             )
         })
     });
-    Some(failed.unwrap_or("Its red is right at the places tried inside a texture. Past an edge, clamp each index to 0..=size − 1, or wrap it.".into()))
+    Some(probed(failed.unwrap_or("Its red is right well inside a texture. That leaves the edges, where each index is clamped or wrapped, and green and blue.".into())))
 }
 
 const POINT: Vertex = Vertex {
@@ -107,10 +107,9 @@ fn terms(shade: &dyn Fn(&Answers, &Vertex, Rgb) -> Rgb, answers: &Answers) -> Op
     let (position, gray, dark) = (POINT.position, Rgb::gray(0.4), vec3(0.0, -1.0, 0.2));
     let half = |i: usize| (LIGHTS[i].position - position).normalize() + (EYE - position).normalize();
     let red = |answers, normal: Vec3, kd| {
-        panics::catch(|| f64::from(shade(answers, &Vertex { normal: normal.normalize(), ..POINT }, kd).r))
-            .ok()
+        f64::from(shade(answers, &Vertex { normal: normal.normalize(), ..POINT }, kd).r)
     };
-    let (key, ambient) = (Answers::key(), red(answers, dark, gray)?);
+    let (key, ambient) = (Answers::key(), red(answers, dark, gray));
     if ![0.05, 0.1].iter().any(|&right| is_close(ambient, right, 1.0)) {
         return Some(format!(
             "Where both lights are behind the surface, only the ambient 0.1 or 0.05 should be left, but yours is {}. Either KA · AMBIENT is changed or skipped, or something else is added that should be 0 there.",
@@ -119,16 +118,11 @@ fn terms(shade: &dyn Fn(&Answers, &Vertex, Rgb) -> Rgb, answers: &Answers) -> Op
     }
     // How much light a normal adds to the ambient, as a multiple of what it should.
     let ratio = |normal, kd| {
-        Some(
-            (red(answers, normal, kd)? - red(answers, dark, kd)?)
-                / (red(&key, normal, kd)? - red(&key, dark, kd)?),
-        )
+        (red(answers, normal, kd) - red(answers, dark, kd)) / (red(&key, normal, kd) - red(&key, dark, kd))
     };
-    let diffuse = [ratio(vec3(1.0, -0.2, 0.2), gray)?, ratio(vec3(-1.0, 0.2, 0.0), gray)?];
-    let specular = [
-        ratio(half(0) + vec3(0.1, 0.0, 0.0), Rgb::BLACK)?,
-        ratio(half(1) + vec3(0.0, 0.1, 0.0), Rgb::BLACK)?,
-    ];
+    let diffuse = [ratio(vec3(1.0, -0.2, 0.2), gray), ratio(vec3(-1.0, 0.2, 0.0), gray)];
+    let specular =
+        [ratio(half(0) + vec3(0.1, 0.0, 0.0), Rgb::BLACK), ratio(half(1) + vec3(0.0, 0.1, 0.0), Rgb::BLACK)];
     let are_alike = |a: [f64; 2], b: [f64; 2]| (0..2).all(|i| is_close(a[i], b[i], 4.0));
     let times = |ratios: [f64; 2]| {
         let [first, second] = ratios.map(|ratio| rounded(ratio, 3));
@@ -156,7 +150,7 @@ fn terms(shade: &dyn Fn(&Answers, &Vertex, Rgb) -> Rgb, answers: &Answers) -> Op
             times(specular)
         ),
     };
-    Some(format!("Tried one term at a time, {finding}."))
+    Some(format!("Tried one term at a time at one point, {finding}."))
 }
 
 pub fn phong(_: &[Trial], answers: &Answers) -> Option<String> {
@@ -176,7 +170,11 @@ pub fn texture(_: &[Trial], answers: &Answers) -> Option<String> {
         let (theirs, right) = (read(answers)?, read(&Answers::key())?);
         let lookup =
             format!("At uv = {} of 7x4 texels it reads {theirs}, and should read {right}.", show(POINT.uv));
-        let advice = if theirs == right { "Look at how the texel becomes kd." } else { &lookup };
+        let advice = if theirs == right {
+            "It reads the right texel at one uv. That leaves other uv, other normals, and green and blue."
+        } else {
+            &lookup
+        };
         Some(format!("With a plain grey texture, the red is right at the points tried. {advice}"))
     })
 }
@@ -201,13 +199,13 @@ pub fn bump(_: &[Trial], answers: &Answers) -> Option<String> {
             0.3,
             [-0.05, 0.0],
             Vec3::z(),
-            "With n = (0, 0, 1), it is right on a flat map but wrong on one that slopes along u, where dV is 0. Look at dU, and at t, which is (0, 1, 0) there.",
+            "With n = (0, 0, 1), it is right on a flat map but wrong on one that slopes along u, where dV is 0. Look at dU, at t, which is (0, 1, 0) there, and at how they enter the result.",
         ),
         (
             0.3,
             [0.0, 0.05],
             Vec3::z(),
-            "With n = (0, 0, 1), it is right on a slope along u but wrong on one along v. Look at dV, and at b = n × t.",
+            "With n = (0, 0, 1), it is right on a slope along u but wrong on one along v. Look at dV, at b = n × t, and at how they enter the result.",
         ),
         (
             0.3,
@@ -219,19 +217,18 @@ pub fn bump(_: &[Trial], answers: &Answers) -> Option<String> {
             0.3,
             [0.0, 0.05],
             slanted,
-            "It is right on a slope along u, but wrong for a slanted normal on one along v. Look at b = n × t.",
+            "It is right on a slope along u, but wrong for a slanted normal on one along v. Look at b = n × t, and at how it enters the result.",
         ),
     ];
     let failed = stages.iter().find_map(|&(level, [du, dv], normal, text)| {
         let (map, point) =
             (gray(|x, y| level + du * x - dv * y), Vertex { normal, uv: vec2(0.3, 0.3), ..POINT });
-        let (theirs, right) =
-            (panics::catch(|| (answers.bump_shader)(&point, &map)).ok()?, key::bump_shader(&point, &map));
+        let (theirs, right) = ((answers.bump_shader)(&point, &map), key::bump_shader(&point, &map));
         let shown = |color: Rgb| color.map(|x| x.max(0.0));
         (!are_near(shown(theirs), shown(right)))
             .then(|| format!("{text} It gives {} there, for {}.", show(theirs), show(right)))
     });
-    Some(failed.unwrap_or("It is right on square, grey maps that slope one way. Look at the steps, the height of a coloured texel, and how dU and dV combine.".into()))
+    Some(probed(failed.unwrap_or("It is right on square, grey maps that slope one way. That leaves the steps on an oblong map, the height of a coloured texel, how dU and dV combine, and negative components.".into())))
 }
 
 /// Tries maps that do nothing, that only raise the point, and that only bend the normal.
@@ -241,20 +238,15 @@ pub fn displacement(_: &[Trial], answers: &Answers) -> Option<String> {
             let shade =
                 |answers: &Answers| (answers.displacement_shader)(&Vertex { normal, ..POINT }, BROWN, map);
             let right = shade(&Answers::key());
-            panics::catch(|| shade(answers))
-                .is_ok_and(|theirs| [0.0, 0.05].iter().any(|&ambient| are_near(theirs + ambient, right)))
+            [0.0, 0.05].iter().any(|&ambient| are_near(shade(answers) + ambient, right))
         })
     };
-    let is_phong_right =
-        panics::catch(|| (answers.phong_shader)(&POINT, BROWN)).is_ok() && phong(&[], answers).is_none();
-    let hint = if !is_right(&gray(|_, _| 0.0)) {
-        let lighting =
-            terms(&|answers, point, kd| (answers.displacement_shader)(point, kd, &gray(|_, _| 0.0)), answers);
-        let advice = if is_phong_right {
-            "Look at the position, the unit normal and the kd that are lit.".into()
-        } else {
-            lighting.unwrap_or_default()
-        };
+    let black = gray(|_, _| 0.0);
+    let lighting = terms(&|answers, point, kd| (answers.displacement_shader)(point, kd, &black), answers);
+    let hint = if lighting.is_some() || !is_right(&black) {
+        let advice = lighting.unwrap_or(
+            "Look at the lighting, and at the position, the unit normal and the kd that it is given.".into(),
+        );
         return Some(format!(
             "It is wrong even with a black map, which should leave the point and its normal as they are. {advice}"
         ));
@@ -267,15 +259,15 @@ pub fn displacement(_: &[Trial], answers: &Answers) -> Option<String> {
                 "It is right where the map only bends the normal, and wrong on a flat grey map. There the normal should stay, and the point move by KN · H(u, v) along it."
             }
             [true, false] => {
-                "It is right on a flat map, which only raises the point, and wrong where the map slopes. Look at the bumped normal: dU, dV, t and b. The point moves by H(u, v) alone."
+                "It is right on a flat map, which only raises the point, and wrong where the map slopes. Look at the bumped normal (dU, dV, t and b), and at how it is lit. The point moves by H(u, v) alone."
             }
             [false, false] => {
                 "It is right on a black map, but wrong both on a flat grey one and on a slope from 0. Look at how the heights are read and scaled, and at which raises the point and which bend the normal."
             }
             [true, true] => {
-                "It is right on grey maps that only raise the point or only bend the normal. Look at how the two combine, and at coloured or oblong maps."
+                "It is right on grey maps that only raise the point or only bend the normal. That leaves how the two combine, coloured or oblong maps, and the lighting of other normals."
             }
         }
     };
-    Some(hint.into())
+    Some(probed(hint))
 }

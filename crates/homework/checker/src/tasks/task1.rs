@@ -91,26 +91,35 @@ fn projection_case(dice: &mut Dice) -> Option<Case> {
 
 /// What the wrong rows of a projection do to a point.
 fn rows(trials: &[Trial], answers: &Answers) -> Option<String> {
-    let matrix = panics::catch(|| lens(answers.projection_matrix, 90.0, 1.5, 2.0, 7.0)).ok()?;
+    let matrix = lens(answers.projection_matrix, 90.0, 1.5, 2.0, 7.0);
     let [near, far] = [2.0, 7.0].map(|distance| project(&matrix, vec3(1.5, 1.0, -1.0) * distance));
     let is_right = |row: usize| are_right(trials, &[0, 1, 2, 3].map(|column| 4 * row + column));
-    let example = "with a fov of 90°, an aspect of 1.5 and planes at 2 and 7";
+    // The fault need not show in the example.
+    let example = |actual: Vec2, right: Vec2, what: &str| match are_near(actual.push(0.0), right.push(0.0)) {
+        true => String::new(),
+        false => format!(
+            " With a fov of 90°, an aspect of 1.5 and planes at 2 and 7, {what} {}, not {}.",
+            show(actual),
+            show(right)
+        ),
+    };
     let finding = if !is_right(3) {
         "The last row is wrong: w must be z or −z, and nothing else.".into()
     } else if is_right(0) && is_right(1) {
         format!(
-            "x, y and w are right, and the depth is not: {example}, the planes land at z = {} and {}, not at −1 and 1. Look at the third row: the squash's n + f and −n · f, the move by −(n + f) / 2, and the scale 2 / (f − n).",
-            show(near.z),
-            show(far.z)
+            "x, y and w are right, and the depth is not.{} Look at the third row: the squash's n + f and −n · f, the move by −(n + f) / 2, and the scale 2 / (f − n).",
+            example(vec2(near.z, far.z), vec2(-1.0, 1.0), "the planes land at the depths")
         )
     } else {
-        let depth = if is_right(2) { "The depth is right, but" } else { "The depth is wrong, and" };
         format!(
-            "{depth} {example}, the top right corner of the view lands at {}, where (1, 1) is right.",
-            show(near.xy())
+            "The depth is {} x or y is wrong.{}",
+            if is_right(2) { "right, but" } else { "wrong, and" },
+            example(near.xy(), vec2(1.0, 1.0), "the top right corner of the view lands at")
         )
     };
-    Some(format!("{finding} (Entries are compared with the matrix scaled so that w = −z.)"))
+    Some(format!(
+        "{finding} (The matrix is taken with whichever sign of near and far fits best, and scaled so that w = −z.)"
+    ))
 }
 
 /// Rodrigues' formula is a symmetric matrix plus an antisymmetric one, which can be told apart in the result.
@@ -152,10 +161,10 @@ fn halves(trials: &[Trial], answers: &Answers) -> Option<String> {
                 ),
             ];
             let is_wrong = |&(axis, degrees, _): &(Vec3, f32, _)| {
-                panics::catch(|| (answers.axis_rotation)(axis, degrees))
-                    .is_ok_and(|m| (m - key::axis_rotation(axis, degrees)).norm() > 1e-3)
+                let errors = (answers.axis_rotation)(axis, degrees) - key::axis_rotation(axis, degrees);
+                !is_close(errors.norm().into(), 0.0, 1.0)
             };
-            stages.into_iter().find(is_wrong)?.2
+            return stages.into_iter().find(is_wrong).map(|stage| probed(stage.2));
         }
     };
     Some(hint.into())

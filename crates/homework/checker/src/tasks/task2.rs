@@ -4,8 +4,6 @@ use homework_framework::given::screen::ScreenTriangle;
 
 use super::*;
 
-const INHERITED: &str = "It is right but for your `inside_triangle`, whose fault it shares. Mend that first.";
-
 /// Offers a triangle to the sample at `offset` in a pixel, which holds a colour and a depth.
 fn sample(
     triangle: &ScreenTriangle,
@@ -51,10 +49,7 @@ fn sample(
             "image-edge-missed" => x == 0 || y == 0, "The image's first column and row are never drawn. Indices start at 0.";
             "not-clipped" => min.min() < 0.0, "A triangle that reaches past the left or the top is not drawn at all. Clamp its bounding box to the image.";
         };
-    let is_inside = match inherited(INHERITED) {
-        Some(theirs) => (theirs.inside_triangle)(point, triangle.corners),
-        None => key::inside_triangle(at("the point of the inside test", point), triangle.corners),
-    };
+    let is_inside = key::inside_triangle(at("the point of the inside test", point), triangle.corners);
     let is_inside = slips! { is_inside;
         "no-inside-test" => corner.x >= min.x.floor() && corner.y >= min.y.floor() && corner.x <= max.x && corner.y <= max.y, "The whole bounding box is filled. Test each sample with `inside_triangle`.";
         "coverage-at-corner" => key::inside_triangle(corner, triangle.corners), "The inside test is made at the pixel's corner, and the depth at the sample. Use the sample for both.";

@@ -58,14 +58,14 @@ fn weights(_: &[Trial], answers: &Answers) -> Option<String> {
                 let controls = Vec::from_iter((0..count).map(|j| Vec2::repeat(f32::from(i == j))));
                 (answers.de_casteljau)(&controls, 0.25).x
             };
-            panics::catch(|| Outcome::from(&Vec::from_iter((0..count).map(weight))[..])).ok()
+            Outcome::from(&Vec::from_iter((0..count).map(weight))[..])
         };
-        let (theirs, right) = (weights(answers)?, weights(&Answers::key())?);
+        let (theirs, right) = (weights(answers), weights(&Answers::key()));
         let meaning = match count {
             1 => "A single control point is itself the result.",
             2 => "So look at the blend (1 − t) · a + t · b, and at how many rounds there are.",
-            3 => "With two it is right, so look at what the second round starts from, and how many rounds there are.",
-            _ => "With fewer it is right, so look at how the rounds depend on the number of points.",
+            3 => "With two it is right at that t, so look at what the second round starts from, and how many rounds there are.",
+            _ => "With fewer it is right at that t, so look at how the rounds depend on the number of points.",
         };
         (!theirs.is_like(&right, 0.01)).then(|| format!("At t = 0.25, {count} control points count {}, and should count {}. {meaning}", theirs.text, right.text))
     })

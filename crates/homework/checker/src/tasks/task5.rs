@@ -54,12 +54,12 @@ fn camera_case(dice: &mut Dice) -> Option<Case> {
 
 /// Where the rays of a small picture's corner pixels cross the plane z = −1.
 fn image_plane(trials: &[Trial], answers: &Answers) -> Option<String> {
-    let rays = |answers: &Answers| {
-        panics::catch(|| [(0, 0), (5, 3)].map(|(x, y)| (answers.camera_ray)(x, y, 6, 4, 60.0))).ok()
-    };
-    let (theirs, right) = (rays(answers)?, rays(&Answers::key())?);
+    let rays = |answers: &Answers| [(0, 0), (5, 3)].map(|(x, y)| (answers.camera_ray)(x, y, 6, 4, 60.0));
+    let (theirs, right) = (rays(answers), rays(&Answers::key()));
     let mut findings = Vec::new();
-    if theirs.iter().any(|ray| ray.z >= 0.0) {
+    if theirs.iter().any(|ray| ray.sum().is_nan()) {
+        return None;
+    } else if theirs.iter().any(|ray| ray.z >= 0.0) {
         return Some("Its z is not negative, but the eye looks along −z.".into());
     }
     for (axis, name, way) in

@@ -17,10 +17,8 @@ pub fn bvh_intersect(node: &Node, o: Vec3, d: Vec3) -> Option<FaceHit> {
 
 /// Styles: a leaf's box is tested, or not.
 fn nearest_hit(node: &Node, o: Vec3, d: Vec3, hits_box: fn(Vec3, Vec3, Bounds) -> bool) -> Option<FaceHit> {
-    let theirs =
-        inherited("It is right but for your `ray_hits_box`, whose fault it shares. Mend that first.");
     let is_tested = style() == 0 || matches!(node.contents, Contents::Children(..));
-    if is_tested && !theirs.map_or(hits_box, |theirs| theirs.ray_hits_box)(o, d, node.bounds) {
+    if is_tested && !hits_box(o, d, node.bounds) {
         return None;
     }
     let (children, [left, right]) = match &node.contents {

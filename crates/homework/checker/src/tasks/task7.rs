@@ -29,10 +29,16 @@ fn misplaced(
             "It returns {} pixels, not {count}. Do the threads' shares cover every row once, even when the rows do not divide evenly?",
             pixels.len()
         ),
-        Some(i) if pixels[i].b != 1.0 => format!(
-            "Pixel ({}, {}) is never filled in. Do the threads' shares cover every row and column?",
+        Some(i) if pixels[i] == Rgb::BLACK => format!(
+            "Pixel ({}, {}) is black, as if never filled in. Do the threads' shares cover every row and column?",
             i % width,
             i / width
+        ),
+        Some(i) if pixels[i].b != 1.0 => format!(
+            "Pixel ({}, {}) holds {}, which `pixel` never returned. Is each place given one result, unchanged?",
+            i % width,
+            i / width,
+            show(pixels[i])
         ),
         Some(_) if width.min(height) > 1 && is(&|x, y| pixel(y, x)) => {
             "Each place holds pixel(y, x). The column comes first: pixel(x, y).".into()
@@ -60,7 +66,7 @@ fn order_case(dice: &mut Dice) -> Option<Case> {
     });
     Some(case.when(&[
         (width != height, "the picture is not square"),
-        (height % 16 != 0, "the rows do not divide evenly"),
+        (height % 16 != 0, "the number of rows is not a multiple of 16"),
         (height < 16, "there are few rows"),
     ]))
 }
@@ -184,12 +190,10 @@ fn microfacet(n: Vec3, l: Vec3, v: Vec3, alpha: f32, f0: Rgb) -> Rgb {
 fn factors(answers: &Answers) -> Option<String> {
     let (n, f0) = (Vec3::z(), Rgb::new(0.3, 1.0, 0.0));
     let (left, right, steep) = (vec3(-0.96, 0.0, 0.28), vec3(0.96, 0.0, 0.28), vec3(0.0, 0.6, 0.8));
-    let theirs = |l, v| panics::catch(|| (answers.microfacet)(n, l, v, 0.5, f0)).ok();
+    let theirs = |l, v| (answers.microfacet)(n, l, v, 0.5, f0);
     let is_right = |l, v, part: fn(Rgb) -> f32| {
         let right = |style| Variant { style, slips: Vec::new() }.run(|| microfacet(n, l, v, 0.5, f0));
-        theirs(l, v).is_some_and(|color| {
-            (0..4).any(|style| is_close(part(color).into(), part(right(style)).into(), 0.01))
-        })
+        (0..4).any(|style| is_close(part(theirs(l, v)).into(), part(right(style)).into(), 0.01))
     };
     let [without_f, only_f]: [fn(Rgb) -> f32; 2] = [|color| color.g, |color| color.r / color.g];
     let probes = [
@@ -221,7 +225,7 @@ fn factors(answers: &Answers) -> Option<String> {
             steep,
             right,
             without_f,
-            "It is right where n·l = n·v, but wrong where they differ. G and the denominator need one of each.",
+            "It is right where n·l = n·v, but wrong where they differ. Look at h, and at which cosine each of D, G and the denominator uses.",
         ),
         (
             steep,
@@ -230,7 +234,7 @@ fn factors(answers: &Answers) -> Option<String> {
             "It is right with f0 = 1 at the directions tried, and wrong with less. Look at F, whose cosine is v·h.",
         ),
     ];
-    probes.iter().find(|&&(l, v, part, _)| !is_right(l, v, part)).map(|probe| probe.3.into())
+    probes.iter().find(|&&(l, v, part, _)| !is_right(l, v, part)).map(|probe| probed(probe.3))
 }
 
 fn microfacet_case(dice: &mut Dice) -> Option<Case> {

@@ -49,12 +49,9 @@ fn spacing(trials: &[Trial], answers: &Answers) -> Option<String> {
         return Some(format!("It returns {got} nodes when `count` is {count}. Check the loop's limits."));
     }
     let nodes = |answers: &Answers| {
-        panics::catch(|| {
-            show(&(answers.rope_nodes)(Vector::new(10.0, 100.0), Vector::new(22.0, 160.0), 4)[..])
-        })
-        .ok()
+        show(&(answers.rope_nodes)(Vector::new(10.0, 100.0), Vector::new(22.0, 160.0), 4)[..])
     };
-    let (theirs, right) = (nodes(answers)?, nodes(&Answers::key())?);
+    let (theirs, right) = (nodes(answers), nodes(&Answers::key()));
     let is_right = |node: fn(&Outcome) -> usize| {
         wrong_results(trials).all(|(a, b)| {
             a.numbers.len() == b.numbers.len()
@@ -67,7 +64,7 @@ fn spacing(trials: &[Trial], answers: &Answers) -> Option<String> {
             "The first node is right, and the last is not `end`. Look at the step, (end − start) / (count − 1)."
         }
         [false, true] => "The last node is right, and the first is not `start`.",
-        [false, false] => "Neither end is right.",
+        [false, false] => "Each end is wrong in some cases, or in all.",
     };
     Some(if theirs == right { ends.into() } else { format!("{ends} For {right} it gives {theirs}.") })
 }
@@ -94,12 +91,9 @@ fn factors(
             let sample = |&(x, damping): &(f64, f64)| {
                 let ratios = |probe: Vector| {
                     let vectors = [0, 1, 2].map(|i| probe * f64::from(i == input));
-                    Some(
-                        panics::catch(|| run(answers, vectors, x, damping)).ok()?[output]
-                            .component_div(&probe),
-                    )
+                    run(answers, vectors, x, damping)[output].component_div(&probe)
                 };
-                let (ratios, others) = (ratios(probe)?, ratios(-2.0 * probe)?);
+                let (ratios, others) = (ratios(probe), ratios(-2.0 * probe));
                 let numbers = vec![
                     (number, x),
                     ("damping", damping),
@@ -169,7 +163,7 @@ fn spring(a: Vector, b: Vector, rest_length: f64, stiffness: f64) -> Vector {
 
 fn heading(_: &[Trial], answers: &Answers) -> Option<String> {
     let (a, b) = (Vector::new(7.0, 2.0), Vector::new(10.0, 6.0));
-    let force = panics::catch(|| (answers.spring_force)(a, b, 2.0, 10.0)).ok()?;
+    let force = (answers.spring_force)(a, b, 2.0, 10.0);
     (force.normalize().perp(&(b - a)).abs() > 1e-3)
         .then(|| "The force does not lie along the spring. Its direction is (b − a) / |b − a|.".into())
 }

@@ -1,10 +1,63 @@
 //! A class whose files misbehave, compiled and marked in processes of their own.
 
-use std::{fs, time::Duration};
+use std::{fs, path::Path, time::Duration};
 
 use homework_checker::*;
 
 const MARKUP: &str = "<script>alert(1)</script>";
+
+fn examiner(is_chosen: impl Fn(&Exercise) -> bool) -> Examiner {
+    Examiner {
+        compiler: Compiler::new(&rustc_command::rustc_command!()),
+        exercises: exercises().into_iter().filter(is_chosen).collect(),
+        patience: Duration::from_secs(3),
+        pictures: Pictures::None,
+    }
+}
+
+#[test]
+fn files_filled_in_for_an_earlier_version_compile_and_are_right() {
+    let (examiner, folder) = (examiner(|_| true), tempfile::tempdir().unwrap());
+    for name in (0..9).map(|task| format!("task{task}.rs")) {
+        let released = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/marking/released");
+        fs::copy(released.join(&name), folder.path().join(name)).unwrap();
+    }
+    for Marked { exercise, mark, .. } in examiner.mark(folder.path(), "released").unwrap() {
+        assert_eq!(mark, Mark::Right, "{}", exercise.name);
+    }
+}
+
+#[test]
+fn a_caller_is_not_blamed_for_its_callee() {
+    let folder = tempfile::tempdir().unwrap();
+    let task2 = include_str!("released/task2.rs").replace(
+        "let sides = sides(point, corners);",
+        "let sides = sides(point, corners); assert!(sides[0] > 0.0);",
+    );
+    let task3 = include_str!("released/task3.rs")
+        .replace("|r| r * r", "|r| r.sin() + 50.0")
+        .replace("n.cross(&t)", "t.cross(&n)")
+        .replace("nearest(texture, point.uv)", "nearest(texture, point.uv) / 255.0");
+    let task4 = include_str!("released/task4.rs").replace("[point] => *point", "[point] => loop {}");
+    for (task, text) in [(2, task2), (3, task3), (4, task4)] {
+        fs::write(folder.path().join(format!("task{task}.rs")), text).unwrap();
+    }
+    let expected = [
+        ("rasterize_triangle", "wrong-callee", "Mend `inside_triangle`."),
+        ("texture_shader", "texel-in-bytes", "even with a right `phong_shader`"),
+        ("displacement_shader", "wrong-callee", "Mend `bump_shader` and `phong_shader`."),
+        ("draw_curve", "wrong-callee", "Mend `de_casteljau`."),
+    ];
+    // The callees are not among those that are marked.
+    let examiner = examiner(|exercise| expected.iter().any(|(name, ..)| *name == exercise.name));
+    for (marked, (_, mistake, words)) in examiner.mark(folder.path(), "calls").unwrap().iter().zip(expected) {
+        assert!(
+            matches!(&marked.mark, Mark::Wrong(failure) if failure.mistake == mistake && failure.hint.contains(words)),
+            "{:?}",
+            marked.mark
+        );
+    }
+}
 
 #[test]
 fn each_misbehaviour_costs_only_its_own_function_or_file_and_text_stays_text() {
@@ -22,10 +75,8 @@ fn each_misbehaviour_costs_only_its_own_function_or_file_and_text_stays_text() {
         fs::write(student.join(format!("task{task}.rs")), text).unwrap();
     }
     let examiner = Examiner {
-        compiler: Compiler::new(&rustc_command::rustc_command!()),
-        exercises: exercises().into_iter().filter(|exercise| [0, 4, 5, 8].contains(&exercise.task)).collect(),
-        patience: Duration::from_secs(3),
         pictures: Pictures::OfWrong,
+        ..examiner(|exercise| [0, 4, 5, 8].contains(&exercise.task))
     };
     let csv = folder.path().join("marks.csv");
     let table =
