@@ -10,7 +10,7 @@ use crate::{
     marking::{Exercise, Failure, Mark, evidence::listed},
     previews::Comparison,
     sources::Sources,
-    transcript::run,
+    transcript::{Transcript, run},
 };
 
 /// Compiles a folder of answers, and starts and watches the processes that mark it.
@@ -93,33 +93,41 @@ impl Examiner {
         };
         let drawn = is_drawn.then(|| run(program, &format!("draw {name}"), self.patience * 5)).transpose()?;
         let mark = match heard.verdict(self.patience) {
-            Mark::Wrong(failure) => {
-                Mark::Wrong(self.apart_from_callees(program, name, &heard.callees, failure)?)
-            }
+            Mark::Wrong(failure) => Mark::Wrong(self.apart_from_callees(program, name, heard, failure)?),
             mark => mark,
         };
-        Ok((mark, drawn.and_then(|heard| heard.comparison)))
+        Ok((mark, drawn.and_then(|drawn| drawn.comparison)))
     }
 
-    /// What is left of the `failure` of the function called `name` once its wrong `callees` are replaced by right ones.
+    /// What is left of the `failure` of the function called `name` once its wrong callees are replaced by right ones.
     fn apart_from_callees(
         &self,
         program: &Path,
         name: &str,
-        callees: &[String],
+        mut heard: Transcript,
         failure: Failure,
     ) -> io::Result<Failure> {
-        let mut wrong = Vec::new();
-        for callee in callees.iter().filter(|callee| *callee != name) {
-            if run(program, &format!("try {callee}"), self.patience)?.mark != Some(Mark::Right) {
-                wrong.push(callee.as_str());
+        let (mut tried, mut wrong) = (vec![name.to_owned()], Vec::new());
+        // A callee that panics or hangs hides those after it, so each new run may show more.
+        loop {
+            let known = wrong.len();
+            for callee in &heard.callees {
+                if !tried.contains(callee) {
+                    tried.push(callee.clone());
+                    if run(program, &format!("try {callee}"), self.patience)?.mark != Some(Mark::Right) {
+                        wrong.push(callee.clone());
+                    }
+                }
             }
+            if wrong.len() == known {
+                break;
+            }
+            heard = run(program, &format!("mark {name} {}", wrong.join(" ")), self.patience)?;
         }
         if wrong.is_empty() {
             return Ok(failure);
         }
         let names = listed(&Vec::from_iter(wrong.iter().map(|callee| format!("`{callee}`"))));
-        let heard = run(program, &format!("mark {name} {}", wrong.join(" ")), self.patience)?;
         let (mistake, hint) = match heard.verdict(self.patience) {
             Mark::Wrong(own) => {
                 let hint = format!(

@@ -3,7 +3,7 @@
 //! | Job | Meaning |
 //! |---|---|
 //! | `mark NAME CALLEE…` | mark a function, with the key in place of these callees |
-//! | `try NAME` | mark it, but seek no hint |
+//! | `try NAME` | mark it with the key in place of every callee, and seek no hint |
 //! | `draw NAME` | draw its picture |
 
 use std::{
@@ -52,7 +52,10 @@ pub fn serve(answers: &Answers) {
     });
     panics::point_at_panics();
     let key = Answers::key();
-    let callees = replaced.iter().fold(*answers, |answers, callee| answers.borrowing(callee, &key));
+    let callees = match verb {
+        "try" => key.borrowing(name, answers),
+        _ => replaced.iter().fold(*answers, |answers, callee| answers.borrowing(callee, &key)),
+    };
     calls::route(callees, |callee| send(Message::Calls(callee.into())));
     let tell = |progress| match progress {
         Progress::Failed(failure) if verb == "try" => send(Message::Marked(Mark::Wrong(failure))),

@@ -30,7 +30,7 @@ pub fn panic(message: &str) -> &'static str {
         ("chunk size", "The chunk size is 0. Dividing whole numbers rounds down: use `div_ceil`."),
         ("`None` value", "That line unwraps a `None`. Say what is to happen when there is nothing."),
         (
-            "outside",
+            "is outside the image",
             "That line asks for a pixel outside the image. The index is `(x, y)`, with x < width and y < height.",
         ),
         ("out of", "An index is past the end. Check the loop's limits, and how the index is worked out."),

@@ -34,9 +34,14 @@ fn a_caller_is_not_blamed_for_its_callee() {
         "let sides = sides(point, corners);",
         "let sides = sides(point, corners); assert!(sides[0] > 0.0);",
     );
+    // `supersample` reaches the wrong function through a right one, and a panic in `bump_shader` hides `phong_shader`.
+    let task2 = task2.replace(
+        "image: &mut Image<Rgb>) {",
+        "image: &mut Image<Rgb>) { rasterize_triangle(&triangles[0], &mut image.clone(), &mut image.map(|_| 0.0));",
+    );
     let task3 = include_str!("released/task3.rs")
         .replace("|r| r * r", "|r| r.sin() + 50.0")
-        .replace("n.cross(&t)", "t.cross(&n)")
+        .replace("let s = ", "panic!(); let s = ")
         .replace("nearest(texture, point.uv)", "nearest(texture, point.uv) / 255.0");
     let task4 = include_str!("released/task4.rs").replace("[point] => *point", "[point] => loop {}");
     for (task, text) in [(2, task2), (3, task3), (4, task4)] {
@@ -44,6 +49,7 @@ fn a_caller_is_not_blamed_for_its_callee() {
     }
     let expected = [
         ("rasterize_triangle", "wrong-callee", "Mend `inside_triangle`."),
+        ("supersample", "wrong-callee", "Mend `inside_triangle`."),
         ("texture_shader", "texel-in-bytes", "even with a right `phong_shader`"),
         ("displacement_shader", "wrong-callee", "Mend `bump_shader` and `phong_shader`."),
         ("draw_curve", "wrong-callee", "Mend `de_casteljau`."),
