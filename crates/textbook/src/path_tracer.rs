@@ -114,7 +114,7 @@ pub fn microfacet(n: Vec3, l: Vec3, v: Vec3, alpha: f32, f0: Rgb) -> Rgb {
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs)]
 pub enum Material {
-    /// It scatters the share `albedo` evenly, and its front gives off `emission`. Only the [`Lamp`] may emit.
+    /// It scatters the share `albedo` evenly, and its front gives off `emission`. Only the [`AreaLight`] may emit.
     Diffuse { albedo: Rgb, emission: Rgb },
     /// Rough metal, with a `brdf` such as [`microfacet`].
     Metal { brdf: fn(Vec3, Vec3, Vec3, f32, Rgb) -> Rgb, alpha: f32, f0: Rgb },
@@ -122,10 +122,10 @@ pub enum Material {
     Glass { ior: f32 },
 }
 
-/// An area light: the parallelogram `center ± u ± v`, which shines towards `u × v`.
+/// The lamp: the parallelogram `center ± u ± v`, which shines towards `u × v`.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs)]
-pub struct Lamp {
+pub struct AreaLight {
     pub center: Vec3,
     pub u: Vec3,
     pub v: Vec3,
@@ -139,7 +139,7 @@ pub struct Lamp {
 pub struct World {
     /// The surfaces, the lamp's among them.
     pub objects: Vec<(Shape, Material)>,
-    lamp: Lamp,
+    lamp: AreaLight,
 }
 
 /// Where a ray has hit a surface.
@@ -171,7 +171,7 @@ pub struct LampPoint {
 
 impl World {
     /// The `lamp`, among diffuse meshes that each have an albedo.
-    pub fn new(lamp: Lamp, meshes: &[(Mesh, Rgb)]) -> Self {
+    pub fn new(lamp: AreaLight, meshes: &[(Mesh, Rgb)]) -> Self {
         let object = |mesh: &Mesh, albedo, emission| {
             Some((bvh::shape(mesh, sah_split, bvh_intersect)?, Material::Diffuse { albedo, emission }))
         };
@@ -198,7 +198,7 @@ impl World {
 
     /// A place on the lamp, all being equally likely.
     pub fn sample_lamp(&self, random: &mut Random) -> LampPoint {
-        let Lamp { center, u, v, emission, .. } = self.lamp;
+        let AreaLight { center, u, v, emission, .. } = self.lamp;
         let position = center + (2.0 * random.number() - 1.0) * u + (2.0 * random.number() - 1.0) * v;
         let area = 4.0 * u.cross(&v).norm();
         LampPoint { position, normal: u.cross(&v).normalize(), emission, pdf: 1.0 / area }

@@ -140,7 +140,7 @@ fn a_tree_finds_what_testing_every_triangle_does_with_few_tests() {
     assert!(build(&[], sah_split).is_none() && build(&triangles, |_| Vec::new()).is_none());
 }
 
-const LAMP: Lamp = Lamp {
+const LAMP: AreaLight = AreaLight {
     center: vec3(0.0, 1.0, 0.0),
     u: vec3(1.0, 0.0, 0.0),
     v: vec3(0.0, 0.0, 1.0),

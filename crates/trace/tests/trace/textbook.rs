@@ -130,7 +130,7 @@ fn path_tracing_converges_to_the_textbooks_picture() {
         let room = Mesh::cube().transformed(&scale(2.5));
         let meshes = [(Mesh::from_triangles(clutter), random.color()), (room, random.color() * 0.8)];
         let mut oracle =
-            path_tracer::World::new(path_tracer::Lamp { center, u, v, emission, albedo }, &meshes);
+            path_tracer::World::new(path_tracer::AreaLight { center, u, v, emission, albedo }, &meshes);
         let mut builder = Scene::builder();
         builder.mesh(Mesh::quad(center, u, v), Material::lambert(albedo).emitting(emission));
         for (mesh, albedo) in meshes {

@@ -10,28 +10,28 @@ use raster::math::*;
 pub struct Dice {
     /// What has been rolled so far.
     pub rolls: Vec<f32>,
-    source: Source,
+    supply: RollSupply,
 }
 
-enum Source {
+enum RollSupply {
     Random(fastrand::Rng),
     Replay(Vec<f32>),
 }
 
 impl Dice {
     pub fn new(seed: u64) -> Self {
-        Self { rolls: Vec::new(), source: Source::Random(fastrand::Rng::with_seed(seed)) }
+        Self { rolls: Vec::new(), supply: RollSupply::Random(fastrand::Rng::with_seed(seed)) }
     }
 
     /// Dice that give these `rolls`, and then zeros.
     pub fn loaded(rolls: &[f32]) -> Self {
-        Self { rolls: Vec::new(), source: Source::Replay(rolls.to_vec()) }
+        Self { rolls: Vec::new(), supply: RollSupply::Replay(rolls.to_vec()) }
     }
 
     fn roll(&mut self, low: f32, high: f32, fresh: impl FnOnce(&mut fastrand::Rng) -> f32) -> f32 {
-        let roll = match &mut self.source {
-            Source::Random(random) => fresh(random),
-            Source::Replay(rolls) => rolls.get(self.rolls.len()).copied().unwrap_or(0.0),
+        let roll = match &mut self.supply {
+            RollSupply::Random(random) => fresh(random),
+            RollSupply::Replay(rolls) => rolls.get(self.rolls.len()).copied().unwrap_or(0.0),
         };
         self.rolls.push(roll.clamp(low, high) + 0.0);
         self.rolls[self.rolls.len() - 1]

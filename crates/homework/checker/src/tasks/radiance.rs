@@ -9,7 +9,7 @@ use std::{
 
 use homework_framework::given::world::*;
 use textbook::{
-    path_tracer::{Lamp, Material},
+    path_tracer::{AreaLight, Material},
     whitted::{Hit, Shape},
 };
 
@@ -30,7 +30,7 @@ fn square(axis: usize, place: f32, half: f32) -> Shape {
 fn world(squares: &[(usize, f32, f32, Material)], scale: f32) -> World {
     let (center, emission) = (vec3(0.0, 2.0, 0.0) * scale, Rgb::new(30.0, 20.0, 10.0));
     let mut world = World::new(
-        Lamp { center, u: Vec3::x() * scale, v: Vec3::z() * scale, emission, albedo: Rgb::BLACK },
+        AreaLight { center, u: Vec3::x() * scale, v: Vec3::z() * scale, emission, albedo: Rgb::BLACK },
         &[],
     );
     world.objects.extend(

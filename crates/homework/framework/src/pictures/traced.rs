@@ -4,7 +4,7 @@ use raster::{Error, Result, prelude::*};
 use raster_trace::cornell;
 use textbook::{
     bvh,
-    path_tracer::{Lamp, Material, Random, World},
+    path_tracer::{AreaLight, Material, Random, World},
     shaders::PointLight,
     whitted::{self, Scene, camera_ray, cast_ray, sphere},
 };
@@ -72,7 +72,7 @@ impl Paths {
     pub fn new(answers: &Answers, contents: Contents, (width, height): Size, seed: u64) -> Result<Self> {
         let (center, emission) = (vec3(278.0, 548.7, 279.5), Rgb::new(47.8348, 38.5664, 31.0808));
         let lamp =
-            Lamp { center, u: Vec3::x() * 65.0, v: Vec3::z() * 52.5, emission, albedo: Rgb::gray(0.65) };
+            AreaLight { center, u: Vec3::x() * 65.0, v: Vec3::z() * 52.5, emission, albedo: Rgb::gray(0.65) };
         let blocks = if contents == Contents::Blocks { cornell::block_meshes() } else { Vec::new() };
         let mut world = World::new(lamp, &[cornell::walls(), blocks].concat());
         if contents != Contents::Blocks {
