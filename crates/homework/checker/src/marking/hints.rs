@@ -79,6 +79,7 @@ fn worded(matches: &[Match], search: &Search) -> Option<Hint> {
     let (first, cases) = (matches.first()?, search.cases());
     let evidence = match first.disagreements {
         _ if search.is_noisy() => "As far as the noise lets one tell".into(),
+        0 if search.has_panics => format!("It panics in some cases. In the other {cases}"),
         0 => format!("In all {cases} cases tried"),
         count => format!("In {} of {cases} cases, though not in the rest", cases - count),
     };

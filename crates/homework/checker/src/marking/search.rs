@@ -24,6 +24,8 @@ pub struct Search<'a> {
     results: Vec<Seen<'a>>,
     /// How many of them are wrong.
     wrong: usize,
+    /// Whether other trials ended in a panic.
+    pub has_panics: bool,
 }
 
 /// Slips that give the student's results.
@@ -40,7 +42,8 @@ impl<'a> Search<'a> {
         let mut results: Vec<_> =
             trials.iter().filter_map(|trial| Some((trial, trial.actual.as_ref().ok()?))).collect();
         results.sort_by_key(|(trial, _)| trial.is_right);
-        Self { exercise, wrong: results.partition_point(|(trial, _)| !trial.is_right), results }
+        let wrong = results.partition_point(|(trial, _)| !trial.is_right);
+        Self { exercise, wrong, has_panics: results.len() < trials.len(), results }
     }
 
     pub fn cases(&self) -> usize {

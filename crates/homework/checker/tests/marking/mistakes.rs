@@ -1,5 +1,7 @@
 //! Wrong answers, and the hints that they get.
 
+use std::fs;
+
 use homework_checker::{
     given::{screen::ScreenTriangle, shading::*},
     *,
@@ -16,16 +18,23 @@ fn failure(mark: Mark) -> Failure {
 
 #[test]
 fn each_known_mistake_is_caught_and_named_as_itself() {
-    let (mut faults, mut count) = (Vec::new(), 0);
+    let (mut faults, mut made) = (Vec::new(), Vec::new());
     for exercise in exercises() {
         for (own, given) in exercise.rehearse() {
-            count += 1;
+            made.push(own);
             if !given.as_ref().is_some_and(|given| given.contains(own)) {
                 faults.push(format!("{}: {own} -> {given:?}", exercise.name));
             }
         }
     }
-    assert!(count > 500 && faults.is_empty(), "of {count}:\n{}", faults.join("\n"));
+    // A slip in a branch that no case reaches would otherwise go unnoticed.
+    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/tasks")).unwrap() {
+        let text = fs::read_to_string(file.unwrap().path()).unwrap();
+        let slips = text.lines().filter(|line| line.contains("\" => ") && line.contains("\";"));
+        let unmade = slips.filter(|line| !made.iter().any(|hint| line.contains(hint)));
+        faults.extend(unmade.map(|line| format!("never made: {line}")));
+    }
+    assert!(made.len() > 500 && faults.is_empty(), "of {}:\n{}", made.len(), faults.join("\n"));
 }
 
 #[test]
