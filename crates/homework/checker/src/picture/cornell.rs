@@ -75,18 +75,57 @@ pub fn judge(image: &Image<Rgb>) -> Result<Finding> {
     );
     if !is_right((k, misfits)) {
         let cause = match (k.x, k.y) {
-            _ if is_right(mix(1.0)) || is_right(mix(1.0 / 2.2)) => "The light is right, but is not raised to the power 0.6 before it is saved.",
+            _ if is_right(mix(1.0)) || is_right(mix(1.0 / 2.2)) => {
+                "The light is right, but is not raised to the power 0.6 before it is saved."
+            }
             (0.85..1.15, ..0.15) => "There is no indirect light.",
-            (1.3.., _) => "Direct light is too bright. Is the lamp counted again when a bounce hits it, or is a cosine, the pdf or the π of the BRDF missing?",
-            (0.0.., 0.0..) if is_clipped && k.max() < 1.0 => return Ok((Verdict::Unsure, format!("It is so noisy that pixels are clipped to white. Render 16 samples or more. {shares}"), Some(expected))),
+            (1.3.., _) => {
+                "Direct light is too bright. Is the lamp counted again when a bounce hits it, or is a cosine, the pdf or the π of the BRDF missing?"
+            }
+            (0.0.., 0.0..) if is_clipped && k.max() < 1.0 => {
+                return Ok((
+                    Verdict::Unsure,
+                    format!("It is so noisy that pixels are clipped to white. Render more samples. {shares}"),
+                    Some(expected),
+                ));
+            }
             _ if misfits > 8 => match fit::pose(image, &expected) {
                 Some(pose) => return Ok((Verdict::Wrong, pose, Some(expected))),
-                None => return Ok((Verdict::Unsure, "Parts of it are unlike the hand-out's room. If you changed no object or material, it is wrong: black walls come of missing flat boxes (use enter <= exit).".into(), Some(expected))),
+                None => {
+                    let yours = blocks(image, EXPONENT);
+                    let is_black = |&i: &usize| yours[i].max_channel() < 0.05 * direct[i].max_channel();
+                    let advice = if used().filter(is_black).count() > 8 {
+                        "it is wrong: lit parts are black, as when flat boxes are missed (use enter <= exit)"
+                    } else if is_clipped {
+                        "it is wrong, or so noisy that pixels are clipped to white"
+                    } else {
+                        "it is wrong"
+                    };
+                    return Ok((
+                        Verdict::Unsure,
+                        format!(
+                            "Parts of it are unlike the hand-out's room. If you changed no object or material, {advice}. See the difference."
+                        ),
+                        Some(expected),
+                    ));
+                }
             },
-            (..0.9, _) => "Direct light is lost. If there are dark stripes or specks, the shadow test's tolerance is too tight.",
-            (..1.1, ..0.85) => "Indirect light is too weak. Divide by the probability of surviving and by the pdf, and set no limit on the depth.",
-            (..1.1, 1.15..) => "Indirect light is too strong. Check its cosine, and divide by the probability of surviving only once.",
-            _ => return Ok((Verdict::Unsure, format!("It is close, but farther off than noise explains. {shares}"), Some(expected))),
+            (..0.9, _) => {
+                "Direct light is lost. If there are dark stripes or specks, the shadow test's tolerance is too tight."
+            }
+            (..1.1, ..0.85) => {
+                "Indirect light is too weak. Divide by the probability of surviving and by the pdf, and set no limit on the depth."
+            }
+            (..1.1, 1.15..) => {
+                "Indirect light is too strong. Check its cosine, and divide by the probability of surviving only once."
+            }
+            _ => {
+                return Ok((
+                    Verdict::Unsure,
+                    format!("It is close, but farther off than noise explains. {shares}"),
+                    Some(expected),
+                ));
+            }
         };
         faults.push(format!("{cause} {shares}"));
     }

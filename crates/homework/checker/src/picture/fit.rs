@@ -48,15 +48,15 @@ pub fn judge(image: &Image<Rgb>, pixel: Pixel, styles: usize, tolerance: f32, is
     let plain = like(image, pixel);
     let places = [figure(image, 1500), figure(&plain, 1500)].concat();
     let far = |variant: &Variant| distance(image, &places, variant, pixel);
-    let closest = |variants: Vec<Variant>| {
-        variants.into_iter().map(|variant| (far(&variant), variant)).min_by(|a, b| a.0.total_cmp(&b.0))
-    };
     let mut all = slips::list(1, || places.iter().step_by(20).for_each(|&(x, y)| _ = pixel(x, y)));
     all.retain(|slip| {
         matches!(slip, Slip::Named(id, ..) if !ONLY_SLOWER.contains(id))
             || (is_shader
                 && matches!(slip, Slip::At(_, Change::Plain(..3) | Change::Times(_) | Change::Normalised)))
     });
+    // On a tie the later quantity presumes less: a lost highlight need not be the fault of h.
+    let named = all.partition_point(|slip| matches!(slip, Slip::Named(..)));
+    all[named..].reverse();
     let is_improvement = |slip: &Slip| matches!(slip, Slip::Named(id, ..) if IMPROVEMENTS.contains(id));
 
     let plain_styles = (0..styles).map(|style| Variant { style, slips: Vec::new() });
@@ -64,29 +64,24 @@ pub fn judge(image: &Image<Rgb>, pixel: Pixel, styles: usize, tolerance: f32, is
     for &slip in all.iter().filter(|slip| is_improvement(slip)) {
         rights.extend(rights.clone().iter().map(|variant| variant.and(slip)));
     }
-    let (right_distance, right) = closest(rights).unwrap_or_default();
+    let scored = rights.into_iter().map(|variant| (far(&variant), variant));
+    let (right_distance, right) = scored.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
     let expected = if is_shader { like(image, &|x, y| right.run(|| pixel(x, y))) } else { plain };
 
     let (mut least, mut best) = (right_distance, right);
     for _ in 0..2 {
-        let tried = |slips: Vec<&Slip>| {
-            closest(
-                slips
-                    .iter()
-                    .flat_map(|&&slip| (0..styles).map(move |style| (style, slip)))
-                    .map(|(style, slip)| Variant { style, ..best.and(slip) })
-                    .collect(),
-            )
-        };
-        let (named, others) =
-            all.iter().filter(|slip| !is_improvement(slip)).partition(|slip| matches!(slip, Slip::Named(..)));
-        // Of two that fit alike, one with a name says more, unless a term is simply missing.
-        let handicap = |variant: &Variant| {
-            if matches!(variant.slips.last(), Some(Slip::At(_, Change::Plain(1)))) { 0.95 } else { 1.1 }
-        };
-        let found =
-            [tried(named), tried(others).map(|(distance, variant)| (distance * handicap(&variant), variant))];
-        match found.into_iter().flatten().min_by(|a, b| a.0.total_cmp(&b.0)) {
+        let tried = all.iter().filter(|slip| !is_improvement(slip)).flat_map(|&slip| {
+            // Of two that fit alike, one with a name says more, unless a term is simply missing.
+            let handicap = match slip {
+                Slip::At(_, Change::Plain(1)) => 0.95,
+                Slip::Named(..) => 1.0,
+                Slip::At(..) => 1.1,
+            };
+            let with_slip = best.and(slip);
+            (0..styles).map(move |style| (handicap, Variant { style, ..with_slip.clone() }))
+        });
+        let scored = tried.map(|(handicap, variant)| (handicap * (far(&variant) + 0.1), variant));
+        match scored.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, variant)| (far(&variant), variant)) {
             Some((distance, variant)) if distance < 0.7 * least - 0.05 => (least, best) = (distance, variant),
             _ => break,
         }
@@ -109,7 +104,7 @@ pub fn judge(image: &Image<Rgb>, pixel: Pixel, styles: usize, tolerance: f32, is
         (Verdict::Right, format!("It matches the hand-out's formulas. {off}"))
     } else if let Some(hint) = pose(image, &expected) {
         (Verdict::Wrong, hint)
-    } else if overlap(image, &expected) > 0.9 {
+    } else if has_outline(image, &expected) {
         (
             Verdict::Wrong,
             format!(
@@ -122,16 +117,18 @@ pub fn judge(image: &Image<Rgb>, pixel: Pixel, styles: usize, tolerance: f32, is
     (verdict, hint, Some(expected))
 }
 
-/// The share of the two figures' pixels that belong to both.
-pub fn overlap(a: &Image<Rgb>, b: &Image<Rgb>) -> f32 {
-    let pairs = a
-        .pixels()
-        .iter()
-        .zip(b.pixels())
-        .map(|(&p, &q)| (error(p, a[(0, 0)]) > 2.0, error(q, b[(0, 0)]) > 2.0));
-    let (both, either) =
-        pairs.fold((0, 0), |(both, either), (p, q)| (both + u32::from(p && q), either + u32::from(p || q)));
-    both as f32 / either.max(1) as f32
+/// Whether `image` shows the figure of `expected`. On black, a shader's black pixels may seem to be missing from it.
+fn has_outline(image: &Image<Rgb>, expected: &Image<Rgb>) -> bool {
+    let (mut both, mut extra, mut missing) = (0, 0, 0);
+    for (&yours, &right) in image.pixels().iter().zip(expected.pixels()) {
+        match (error(yours, image[(0, 0)]) > 2.0, error(right, expected[(0, 0)]) > 2.0) {
+            (true, true) => both += 1,
+            (true, false) => extra += 1,
+            (false, true) => missing += 1,
+            (false, false) => {}
+        }
+    }
+    extra * 100 < both && missing * 10 < both
 }
 
 /// How `image` is flipped, zoomed or stretched, if it is otherwise like `expected`.
@@ -167,5 +164,7 @@ pub fn pose(image: &Image<Rgb>, expected: &Image<Rgb>) -> Option<String> {
         (scale.x.abs() != scale.y.abs(), "It is stretched sideways. Multiply x, once, by width / height."),
     ];
     let found: Vec<&str> = findings.iter().filter(|(holds, _)| *holds).map(|(_, text)| *text).collect();
-    (least < 0.08 && least < 0.5 * misfit(vec2(1.0, 1.0)) && !found.is_empty()).then(|| found.join(" "))
+    // A nearly empty picture is like anything that is shrunk to nothing.
+    let baseline = misfit(vec2(1.0, 1.0)).min(misfit(vec2(1e-3, 1e-3)));
+    (least < 0.08 && least < 0.5 * baseline && !found.is_empty()).then(|| found.join(" "))
 }

@@ -52,6 +52,8 @@ pub fn triangles(image: &Image<Rgb>) -> Result<Finding> {
         (Verdict::Wrong, "There is a dark seam where the triangles meet. With supersampling, keep a colour and a depth for each sample, and average last.".into())
     } else if wrong < 40 {
         (Verdict::Right, "Both triangles are in place, with the green one in front and no dark seam.".into())
+    } else if !image.pixels().iter().any(|&color| all.iter().any(|t| fit::error(color, t.color) <= 3.0)) {
+        (Verdict::Unsure, "Neither triangle has the hand-out's colour. If you kept the colours, it is wrong: look at what is stored, and at how samples are averaged.".into())
     } else if wrong_in(&reversed) < 40 {
         (Verdict::Wrong, behind.into())
     } else if wrong_in(&draw(&[0])).min(wrong_in(&draw(&[1]))) < 40 {

@@ -4,11 +4,14 @@ use super::*;
 
 pub fn camera_ray(x: usize, y: usize, width: usize, height: usize, fov: f32) -> Vec3 {
     let size = at("the picture's size", vec2(width as f32, height as f32));
+    let corner = slip_among(
+        4,
+        "corner-samples",
+        "The ray goes through a corner of the pixel. Its centre is (x + 0.5, y + 0.5).",
+    );
     let p = at(
         "the point in the pixel",
-        slips! { key::center(x, y);
-            "corner-samples" => vec2(x as f32, y as f32), "The ray goes through the pixel's corner. Its centre is (x + 0.5, y + 0.5).";
-        },
+        corner.map_or(key::center(x, y), |way| vec2((x + way % 2) as f32, (y + way / 2) as f32)),
     );
     let ndc =
         vec2(2.0, -2.0).component_mul(&p).component_div(&at("the size that the pixel is divided by", size))
