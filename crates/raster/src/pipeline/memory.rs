@@ -35,10 +35,32 @@ impl From<PassError> for Error {
 #[inline]
 pub fn grow<T>(buffer: &mut Vec<T>, len: usize, fill: impl FnMut() -> T) -> Result<&mut [T], PassError> {
     if buffer.len() < len {
-        buffer.try_reserve_exact(len - buffer.len())?;
+        reserve(buffer, len - buffer.len())?;
         buffer.resize_with(len, fill);
     }
     Ok(&mut buffer[..len])
+}
+
+/// Makes room for exactly so many `more` items.
+pub fn reserve<T>(buffer: &mut Vec<T>, more: usize) -> Result<(), PassError> {
+    buffer.try_reserve_exact(more)?;
+    #[cfg(target_os = "linux")]
+    ask_for_huge_pages(buffer.spare_capacity_mut());
+    Ok(())
+}
+
+/// Linux maps new memory as it is first written, 4 kB at a time unless it is asked. That costs more than the writing.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code, reason = "`std` has no `madvise`")]
+fn ask_for_huge_pages<T>(memory: &mut [T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = memory.as_mut_ptr().cast::<u8>();
+    let skipped = start.align_offset(HUGE_PAGE);
+    let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if length > 0 {
+        // SAFETY: the range lies within `memory`, and this advice changes no byte of it. A refusal does no harm.
+        unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+    }
 }
 
 /// [`Vec::push`], unless memory is short.
@@ -55,4 +77,13 @@ pub fn try_push<T>(list: &mut Vec<T>, item: T) -> Result<(), PassError> {
 #[inline(always)]
 pub fn prefetch<T>(place: *const T) {
     branches::prefetch_read_data::<T, 0>(place);
+}
+
+/// Asks for `count` items from `first`.
+#[inline(always)]
+pub fn prefetch_many<T>(first: *const T, count: usize) {
+    const LINE: usize = 64;
+    for line in 0..(count * size_of::<T>()).div_ceil(LINE) {
+        prefetch(first.wrapping_byte_add(line * LINE));
+    }
 }

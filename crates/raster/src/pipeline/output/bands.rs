@@ -3,11 +3,12 @@
 use std::sync::{Mutex, PoisonError};
 
 use raster_scene::{Image, limits};
+use rayon::prelude::*;
 
 use crate::{
     pipeline::{
         bounds::Bounds,
-        memory::PassError,
+        memory::{PassError, prefetch_many, reserve},
         tile::{BLOCK, Format, TILE},
     },
     vectorized,
@@ -25,7 +26,10 @@ impl<'a, Q: Copy + Send + Sync> Bands<'a, Q> {
         blank: Q,
     ) -> Result<Self, PassError> {
         if image.size() != (width, height) {
-            *image = Image::from_fn(width, height, |_, _| blank).map_err(|_| PassError::OutOfMemory)?;
+            let mut pixels = Vec::new();
+            reserve(&mut pixels, width * height)?;
+            pixels.par_extend(rayon::iter::repeat_n(blank, width * height));
+            *image = Image::from_pixels(width, height, pixels).expect("a frame has a picture's size");
         }
         Ok(Self(image.pixels_mut().chunks_mut(TILE * width).map(Mutex::new).collect()))
     }
@@ -67,6 +71,10 @@ fn write_tile<Q: Copy>(band: &mut [Q], stride: usize, tile: Bounds, strip: &impl
     let (left, width, height) = (tile.left as usize, tile.columns().len(), tile.rows().len());
     for top in (0..height).step_by(BLOCK) {
         for x in (0..width).step_by(16) {
+            // A tile's lines are too short for the processor to see the next ones coming.
+            for y in top + BLOCK..top + 2 * BLOCK {
+                prefetch_many(band.as_ptr().wrapping_add(y * stride + left + x), 16);
+            }
             let pixels = strip(top + x / 16);
             let corner = &mut band[top * stride + left + x..];
             if x + 16 <= width && top + BLOCK <= height {

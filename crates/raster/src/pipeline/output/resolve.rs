@@ -7,8 +7,8 @@ use super::bands::Bands;
 use crate::{
     Channels, Color, inline,
     pipeline::{
-        memory::PassError,
-        tile::{Format, Tile},
+        memory::{PassError, prefetch_many},
+        tile::{Format, STRIPS, Tile},
     },
     wide::{LANES, Row, Rows, assemble},
 };
@@ -217,6 +217,12 @@ impl<P: Channels> Attachment for Whole<'_, P> {
         let strip = inline!(|strip| {
             let mean;
             let mut rows = &tile.strip(strip, self.sample.unwrap_or(0))[..P::COUNT];
+            // The samples of a kept G-buffer do not fit the cache.
+            if strip + 2 < STRIPS {
+                for sample in self.sample.map_or(0..samples, |sample| sample..sample + 1) {
+                    prefetch_many(tile.strip(strip + 2, sample).as_ptr(), P::COUNT);
+                }
+            }
             if samples > 1 && self.sample.is_none() {
                 mean = average_channels::<P>(tile, strip, samples);
                 rows = mean.as_ref();
