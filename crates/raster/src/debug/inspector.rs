@@ -13,7 +13,7 @@ use crate::{
         coverage::{setup::Setup, traversal::BlockTraversal},
         depth::stencil::test_and_update,
         draw::{BinnedPass, Draw, FragmentStage},
-        geometry::{group::TriangleBuffer, process_vertices, vertex::Primitives},
+        geometry::{assemble::assembled, group::TriangleBuffer, process_vertices, vertex::Primitives},
         memory::PassError,
         output::target::Target,
         rasterizer::{TileRasterizer, Worker},
@@ -160,12 +160,13 @@ impl SampleProbe<'_> {
         traversal: &mut BlockTraversal,
     ) -> Option<f32> {
         let (state, mut found) = (&self.primitives.input.state, None);
+        let points = self.primitives.topology.is_points();
         let setup = Setup::new(
-            triangle.group(simd),
+            assembled(simd, triangle, points),
             self.primitives.scissor.intersect(self.pixel),
             &[self.offset],
             state,
-            self.primitives.topology.is_points(),
+            points,
         );
         for visit in traversal.list(&setup, setup.live & mask32x16::from_bitmask(simd, 1)) {
             setup.cover(visit, true, |_, inside, depth| {

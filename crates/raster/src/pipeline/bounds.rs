@@ -65,6 +65,10 @@ impl Bounds {
         }
     }
 
+    pub fn moved(self, x: i32, y: i32) -> Self {
+        Self { left: self.left + x, top: self.top + y, right: self.right + x, bottom: self.bottom + y }
+    }
+
     #[inline(always)]
     pub fn columns(self) -> Range<i32> {
         self.left..self.right

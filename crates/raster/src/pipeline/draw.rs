@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use super::{
-    binning::lists::TileLists,
+    binning::{lists::TileLists, splat},
     geometry::vertex::{DrawInput, Primitives},
     output::update::StripShader,
     shading::BatchShader,
@@ -83,6 +83,7 @@ impl Draw<'_> {
                 draw.merge(),
                 draw.shades_depth,
                 discriminant(&draw.input.topology),
+                splat::fit(draw.input.topology),
             )
         };
         // Culling is over by then.

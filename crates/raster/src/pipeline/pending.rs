@@ -1,7 +1,7 @@
 //! The step from depth to shading, which is put off until a tile ends or a draw needs what is behind it.
 
 use super::{
-    depth::visibility::{Layer, NO_PRIMITIVE, Visibility},
+    depth::visibility::{BlockSet, Layer, NO_PRIMITIVE, Visibility},
     draw::{BinnedPass, FragmentStage},
     output::late_depths::LateDepths,
     shading::{FragmentQueues, LayerShader, interpolate::Interpolants},
@@ -30,7 +30,8 @@ impl PendingShading {
     ) {
         let Self { visibility, queues, interpolants } = self;
         visibility.merge_waiting();
-        for Layer { ids, depths } in &mut visibility.layers[..=visibility.deepest] {
+        for Layer { ids, depths, occupied } in &mut visibility.layers[..=visibility.deepest] {
+            let occupied = std::mem::take(occupied);
             for &(draw, blocks) in &visibility.waiting {
                 let FragmentStage::Shaded { shader, .. } = &pass.draws[draw].fragment else {
                     continue;
@@ -46,8 +47,9 @@ impl PendingShading {
                 let sign =
                     if pass.draws[draw].sorted_until.is_some() { state.depth_test.farther() } else { 1.0 };
                 let untested = tests_late.then_some((&depths[..], sign));
+                let occupied = if pass.draws[draw].in_order() { &occupied } else { &BlockSet::ALL };
                 LayerShader { primitives, shader, point, late_depths, untested, plane, interpolants, stats }
-                    .run(ids, blocks, queues);
+                    .run(ids, (occupied, blocks), queues);
             }
         }
         visibility.waiting.clear();

@@ -1,12 +1,15 @@
 //! Drawing one tile: each of its triangles through coverage and depth into the visibility buffer, and that through
 //! shading.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::{mask32x16, prelude::*, u32x16};
 
 use super::{
     binning::{
         lists::Entry,
-        queue::{QUEUED, Queued, TriangleQueue},
+        queue::{Queued, TriangleQueue},
+        splat,
     },
     bounds::Bounds,
     coverage::{setup::Setup, traversal::BlockTraversal},
@@ -14,16 +17,19 @@ use super::{
         DepthStage, DepthState, GroupStencil, front_to_back,
         hierarchical_z::HierarchicalZ,
         sorted::Peeling,
-        tiny::{CoveredSamples, TINY},
-        visibility::{LAYERS, NO_PRIMITIVE},
+        tiny::{CoveredSamples, SampleTest, TINY},
+        visibility::{LAYERS, NO_PRIMITIVE, Visibility},
     },
     draw::{BinnedPass, FragmentStage},
-    geometry::group::{GROUP, first_lanes},
+    geometry::{
+        assemble::assembled,
+        group::{GROUP, first_lanes},
+    },
     memory::{PassError, grow},
     output::update::update_plane,
     pending::PendingShading,
     stats::Stats,
-    tile::{BLOCKS, SamplePlane, Tile},
+    tile::{BLOCK, BLOCKS, SamplePlane, Tile, block_and_lane},
 };
 use crate::{
     antialias::{Offset, ShadingPoint},
@@ -179,12 +185,16 @@ impl TileRasterizer<'_> {
         }
         self.hierarchical_z.follow(state.hierarchical_sign(&draw.input.state));
 
+        let any_order = state.nearest_wins(draw);
+        if primitives.splats && any_order && !state.in_order {
+            return entries.chunk_by(|a, b| a.draw == b.draw).for_each(|own| self.rasterize_splats(own));
+        }
+
         // Lines and points hide too little to repay sorting. A cut-out that comes too soon is even shaded in vain.
         let triangles: u32 = entries.iter().take(WORTH_SORTING).map(|entry| entry.lanes.count_ones()).sum();
         let is_worth_it = entries.len() > 1
             && matches!(primitives.topology, Topology::Triangles(_))
             && (state.in_order || triangles as usize >= WORTH_SORTING);
-        let any_order = state.nearest_wins(draw);
         let series = Series { draw: number, state, any_order, reordered: any_order && is_worth_it };
         let buffer = std::mem::take(&mut self.reordered);
         let mut entries = if series.reordered { front_to_back::sort(entries, buffer) } else { entries };
@@ -196,15 +206,8 @@ impl TileRasterizer<'_> {
             vectorized!(|simd| queue.fill(
                 &mut entries,
                 (self.pass.lists, draws),
-                inline!(|entry| known.hides_entry(simd, entry))
+                inline!(|entry| !primitives.splats && known.hides_entry(simd, entry))
             ));
-            if state.points {
-                // They lie anywhere in memory, and the next ones can come from there while these are drawn.
-                for entry in entries.iter().take(QUEUED) {
-                    let own = &draws[entry.draw as usize];
-                    own.prefetch(entry.first.wrapping_sub(own.ids.start) as usize);
-                }
-            }
             match (self.point.samples, state == DepthState::DEFAULT) {
                 (&[a, b, c, d], true) => self.dispatch::<4, true>(series, &queue, &[a, b, c, d]),
                 (&[a, b, c, d], false) => self.dispatch::<4, false>(series, &queue, &[a, b, c, d]),
@@ -214,6 +217,35 @@ impl TileRasterizer<'_> {
             queue.advance();
         }
         self.reordered = buffer;
+    }
+
+    /// Stages 3 and 4 for the opaque splats of one draw, which need no setup.
+    #[inline(never)]
+    fn rasterize_splats(&mut self, entries: &[Entry]) {
+        let number = entries[0].draw as usize;
+        let (draw, primitives) = (&self.pass.draws[number], &self.pass.primitives[number]);
+        let (shaded, Visibility { layers, waiting, .. }) = (draw.is_opaque(), &mut self.shading.visibility);
+        let (test, depths) = (draw.input.state.depth_test, &mut self.plane.depths);
+        let mut samples = SampleTest::new(test, depths, &mut layers[0].ids);
+        let (mut touched, mut covered, mut passed) = (splat::unpack(entries[0].cells), 0, 0);
+        for &Entry { first, cells, nearest: depth, .. } in entries {
+            let (pixels, id, mut wins) = (splat::unpack(cells), if shaded { first } else { NO_PRIMITIVE }, 0);
+            for y in pixels.rows() {
+                for x in pixels.columns() {
+                    wins += u64::from(samples.replace(block_and_lane(x as usize, y as usize), depth, id));
+                }
+            }
+            // Its vertex may be anywhere in memory, and can come from there before it is shaded.
+            let vertex = select_unpredictable(shaded & (wins > 0), first - primitives.ids.start, 0);
+            primitives.prefetch_record(vertex as usize);
+            (touched, covered, passed) =
+                (touched.union(pixels), covered + pixels.count() as u64, passed + wins);
+        }
+        if shaded {
+            waiting.push((number, touched.moved(self.bounds.left, self.bounds.top).coarsen(BLOCK)));
+        }
+        self.stats.samples_covered += covered;
+        self.stats.samples_passed += passed;
     }
 
     /// Renews it, if enough has been drawn since the last time. Cut-outs hide nothing until they are shaded.
@@ -252,7 +284,8 @@ impl TileRasterizer<'_> {
         for (Queued { triangles, ids, draws }, len) in queue.groups() {
             self.update_hierarchical_z(series);
             let ids = if shaded { ids } else { &[NO_PRIMITIVE; GROUP] };
-            let setup = Setup::new(triangles.group(simd), scissor, samples, &draw.input.state, state.points);
+            let group = assembled(simd, triangles, state.points);
+            let setup = Setup::new(group, scissor, samples, &draw.input.state, state.points);
             let mut live = setup.live & mask32x16::from_bitmask(simd, first_lanes(len));
             let is_tiny = N == 1
                 && series.any_order
@@ -274,14 +307,15 @@ impl TileRasterizer<'_> {
                 self.tiny.find(&setup, live, u32x16::load_array_ref(simd, ids));
                 let shown = &mut self.shading.visibility.layers[0].ids;
                 self.stats.samples_passed +=
-                    self.tiny.replace(state.depth_test, &mut self.plane.depths, shown) as u64;
+                    self.tiny.replace(SampleTest::new(state.depth_test, &mut self.plane.depths, shown))
+                        as u64;
                 self.stats.samples_covered += self.tiny.count as u64;
                 continue;
             }
             let (mut visits, mut depth) =
                 (self.traversal.list(&setup, live), DepthStage::new(simd, &setup, ids, state));
             if let (true, Some(faces)) = (state.stenciled, &draw.input.state.stencil) {
-                let backs = triangles.group(simd).signed_area().simd_lt(0.0).to_bitmask();
+                let backs = group.signed_area().simd_lt(0.0).to_bitmask();
                 let is_filled = matches!(primitives.topology, Topology::Triangles(_));
                 depth.stencil = Some(GroupStencil { faces, backs: if is_filled { backs } else { 0 } });
             }

@@ -47,6 +47,7 @@ pub const LANE_Y: [i32; 16] = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
 pub struct Block<T>(pub [T; 16]);
 
 /// The block and the lane of a pixel within its tile.
+#[inline(always)]
 pub fn block_and_lane(x: usize, y: usize) -> (usize, usize) {
     (block_at((x / BLOCK) as i32, (y / BLOCK) as i32), y % BLOCK * BLOCK + x % BLOCK)
 }

@@ -120,6 +120,37 @@ proptest! {
         plain.draw(&squares, |&v| (v, ()), |f| f.primitive_id() / 2);
         prop_assert!(same(&quick, &plain, ALL_MODES[mode]));
     }
+
+    /// Small points of one size are splats, but not if each is given that size. They crowd round a corner of four tiles.
+    #[test]
+    fn a_splat_is_any_other_point_of_its_size(
+        points in prop::collection::vec((440..590, 440..590, 0..4u8), 1..400),
+        (size, length, left) in (0..18u8, 1..500usize, 50..66usize),
+        (test, kind, bias) in (0..4usize, 0..4u32, prop::sample::select(&[0.0, 0.125][..])),
+    ) {
+        let center = |&(x, y, depth): &(i32, i32, u8)| at_pixel(SIZE, vec2(x as f32, y as f32) / 8.0, f32::from(depth) / 8.0);
+        let (centers, size) = (Vec::from_iter(points.iter().map(center)), f32::from(size) / 4.0);
+        let sizes = vec![size; length];
+        let [quick, plain] = [false, true].map(|is_sized| {
+            let mut frame = ids(Antialias::None);
+            frame.clear_to(u32::MAX, 0.25);
+            frame.defaults().depth_test(ORDERS[test]).scissor(raster::Rect { x: left, y: 0, width: 15, height: 67 });
+            frame.pass(|pass| {
+                for (number, part) in (0..).zip(centers.chunks(length)) {
+                    let points = if is_sized { Geometry::sized_points(part, &sizes[..part.len()]) } else { Geometry::points(part, size) };
+                    let id = move |f: &Fragment<()>| 1000 * number + f.primitive_id();
+                    match (kind + number / 3) % 4 {
+                        0 => pass.draw_depth(points, |&v| v),
+                        1 => pass.draw(points, |&v| (v, ()), move |f| (id(f) % 3 > 0).then_some(id(f))),
+                        _ => pass.draw(points, |&v| (v, ()), id),
+                    }
+                    .depth_bias(bias, 1.0);
+                }
+            });
+            frame
+        });
+        prop_assert!(same(&quick, &plain, Antialias::None));
+    }
 }
 
 #[test]

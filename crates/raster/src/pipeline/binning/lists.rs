@@ -7,7 +7,7 @@ use crate::pipeline::{
         screen::ScreenVertex,
         vertex::Primitives,
     },
-    memory::{PassError, grow},
+    memory::{PassError, grow, prefetch, try_push},
 };
 
 /// The most jobs that binning is cut into.
@@ -28,9 +28,10 @@ pub struct Entry {
     pub first: u32,
     /// A bit for each that may touch the tile.
     pub lanes: u16,
-    /// A bit for each of the tile's [cells](crate::pipeline::tile::CELL) that they may touch.
+    /// A bit for each of the tile's [cells](crate::pipeline::tile::CELL) that they may touch. A
+    /// [splat](super::splat) has its pixels here instead.
     pub cells: u16,
-    /// None of their samples is at a lesser [distance](crate::DepthTest::farther) than this.
+    /// None of their samples is at a lesser [distance](crate::DepthTest::farther) than this. A splat has its depth here.
     pub nearest: f32,
 }
 
@@ -69,6 +70,14 @@ impl Bins {
         self.pieces.clear();
         grow(&mut self.tiles, tile_count, Vec::new)?.iter_mut().for_each(Vec::clear);
         Ok(())
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, tile: usize, entry: Entry) -> Result<(), PassError> {
+        let list = &mut self.tiles[tile];
+        // The processor cannot follow hundreds of lists that grow at once.
+        prefetch(list.as_ptr().wrapping_add(list.len() + 4));
+        try_push(list, entry)
     }
 
     /// The code of one of the pieces.

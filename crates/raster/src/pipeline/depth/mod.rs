@@ -173,8 +173,8 @@ impl<'a, S: Simd, const N: usize> DepthStage<'a, S, N> {
                         // Ties are settled just before shading, in `output/late_depths.rs`.
                         visible |= inside & depth.simd_eq(f32x16::load_array(id.simd, stored.0));
                     }
-                    deepest =
-                        deepest.max(enqueue(layers, (at, visible), (id, keeps_depth.then_some(depth)), sign));
+                    let fragment = (id, keeps_depth.then_some(depth));
+                    deepest = deepest.max(enqueue::<S, N>(layers, (at, visible), fragment, sign));
                 }),
             );
         }

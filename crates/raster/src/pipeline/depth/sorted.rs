@@ -85,6 +85,7 @@ impl Peeling {
             let stays = DepthKey::select(swap, fragment, stored);
             stays.id.store_array(&mut layer.ids[at].0);
             stays.distance.store_array(&mut layer.depths[at].0);
+            layer.occupied.insert_if(at / N, true);
             fragment = DepthKey::select(swap, stored, fragment);
             new &= is_taken;
         }

@@ -70,27 +70,44 @@ impl CoveredSamples {
         self.count = count;
     }
 
-    /// The z-test, for a `test` by which the nearest wins. A sample that passes stores its depth and its ID. Returns how
-    /// many did.
+    /// Puts each through the z-test, and returns how many passed.
     #[inline(always)]
-    pub fn replace(&self, test: DepthTest, depths: &mut [Block<f32>], shown: &mut [Block<u32>]) -> usize {
-        let (depths, shown, mut passed) = (&mut depths[..BLOCKS], &mut shown[..BLOCKS], 0);
-        let (sign, later_wins) =
-            (test.farther(), matches!(test, DepthTest::LessEqual | DepthTest::GreaterEqual));
+    pub fn replace(&self, mut samples: SampleTest) -> usize {
+        let mut passed = 0;
         for i in 0..self.count.min(CAPACITY) {
-            let (place, depth, id) = (self.places[i] as usize, self.depths[i], self.ids[i]);
-            let (stored, before) = (
-                &mut depths[place / 16 % BLOCKS].0[place % 16],
-                &mut shown[place / 16 % BLOCKS].0[place % 16],
-            );
-            let mut wins = depth * sign < *stored * sign;
-            if depth == *stored {
-                wins = ((id as i32) < *before as i32) != later_wins;
-            }
-            *stored = f32::from_bits(select_unpredictable(wins, depth.to_bits(), stored.to_bits()));
-            *before = select_unpredictable(wins, id, *before);
-            passed += usize::from(wins);
+            let place = self.places[i] as usize;
+            passed += usize::from(samples.replace((place / 16, place % 16), self.depths[i], self.ids[i]));
         }
         passed
+    }
+}
+
+/// The z-test for one sample at a time, by which the nearest wins.
+pub struct SampleTest<'a> {
+    sign: f32,
+    later_wins: bool,
+    depths: &'a mut [Block<f32>],
+    shown: &'a mut [Block<u32>],
+}
+
+impl<'a> SampleTest<'a> {
+    #[inline(always)]
+    pub fn new(test: DepthTest, depths: &'a mut [Block<f32>], shown: &'a mut [Block<u32>]) -> Self {
+        let later_wins = matches!(test, DepthTest::LessEqual | DepthTest::GreaterEqual);
+        Self { sign: test.farther(), later_wins, depths: &mut depths[..BLOCKS], shown: &mut shown[..BLOCKS] }
+    }
+
+    /// Whether a sample passes. If so, it stores its depth and its ID.
+    #[inline(always)]
+    pub fn replace(&mut self, (block, lane): (usize, usize), depth: f32, id: u32) -> bool {
+        let (stored, before) =
+            (&mut self.depths[block % BLOCKS].0[lane], &mut self.shown[block % BLOCKS].0[lane]);
+        let mut wins = depth * self.sign < *stored * self.sign;
+        if depth == *stored {
+            wins = ((id as i32) < *before as i32) != self.later_wins;
+        }
+        *stored = f32::from_bits(select_unpredictable(wins, depth.to_bits(), stored.to_bits()));
+        *before = select_unpredictable(wins, id, *before);
+        wins
     }
 }

@@ -11,8 +11,8 @@ use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 use crate::{
     pipeline::{
         bounds::{Bounds, GroupBounds},
-        geometry::group::set_lanes,
-        tile::{BLOCKS, Block},
+        geometry::group::{first_lanes, set_lanes},
+        tile::{BLOCKS, BLOCKS_ACROSS, Block},
     },
     simd::hints::overwrite,
 };
@@ -39,6 +39,37 @@ pub struct Layer {
     pub ids: Vec<Block<u32>>,
     /// Their depths, for a draw that cannot store those until it knows which fragments are kept, or that is sorted.
     pub depths: Vec<Block<f32>>,
+    /// The blocks in which such a draw, or one that blends, has samples. Most of a deep layer is empty.
+    pub occupied: BlockSet,
+}
+
+/// Some of a tile's blocks: for each row, a bit for each column.
+#[derive(Clone, Copy, Default)]
+pub struct BlockSet([u16; BLOCKS_ACROSS]);
+
+impl BlockSet {
+    pub const ALL: Self = Self([u16::MAX; _]);
+
+    #[inline(always)]
+    pub fn insert_if(&mut self, block: usize, condition: bool) {
+        self.0[block / BLOCKS_ACROSS % BLOCKS_ACROSS] |= u16::from(condition) << (block % BLOCKS_ACROSS);
+    }
+
+    /// Calls `visit(column, row)` for those among `blocks`, which are counted across the frame.
+    ///
+    /// It goes to and fro. That stays longer inside a triangle, whose corners then need not be loaded again.
+    #[inline(always)]
+    pub fn for_each_in(&self, blocks: Bounds, mut visit: impl FnMut(i32, i32)) {
+        let (skipped, width) = (blocks.left as usize % BLOCKS_ACROSS, blocks.columns().len());
+        for row in blocks.rows() {
+            let mut columns = u64::from(self.0[row as usize % BLOCKS_ACROSS] >> skipped) & first_lanes(width);
+            while columns != 0 {
+                let column = if row % 2 == 0 { columns.trailing_zeros() } else { columns.ilog2() };
+                visit(blocks.left + column as i32, row);
+                columns ^= 1 << column;
+            }
+        }
+    }
 }
 
 /// The samples that wait to be shaded. Between tiles there are none.
@@ -71,6 +102,7 @@ impl Visibility {
         self.layers.push(Layer {
             ids: vec![Block([NO_PRIMITIVE; 16]); blocks],
             depths: vec![Block([0.0; 16]); blocks],
+            occupied: BlockSet::default(),
         });
     }
 
@@ -103,7 +135,7 @@ impl Visibility {
 /// Puts `id` and `depth` behind whatever already waits in the samples `new` of block `at`, and returns the deepest
 /// layer that this took. The last layer must be free. Given the `sign` of distance, they go before what is farther.
 #[inline(always)]
-pub fn enqueue<S: Simd>(
+pub fn enqueue<S: Simd, const N: usize>(
     layers: &mut [Layer],
     (at, mut new): (usize, mask32x16<S>),
     (mut id, mut depth): (u32x16<S>, Option<f32x16<S>>),
@@ -125,6 +157,7 @@ pub fn enqueue<S: Simd>(
             overwrite(stored, here, arriving);
         }
         here.select(arriving, ids).store_array(stored);
+        layer.occupied.insert_if(at / N, here.any_true());
         new &= !is_free;
         if new.all_false() {
             return number;

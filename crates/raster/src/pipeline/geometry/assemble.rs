@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::{
     clip::{UNUSABLE, clip_line, clip_triangle},
-    group::{Triangle, TriangleGroup},
+    group::{Corner, Triangle, TriangleBuffer, TriangleGroup},
     screen::ScreenVertex,
     vertex::Primitives,
 };
@@ -40,13 +40,15 @@ pub fn assemble(
             }
         }
         Topology::Points(_, size) => {
+            let reach = reach(size);
             for id in ids {
-                take(id, square(&screen[number(id)], size).each_ref());
+                take(id, [&screen[number(id)], &reach, &reach]);
             }
         }
         Topology::SizedPoints(_, sizes) => {
             for id in ids {
-                take(id, square(&screen[number(id)], sizes[number(id) % sizes.len()]).each_ref());
+                let reach = reach(sizes[number(id) % sizes.len()]);
+                take(id, [&screen[number(id)], &reach, &reach]);
             }
         }
         _ => {
@@ -69,7 +71,7 @@ pub struct Classified {
 }
 
 impl Classified {
-    /// Classifies some `lanes` of an [assembled](assemble) group.
+    /// Classifies some `lanes` of an [`assembled`] group.
     #[inline(always)]
     pub fn of<S: Simd>(group: TriangleGroup<S>, lanes: u64, primitives: &Primitives) -> Self {
         let ([a, b, c], cull) = (group.0, primitives.input.state.cull);
@@ -132,16 +134,34 @@ fn fan(polygon: &[ScreenVertex], emit: &mut impl FnMut(Triangle)) {
     (2..polygon.len()).for_each(|i| emit([polygon[0], polygon[i - 1], polygon[i]]));
 }
 
-/// A point goes through the pipeline as three corners of its square, and covers their whole bounding box. By the fill
-/// rule, that stops a subpixel short of the square's right and bottom.
-#[inline(always)]
-fn square(point: &ScreenVertex, size: f32) -> Triangle {
+/// The step from a point's centre to the corner of its square. It waits in the place of the other corners.
+///
+/// Inlined, it would be worked out for triangles too, from bits that make a slow subnormal number.
+#[inline(never)]
+fn reach(size: f32) -> ScreenVertex {
     let half = half_width(size) as i32;
-    let outcode = if half == 0 { UNUSABLE } else { point.outcode };
-    // Beyond a clipping plane, x and y may be anything.
-    let corner =
-        |dx, dy| ScreenVertex { x: point.x.wrapping_add(dx), y: point.y.wrapping_add(dy), outcode, ..*point };
-    [corner(-half, -half), corner(half - 1, -half), corner(-half, half - 1)]
+    ScreenVertex { x: half, y: half, depth: 0.0, outcode: if half == 0 { UNUSABLE } else { 0 } }
+}
+
+/// The primitives that were [assembled](assemble) in `buffer`. Each of some `points` becomes three corners of its square,
+/// and covers their whole bounding box. By the fill rule, that stops a subpixel short of the square's right and bottom.
+#[inline(always)]
+pub fn assembled<S: Simd>(simd: S, buffer: &TriangleBuffer, points: bool) -> TriangleGroup<S> {
+    let group @ TriangleGroup([center, reach, _]) = buffer.group(simd);
+    if !points {
+        return group;
+    }
+    let first = Corner {
+        x: center.x - reach.x,
+        y: center.y - reach.y,
+        outcode: center.outcode | reach.outcode,
+        ..center
+    };
+    TriangleGroup([
+        first,
+        Corner { x: center.x + reach.x - 1, ..first },
+        Corner { y: center.y + reach.y - 1, ..first },
+    ])
 }
 
 /// The four corners of a line. It runs half a pixel past each end, so that joined lines leave no gap.

@@ -18,10 +18,11 @@ use self::{
     vertex::{DrawInput, Primitives, record_length},
 };
 use super::{
-    memory::{PassError, grow},
+    binning::splat,
+    memory::{PassError, grow, reserve},
     tile::Format,
 };
-use crate::geometry::Topology;
+use crate::{Antialias, geometry::Topology};
 
 /// The shaded vertices of a pass, one draw after another. It never holds more than the largest pass needed.
 #[derive(Default)]
@@ -69,7 +70,7 @@ pub fn process_vertices<'a>(
     let mut indices = grow(indices, repeats, || 0)?;
 
     let (mut draws, mut first) = (Vec::new(), 0);
-    draws.try_reserve_exact(inputs.len())?;
+    reserve(&mut draws, inputs.len())?;
     for (input, used) in inputs {
         let (topology, first_index) = used.topology(input.topology, input.instances, &mut indices);
         let vertices = used.count() * input.instances;
@@ -83,6 +84,7 @@ pub fn process_vertices<'a>(
             records: records.split_off_mut(..vertices * stride).expect("counted above"),
             stride,
             screen: screen.split_off_mut(..vertices).expect("counted above"),
+            splats: splat::fit(topology) && format.antialias == Antialias::None,
             ids: first as u32..end as u32,
             scissor: match topology {
                 Topology::Screen => scissor,

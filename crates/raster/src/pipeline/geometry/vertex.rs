@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use fearless_simd::{f32x4, prelude::*};
 use rayon::prelude::*;
 
 use super::{
@@ -53,6 +54,8 @@ pub struct Primitives<'a> {
     /// The [`record_length`].
     pub stride: usize,
     pub screen: &'a mut [ScreenVertex],
+    /// Whether they are binned as [splats](crate::pipeline::binning::splat).
+    pub splats: bool,
     /// Primitive IDs count through the whole pass. These are this draw's.
     pub ids: Range<u32>,
     /// The pixels that it may touch.
@@ -65,7 +68,7 @@ impl Primitives<'_> {
         let (input, used, stride) = (self.input, self.used, self.stride);
         let shade = |(chunk, (records, screen)): (usize, (&mut [[f32; 4]], &mut [ScreenVertex]))| {
             run_shader(input, used, chunk * CHUNK..chunk * CHUNK + screen.len(), records);
-            vectorized!(|_| apply_viewport(records, stride, screen, input.state.viewport));
+            vectorized!(|simd| apply_viewport(simd, records, stride, screen, input.state.viewport));
         };
         match self.screen.len() {
             0 => {}
@@ -87,11 +90,10 @@ impl Primitives<'_> {
         [place(a), place(b), place(c)]
     }
 
-    /// Asks for all that is stored of one vertex.
+    /// Asks for the record of one vertex.
     #[inline(always)]
-    pub fn prefetch(&self, vertex: usize) {
+    pub fn prefetch_record(&self, vertex: usize) {
         let record = self.records.as_ptr().wrapping_add(vertex.wrapping_mul(self.stride));
-        prefetch(self.screen.as_ptr().wrapping_add(vertex));
         prefetch(record);
         prefetch(record.wrapping_add(self.stride - 1));
     }
@@ -121,15 +123,23 @@ fn run_shader(input: &DrawInput, used: &UsedVertices, which: Range<usize>, mut r
 
 /// Moves the records' positions into the viewport, and projects them onto the `screen`.
 #[inline(always)]
-fn apply_viewport(records: &mut [[f32; 4]], stride: usize, screen: &mut [ScreenVertex], viewport: Rect) {
+fn apply_viewport<S: Simd>(
+    simd: S,
+    records: &mut [[f32; 4]],
+    stride: usize,
+    screen: &mut [ScreenVertex],
+    viewport: Rect,
+) {
     let (half_width, half_height) = (viewport.width as f32 / 2.0, viewport.height as f32 / 2.0);
-    let (center_x, center_y) = (viewport.x as f32 + half_width, viewport.y as f32 + half_height);
+    let center = [viewport.x as f32 + half_width, viewport.y as f32 + half_height, 0.0, 0.0];
+    let scale = [half_width, -half_height, 1.0, 1.0];
+    let (center, scale) = (f32x4::load_array(simd, center), f32x4::load_array(simd, scale));
     let mut positions = [[1.0; 4]; 64];
     for (records, screen) in records.chunks_mut(64 * stride).zip(screen.chunks_mut(64)) {
         for (i, position) in positions.iter_mut().enumerate().take(screen.len()) {
-            let [x, y, z, w] = records[i * stride];
-            *position = [center_x * w + half_width * x, center_y * w - half_height * y, z, w];
-            records[i * stride] = *position;
+            let clip = &mut records[i * stride];
+            *position = (center * clip[3] + scale * f32x4::load_array_ref(simd, clip)).to_array();
+            *clip = *position;
         }
         // A loop of its own, which can be vectorised.
         for (&[x, y, z, w], screen) in positions.iter().zip(screen) {

@@ -18,7 +18,7 @@ use self::{
 };
 use super::{
     bounds::Bounds,
-    depth::visibility::{NO_PRIMITIVE, is_primitive, signed},
+    depth::visibility::{BlockSet, NO_PRIMITIVE, is_primitive, signed},
     geometry::vertex::Primitives,
     output::{late_depths::LateDepths, late_tests::LateTests, target::Target},
     stats::Stats,
@@ -52,8 +52,8 @@ pub struct LayerShader<'a> {
 }
 
 impl LayerShader<'_> {
-    /// Takes the draw's fragments out of `blocks` of the layer `ids`, and shades them.
-    pub fn run(&mut self, ids: &mut [Block<u32>], blocks: Bounds, queues: &mut FragmentQueues) {
+    /// Takes the draw's fragments out of the layer `ids`, where they lie in a set of `blocks` and within bounds, and shades them.
+    pub fn run(&mut self, ids: &mut [Block<u32>], blocks: (&BlockSet, Bounds), queues: &mut FragmentQueues) {
         match self.plane.samples {
             4 => vectorized!(|simd| self.gather::<_, 4>(simd, ids, blocks, queues)),
             _ => vectorized!(|simd| self.gather::<_, 1>(simd, ids, blocks, queues)),
@@ -67,17 +67,16 @@ impl LayerShader<'_> {
         &mut self,
         simd: S,
         ids: &mut [Block<u32>],
-        blocks: Bounds,
+        (blocks, bounds): (&BlockSet, Bounds),
         queues: &mut FragmentQueues,
     ) {
         let ids = ids[..BLOCKS * N].as_chunks_mut::<N>().0;
         let own = self.primitives.ids.clone();
         let (mut occupied, mut count) = ([(0, 0); BLOCKS], 0);
         // Finding the blocks first takes no branch that is hard to foresee.
-        for row in blocks.rows() {
-            for column in blocks.columns() {
-                // Going to and fro stays longer inside a triangle, whose corners then need not be loaded again.
-                let column = if row % 2 == 0 { column } else { blocks.left + blocks.right - 1 - column };
+        blocks.for_each_in(
+            bounds,
+            inline!(|column, row| {
                 let (block, mut shown) = (block_at(column, row), mask32x16::splat(simd, false));
                 for (at, stored) in (block * N..).zip(&mut ids[block]) {
                     let ids = u32x16::load_array(simd, stored.0);
@@ -91,8 +90,8 @@ impl LayerShader<'_> {
                 }
                 occupied[count % BLOCKS] = (column as u16, row as u16);
                 count += usize::from(shown.any_true());
-            }
-        }
+            }),
+        );
         for &(column, row) in &occupied[..count] {
             let block = (column.into(), row.into());
             let mut visible = BlockIds::new(simd, &mut ids[block_at(block.0, block.1)], &own);
