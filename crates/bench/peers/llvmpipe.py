@@ -27,12 +27,16 @@ MODES = {
     "points": "the vertices",
     "draws": "100,000 copies, a draw for each",
     "instanced": "the same copies in one draw",
+    "herd": "5,000 small copies, most of them out of view or behind a large one",
 }
 RANGES, COPIES = 200, 100_000
+# The position and size of each copy.
+HERD = [(i % 50 * 0.4 - 9.8, -0.6, 3.3 - i // 50 * 0.4, 0.15) for i in range(5000)] + [(0.0, 0.0, -7.0, 6.0)]
 
 VERTEX = """#version 330
 uniform mat4 model_view, projection;
 uniform int copy;
+uniform vec4 place;
 in vec3 position, normal; in vec2 uv;
 out vec3 p, n; out vec2 t;
 vec3 lattice(int i) { return (vec3(i % 50, i / 50 % 40, i / 2000) - 22.0) * 0.05; }
@@ -41,7 +45,11 @@ void main() {
     p = eye_space.xyz; n = mat3(model_view) * normal; t = uv;
     gl_Position = projection * eye_space;
 }"""
-POSITIONS = {"draws": "position + lattice(copy)", "instanced": "position + lattice(gl_InstanceID)"}
+POSITIONS = {
+    "draws": "position + lattice(copy)",
+    "instanced": "position + lattice(gl_InstanceID)",
+    "herd": "position * place.w + place.xyz",
+}
 
 # Each fragment shader defines `vec3 shade()`.
 HEAD = "#version 330\nuniform sampler2D albedo; in vec3 p, n; in vec2 t; out vec4 color;\n"
@@ -67,6 +75,7 @@ vec3 shade() {
     return sum;
 }"""
 NORMALS = "vec3 shade() { return normalize(n) * 0.5 + 0.5; }"
+HEADLIGHT = "vec3 shade() { return vec3(0.8 * max(normalize(gl_FrontFacing ? n : -n).z, 0.0)); }"
 
 
 def model_view(degrees: float) -> Array:
@@ -91,6 +100,8 @@ def compile_program(gl: Any, args: argparse.Namespace) -> Any:
         shade = args.shader.read_text()
     elif args.mode in ("points", "draws", "instanced"):
         shade = NORMALS
+    elif args.mode == "herd":
+        shade = HEADLIGHT
     else:
         shade = BLINN_PHONG + (MANY_LIGHTS if args.lights else TWO_LIGHTS)
     discard = CUTOUT if args.mode == "cutout" else ""
@@ -145,6 +156,11 @@ def draw(mesh: Any, mode: str) -> None:
         copy = mesh.program["copy"]
         for number in range(COPIES):
             copy.value = number
+            mesh.render()
+    elif mode == "herd":
+        place = mesh.program["place"]
+        for copy in HERD:
+            place.value = copy
             mesh.render()
     elif mode == "points":
         mesh.render(moderngl.POINTS)

@@ -128,6 +128,7 @@ def main() -> None:
         "foliage": [placed(leaves(rng, 20_000, 0.12), 1.3)],
         "cube": [placed(cube(), 0.01)],
         "cow": [cow()],
+        "ball": [blob(rng, 8, 16)],
     }
     for name, meshes in workloads.items():
         write_obj(args.folder / f"{name}.obj", meshes)

@@ -4,7 +4,7 @@ use raster::{Result, prelude::*};
 use raster_bench::median;
 
 use crate::{
-    Timed, best_of_three,
+    Timed, best_of_three, herd,
     llvmpipe::Yardstick,
     scene::{Mode, Scene, Settings},
     verdict,
@@ -46,7 +46,12 @@ pub fn table(yardstick: &Yardstick) -> Result<()> {
         print!("| {case} | {workload} | {peer:.1} | {ours:.2} | {:.1}x ", peer / ours);
         println!("| {} | {plain:.2} | {:.2}x |", verdict(&picture, &expected)?, ours / plain);
     }
-    Ok(())
+
+    // The `effects` benchmark times such a scene beside one that is culled by hand.
+    println!("\n{}", crate::HEADER);
+    let (ball, settings) = (yardstick.scene("ball")?, Settings { angle: 0.0, ..Settings::of("ball") });
+    let peer = || yardstick.run_herd("ball", settings);
+    crate::row("5,000 objects in `effects`", "ball", [&peer, &|| herd::time(&ball.mesh, settings)]).map(drop)
 }
 
 /// Points without a pipeline: one thread projects each, tests its pixel's depth, and stores its color.

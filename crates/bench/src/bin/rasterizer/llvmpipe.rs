@@ -26,7 +26,7 @@ impl Yardstick {
     /// Generates the workloads of `seed`, unless an earlier run has.
     pub fn new(python: &Path, seed: u32) -> Result<Self> {
         let workloads = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../target/workloads/{seed}"));
-        if !workloads.join("cow.obj").exists() {
+        if !workloads.join("ball.obj").exists() {
             output(script(python, "llvmpipe_workloads.py").arg(&workloads).arg(format!("--seed={seed}")))?;
         }
         raster::io::write_file(&workloads.join("straw.obj"), straw::obj(seed).as_bytes())?;
@@ -59,6 +59,11 @@ impl Yardstick {
     /// The same with the fragment `shader` in a file.
     pub fn run_with(&self, shader: &OsStr, workload: &str, settings: Settings) -> Result<(f64, Picture)> {
         self.run_peer(["--shader".as_ref(), shader], workload, settings)
+    }
+
+    /// The same for the scene of `herd.rs`.
+    pub fn run_herd(&self, workload: &str, settings: Settings) -> Result<(f64, Picture)> {
+        self.run_peer(["--mode".as_ref(), "herd".as_ref()], workload, settings)
     }
 
     fn run_peer(&self, option: [&OsStr; 2], workload: &str, settings: Settings) -> Result<(f64, Picture)> {

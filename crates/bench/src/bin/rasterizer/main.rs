@@ -1,6 +1,7 @@
 //! The rasterizer beside Mesa's llvmpipe: `cargo run -p raster-bench --bin rasterizer`
 
 mod cliffs;
+mod herd;
 mod llvmpipe;
 mod readout;
 mod scene;
@@ -58,7 +59,7 @@ enum Table {
     Modes,
     /// SSAA, filters, thin triangles, lines, and odd sizes and angles, beside llvmpipe
     Features,
-    /// Index ranges, points, small draws, cut-outs and `LessEqual`, beside llvmpipe and beside a plain draw
+    /// Index ranges, points, small draws, cut-outs, `LessEqual` and hidden objects, beside llvmpipe and beside a plain draw
     Cliffs,
     /// Each built-in shader beside its own scalar run, and a naive closure
     Shaders,
