@@ -80,9 +80,11 @@ fn fault(ink: &Image<f32>, curve: &dyn Fn(f32) -> Vec2, is_smooth: bool) -> Opti
         let [from, to] = [first, last].map(|i| rounded(i as f64 / 2000.0, 2));
         return Some(match bare.windows(2).filter(|pair| pair[1] > pair[0] + 1).count() {
             _ if !points[..first].iter().chain(&points[..1]).all(|&point| holds(point)) && bare.len() == due.filter(|&i| i >= first).count() => "Nothing is drawn once the curve has been outside the image. Skip only the points that are outside, since it may come back.".into(),
-            _ if is_smooth && !inked.is_empty() && bare.len() > 1800 => "There is ink near the curve, but hardly any on it.".into(),
+            _ if is_smooth && inked.len() > 60 && bare.len() > 1800 => "There is ink near the curve, but hardly any on it.".into(),
             _ if inked.is_empty() && points.iter().all(|point| point.min() < 1.0 || !holds(point.add_scalar(1.0))) => "Nothing is drawn of a curve in the image's outermost row or column. Points from 0 up to the width and the height are in the image.".into(),
+            _ if inked.is_empty() && is_smooth => "Nothing is drawn. Do the loops run, do the pixels pass your test of being in the image, is the new ink above 0, and is it the larger of the old ink and the new that is kept?".into(),
             _ if inked.is_empty() => "Nothing is drawn. Does t run from 0 to 1 in fractions, and do the points pass your test of being in the image?".into(),
+            _ if inked.iter().all(|((x, y), ..)| [0, 2000].iter().any(|&end| (key::center(*x, *y) - points[end]).norm() < 4.0)) => "Only an end of the curve has ink, or both ends. Does t take the values between 0 and 1? Dividing whole numbers rounds down.".into(),
             _ if bare.len() < 10 && first > 10 && last < 1990 => format!("The curve has a gap at {}. Is the step of t 0.001 or less?", show(points[first])),
             ..=3 => format!("There is no ink at places between t = {from} and {to}, from {}. Does t go all the way, and is every pixel of the image allowed?", show(points[first])),
             gaps => format!("The curve has {} gaps, the first at {}. Is the step of t 0.001 or less?", gaps + 1, show(points[first])),

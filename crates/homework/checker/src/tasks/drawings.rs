@@ -160,7 +160,11 @@ fn supersample_symptoms(triangles: &[ScreenTriangle], size: (usize, usize), answ
         let covering = |point| triangles.iter().filter(|triangle| key::inside_triangle(point, triangle.corners)).count();
         let counts: Vec<usize> = samples.map(covering).collect();
         let (more, is_mixed) = (sum(theirs[p]) - sum(right[p]), right[p].max_channel() < 1.0);
+        let moved = |t: &ScreenTriangle| ScreenTriangle { corners: t.corners.map(|corner| corner - vec2(p.0 as f32, p.1 as f32)), ..*t };
+        let mut alone = black((1, 1));
+        (answers.supersample)(&Vec::from_iter(triangles.iter().map(moved)), &mut alone);
         vec![
+            (are_near(alone[(0, 0)], right[p]), "Each wrong pixel comes out right when it is moved to an image of 1x1. Look at how x, y, the width and the height are used: in a sample's place, in the loops' limits, and in the index into your buffers. Or one pixel leaves something behind for the next."),
             (counts.iter().any(|&count| count > 1), "Only pixels in which triangles overlap are wrong. Look at how each sample finds its nearest triangle, and keeps that one's colour and depth."),
             (sum(right[p]) == 0.0, "Only pixels that no triangle covers are wrong. They should be black."),
             (is_mixed && sum(right[p]) > 0.0, "Only pixels on an edge are wrong, where the four samples differ. Look at the samples' places, at which pixels are visited, at what one sample keeps from another, and at how they are averaged."),

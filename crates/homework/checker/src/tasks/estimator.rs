@@ -128,10 +128,18 @@ pub fn radiance(world: &World, mut origin: Vec3, mut direction: Vec3, random: &m
             "survival-multiplied" => weight * f * cosine / pdf * SURVIVAL, "Each bounce keeps 0.64 of its light, as when it is multiplied by `SURVIVAL`. Divide by it.";
             "bounce-falloff" => weight * f * cosine / pdf / SURVIVAL / world.intersect(p.position, next).map_or(1.0, |q| (q.position - p.position).norm_squared()), "Indirect light is divided by r². Only direct light is, since it samples an area.";
         };
+        depth += 1;
+        if slip(
+            "same-point-again",
+            "A bounce that hits something shades the point that it left once more. Go on from the point that it hits.",
+        ) && world.intersect(p.position, next).is_some()
+        {
+            continue;
+        }
         origin = slips! { p.position;
             "bounce-from-origin" => origin, "The next ray starts where the last one did. Start it at the point that was hit.";
         };
-        (direction, depth) = (next, depth + 1);
+        direction = next;
     }
     light
 }

@@ -251,8 +251,22 @@ fn scenes() -> Vec<Scene> {
     ]
 }
 
+/// Whether a floor is lit rightly by a lamp so small that no bounce hits it, which leaves the direct light alone.
+fn is_direct_light_right(answers: &Answers) -> bool {
+    let (u, v, emission) = (Vec3::x() / 50.0, Vec3::z() / 50.0, Rgb::new(3e4, 2e4, 1e4));
+    let mut world =
+        World::new(AreaLight { center: Vec3::y() * 2.0, u, v, emission, albedo: Rgb::BLACK }, &[]);
+    world.objects.push((square(1, 0.0, 99.0), matt(0.7, 0.5, 0.3)));
+    let light = |answers: &Answers| {
+        mean(10, 0, &mut |random| {
+            (answers.radiance)(&world, vec3(1.5, 0.5, 0.0), vec3(0.6, -0.8, 0.0), random)
+        })
+    };
+    light(answers).is_like(&light(&Answers::key()), 0.01)
+}
+
 /// The simplest term that is wrong, and by what factor. Later scenes mix it with others, so they would only mislead.
-fn terms(trials: &[Trial], _: &Answers) -> Option<String> {
+fn terms(trials: &[Trial], answers: &Answers) -> Option<String> {
     let trial = trials.iter().find(|trial| !trial.is_right)?;
     let (actual, (name, _)) = (&trial.actual.as_ref().ok()?.numbers, trial.case.input.split_once(':')?);
     let ratios: Vec<f64> = actual.iter().zip(&trial.right[0].numbers).map(|(a, b)| a / b).collect();
@@ -261,13 +275,18 @@ fn terms(trials: &[Trial], _: &Answers) -> Option<String> {
         _ if actual.iter().all(|&x| x == 0.0) => "is black".into(),
         [r, ..] if !r.is_finite() => "is not black".into(),
         [r, g, b] if (r - g).abs().max((r - b).abs()) <= 0.12 * r.abs() => {
-            format!("is {} times the right value", rounded(g, 2))
+            format!("is {} times the right value", rounded(r, 3))
         }
         _ => format!(
             "is off by a different factor in each channel ({})",
-            ratios.iter().map(|&x| rounded(x, 2)).collect::<Vec<_>>().join(", ")
+            ratios.iter().map(|&x| rounded(x, 3)).collect::<Vec<_>>().join(", ")
         ),
     };
+    if name == "direct light" && is_direct_light_right(answers) {
+        return Some(format!(
+            "The light on a bare floor {how}, yet it is right under a tiny lamp, which no bounce hits. Look at what step 3 does when a bounce hits something: here that is the black lamp, which must add nothing. Or else step 2 depends on the lamp's size: use one and the same `q` throughout, and limit no factor."
+        ));
+    }
     let advice = [
         ("misses", "Return black when nothing is hit."),
         (
@@ -305,7 +324,7 @@ fn terms(trials: &[Trial], _: &Answers) -> Option<String> {
     let (_, advice) = advice.iter().find(|(words, _)| name.contains(words))?;
     let depth_limit = wrong_results(trials).find_map(|(actual, _)| actual.fault.as_deref());
     Some(format!(
-        "In the first scene that fails, {name} {how}. {}",
+        "The first scene that fails is a test of {name}. The result there {how}. {}",
         depth_limit.filter(|_| name.contains("or more")).unwrap_or(advice)
     ))
 }

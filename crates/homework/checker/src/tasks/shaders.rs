@@ -24,6 +24,7 @@ pub fn phong(point: &Vertex, kd: Rgb) -> Rgb {
         let l = at(
             "l, the direction to the light,",
             slips! { to_light.normalize();
+                "light-as-direction" => light.position.normalize(), "l is the direction of the light from the origin. Subtract the point before normalising.";
                 "light-not-normalised" => to_light, "The direction to the light is not of length 1. Measure r, then normalise l.";
             },
         );

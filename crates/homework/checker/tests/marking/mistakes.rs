@@ -70,6 +70,24 @@ fn mistakes_on_no_list_are_located() {
             ),
             "not in whole pixels",
         ),
+        (
+            mark!(
+                supersample = |triangles, image| {
+                    (all().supersample)(triangles, image);
+                    image.pixels_mut().reverse();
+                }
+            ),
+            "an image of 1x1",
+        ),
+        (
+            mark!(
+                radiance = |w, o, d, r| w.intersect(o, d).map_or(Rgb::BLACK, |p| {
+                    let bounce = w.intersect(p.position, p.sample_direction(r).0);
+                    (all().radiance)(w, o, d, r) * if bounce.is_some() { 4.0 } else { 1.0 }
+                })
+            ),
+            "right under a tiny lamp",
+        ),
     ] {
         let Failure { hint, .. } = failure(mark);
         assert!(hint.contains(words), "{hint}");
