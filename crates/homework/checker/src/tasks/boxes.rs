@@ -3,6 +3,8 @@
 use super::*;
 
 /// When the ray has entered all three slabs, and when it first leaves one.
+///
+/// Styles: an axis's two times are sorted by the direction's sign, or by their values.
 pub fn times(o: Vec3, d: Vec3, bounds: Bounds) -> (f32, f32) {
     let (o, d) = (at("the origin", o), at("the direction", d));
     let bounds = Bounds { min: at("the box's `min`", bounds.min), max: at("the box's `max`", bounds.max) };
@@ -64,6 +66,7 @@ pub fn times(o: Vec3, d: Vec3, bounds: Bounds) -> (f32, f32) {
             "negative-zero" => d[axis] < 0.0, "A component of −0 is not below 0, yet divides to the other infinity. Sort the two times with `min` and `max`.";
             "positive-zero" => d[axis] <= 0.0, "A component of 0 is taken as going backwards, but divides as a positive one. Sort the two times with `min` and `max`.";
         };
+        let is_backwards = if style() == 0 { is_backwards } else { high < low };
         let (first, second) = if is_backwards { (high, low) } else { (low, high) };
         let (first, second) = (
             if no_entry == Some(axis) { enter } else { first },
@@ -101,54 +104,39 @@ pub fn ray_hits_box(o: Vec3, d: Vec3, bounds: Bounds) -> bool {
         }
 }
 
-/// Tries one axis at a time. The ray is in its slab from t = 2 to 4, and a second axis marks out a span of t.
+/// Tries random rays, moved and mirrored so that their origin and their signs do not matter at first.
 fn slabs(_: &[Trial], answers: &Answers) -> Option<String> {
-    let stages = [
-        (
-            Vec3::zeros(),
-            1.0,
-            "It is wrong even from the origin (0, 0, 0) with a positive direction",
-            "the two times for an axis, how the axes are combined, and the last test",
-        ),
-        (
-            Vec3::zeros(),
-            -1.0,
-            "From (0, 0, 0) it is right going forwards, but wrong going backwards",
-            "how the two times are found and sorted when the direction is negative",
-        ),
-        (
-            vec3(7.0, -11.0, 19.0),
-            1.0,
-            "It is right from (0, 0, 0), but wrong from another origin",
-            "how the origin's components are used",
-        ),
-        (
-            vec3(7.0, -11.0, 19.0),
-            -1.0,
-            "It is right from (0, 0, 0), but wrong going backwards from another origin",
-            "how the origin's components are used",
-        ),
-    ];
-    stages.into_iter().find_map(|(origin, sign, finding, advice)| {
-        let is_wrong = |&axis: &usize| {
-            [(0.5, 1.5), (1.5, 2.5), (3.5, 4.5), (4.5, 5.5)].into_iter().any(|span| {
-                let (mut direction, mut from, mut to) =
-                    (Vec3::repeat(0.5), Vec3::repeat(-9.0), Vec3::repeat(9.0));
-                (direction[axis], from[axis], to[axis]) = (0.5 * sign, 2.0, 4.0);
-                (from[(axis + 1) % 3], to[(axis + 1) % 3]) = span;
-                let bounds = Bounds::of([from, to].map(|t| origin + direction.component_mul(&t)));
-                (answers.ray_hits_box)(origin, direction, bounds)
-                    != key::ray_hits_box(origin, direction, bounds)
-            })
-        };
-        // Going forwards, a wrong slab also spoils the trial in which it marks out the span.
-        let axes = Vec::from_iter((0..3).filter(is_wrong).map(|axis| ["x", "y", "z"][axis]));
-        let along = if sign > 0.0 { String::new() } else { format!(" along {}", listed(&axes)) };
-        (!axes.is_empty()).then(|| probed(format!("{finding}{along}. Look at {advice}.")))
+    let mut rays = Vec::from_iter((0..1000).filter_map(|seed| ray_and_box(&mut Dice::new(seed))));
+    rays.retain(|(_, direction, _)| direction.abs().min() > 0.0);
+    let is_wrong = |keeps_origin: bool, signs: Vec3| {
+        rays.iter().any(|&(origin, direction, bounds)| {
+            let (mirror, shift) =
+                (direction.map(f32::signum).component_mul(&signs), origin * f32::from(!keeps_origin));
+            let place = |point: Vec3| (point - shift).component_mul(&mirror);
+            let (o, d) = (place(origin), direction.component_mul(&mirror));
+            let bounds = Bounds::of([bounds.min, bounds.max].map(place));
+            (answers.ray_hits_box)(o, d, bounds) != key::ray_hits_box(o, d, bounds)
+        })
+    };
+    let forwards = Vec3::repeat(1.0);
+    let backwards = (0..3).filter(|&axis| is_wrong(false, forwards - Vec3::ith(axis, 2.0)));
+    let axes = Vec::from_iter(backwards.map(|axis| ["x", "y", "z"][axis]));
+    Some(if is_wrong(false, forwards) {
+        "It is wrong even from the origin (0, 0, 0) with a positive direction. Look at the two times for an axis, how the axes are combined, and the last test.".into()
+    } else if is_wrong(true, forwards) {
+        "With a positive direction, it is right from (0, 0, 0) but wrong from other origins. Look at how the origin's components are used.".into()
+    } else if !axes.is_empty() {
+        format!(
+            "It is right with a positive direction, but wrong going backwards along {}. Look at how the two times are found and sorted when the direction is negative.",
+            listed(&axes)
+        )
+    } else {
+        return None;
     })
 }
 
-fn box_case(dice: &mut Dice) -> Option<Case> {
+/// An origin, a direction and a box, unless rounding could decide whether they meet.
+fn ray_and_box(dice: &mut Dice) -> Option<(Vec3, Vec3, Bounds)> {
     let (scale, length) = (dice.scale(-2..=6), dice.scale(-2..=1));
     let (min, mut size, origin) = (dice.vec3(2.0), dice.vec3(3.0).abs(), dice.vec3(4.0));
     if dice.one_in(4) {
@@ -172,14 +160,20 @@ fn box_case(dice: &mut Dice) -> Option<Case> {
     let is_clear = padded(4e-3) == padded(-4e-3)
         && exit.abs() > margin.max(2e-3)
         && (enter <= exit || enter - exit > 2e-3);
+    (is_clear && !is_on_plane && !is_rough && flat < 2).then_some((origin, direction, bounds))
+}
+
+fn box_case(dice: &mut Dice) -> Option<Case> {
+    let (origin, direction, bounds) = ray_and_box(dice)?;
+    let (enter, exit) = times(origin, direction, bounds);
     let hits_without = |axis: usize| {
         let reach = Vec3::ith(axis, f32::MAX);
         key::ray_hits_box(origin, direction, Bounds { min: bounds.min - reach, max: bounds.max + reach })
     };
-    (is_clear && !is_on_plane && !is_rough && flat < 2).then(|| {
+    Some(
         call!(ray_hits_box(origin, direction, bounds))
             .when(&[
-                (flat == 1, "the box is flat, so that the ray leaves just as it enters"),
+                (bounds.size().min() == 0.0, "the box is flat, so that the ray leaves just as it enters"),
                 (enter < 0.0 && exit > 0.0, "the ray starts inside the box"),
                 (exit < 0.0, "the box is behind the origin"),
                 (enter > exit, "the ray's line passes beside the box"),
@@ -204,11 +198,11 @@ fn box_case(dice: &mut Dice) -> Option<Case> {
                 ("the time of exit", exit),
                 ("exit − entry", exit - enter),
                 ("the size of the direction's smallest component", direction.abs().min()),
-            ])
-    })
+            ]),
+    )
 }
 
 pub fn exercise(list: &mut Vec<Exercise>) {
-    exercise!(list, ray_hits_box, box_case).count(1000).model(ray_hits_box).locate(slabs)
+    exercise!(list, ray_hits_box, box_case).count(1000).model(ray_hits_box).model_styles(2).locate(slabs)
         .mistake("never-hit", |_, _, _| false, "No ray ever hits. The box is entered at the latest entry and left at the earliest exit: print both, and check where they start.");
 }

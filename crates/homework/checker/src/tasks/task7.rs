@@ -190,9 +190,9 @@ fn microfacet(n: Vec3, l: Vec3, v: Vec3, alpha: f32, f0: Rgb) -> Rgb {
 fn factors(answers: &Answers) -> Option<String> {
     let (n, f0) = (Vec3::z(), Rgb::new(0.3, 1.0, 0.0));
     let (left, right, steep) = (vec3(-0.96, 0.0, 0.28), vec3(0.96, 0.0, 0.28), vec3(0.0, 0.6, 0.8));
-    let theirs = |l, v| (answers.microfacet)(n, l, v, 0.5, f0);
+    let theirs = |l, v| (answers.microfacet)(n, l, v, 0.37, f0);
     let is_right = |l, v, part: fn(Rgb) -> f32| {
-        let right = |style| Variant { style, slips: Vec::new() }.run(|| microfacet(n, l, v, 0.5, f0));
+        let right = |style| Variant { style, slips: Vec::new() }.run(|| microfacet(n, l, v, 0.37, f0));
         (0..4).any(|style| is_close(part(theirs(l, v)).into(), part(right(style)).into(), 0.01))
     };
     let [without_f, only_f]: [fn(Rgb) -> f32; 2] = [|color| color.g, |color| color.r / color.g];

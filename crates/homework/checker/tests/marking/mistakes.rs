@@ -216,6 +216,12 @@ fn hints_say_what_is_so_and_no_more() {
             "r²",
         ),
         (
+            // Equal components in the direction would hide this one.
+            mark!(ray_hits_box = |o, d, b| (all().ray_hits_box)(o, d.map(|x| x * x * x), b)),
+            "wrong even from the origin",
+            "backwards",
+        ),
+        (
             mark!(interpolate = |b, w, values| (all().interpolate)(b, w, values).normalize()),
             "length 1",
             "share",
