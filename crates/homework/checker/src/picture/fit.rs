@@ -105,10 +105,11 @@ pub fn judge(image: &Image<Rgb>, pixel: Pixel, styles: usize, tolerance: f32, is
     } else if let Some(hint) = pose(image, &expected) {
         (Verdict::Wrong, hint)
     } else if has_outline(image, &expected) {
+        // A smaller texture, as the bonus suggests, or one new colour, is off by as little as this.
         (
-            Verdict::Wrong,
+            if right_distance < 2.0 * tolerance { Verdict::Unsure } else { Verdict::Wrong },
             format!(
-                "The outline is right but the colours are not, and no known mistake gives them. {off} See the difference."
+                "The outline is right, but the colours are not the hand-out's, and no known mistake gives them. Did you change a texture or a material? {off} See the difference."
             ),
         )
     } else {

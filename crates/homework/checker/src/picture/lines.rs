@@ -127,11 +127,13 @@ fn markers(image: &Image<Rgb>) -> Vec<Vec2> {
             None => blobs.push(vec![point]),
         }
     }
-    blobs
-        .iter()
-        .filter(|blob| blob.len() > 15)
-        .map(|blob| blob.iter().sum::<Vec2>() / blob.len() as f32)
-        .collect()
+    blobs.retain(|blob| blob.len() > 4);
+    let largest = blobs.iter().map(Vec::len).max().unwrap_or(0);
+    // Circles of several sizes overlap, or are not the framework's.
+    if blobs.iter().any(|blob| blob.len() <= 15.max(largest / 2)) {
+        return Vec::new();
+    }
+    blobs.iter().map(|blob| blob.iter().sum::<Vec2>() / blob.len() as f32).collect()
 }
 
 /// Every order of `points`, since the picture does not say in which they were clicked.
@@ -147,7 +149,7 @@ fn orders(points: &[Vec2]) -> Vec<Vec<Vec2>> {
 pub fn curve(image: &Image<Rgb>) -> Finding {
     let markers = markers(image);
     if !(2..=8).contains(&markers.len()) {
-        return (Verdict::Unsure, "The control points must show as two to eight separate white circles, as the framework draws them.".into(), None);
+        return (Verdict::Unsure, "The control points must show as two to eight separate white circles of one size, as the framework draws them.".into(), None);
     }
     let (green, any) = (
         Ink::of(image, |color| color.g > 0.15 && color.b < 0.5),
