@@ -1,9 +1,16 @@
 // The files that the user drops or chooses.
 
 /** @typedef {{ path: string, file: File }} NamedFile */
+/** @typedef {DataTransferItem & { getAsFileSystemHandle?: () => Promise<FileSystemHandle> }} DroppedItem */
 
 /** WebAssembly has 4 GiB of memory, and a model takes several times the size of its files. */
 const MOST_BYTES = 2 ** 29;
+
+/**
+ * Such as `.git`, and the `._model.obj` that macOS leaves beside a model.
+ * @type {(entry: { name: string }) => boolean}
+ */
+const isHidden = ({ name }) => name.startsWith(".");
 
 /**
  * The dropped files, and all that is in dropped folders.
@@ -11,20 +18,36 @@ const MOST_BYTES = 2 ** 29;
  * @returns {Promise<NamedFile[]>}
  */
 export async function droppedFiles(transfer) {
-  const found = [...transfer.items].map((item) => {
+  const found = [...transfer.items].map((/** @type {DroppedItem} */ item) => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-    return entry?.isDirectory ? filesOf(entry) : file ? [{ path: file.name, file }] : [];
+    if (!entry?.isDirectory) return file ? [{ path: file.name, file }] : [];
+    // In a page that is opened from disk, Chromium cannot read entries. Other browsers have no handles.
+    return item.getAsFileSystemHandle?.().then((handle) => filesOfHandle(handle, "")) ?? filesOfEntry(entry);
   });
   return (await Promise.all(found)).flat();
+}
+
+/**
+ * @param {FileSystemHandle} handle
+ * @param {string} folder
+ * @returns {Promise<NamedFile[]>}
+ */
+async function filesOfHandle(handle, folder) {
+  const path = folder + handle.name;
+  if (handle instanceof FileSystemFileHandle) return [{ path, file: await handle.getFile() }];
+  /** @type {NamedFile[]} */
+  const files = [];
+  for await (const child of /** @type {FileSystemDirectoryHandle} */ (handle).values()) {
+    if (!isHidden(child)) files.push(...(await filesOfHandle(child, `${path}/`)));
+  }
+  return files;
 }
 
 /**
  * @param {FileSystemEntry} entry
  * @returns {Promise<NamedFile[]>}
  */
-async function filesOf(entry) {
-  // Such as `.git`, and the `._model.obj` that macOS leaves beside a model.
-  if (entry.name.startsWith(".")) return [];
+async function filesOfEntry(entry) {
   if (entry.isFile) {
     /** @type {File} */
     const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
@@ -37,7 +60,7 @@ async function filesOf(entry) {
     /** @type {FileSystemEntry[]} */
     const some = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
     if (some.length === 0) return files;
-    files.push(...(await Promise.all(some.map(filesOf))).flat());
+    files.push(...(await Promise.all(some.filter((child) => !isHidden(child)).map(filesOfEntry))).flat());
   }
 }
 

@@ -197,6 +197,7 @@ followGestures(picture, {
 element("controls", HTMLFormElement).addEventListener("change", onControlsChanged);
 element("choose", HTMLButtonElement).addEventListener("click", () => fileInput.click());
 element("cow", HTMLButtonElement).addEventListener("click", () => attempt(() => showModel([])));
+element("dismiss", HTMLButtonElement).addEventListener("click", () => showProblems(""));
 element("home", HTMLButtonElement).addEventListener("click", () => {
   orbit = { ...HOME };
   redraw("picture");

@@ -1,6 +1,10 @@
 //! The cow, or a model of the user's, under the assignment's five shaders.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    cmp::Reverse,
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use raster::{AlphaMode, Error, Model, Part, Result, prelude::*, shaders::Relief, texture::Linear8};
 use textbook::shaders::BROWN;
@@ -15,7 +19,10 @@ use crate::{
 const ANGLE: Angle = degrees(140.0);
 /// Most models face +z, but the assignment's camera expects one that faces −z.
 const ABOUT_FACE: Vec3 = vec3(-1.0, 1.0, -1.0);
-const MODEL_EXTENSIONS: [&str; 5] = ["glb", "gltf", "obj", "ply", "stl"];
+const MODELS: [&str; 5] = ["glb", "gltf", "obj", "ply", "stl"];
+const PICTURES: [&str; 6] = ["bmp", "jpeg", "jpg", "png", "ppm", "tga"];
+
+type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 pub struct Subject {
     name: String,
@@ -35,21 +42,33 @@ impl Subject {
         Self::new("The cow".into(), model, Some(albedo))
     }
 
-    /// The first model among `files`. If none is named like one, the first file's content decides.
-    pub fn open(files: BTreeMap<PathBuf, Vec<u8>>) -> Result<Self> {
-        let is_model = |name: &&PathBuf| {
-            name.extension()
-                .is_some_and(|end| MODEL_EXTENSIONS.iter().any(|known| end.eq_ignore_ascii_case(known)))
-        };
-        let models: Vec<_> = files.keys().filter(is_model).cloned().collect();
+    /// The largest model among `files`. If none is named like one, the first file's content decides.
+    pub fn open(files: Files) -> Result<Self> {
+        let mut models: Vec<_> = named_like(&files, &MODELS).cloned().collect();
+        models.sort_by_key(|name| Reverse(files[name].len()));
         let first = models.first().or(files.keys().next()).cloned();
         let name = first.ok_or_else(|| Error::Invalid("there is no file in that; drop a model".into()))?;
+        let picture = loose_texture(&files, &name).map(|path| (path.clone(), files[path].clone()));
         let mut model = raster::io::load_from_memory(&name, files)?;
         if let Some(other) = models.get(1) {
             model.warnings.push(Error::file(other, "one model is shown at a time; open this one by itself"));
         }
         fit(&mut model);
-        Self::new(name.display().to_string(), model, None)
+        let mut subject = Self::new(name.display().to_string(), model, None)?;
+        if let Some((path, bytes)) = picture.filter(|_| subject.has_uvs()) {
+            match Texture::from_bytes(bytes, &path) {
+                Ok(texture) => subject.lay_texture(texture, &path),
+                Err(error) => subject.model.warnings.push(error),
+            }
+        }
+        Ok(subject)
+    }
+
+    fn lay_texture(&mut self, texture: Texture, path: &Path) {
+        self.name += &format!(" with {}", path.file_name().unwrap_or_default().display());
+        for material in &mut self.model.materials {
+            (material.color, material.color_map) = (Rgb::WHITE, Some(texture.clone().into()));
+        }
     }
 
     fn new(name: String, model: Model, albedo: Option<Texture<Linear8>>) -> Result<Self> {
@@ -105,6 +124,26 @@ impl Subject {
             };
         }
     }
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|end| extensions.iter().any(|known| end.eq_ignore_ascii_case(known)))
+}
+
+fn named_like<'a>(files: &'a Files, extensions: &[&str]) -> impl Iterator<Item = &'a PathBuf> {
+    files.keys().filter(|path| has_extension(path, extensions))
+}
+
+/// The picture for an OBJ that comes with no MTL, as the course's cow does: the one whose name begins most like its own.
+fn loose_texture<'a>(files: &'a Files, model: &Path) -> Option<&'a PathBuf> {
+    if !has_extension(model, &["obj"]) || named_like(files, &["mtl"]).next().is_some() {
+        return None;
+    }
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    named_like(files, &PICTURES).max_by_key(|picture| {
+        let (own, wanted) = (stem(picture), stem(model));
+        (own.chars().zip(wanted.chars()).take_while(|(a, b)| a == b).count(), Reverse(own.len()))
+    })
 }
 
 /// Moves and scales `model` to the cow's place, so that all of it is in view from any side.

@@ -180,7 +180,7 @@ test("on a narrow touch screen all fits, a finger orbits, two zoom, and a tap in
   assert.ok(ratio > 0.15 && ratio < 0.3, `from twice as far it covers ${ratio} as much`);
 });
 
-test("an OBJ finds its MTL and texture when they are dropped, chosen, or in a dropped folder", async () => {
+test("an OBJ finds its MTL and texture when they are dropped or chosen", async () => {
   const page = await open();
   await drop(page, HOUSE.slice(0, 1), "all at once");
   const bare = await shown(page);
@@ -196,11 +196,45 @@ test("an OBJ finds its MTL and texture when they are dropped, chosen, or in a dr
   await chooser.setFiles(HOUSE);
   await page.locator("#status", { hasText: "house.obj" }).waitFor();
   assertAlike(await shown(page), house, "chosen");
+});
 
+test("a dropped folder is read, whether the page is on a server or on disk, and with or without handles", async () => {
   mkdirSync(join(scratch, "房子/textures"), { recursive: true });
   ["a.obj", "HOUSE.MTL", "textures/tex.png"].forEach((name, i) => cpSync(HOUSE[i] ?? "", join(scratch, "房子", name)));
-  await drop(page, [join(scratch, "房子")], "房子/a.obj: 16 triangles");
-  assertAlike(await shown(page), house, "in a folder");
+  file("房子/._a.obj", " ".repeat(9000));
+  const [served, fromDisk, asInFirefox] = [await open(), await open({}, pathToFileURL(PAGE).href), await open()];
+  await asInFirefox.evaluate(() => Reflect.deleteProperty(DataTransferItem.prototype, "getAsFileSystemHandle"));
+  await drop(served, HOUSE, "house.obj: 16 triangles");
+  const house = await shown(served);
+  for (const page of [served, fromDisk, asInFirefox]) {
+    await drop(page, [join(scratch, "房子")], "房子/a.obj: 16 triangles");
+    assertAlike(await shown(page), house, page.url());
+  }
+});
+
+test("an OBJ with no MTL takes the picture that is named most like it", async () => {
+  const page = await open();
+  const [model = "", , texture = ""] = HOUSE;
+  const white = file("white.mtl", "newmtl all\nKd 1 1 1\nmap_Kd tex.png\n");
+  const bare = readFileSync(model, "utf8").replace(/^(mtllib|usemtl).*$/gm, "");
+  await drop(page, [file("named.obj", `mtllib white.mtl\nusemtl all\n${bare}`), white, texture], "named.obj: 16");
+  const expected = await shown(page);
+  const pictures = [file("hut_texture.png", readFileSync(texture)), join(ROOT, "assets/cow_height.png"), file("hmap.jpg", "")];
+  await drop(page, [file("hut.obj", bare), ...pictures], "hut.obj with hut_texture.png: 16");
+  assertAlike(await shown(page), expected, "without an MTL");
+});
+
+test("the picture, the magnifiers and an error are in sight together on a laptop and on a phone", async () => {
+  for (const [width, height] of /** @type {const} */ ([[1366, 625], [390, 664], [360, 640], [844, 340]])) {
+    const page = await open({ viewport: { width, height }, hasTouch: width < 1000, isMobile: width < 1000 });
+    await drop(page, [file("empty.stl", "")], "it is empty");
+    for (const part of ["#picture", "#antialias", "#aliased", "#choose", "#problems"]) {
+      const box = await page.locator(part).boundingBox();
+      assert.ok(box && box.y >= 0 && box.y + box.height <= height && box.x + box.width <= width, `${part} at ${width}x${height}`);
+    }
+    await page.getByRole("button", { name: "Dismiss" }).click();
+    await page.locator("#problems").waitFor({ state: "hidden" });
+  }
 });
 
 test("glTF, PLY and STL are drawn in their colours, wherever their files put them", async () => {

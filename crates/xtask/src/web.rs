@@ -2,16 +2,15 @@
 //!
 //! A browser lets a page that is opened from disk fetch nothing, so only a single file works without a server.
 
-use std::{env, error::Error, fs, io::Write, path::Path, process::Command};
-
-use flate2::{Compression, write::GzEncoder};
+use std::{env, error::Error, fs, num::NonZero, path::Path, process::Command};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
 pub fn write(output: &Path) -> Result<(), Box<dyn Error>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let mut gzip = GzEncoder::new(Vec::new(), Compression::best());
-    gzip.write_all(&build(&root)?)?;
+    let (mut gzip, options) =
+        (Vec::new(), zopfli::Options { iteration_count: NonZero::<u64>::MIN, ..Default::default() });
+    zopfli::compress(options, zopfli::Format::Gzip, &build(&root)?[..], &mut gzip)?;
 
     let source = |name: &str| fs::read_to_string(root.join("crates/web/page").join(name));
     // The modules become one, each before those that import it.
@@ -21,7 +20,7 @@ pub fn write(output: &Path) -> Result<(), Box<dyn Error>> {
     let page = source("index.html")?
         .replace("/* page.css */", &source("page.css")?)
         .replace("/* page.js */", &script.join("\n"))
-        .replace("/* raster_web.wasm */", &to_text(&gzip.finish()?));
+        .replace("/* raster_web.wasm */", &to_text(&gzip));
     // A byte-order mark overrules whatever encoding a server claims.
     let page: Vec<u8> =
         "\u{feff}".encode_utf16().chain(page.encode_utf16()).flat_map(u16::to_le_bytes).collect();
