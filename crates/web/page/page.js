@@ -9,6 +9,10 @@ import { Renderer } from "./renderer.js";
 /** The assignment's camera. */
 const HOME = { yaw: 0, pitch: 0, x: 0, y: 0, distance: 10 };
 const TEXTURE_SHADER = "2";
+/** A picture that takes more milliseconds than this leaves no time in a frame to go through its triangles again. */
+const SLOW = 8;
+/** The user has stopped moving things after this many milliseconds. */
+const REST = 100;
 /** What each view's colours mean. */
 const KEYS = [
   "",
@@ -52,8 +56,8 @@ let orbit = { ...HOME };
 let pinned = { x: 420, y: 319 };
 /** @type {Point | undefined} */
 let hovered;
-let isPictureStale = true;
-let [frameRequest, inspectorTimer] = [0, 0];
+let [isPictureStale, isPictureSlow] = [true, false];
+let [frameRequest, inspectorTimer, magnifierTimer] = [0, 0, 0];
 
 /**
  * Asks for one frame, however many events come before it.
@@ -71,10 +75,12 @@ function draw() {
   if (isPictureStale) {
     isPictureStale = false;
     renderer.setView(Number(radios("shader").value), show, orbit);
+    const start = performance.now();
     renderer.draw(picture, antialias, { x: 0, y: 0 });
+    isPictureSlow = performance.now() - start > SLOW;
     // The inspector replays the whole frame, so it waits for the camera to rest.
     clearTimeout(inspectorTimer);
-    inspectorTimer = setTimeout(() => attempt(() => setText("inspector", renderer.inspect(antialias, pinned))), 100);
+    inspectorTimer = setTimeout(() => attempt(() => setText("inspector", renderer.inspect(antialias, pinned))), REST);
   }
   magnify(hovered ?? pinned, antialias, show === 0);
 }
@@ -93,7 +99,14 @@ function magnify(center, antialias, isColor) {
   const corner = { x: start(center.x), y: start(center.y) };
   const [same, other] = antialias === 0 ? [aliased, smooth] : [smooth, aliased];
   same.getContext("2d")?.drawImage(picture, corner.x, corner.y, side, side, 0, 0, side, side);
-  if (isColor) renderer.draw(other, antialias === 0 ? 1 : 0, corner);
+  const drawOther = () => {
+    renderer.draw(other, antialias === 0 ? 1 : 0, corner);
+    other.ariaBusy = null;
+  };
+  clearTimeout(magnifierTimer);
+  [same.ariaBusy, other.ariaBusy] = [null, String(isColor)];
+  if (isColor && isPictureSlow) magnifierTimer = setTimeout(() => attempt(drawOther), REST);
+  else if (isColor) drawOther();
 
   const marker = element("marker", HTMLElement).style;
   [marker.left, marker.top] = [`${(100 * corner.x) / picture.width}%`, `${(100 * corner.y) / picture.height}%`];

@@ -1,7 +1,9 @@
-// Frames a second while the cow is orbited, and the time that the page's script takes for each.
+// Frames a second while the model is orbited, and the time that the page's script takes for each.
+// It is the cow, unless the arguments name another model's files.
 
 import { choose, close, open } from "./browser.js";
 
+const FILES = process.argv.slice(2);
 const SHADERS = ["normal", "phong", "texture", "bump", "displacement"];
 const CASES = [
   ...["off", "MSAA 4×", "SSAA 2×2"].flatMap((antialias) => SHADERS.map((shader) => [antialias, shader])),
@@ -30,7 +32,13 @@ async function orbit(canvas) {
 }
 
 const page = await open();
-for (const choices of CASES) {
+if (FILES.length > 0) {
+  const start = performance.now();
+  await page.setInputFiles("#files", FILES);
+  const summary = await page.locator("#status", { hasNotText: "The cow" }).innerText();
+  console.log(`${summary}, opened in ${(performance.now() - start).toFixed(0)} ms`);
+}
+for (const choices of FILES.length > 0 ? [["off", "texture"]] : CASES) {
   for (const choice of choices) await choose(page, choice);
   const runs = [await page.locator("#picture").evaluate(orbit), await page.locator("#picture").evaluate(orbit)];
   const [fps, ms] = [Math.max(...runs.map((run) => run.fps)), Math.min(...runs.map((run) => run.ms))];

@@ -30,7 +30,8 @@ function task3(...flags) {
 /** @type {(page: Page, id?: string) => Promise<PNG>} */
 async function shown(page, id = "#picture") {
   const url = await page.locator(id).evaluate(async (/** @type {HTMLCanvasElement} */ canvas) => {
-    await new Promise(requestAnimationFrame);
+    do await new Promise(requestAnimationFrame);
+    while (canvas.ariaBusy === "true");
     return canvas.toDataURL();
   });
   return PNG.sync.read(Buffer.from(url.slice(url.indexOf(",")), "base64"));
@@ -134,6 +135,20 @@ test("the magnifiers show the pixels under the mouse, with anti-aliasing off and
     assertAlike(await shown(page, "#aliased"), off, antialias);
     assertAlike(await shown(page, "#smooth"), on, antialias);
   }
+});
+
+test("after a slow frame, the magnifier that needs a draw of its own catches up", async () => {
+  const page = await open();
+  const expected = await shown(page, "#smooth");
+  await choose(page, "normal");
+  await shown(page, "#smooth");
+  // By this clock every frame takes a second.
+  await page.evaluate(() => {
+    let time = 0;
+    performance.now = () => (time += 1000);
+  });
+  await choose(page, "texture");
+  assertAlike(await shown(page, "#smooth"), expected, "caught up");
 });
 
 test("a click gives the native inspector's report", async () => {
