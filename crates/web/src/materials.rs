@@ -1,6 +1,6 @@
 //! The texture shader for a model of the user's, whose diffuse colour comes from its own materials.
 
-use raster::{AlphaMode, DrawState, Material, Model, Part, material::Lookup, prelude::*};
+use raster::{AlphaMode, DrawState, Map, Material, Model, Part, material::Lookup, prelude::*};
 
 use crate::handout::LIGHTING;
 
@@ -21,27 +21,52 @@ pub fn draw<'a, 'p>(
             std::array::from_fn(|set| part.more_uvs.get(set).map_or(uv, |uvs| uvs[vertex.vertex_id]));
         (clip, Painted { position, normal, uv, more_uvs: more_uvs.into(), color: vertex_color(part, vertex) })
     };
-    let shade = move |f: &Fragment<Painted>| shade(f, material);
+    let rgba = move |f: &Batch<Painted>| shade(f, material).with_alpha(opacity(f, material));
     let state = match material.alpha_mode {
-        AlphaMode::Opaque => pass.draw(geometry, vertex_shader, move |f| shade(f).rgb),
-        AlphaMode::CutOut(_) => pass
-            .draw(geometry, vertex_shader, move |f| Some(shade(f)).filter(|c| c.alpha > 0.0).map(|c| c.rgb)),
+        AlphaMode::Opaque => pass.draw_batches(geometry, vertex_shader, move |f| shade(f, material)),
+        AlphaMode::CutOut(_) => pass.draw_batches(geometry, vertex_shader, move |f| {
+            opacity(f, material).gt(0.0).then_some(shade(f, material))
+        }),
         AlphaMode::Blend => {
-            pass.draw_blended(geometry, vertex_shader, shade, blend::alpha).sort_by_depth(true)
+            pass.draw_batches_blended(geometry, vertex_shader, rgba, blend::alpha).sort_by_depth(true)
         }
     };
     state.cull(if material.double_sided { Cull::None } else { Cull::Back })
 }
 
 #[inline(never)]
-fn shade(f: &Fragment<Painted>, material: &Material) -> Rgba {
-    let lookup = Lookup { filter: Filter::Bilinear, first: f.footprint(|v| v.uv), more: f.more_uvs.into() };
-    let kd = as_stored(material.color * f.color.rgb * lookup.texel(&material.color_map).rgb);
+fn shade(batch: &Batch<Painted>, material: &Material) -> Wide<Rgb> {
+    let paint = texels(batch, &material.color_map) * material.color;
+    let kd = batch.map(inline!(|f| as_stored(paint.get(f.lane()) * f.color.rgb)));
+    let emitted = (texels(batch, &material.emission_map) * material.emission).map(inline!(|c| as_stored(c)));
+    if material.is_unlit {
+        return kd + emitted;
+    }
     // The inside of an open surface is lit too.
-    let normal = if f.is_front() { f.normal } else { -f.normal };
-    let reflected = if material.is_unlit { kd } else { LIGHTING.shade(kd, f.position, normal) };
-    let emitted = as_stored(material.emission * lookup.texel(&material.emission_map).rgb);
-    (reflected + emitted).with_alpha(material.tinted_opacity_at(&lookup, f.color.alpha))
+    let side = batch.is_front().select(1.0, -1.0);
+    let reflected = batch
+        .map(inline!(|f| { LIGHTING.shade(kd.get(f.lane()), f.position, f.normal * side.get(f.lane())) }));
+    reflected + emitted
+}
+
+/// The colours of `map`, or white if there is none.
+fn texels(batch: &Batch<Painted>, map: &Option<Map>) -> Wide<Rgb> {
+    let Some(map) = map else { return Wide::splat(Rgb::WHITE) };
+    let uv = if map.is_plain() && map.uv_set == 0 {
+        batch.map(inline!(|f| f.uv))
+    } else {
+        batch.map(|f| map.footprint(lookup(f).footprint(map), Vec2::zeros()).uv)
+    };
+    map.texture.bilinear(uv).rgb
+}
+
+#[inline(never)]
+fn opacity(batch: &Batch<Painted>, material: &Material) -> Wide<f32> {
+    batch.map(|f| material.tinted_opacity_at(&lookup(f), f.color.alpha))
+}
+
+fn lookup(f: &Fragment<Painted>) -> Lookup {
+    Lookup { filter: Filter::Bilinear, first: f.footprint(|v| v.uv), more: f.more_uvs.into() }
 }
 
 /// Having no area, these take no light, and look the same under every shader.
@@ -69,6 +94,7 @@ fn vertex_color(part: &Part, vertex: &Numbered<Vertex>) -> Rgba {
 }
 
 /// The course lights a picture's bytes as they are, whereas a loaded material is linear.
+#[inline(always)]
 fn as_stored(color: Rgb) -> Rgb {
     Encoding::Linear.unpack(Encoding::Srgb.pack(color))
 }
