@@ -203,8 +203,10 @@ impl Definition {
     fn set_color_map_and_alpha(&self, material: &mut Material, loader: &mut Loader) {
         const COLOR: &[&str] = &["map_kd"];
         const MASK: &[&str] = &["map_d", "map_opacity"];
-        let [color_file, mask_file] =
-            [COLOR, MASK].map(|keywords| self.statement(keywords)?.find(&self.file, loader));
+        let [color_file, mask_file] = [COLOR, MASK].map(|keywords| {
+            let file = self.statement(keywords)?.find(&self.file, loader)?;
+            Some(loader.finder.identity(&file))
+        });
         let is_own_mask = mask_file.is_some() && mask_file == color_file;
         let color = self.load(COLOR, Channel::All, loader);
         let mask = if is_own_mask { None } else { self.load(MASK, Channel::Mask, loader) };
