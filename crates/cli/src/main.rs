@@ -8,7 +8,7 @@ mod view;
 #[derive(clap::Parser)]
 #[command(name = "raster", version)]
 enum Command {
-    /// Show OBJ, glTF, GLB or JSON models, in a window or a picture file
+    /// Show glTF, GLB, OBJ, PLY, STL, Draco or JSON models, in a window or a picture file
     View(Box<view::Args>),
     /// Render a text scene file by ray casting, Whitted ray tracing, path tracing or photon mapping
     Trace(Box<trace::Args>),

@@ -98,8 +98,9 @@ impl Orbit {
             Event::Key { key, .. } => return self.step(key).is_some(),
             Event::Hold { key, seconds, shift } => {
                 let Some(step) = self.step(key) else { return false };
-                let level = rotation(Vec3::y_axis(), degrees(self.yaw)).transform_vector(&step);
-                self.walk(level, seconds * PACES[usize::from(shift)]);
+                // Up is the world's, wherever the camera looks.
+                let way = if step.y == 0.0 { self.turned(step) } else { step };
+                self.walk(way, seconds * PACES[usize::from(shift)]);
             }
             _ => return false,
         }
@@ -213,15 +214,17 @@ mod tests {
     }
 
     #[test]
-    fn a_walker_looks_round_on_the_spot_and_walks_on_the_level() {
+    fn a_walker_looks_round_on_the_spot_and_goes_where_it_looks() {
         let turned = after(start(), [Event::Key { key: Key::Key0, shift: false }, drag(MouseButton::Left)]);
         assert!((turned.eye() - start().eye()).norm() < 1e-5);
         let was_ahead = ndc(&turned, start().target);
         assert!(was_ahead.x < -0.1 && was_ahead.y < -0.1);
         let walked = after(turned, [Event::Hold { key: Key::W, seconds: 0.05, shift: false }; 200]);
         let way = walked.eye() - turned.eye();
-        assert!(way.y.abs() < 1e-3 && way.xz().angle(&(turned.target - turned.eye()).xz()) < 1e-2);
+        assert!(way.angle(&(turned.target - turned.eye())) < 1e-2);
         assert!(way.norm() > turned.distance, "the target does not stop a walk");
+        let risen = after(turned, [Event::Hold { key: Key::E, seconds: 1.0, shift: false }]);
+        assert!((risen.eye() - turned.eye()).angle(&Vec3::y()) < 1e-2);
     }
 
     #[test]

@@ -95,11 +95,14 @@ impl Screen {
         (self.shows_panel, self.is_stale) = (!self.shows_panel, true);
     }
 
-    /// Scrolls the text under the `mouse`, and returns whether there is any that has more to show.
+    /// Scrolls the note, or else the panel if it is under the `mouse`. Returns false if neither has more to show.
     pub fn scroll(&mut self, mouse: Vec2, notches: f32) -> bool {
-        let is_under =
-            |pane: &&mut Pane| pane.scrollable.is_some_and(|(from, to)| from <= mouse && mouse < to);
-        let Some(pane) = self.panes.iter_mut().find(is_under) else { return false };
+        let pane = match &mut self.panes {
+            // A note is put away from the mouse, so as not to hide the pixel that it is about.
+            [note, _] if note.scrollable.is_some() => note,
+            [_, panel] if panel.scrollable.is_some_and(|(from, to)| from <= mouse && mouse < to) => panel,
+            _ => return false,
+        };
         pane.first_line -= LINES_A_NOTCH * notches;
         self.is_stale = true;
         true
@@ -173,6 +176,25 @@ impl Screen {
                     }
                 }
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_wheel_scrolls_a_long_note_from_the_pixel_that_it_is_about() {
+        for (lines, scrolls) in [(2, false), (50, true)] {
+            let mut screen = Screen::new((300, 200), None, false);
+            let text = (0..lines).map(|line| format!("line {line}\n")).collect();
+            screen.set_note(Some(Note { text, pixel: Some((250, 20)) }));
+            screen.compose();
+            let before = screen.pixels.clone();
+            assert_eq!(screen.scroll(vec2(250.0, 20.0), -1.0), scrolls);
+            screen.compose();
+            assert_eq!(screen.pixels != before, scrolls);
         }
     }
 }
