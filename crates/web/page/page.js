@@ -23,6 +23,8 @@ const KEYS = [
 const REMEDIES = {
   "cannot find": "Drop or choose the model and its other files all at once, or drop their folder.",
   "cargo feature": "To show it here, export it without Draco, and with PNG or JPEG textures.",
+  "is not a PNG": "Of those, this page reads PNG, JPEG, TGA, BMP, PPM and HDR.",
+  "this is a picture": "Drop or choose it together with its model.",
 };
 
 /**

@@ -5,7 +5,7 @@ use raster::{AlphaMode, DrawState, Map, Material, Model, Part, material::Lookup,
 use crate::handout::LIGHTING;
 
 channels! {
-    struct Painted { position: Vec3, normal: Vec3, uv: Vec2, more_uvs: (Vec2, Vec2, Vec2), color: Rgba }
+    struct Painted { position: Vec3, normal: Vec3, uv: Vec2, uv1: Vec2, uv2: Vec2, uv3: Vec2, color: Rgba }
 }
 
 pub fn draw<'a, 'p>(
@@ -17,9 +17,9 @@ pub fn draw<'a, 'p>(
     let geometry = Geometry::numbered(&part.mesh);
     let vertex_shader = move |vertex: &Numbered<Vertex>| {
         let (clip, Vertex { position, normal, uv }) = place(vertex);
-        let more_uvs =
+        let [uv1, uv2, uv3] =
             std::array::from_fn(|set| part.more_uvs.get(set).map_or(uv, |uvs| uvs[vertex.vertex_id]));
-        (clip, Painted { position, normal, uv, more_uvs: more_uvs.into(), color: vertex_color(part, vertex) })
+        (clip, Painted { position, normal, uv, uv1, uv2, uv3, color: vertex_color(part, vertex) })
     };
     let rgba = move |f: &Batch<Painted>| shade(f, material).with_alpha(opacity(f, material));
     let state = match material.alpha_mode {
@@ -66,7 +66,7 @@ fn opacity(batch: &Batch<Painted>, material: &Material) -> Wide<f32> {
 }
 
 fn lookup(f: &Fragment<Painted>) -> Lookup {
-    Lookup { filter: Filter::Bilinear, first: f.footprint(|v| v.uv), more: f.more_uvs.into() }
+    Lookup { filter: Filter::Bilinear, first: f.footprint(|v| v.uv), more: [f.uv1, f.uv2, f.uv3] }
 }
 
 /// Having no area, these take no light, and look the same under every shader.

@@ -20,7 +20,9 @@ const ANGLE: Angle = degrees(140.0);
 /// Most models face +z, but the assignment's camera expects one that faces −z.
 const ABOUT_FACE: Vec3 = vec3(-1.0, 1.0, -1.0);
 const MODELS: [&str; 5] = ["glb", "gltf", "obj", "ply", "stl"];
-const PICTURES: [&str; 6] = ["bmp", "jpeg", "jpg", "png", "ppm", "tga"];
+/// Those that the page cannot read are here too, so that the user is told.
+const PICTURES: [&str; 11] =
+    ["bmp", "dds", "jpeg", "jpg", "ktx2", "png", "ppm", "tga", "tif", "tiff", "webp"];
 
 type Files = BTreeMap<PathBuf, Vec<u8>>;
 
@@ -52,6 +54,12 @@ impl Subject {
         let mut model = raster::io::load_from_memory(&name, files)?;
         if let Some(other) = models.get(1) {
             model.warnings.push(Error::file(other, "one model is shown at a time; open this one by itself"));
+        }
+        if model.visible_bounds().is_empty() {
+            return Err(Error::file(
+                &name,
+                "nothing would be seen: its faces have no area, or are wholly clear",
+            ));
         }
         fit(&mut model);
         let mut subject = Self::new(name.display().to_string(), model, None)?;
@@ -148,8 +156,7 @@ fn loose_texture<'a>(files: &'a Files, model: &Path) -> Option<&'a PathBuf> {
 
 /// Moves and scales `model` to the cow's place, so that all of it is in view from any side.
 fn fit(model: &mut Model) {
-    let bounds =
-        Some(model.visible_bounds()).filter(|bounds| !bounds.is_empty()).unwrap_or_else(|| model.bounds());
+    let bounds = model.visible_bounds();
     let diagonal = bounds.size().cast::<f64>().norm() as f32;
     let factor = if diagonal.is_normal() { 3.0 / diagonal } else { 1.0 };
     for part in model.all_parts_mut() {

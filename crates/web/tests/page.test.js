@@ -237,6 +237,7 @@ test("an OBJ with no MTL takes the picture that is named most like it", async ()
   const pictures = [file("hut_texture.png", readFileSync(texture)), join(ROOT, "assets/cow_height.png"), file("hmap.jpg", "")];
   await drop(page, [file("hut.obj", bare), ...pictures], "hut.obj with hut_texture.png: 16");
   assertAlike(await shown(page), expected, "without an MTL");
+  await drop(page, [file("hut.obj", bare), file("hut.webp", "RIFF\0\0\0\0WEBPVP8L")], "with PNG or JPEG textures");
 });
 
 test("the picture, the magnifiers and an error are in sight together on a laptop and on a phone", async () => {
@@ -279,6 +280,7 @@ test("a bad file's name and error are shown as text, and the picture stays", asy
   await drop(page, [file(`${markup}.obj`, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n")], `${markup}.obj:4: `);
   await drop(page, [file("cut.glb", readFileSync(join(ROOT, "assets/worm.glb")).subarray(0, 9000))], "cut.glb: ");
   await drop(page, [file("empty.stl", "")], "empty.stl: it is empty");
+  await drop(page, [file("flat.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n")], "flat.obj: nothing would be seen");
   await drop(page, HOUSE.slice(2), "tex.png: this is a picture");
   await choose(page, "phong");
   await choose(page, "texture");
