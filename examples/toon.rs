@@ -1,15 +1,24 @@
-//! A final project on the library alone: `cargo run --example toon -- [FILE]`
+//! A final project on the library alone: `cargo run --example toon`
 //!
 //! Toon shading, inked outlines, a pond that mirrors the scene through the stencil, and bloom.
 
 use std::f32::consts::{PI, TAU};
 
+use clap::Parser;
 use raster::{Result, prelude::*};
 
 const SIZE: (usize, usize) = (1280, 720);
 const INK: Rgb = Rgb::new(0.012, 0.006, 0.03);
 const HAZE: Rgb = Rgb::new(0.2, 0.07, 0.24);
 const TO_LIGHT: Vec3 = vec3(0.68, 0.6, 0.42);
+
+/// A cow on an island at dusk: toon shading, outlines, a mirror and bloom
+#[derive(Parser)]
+struct Args {
+    /// The picture to write
+    #[arg(long, value_name = "FILE", default_value = "output/toon.png")]
+    output: std::path::PathBuf,
+}
 
 /// Copies of one mesh.
 struct Prop {
@@ -131,6 +140,7 @@ fn bloom(picture: &mut Picture, light: &Image<Rgb>) -> Result<()> {
 }
 
 fn main() -> Result<()> {
+    let Args { output } = Args::parse();
     let camera = Camera::perspective(degrees(38.0), SIZE.0 as f32 / SIZE.1 as f32, 0.1, f32::INFINITY)?
         .look_at(vec3(0.0, 1.15, 7.2), vec3(0.0, 0.35, 0.0), Vec3::y())?;
     let (props, dome) = (props()?, Mesh::sphere(32));
@@ -160,8 +170,7 @@ fn main() -> Result<()> {
         draw_world(pass, &props, &dome, &camera, 1.0);
     });
 
-    let (mut picture, path) = (Picture::new(1, 1, Encoding::Srgb)?, std::env::args().nth(1));
-    let path = path.as_deref().unwrap_or("output/toon.png");
+    let mut picture = Picture::new(1, 1, Encoding::Srgb)?;
     bloom(&mut picture, &light)?;
-    picture.save(path).map(|()| println!("wrote {path}"))
+    picture.save(&output).map(|()| println!("wrote {}", output.display()))
 }

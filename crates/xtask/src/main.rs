@@ -1,4 +1,4 @@
-//! Generates `assets/`, the README's picture and the web page: `cargo run -p xtask -- assets`, `gallery` or `web`.
+//! Generates `assets/`, the README's pictures and the web page: `cargo run -p xtask -- assets`, `gallery` or `web`.
 //!
 //! The cow is sculpted from distance fields ([`shape`]), turned into triangles ([`contour`], [`simplify`]),
 //! cut into flat charts ([`atlas`]) and painted in space ([`paint`], [`bake`]), so that no seam shows.
@@ -36,7 +36,7 @@ enum Task {
         #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets"))]
         output: PathBuf,
     },
-    /// Render the README's picture, docs/images/gallery.png
+    /// Render the README's pictures, docs/images/gallery.png and turntable.gif
     Gallery,
     /// Build the web page, which is one file. It needs `rustup target add wasm32-unknown-unknown`
     Web {
@@ -63,6 +63,7 @@ fn main() -> ExitCode {
 
 fn write_gallery() -> Result<(), Box<dyn Error>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    gallery::write_turntable(&root)?;
     Ok(fs::write(root.join("docs/images/gallery.png"), to_png(gallery::draw(&root)?.into())?)?)
 }
 
