@@ -9,8 +9,8 @@ use crate::{
     write::{check_writable, write_file},
 };
 
-/// Saves `frame(0)` to `frame(count − 1)` as a `.png` or `.gif` that repeats every `seconds`. Each is compressed before the
-/// next is drawn. A GIF has 256 colours a frame, and needs the `gif` cargo feature.
+/// Saves `frame(0)` to `frame(count − 1)` as a `.png` or `.gif` that repeats every `seconds`. They are compressed as they
+/// are drawn. A GIF has 256 colours a frame, and needs the `gif` cargo feature.
 ///
 /// # Errors
 /// If `frame` fails, the pictures differ in size or are transparent, or the file cannot be written. An earlier file then stays whole.
@@ -48,8 +48,8 @@ pub fn save_animation(
                 "an animation is saved without transparency; give it a background colour",
             ));
         }
-        // The file so far may double as it grows.
-        check_memory(path, (number as usize + 8) * size.0 * size.1)?;
+        // The file so far may double as it grows, and each thread may hold a frame.
+        check_memory(path, (number as usize + 8 * rayon::current_num_threads()) * size.0 * size.1)?;
         Ok(picture
             .packed
             .pixels()
@@ -86,14 +86,26 @@ fn encode_png((width, height): (usize, usize), delay: f32, frames: Frames) -> En
 
 #[cfg(feature = "gif")]
 fn encode_gif((width, height): (usize, usize), delay: f32, frames: Frames) -> Encoded {
+    use rayon::prelude::*;
+
     let (width, height) = (width as u16, height as u16);
     let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[])?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
-    for frame in frames {
-        // In hundredths of a second. Browsers play anything under 2 as 10.
-        let delay = (delay * 100.0).round().max(2.0) as u16;
-        encoder
-            .write_frame(&gif::Frame { delay, ..gif::Frame::from_rgb_speed(width, height, &frame?, 10) })?;
+    // In hundredths of a second. Browsers play anything under 2 as 10.
+    let delay = (delay * 100.0).round().max(2.0) as u16;
+    // The palette is learnt from one pixel in this many.
+    let stride = (i32::from(width) * i32::from(height) / 20_000).clamp(10, 30);
+    let compress = |rgb: &Vec<u8>| {
+        let mut frame = gif::Frame { delay, ..gif::Frame::from_rgb_speed(width, height, rgb, stride) };
+        frame.make_lzw_pre_encoded();
+        frame
+    };
+    // Choosing a palette takes far longer than drawing, so each thread takes a frame.
+    while frames.len() > 0 {
+        let drawn: Vec<_> = frames.take(rayon::current_num_threads()).collect::<Result<_>>()?;
+        for frame in drawn.par_iter().map(compress).collect::<Vec<_>>() {
+            encoder.write_lzw_pre_encoded_frame(&frame)?;
+        }
     }
     Ok(encoder.into_inner()?)
 }

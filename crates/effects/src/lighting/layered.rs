@@ -24,13 +24,22 @@ pub(super) struct LayeredPoints<'a> {
     /// With their directions in the shading frames.
     local: Wide<Layers>,
     albedos: Wide<Albedos>,
+    /// A SIMD loop takes both sides of every branch, so points with neither of these get loops of their own.
+    has_film_or_sheen: bool,
 }
 
 impl<'a> LayeredPoints<'a> {
     pub fn new(surfaces: &'a Surfaces<'a>, frames: &'a Wide<ShadingFrame>, world: &'a SurfaceLayers) -> Self {
         let local = lanes!(|i| world.values.get(i).to_local(frames.get(i).basis(), frames.wo.get(i)));
-        let albedos = lanes!(|i| brdf(surfaces.material.get(i), local.get(i), 0.0).albedos(frames.wo.get(i)));
-        Self { surfaces, frames, world, local, albedos }
+        let has_film_or_sheen = (local.iridescence + local.sheen.max_channel()).gt(0.0).any();
+        let albedos =
+            inline!(|i, layers| brdf(surfaces.material.get(i), layers, 0.0).albedos(frames.wo.get(i)));
+        let albedos = if has_film_or_sheen {
+            lanes!(|i| albedos(i, local.get(i)))
+        } else {
+            lanes!(|i| albedos(i, without_film_or_sheen(local.get(i))))
+        };
+        Self { surfaces, frames, world, local, albedos, has_film_or_sheen }
     }
 
     /// The share of the light from behind that the surface lets in and the volume lets through.
@@ -55,8 +64,20 @@ impl<'a> LayeredPoints<'a> {
         {
             sum += self.transmittance() * frame.behind(&lighting.view, self.surfaces, self.world);
         }
-        let reflected = inline!(|i, wi| self.brdf(i, MIN_LIT_ROUGHNESS).reflected(self.frames.wo.get(i), wi));
-        lighting.add_direct(&mut sum, points, self.frames, reflected);
+        let reflected = inline!(|i, layers, wi| {
+            brdf(material.get(i), layers, MIN_LIT_ROUGHNESS).reflected(self.frames.wo.get(i), wi)
+        });
+        if self.has_film_or_sheen {
+            lighting.add_direct(
+                &mut sum,
+                points,
+                self.frames,
+                inline!(|i, wi| reflected(i, self.local.get(i), wi)),
+            );
+        } else {
+            let reflected = inline!(|i, wi| reflected(i, without_film_or_sheen(self.local.get(i)), wi));
+            lighting.add_direct(&mut sum, points, self.frames, reflected);
+        }
         sum
     }
 
@@ -67,8 +88,7 @@ impl<'a> LayeredPoints<'a> {
         if self.local.anisotropy.le(0.0).all() {
             return ambient.prefiltered(&self.mirrored(&Wide::splat(Vec3::z())), roughness);
         }
-        let (widths, grain) =
-            (lanes!(|i| self.brdf(i, 0.0).widths()), lanes!(|i| self.brdf(i, 0.0).grain().tangent));
+        let (widths, grain) = (lanes!(|i| self.brdf(i).widths()), lanes!(|i| self.brdf(i).grain().tangent));
         let stretch = (widths.x * widths.x - widths.y * widths.y).max(0.0).sqrt();
         let roughness = roughness.max((stretch * (1.5 / TAPS as f32)).sqrt());
         let mut sum = Wide::splat(Rgba::default());
@@ -89,9 +109,14 @@ impl<'a> LayeredPoints<'a> {
     }
 
     #[inline(always)]
-    fn brdf(&self, i: usize, least_roughness: f32) -> Layered {
-        brdf(self.surfaces.material.get(i), self.local.get(i), least_roughness)
+    fn brdf(&self, i: usize) -> Layered {
+        brdf(self.surfaces.material.get(i), self.local.get(i), 0.0)
     }
+}
+
+#[inline(always)]
+fn without_film_or_sheen(layers: Layers) -> Layers {
+    Layers { iridescence: 0.0, sheen: Rgb::BLACK, ..layers }
 }
 
 #[inline(always)]

@@ -32,6 +32,10 @@ impl OpaqueFrame {
         let roughness = surfaces.material.roughness;
         let blur = roughness * roughness * ((values.ior - 1.0) * 2.0).clamp(0.0, 1.0) * WIDEST_BLUR;
         let (width, height) = (self.0.width() as f32, self.0.height() as f32);
+        // A blur of under half a pixel would not show.
+        if blur.largest() * height < 0.5 {
+            return self.0.bilinear(uvs);
+        }
         let levels = lanes!(|i| fast::log2(fast::max(0.5 * blur.get(i) * height, 1.0)));
         // Four lookups in a rotated grid hide the squares of a coarse level.
         let mut sum = Wide::splat(Rgb::BLACK);

@@ -45,8 +45,10 @@ impl Lookups {
 
     /// The `layers` at each footprint.
     pub fn layers(&self, layers: &MappedLayers) -> Wide<Layers> {
-        let texels = layers.maps.each_ref().map(|map| map.as_ref().map(|map| self.read(map, Vec2::zeros())));
-        let texels = texels.each_ref().map(|texels| texels.as_ref().unwrap_or(&WHITE));
+        let read = Vec::from_iter(layers.maps.iter().flatten().map(|map| self.read(map, Vec2::zeros())));
+        let mut read = read.iter();
+        let texels =
+            layers.maps.each_ref().map(|map| map.as_ref().and_then(|_| read.next()).unwrap_or(&WHITE));
         let sheen = layers.sheen_map.as_ref().map_or(*WHITE, |map| self.read(map, Vec2::zeros()));
         lanes!(|i| layers.values(inline!(|map| texels[map as usize].get(i)), sheen.rgb.get(i)))
     }

@@ -118,8 +118,12 @@ impl Layered {
         let (coat, sheen) = (self.coat_albedo(wo), self.sheen().albedo(mu));
         let under_coat = self.opaque_gain() * (1.0 - coat);
         let gain = under_coat * (1.0 - sheen.max_channel());
-        let iridescent =
-            self.film(self.f0(), self.facet_cosine(mu)).reflectance() * (1.0 - Ggx::loss(self.alpha(), mu));
+        let mut specular = interface.single_albedo(mu);
+        if self.layers.iridescence > 0.0 {
+            let reflectance = self.film(self.f0(), self.facet_cosine(mu)).reflectance();
+            specular =
+                specular.lerp(reflectance * (1.0 - Ggx::loss(self.alpha(), mu)), self.layers.iridescence);
+        }
         let entering = self.under_film(self.dielectric().transmittance(mu), self.through_film(mu));
         // Diffuse light comes from all round, mostly more slanting than `wo`. Gauss's rule takes the mean in three steps.
         let cover = self.cover(wo, 0.2123) * 0.1397
@@ -128,7 +132,7 @@ impl Layered {
         Albedos {
             coat: coat * self.opaque_gain().max_channel(),
             sheen: under_coat * sheen,
-            specular: gain * interface.single_albedo(mu).lerp(iridescent, self.layers.iridescence),
+            specular: gain * specular,
             multiple: gain * interface.multiple_albedo(self.evened(mu)) * self.opaque_share(),
             diffuse: self.opaque_gain() * self.diffuse() * (cover * entering),
             transmitted: gain * self.base.color * (self.glass * entering),
@@ -294,6 +298,9 @@ impl Layered {
     /// The least that the film lets through.
     #[inline(always)]
     fn through_film(&self, mu: f32) -> f32 {
+        if self.layers.iridescence == 0.0 {
+            return 1.0;
+        }
         let film = self.film(Rgb::gray(self.dielectric_f0().max_channel()), self.facet_cosine(mu));
         1.0 - film.peak().g
     }
@@ -327,6 +334,9 @@ impl Layered {
 
     #[inline(always)]
     fn coat_albedo(&self, w: Vec3) -> f32 {
+        if self.layers.coat == 0.0 {
+            return 0.0;
+        }
         let coat = Interface::<Ggx>::new(Rgb::gray(DIELECTRIC_F0), 1.0, self.coat_alpha());
         self.layers.coat * fast::saturate(coat.single_albedo(w.dot(&self.layers.coat_normal).abs()).g)
     }

@@ -31,6 +31,9 @@ impl Sheen {
 
     #[inline(always)]
     pub fn evaluate(&self, wo: Vec3, wi: Vec3) -> Rgb {
+        if self.color.max_channel() == 0.0 {
+            return Rgb::BLACK;
+        }
         let (half, sharpness) = (unit(wo + wi), 1.0 / (self.roughness * self.roughness));
         let ndf = (2.0 + sharpness) / TAU * fast::pow(1.0 - half.z * half.z, 0.5 * sharpness);
         // At grazing angles the formula reflects more than arrives.
@@ -41,6 +44,9 @@ impl Sheen {
     /// Its directional albedo.
     #[inline(always)]
     pub fn albedo(&self, mu: f32) -> Rgb {
+        if self.color.max_channel() == 0.0 {
+            return Rgb::BLACK;
+        }
         self.color * fast::min(self.white_albedo(mu), 1.0)
     }
 
