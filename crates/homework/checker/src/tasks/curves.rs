@@ -64,7 +64,7 @@ fn fault(ink: &Image<f32>, curve: &dyn Fn(f32) -> Vec2, is_smooth: bool) -> Opti
         let rule = if is_smooth && (*ink < 0.0 || ink.is_nan()) {
             "Ink runs from 0 to 1: clamp it, and do not divide by a distance that may be 0."
         } else if is_smooth {
-            "Ink runs from 0 to 1, however many points reach a pixel."
+            "Ink runs from 0 to 1, however near a point is, and however many reach a pixel."
         } else {
             "Set it to exactly 1."
         };
@@ -292,7 +292,7 @@ pub fn pen(_: &[Trial], answers: &Answers) -> Option<String> {
     } else if is_spoilt {
         "A lone point gets full ink, but a line has less, so the points' inks are combined wrongly. Keep the largest."
     } else if peak > 300.0 {
-        "A curve that stays at one point piles up far more than full ink, as when inks are added or counted to 255. Keep the largest, from 0 to 1."
+        "A curve that stays at a pixel's centre gives it far more than full ink. Are inks added up, or divided by a distance near 0?"
     } else if rings.windows(2).any(|pair| pair[1] > pair[0] + 0.01) || dot[(17, 17)] > rings[2] + 0.01 {
         "Round a lone point, the ink rises with the distance in places. It should only fall, and then stay at 0."
     } else {

@@ -9,6 +9,7 @@ pub fn sin_cos(degrees: f32) -> (f32, f32) {
     let (sin, cos) = to_radians("the angle", degrees).sin_cos();
     let (sin, cos) = slips! { (sin, cos);
         "clockwise" => (-sin, cos), "It turns clockwise: the terms with the sine have the opposite sign.";
+        "converted-late" => (degrees.sin().to_radians(), degrees.cos().to_radians()), "The sine and the cosine are taken of degrees, and converted afterwards. Convert the angle first.";
         "sine-and-cosine-swapped" => (cos, sin), "The sine and the cosine are swapped. `sin_cos` returns the sine first.";
     };
     (at("the sine", sin), at("the cosine", cos))

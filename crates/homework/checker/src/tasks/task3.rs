@@ -8,8 +8,10 @@ use super::{shaders::texture, *};
 fn barycentric(point: Vec2, [a, b, c]: [Vec2; 3]) -> Vec3 {
     let point = at("the point", point);
     let [a, b, c] = [at("corner 0", a), at("corner 1", b), at("corner 2", c)];
+    let point = slips! { point; "point-not-relative" => point + a, "The point is measured from the origin, and the edges from corner 0. Subtract that corner from the point too."; };
     let area = |p, q, r| edge_function(p, q, r) as f32;
-    let whole = at("the whole triangle's signed area", area(a, b, c));
+    let whole = slips! { area(a, b, c); "dot-for-cross" => (b - a).dot(&(c - a)), "The whole area is the dot product of two edges. It is their cross product, `perp`."; };
+    let whole = at("the whole triangle's signed area", whole);
     let areas = at(
         "the list of the three signed areas",
         vec3(area(b, c, point), area(c, a, point), area(a, b, point)),

@@ -64,7 +64,7 @@ fn weights(_: &[Trial], answers: &Answers) -> Option<String> {
         let meaning = match count {
             1 => "A single control point is itself the result.",
             2 => "So look at the blend (1 − t) · a + t · b, and at how many rounds there are.",
-            3 => "With two it is right at that t, so look at what the second round starts from, and how many rounds there are.",
+            3 => "With two it is right at that t, so look at which points a round pairs, what the second round starts from, and how many rounds there are.",
             _ => "With fewer it is right at that t, so look at how the rounds depend on the number of points.",
         };
         (!theirs.is_like(&right, 0.01)).then(|| format!("At t = 0.25, {count} control points count {}, and should count {}. {meaning}", theirs.text, right.text))

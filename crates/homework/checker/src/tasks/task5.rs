@@ -21,6 +21,7 @@ pub fn camera_ray(x: usize, y: usize, width: usize, height: usize, fov: f32) -> 
         slips! { ndc;
             "upside-down" => vec2(ndc.x, -ndc.y), "The picture is upside down. Row 0 is on top, so y is 1 − 2 (y + 0.5) / height.";
             "size-less-one" => vec2(2.0 * x as f32 / (size.x - 1.0) - 1.0, 1.0 - 2.0 * y as f32 / (size.y - 1.0)), "The first and last pixels are put on the picture's very edges. Use (x + 0.5) / width.";
+            "whole-number-middle" => ndc + vec2((width % 2) as f32 / size.x, -((height % 2) as f32) / size.y), "With an odd width or height, the middle is half a pixel off. Convert to floats before halving.";
             "not-centred" => p.component_div(&size), "The position runs from 0 to 1. It must run from −1 to 1, with y upwards.";
             "not-centred" => vec2(ndc.x + 1.0, ndc.y + 1.0) / 2.0, "The position runs from 0 to 1. Double it, and subtract 1.";
         },

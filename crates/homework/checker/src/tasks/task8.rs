@@ -30,6 +30,7 @@ fn nodes(start: Vector, end: Vector, count: usize) -> Vec<Vector> {
                 "whole-number-fraction" => (i / (count - 1)) as f64, "`i / (count - 1)` rounds down. Convert both with `as f64` before dividing.";
                 "starts-late" => (i + 1) as f64 / count as f64, "The first node is one step past `start`. Count from 0, over `count − 1` gaps.";
                 "starts-late" => (i + 1) as f64 / (count - 1) as f64, "Every node is one step too far. Count from 0.";
+                "misplaced-bracket" => i as f64 / count as f64 - 1.0, "The fraction is i / count − 1. Put count − 1 in brackets.";
                 "not-divided" => i as f64, "Each step is the whole way. Divide by the `count − 1` gaps.";
             },
         )

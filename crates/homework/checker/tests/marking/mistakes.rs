@@ -242,6 +242,14 @@ fn hints_say_what_is_so_and_no_more() {
             "has no ink",
             "gaps",
         ),
+        (
+            mark!(
+                draw_smooth_curve =
+                    |c, ink| stroke(c, ink, |point, corner| (corner.add_scalar(0.5) - point).norm().recip())
+            ),
+            "divided by a distance",
+            "Keep the largest",
+        ),
     ] {
         let Failure { hint, .. } = failure(mark);
         assert!(hint.contains(said) && !hint.contains(unsaid), "{hint}");
