@@ -75,7 +75,9 @@ fn threshold<'a>(cases: &Cases<'a>) -> Option<Condition<'a>> {
             Vec::from_iter(cases.iter().copied().filter(|(case, _)| value(case).is_some_and(|x| x <= most)));
         let is_sharp =
             failed.len() >= 3 && kept.len() * 7 <= failed.len() * 10 && kept.len() * 10 <= cases.len() * 9;
-        is_sharp.then(|| (format!("{name} is {words} about {}", rounded(sign * most + 0.0, 2)), kept))
+        // A huge limit only parts the finite values from the infinite.
+        (is_sharp && most.abs() < 1e6)
+            .then(|| (format!("{name} is {words} about {}", rounded(sign * most + 0.0, 2)), kept))
     };
     let names = failed.first()?.measures.iter().map(|(name, _)| name);
     let limits = names.flat_map(|name| [limit(name, 1.0, "at most"), limit(name, -1.0, "at least")]);

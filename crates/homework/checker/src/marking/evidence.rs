@@ -33,7 +33,10 @@ pub fn panic(message: &str) -> &'static str {
             "is outside the image",
             "That line asks for a pixel outside the image. The index is `(x, y)`, with x < width and y < height.",
         ),
-        ("out of", "An index is past the end. Check the loop's limits, and how the index is worked out."),
+        (
+            "out of",
+            "An index is past the end. Compare the two numbers in the message: either the list was made too short, or the index or its loop goes too far.",
+        ),
     ];
     let meaning = meanings.iter().find(|(words, _)| message.contains(words));
     meaning.map_or("Read the message, and the line that it names.", |(_, meaning)| meaning)

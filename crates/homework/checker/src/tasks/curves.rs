@@ -242,7 +242,7 @@ fn cross_sections(axis: usize) -> Case {
             (middle[3] < 0.85, "A pixel whose centre is on the curve should get nearly full ink."),
             (
                 (0..7).all(|i| (low[i] - high[i]).abs() < 0.01),
-                "The ink stays the same as the curve moves within a pixel, so the edges are still jagged. Measure from the curve's exact point to each pixel's centre, not in whole pixels.",
+                "The ink is the same with the curve near either side of a pixel, so the edges are still jagged. Each neighbour must get its own ink, measured from the curve's exact point to each pixel's centre, not in whole pixels.",
             ),
             (
                 (0..7).any(|i| (low[i] - high[6 - i]).abs() > 0.05),

@@ -45,7 +45,7 @@ pub fn radiance(world: &World, mut origin: Vec3, mut direction: Vec3, random: &m
             "same-cosine-twice" => facing * facing / (r * r) / q.pdf, "Direct light has the lamp's cosine twice. One is taken with the surface's normal.";
             "direct-light-boosted" => cosine * facing / (r * r) / q.pdf / SURVIVAL, "Direct light is 1.25 times too bright, as when it is divided by `SURVIVAL` though roulette never ends it. Divide only the indirect light.";
             "roulette-before-direct" => cosine * facing / (r * r) / q.pdf * SURVIVAL, "Direct light is a fifth too dark, as when roulette ends the path before it is added. Add it first.";
-            "no-direct-light" => 0.0, "There is no direct light anywhere. Print each factor: the emission is the lamp point's, and both cosines should be positive.";
+            "no-direct-light" => 0.0, "No direct light reaches the result. Print each factor (the emission is the lamp point's, and both cosines should be positive), and see that their product is added to the rest.";
             "first-hit-unlit" => cosine * facing / (r * r) / q.pdf * f32::from(depth > 0), "The eye's own hit gets no direct light, though later hits do.";
             "black-bounces" => cosine * facing / (r * r) / q.pdf * f32::from(depth == 0), "Paths go on, but bounces bring no light. Add direct light at every hit, and weight it by `p.brdf(next)` and n·next of the point that the bounce leaves: at the point that it hits, `next` is below the surface.";
         };

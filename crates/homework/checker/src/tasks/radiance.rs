@@ -291,7 +291,7 @@ fn terms(trials: &[Trial], answers: &Answers) -> Option<String> {
         ("misses", "Return black when nothing is hit."),
         (
             "emission",
-            "Look at step 1: the eye's ray counts the emission once, with no other factor. The lamp is black, so steps 2 and 3 must add 0 there.",
+            "The eye's ray counts the emission once, with no other factor, in step 1. The lamp is black, so steps 2 and 3 must add 0 there, and every way out of the function must keep what step 1 found.",
         ),
         (
             "large scene",

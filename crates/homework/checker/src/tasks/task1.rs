@@ -157,7 +157,7 @@ fn halves(trials: &[Trial], answers: &Answers) -> Option<String> {
                 (
                     vec3(2.0, 3.0, 6.0) / 7.0,
                     30.0,
-                    "It is right about z, but not about a slanted axis. Look at how the axis's length is found, and at each entry of n nᵀ and N.",
+                    "It is right about z, but not about a slanted axis. Look at the length of the axis and of any vector made from it, and at each term that is 0 about z.",
                 ),
             ];
             let is_wrong = |&(axis, degrees, _): &(Vec3, f32, _)| {

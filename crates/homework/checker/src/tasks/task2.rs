@@ -237,7 +237,7 @@ fn supersample(triangles: &[ScreenTriangle], image: &mut Image<Rgb>) {
         if let Some(way) = slip_among(
             4,
             "one-sample-kept",
-            "The pixel holds only one of its samples. Add all four up, and divide by 4.",
+            "The pixel shows the colour at one place only. Either the four samples are not all added up and divided by 4, or they lie in one place, as after dividing whole numbers.",
         ) {
             colors = [colors[way % 2 * 3] / if way < 2 { 4.0 } else { 1.0 }; 4];
         }
