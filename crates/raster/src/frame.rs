@@ -9,7 +9,7 @@ use crate::{
         self, Buffers, batches,
         bounds::Bounds,
         draw::{Draw, FragmentStage, join_draws},
-        output::{Framebuffer, resolve::Resolver},
+        output::{Framebuffer, depth_map::DepthMap, resolve::Resolver},
         stats::Stats,
         tile::{Format, Tile},
     },
@@ -219,6 +219,13 @@ impl<P: Channels> Frame<P> {
         self.run_resolved(Pass::record(self.defaults, record), resolver)
     }
 
+    /// [`try_render_depth`](Self::try_render_depth) for a frame that is cleared to 1, and draws whose depths only come nearer.
+    #[doc(hidden)]
+    pub fn try_render_depth_map<'a>(&mut self, map: &mut DepthMap, record: impl FnOnce(&mut Pass<'a, P>)) -> Result<Stats> {
+        let resolver = Resolver::new(self.size()).depth_map(map)?;
+        self.run_resolved(Pass::record(self.defaults, record), resolver)
+    }
+
     fn run_resolved(&mut self, draws: Vec<Draw>, resolver: Resolver) -> Result<Stats> {
         let Some(regions) = self.in_batches.then(|| batches::regions(&self.format, &draws)).flatten() else {
             return self.run(&draws, Some(resolver));
@@ -290,7 +297,7 @@ impl<P: Channels> Frame<P> {
             None => Framebuffer::kept(&self.format, &mut self.tiles),
         };
         let stats = framebuffer
-            .and_then(|framebuffer| pipeline::run(&self.format, draws, &mut buffers, &framebuffer));
+            .and_then(|framebuffer| rayon::scope(|_| pipeline::run(&self.format, draws, &mut buffers, &framebuffer)));
         match stats {
             Ok(_) => self.buffers = buffers,
             Err(_) => drop((buffers, std::mem::take(&mut self.tiles))),

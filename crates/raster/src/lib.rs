@@ -64,6 +64,8 @@ pub use self::{
     stencil::{Stencil, StencilOp, StencilTest},
     wide::{Channels, LANES, Masked, Operand, Output, Real, Wide, WithDepth, texture::TrilinearCells},
 };
+#[doc(hidden)]
+pub use self::pipeline::output::depth_map::DepthMap;
 
 /// The names that most programs need.
 pub mod prelude {

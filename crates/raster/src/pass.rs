@@ -10,9 +10,9 @@ use crate::{
     inline,
     pipeline::{
         draw::{Draw, FragmentStage, Merge, join_draws},
-        geometry::vertex::{DrawInput, record_length},
-        memory::prefetch,
+        geometry::vertex::{DrawInput, VertexOutput, record_length},
     },
+    simd::prefetch,
     wide::{Rows, dispatch, scatter},
 };
 
@@ -169,14 +169,15 @@ impl<'a, P: Channels> Pass<'a, P> {
         shades_depth: bool,
     ) -> &mut DrawState {
         let Instances { geometry: Geometry { vertices, topology }, count: instances } = geometry.instances();
-        let vertex_shader = Box::new(move |instance_id: usize, first: usize, records: &mut [[f32; 4]]| {
-            let records = records.chunks_exact_mut(record_length(V::COUNT));
-            for (i, (input, record)) in vertices[first..].iter().zip(records).enumerate() {
+        let vertex_shader = Box::new(move |instance_id: usize, first: usize, output: VertexOutput| {
+            let (viewport, records) = (*output.viewport, output.records.chunks_exact_mut(record_length(V::COUNT)));
+            for (i, ((input, record), copy)) in vertices[first..].iter().zip(records).zip(output.positions).enumerate() {
                 prefetch(std::ptr::from_ref(input).wrapping_add(VERTICES_AHEAD));
                 prefetch(record.as_ptr().wrapping_add(VERTICES_AHEAD * record.len()));
                 let input = Numbered { vertex: input, vertex_id: first + i, instance_id };
                 let (position, varyings) = G::with_input(input, inline!(|input| vertex(input)));
-                record[0] = position.into();
+                record[0] = viewport.apply(position);
+                *copy = record[0];
                 scatter(varyings, |i, channel| record[1 + i / 4][i % 4] = channel);
             }
         });

@@ -29,6 +29,8 @@ pub mod math;
 mod mesh;
 mod model;
 mod non_empty;
+#[doc(hidden)]
+pub mod pages;
 mod part;
 mod picture;
 pub mod simd;

@@ -57,17 +57,35 @@ impl<L: List> NonEmpty<L> {
     where
         L::Element: Copy,
     {
-        let (list, last) = (self.0.as_ptr(), self.0.len().checked_sub(2).expect("the list holds a pair"));
-        let pairs = buffer.as_mut_ptr().cast::<[L::Element; 2]>();
+        let last = self.0.len().checked_sub(2).expect("the list holds a pair").min(u32::MAX as usize) as u32;
+        let mut firsts = [[0; N]; 2];
         for i in 0..N {
-            for (row, index) in indices(i).into_iter().enumerate() {
-                // SAFETY: the two elements end at `last + 2 = len` at the latest, and `buffer` holds 2 N pairs.
-                unsafe { pairs.add(row * N + i).write(*list.add((index as u32 as usize).min(last)).cast()) }
-            }
+            let [upper, lower] = indices(i);
+            (firsts[0][i], firsts[1][i]) = ((upper as u32).min(last), (lower as u32).min(last));
         }
-        // SAFETY: the loops have written each of those pairs.
-        unsafe { buffer.assume_init_ref() }
+        // SAFETY: each pair ends at `last + 2 ≤ len` at the latest.
+        unsafe { read_pairs(&self.0, &firsts, buffer) }
     }
+}
+
+/// Out of line it is not vectorised, and plain reads are quicker than gathers.
+///
+/// # Safety
+/// `list` must have an element after each of the `firsts`.
+#[inline(never)]
+#[allow(unsafe_code)]
+unsafe fn read_pairs<'a, T: Copy, const N: usize>(
+    list: &[T],
+    firsts: &[[u32; N]; 2],
+    buffer: &'a mut MaybeUninit<[[[T; 2]; N]; 2]>,
+) -> &'a [[[T; 2]; N]; 2] {
+    let pairs = buffer.as_mut_ptr().cast::<[T; 2]>();
+    for (i, &first) in firsts.as_flattened().iter().enumerate() {
+        // SAFETY: the caller vouches for the read, and `buffer` holds 2 N pairs.
+        unsafe { pairs.add(i).write(*list.as_ptr().add(first as usize).cast()) }
+    }
+    // SAFETY: the loop has written each of them.
+    unsafe { buffer.assume_init_ref() }
 }
 
 impl<T> NonEmpty<Vec<T>> {

@@ -169,12 +169,6 @@ pub fn fill<const N: usize, const LEN: usize>(
     });
 }
 
-/// Asks for the cache line at `place`, which is about to be read.
-#[inline(always)]
-pub fn prefetch<T>(place: *const T) {
-    branches::prefetch_read_data::<T, 0>(place);
-}
-
 /// One vector of a column.
 #[inline(always)]
 pub fn load<S: Simd>(simd: S, column: &Column, start: usize) -> S::f32s {

@@ -6,10 +6,11 @@
 use raster_scene::{
     Texture, inline,
     math::*,
+    simd::prefetch,
     texture::{Cell, Texel},
 };
 
-use crate::batch::{BATCH, Column, fill, padded, prefetch};
+use crate::batch::{BATCH, Column, fill, padded};
 
 /// So many lookups are made together. It divides a batch, and their texels fit the nearest cache.
 const RUN: usize = BATCH / 7;

@@ -24,6 +24,12 @@ impl Ambient {
     /// No ambient light.
     pub const NONE: Self = Self::Gradient { sky: Rgb::BLACK, ground: Rgb::BLACK };
 
+    /// The radiance that 1 stands for in the two lookups below. Their sum is multiplied by it just once.
+    #[inline(always)]
+    pub(crate) fn scale(&self) -> f32 {
+        if let Self::Environment(environment) = self { environment.scale } else { 1.0 }
+    }
+
     /// The radiance of white diffuse surfaces that face along `normals`.
     #[inline]
     pub(crate) fn diffuse(&self, normals: &Wide<Vec3>) -> Wide<Rgb> {

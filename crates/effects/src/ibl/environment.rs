@@ -31,7 +31,7 @@ const ROUGHEST_SIDE: usize = 8;
 #[derive(Clone, Debug)]
 pub struct Environment {
     /// The radiance that 1 stands for in the maps, which keeps any picture within their range.
-    scale: f32,
+    pub(super) scale: f32,
     panorama: Texture<Rgb9e5>,
     /// Over π, so that it is the radiance of a white diffuse surface.
     irradiance: CubeMap<Rgb9e5>,
@@ -96,17 +96,17 @@ impl Environment {
         self.panorama.bilinear(directions.map(inline!(|f| to_uv(**f)))) * self.scale
     }
 
-    /// [`diffuse`](Self::diffuse) for each lane.
+    /// [`diffuse`](Self::diffuse) for each lane, over the `scale`.
     pub(super) fn wide_diffuse(&self, normals: &Wide<Vec3>) -> Wide<Rgb> {
         match normals.uniform() {
-            Some(flat) => Wide::splat(self.diffuse(flat)),
-            None => self.irradiance.bilinear(*normals) * self.scale,
+            Some(flat) => Wide::splat(self.irradiance.bilinear(flat)),
+            None => self.irradiance.bilinear(normals),
         }
     }
 
-    /// [`prefiltered`](Self::prefiltered) for each lane.
+    /// Likewise [`prefiltered`](Self::prefiltered).
     pub(super) fn wide_prefiltered(&self, directions: &Wide<Vec3>, roughness: &Wide<f32>) -> Wide<Rgb> {
-        self.prefiltered.trilinear(*directions, *roughness * self.prefiltered.coarsest() as f32) * self.scale
+        self.prefiltered.trilinear(directions, *roughness * self.prefiltered.coarsest() as f32)
     }
 
     /// The picture that it was made from.

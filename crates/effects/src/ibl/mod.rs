@@ -30,13 +30,14 @@ pub(crate) fn reflected(
     frames: &Wide<ShadingFrame>,
     response: impl Fn(usize) -> (Rgb, Rgb),
 ) -> Wide<Rgb> {
+    let scale = ambient.scale();
     let irradiance = ambient.diffuse(&surfaces.points.normal);
     let prefiltered =
         ambient.prefiltered(&lanes!(|i| frames.get(i).mirrored()), &surfaces.material.roughness);
     lanes!(|i| {
         let (of_irradiance, of_prefiltered) = response(i);
         let ambient = irradiance.get(i) * of_irradiance + prefiltered.get(i) * of_prefiltered;
-        surfaces.material.emission.get(i) + ambient * surfaces.material.occlusion.get(i)
+        surfaces.material.emission.get(i) + ambient * (scale * surfaces.material.occlusion.get(i))
     })
 }
 

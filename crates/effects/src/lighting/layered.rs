@@ -60,9 +60,10 @@ impl LayeredPoints<'_> {
             let mirrored = self.mirrored(&self.local.coat_normal);
             sum += ambient.prefiltered(&mirrored, &self.local.coat_roughness) * albedos.coat;
         }
+        let scale = ambient.scale();
         let mut sum = lanes!(|i| {
             let through_coat = self.local.get(i).emission_through_coat(self.frames.wo.z.get(i));
-            sum.get(i) * material.occlusion.get(i) + material.emission.get(i) * through_coat
+            sum.get(i) * (scale * material.occlusion.get(i)) + material.emission.get(i) * through_coat
         });
         if lighting.bounce.is_some() {
             sum += lighting.bounced(points, &wide);

@@ -68,14 +68,14 @@ impl Lighting<'_> {
         if let Some(layers) = &surfaces.layers {
             return LayeredPoints::with(surfaces, &frames, layers, |points| points.radiance(self));
         }
-        let mut sum = match self.settings.shading {
+        let reflected = || match self.settings.shading {
             Shading::Pbr => self.pbr(surfaces, &frames),
             _ => self.classic(surfaces, &frames),
         };
-        if self.bounce.is_some() {
-            sum += self.bounced(surfaces.points, &lanes!(|i| surfaces.material.get(i).diffuse()));
+        match self.bounce {
+            Some(_) => reflected() + self.bounced(surfaces.points, &lanes!(|i| surfaces.material.get(i).diffuse())),
+            None => reflected(),
         }
-        sum
     }
 
     fn frames(&self, Surfaces { points, tangent, .. }: &Surfaces) -> Wide<ShadingFrame> {

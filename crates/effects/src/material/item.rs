@@ -4,6 +4,7 @@ use std::{collections::HashMap, ptr, sync::Arc};
 
 use raster::{AlphaMode, Material, Part, Rect, material::LayerMap, prelude::*};
 
+use super::maps::MapReads;
 use crate::{Settings, Shading, frustum::Instance};
 
 channels! {
@@ -16,6 +17,7 @@ pub(crate) struct Item<'a> {
     pub part: &'a Part,
     /// Instances share it.
     pub material: Arc<Material>,
+    pub reads: Arc<MapReads>,
     pub model_to_world: Mat4,
     /// Its AABB, in its model's space.
     pub bounds: Bounds,
@@ -46,8 +48,11 @@ impl<'a> Item<'a> {
         let mut materials = HashMap::new();
         let item = |instance: &Instance<'a>| {
             let &Instance { object, part, material, model_to_world, bounds, pixels, .. } = instance;
-            let prepare = || Arc::new(settings.material(material.unwrap_or(&Material::default())));
-            let mut material = materials.entry(material.map(ptr::from_ref)).or_insert_with(prepare).clone();
+            let prepare = || {
+                let material = settings.material(material.unwrap_or(&Material::default()));
+                (Arc::new(MapReads::of(&material)), Arc::new(material))
+            };
+            let (reads, mut material) = materials.entry(material.map(ptr::from_ref)).or_insert_with(prepare).clone();
             if material.transmits() {
                 fit_volume(Arc::make_mut(&mut material), &bounds, &model_to_world);
             }
@@ -56,6 +61,7 @@ impl<'a> Item<'a> {
                 part,
                 filter: material.has_maps().then_some(settings.filter),
                 material,
+                reads,
                 model_to_world,
                 bounds,
                 pixels,

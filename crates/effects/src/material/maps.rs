@@ -14,17 +14,17 @@ use raster::{
 static WHITE: LazyLock<Wide<Rgba>> = LazyLock::new(|| Wide::splat(Rgb::WHITE.into()));
 
 /// Where and how maps are read: a wide [`Lookup`](raster::material::Lookup).
-pub(super) struct Lookups {
+pub(super) struct Lookups<'a> {
     pub filter: Filter,
-    pub first: Wide<Footprint>,
+    pub first: &'a mut Wide<Footprint>,
     /// In the part's other sets of uv.
     pub more: Vec<Wide<Footprint>>,
 }
 
-impl Lookups {
+impl Lookups<'_> {
     #[inline(always)]
     pub fn footprints<T>(&self, map: &Map<T>) -> &Wide<Footprint> {
-        self.more.get(map.uv_set.wrapping_sub(1)).unwrap_or(&self.first)
+        self.more.get(map.uv_set.wrapping_sub(1)).unwrap_or(self.first)
     }
 
     #[inline(never)]
@@ -71,68 +71,118 @@ pub(super) fn plain_layers(layers: &MappedLayers, tbn: &Wide<Axes>) -> Wide<Laye
     lanes!(|i| layers.factors.to_world(basis(tbn.get(i))))
 }
 
-/// The texels of a material's maps.
-pub(super) struct Texels<'a> {
-    lookups: &'a Lookups,
-    /// Only these slots are read.
-    wanted: fn(Slot) -> bool,
-    /// What has been read, and where in it each slot's texels are. An array of `Option`s would be 13 kB to copy.
-    texels: ArrayVec<Wide<Rgba>, { Slot::COUNT }>,
-    places: [Option<usize>; Slot::COUNT],
-    /// Where the last map was read. A material's maps are mostly of one size and laid alike, and so share their cells.
-    cells: Option<TrilinearCells>,
-    located: Option<(Layout, Placement)>,
+/// The lookups that a material makes, worked out once for all its batches.
+#[derive(Default)]
+pub(crate) struct MapReads(Vec<MapRead>);
+
+struct MapRead {
+    map: Box<dyn AnyMap>,
+    shift: Vec2,
+    /// Those that take its texels.
+    slots: Vec<Slot>,
+    placement: (Layout, Placement),
+    /// Whether it has the cells of the one before. A material's maps are mostly of one size and laid alike.
+    shares_cells: bool,
 }
 
-impl MapSampler for Texels<'_> {
+/// The texels that each slot has.
+type Texels<'a> = [&'a Wide<Rgba>; Slot::COUNT];
+/// The rest of a material's work, from some cells on.
+type WithCells<'a> = &'a dyn Fn(&TrilinearCells) -> Wide<MaterialPoint>;
+
+/// A [`Map`] of any kind of texel.
+trait AnyMap: Send + Sync {
+    fn sample(&self, lookups: &Lookups, shift: Vec2) -> Wide<Rgba>;
+    /// The two halves of that, for a trilinear lookup with no shift.
+    fn locate(&self, lookups: &Lookups, rest: WithCells) -> Wide<MaterialPoint>;
+    fn read(&self, cells: &TrilinearCells) -> Wide<Rgba>;
+}
+
+impl<T: Texel<Value = Rgba>> AnyMap for Map<T> {
+    fn sample(&self, lookups: &Lookups, shift: Vec2) -> Wide<Rgba> {
+        lookups.read(self, shift)
+    }
+
+    fn locate(&self, lookups: &Lookups, rest: WithCells) -> Wide<MaterialPoint> {
+        lookups.on_texture(self, Vec2::zeros(), |footprints| footprints.locate(&self.texture, rest))
+    }
+
+    fn read(&self, cells: &TrilinearCells) -> Wide<Rgba> {
+        cells.read(&self.texture)
+    }
+}
+
+impl MapSampler for MapReads {
     fn sample<T: Texel<Value = Rgba>>(&mut self, slot: Slot, map: &Map<T>, shift: Vec2) {
-        if !(self.wanted)(slot) {
-            return;
-        }
-        self.places[slot as usize] = Some(self.texels.len());
-        if self.lookups.filter != Filter::Trilinear || shift != Vec2::zeros() {
-            return self.texels.push(self.lookups.read(map, shift));
-        }
-        let key = (map.texture.layout(), map.placement());
-        if self.located.replace(key) != Some(key) {
-            self.cells =
-                Some(self.lookups.on_texture(map, shift, |footprints| footprints.locate(&map.texture)));
-        }
-        if let Some(cells) = &self.cells {
-            self.texels.push(cells.read(&map.texture));
-        }
+        let placement = (map.texture.layout(), map.placement());
+        let shares_cells = self.0.last().is_some_and(|last| last.placement == placement);
+        self.0.push(MapRead { map: Box::new(map.clone()), shift, slots: vec![slot], placement, shares_cells });
     }
 
     fn share(&mut self, slot: Slot, other: Slot) {
-        self.places[slot as usize] = self.places[other as usize];
+        self.0.iter_mut().filter(|read| read.slots.contains(&other)).for_each(|read| read.slots.push(slot));
     }
 }
 
-impl<'a> Texels<'a> {
-    #[inline(always)]
-    pub fn new(lookups: &'a Lookups, wanted: fn(Slot) -> bool) -> Self {
-        Self { lookups, wanted, texels: ArrayVec::new(), places: [None; _], cells: None, located: None }
+impl MapReads {
+    pub fn of(material: &Material) -> Self {
+        let mut reads = Self::default();
+        material.sample_maps(&mut reads);
+        reads
     }
 
-    /// The material at each footprint.
-    pub fn points(&mut self, material: &Material) -> Wide<MaterialPoint> {
-        material.sample_maps(self);
-        let white = &*WHITE;
-        let texels = &self.places.map(|place| place.map_or(white, |place| &self.texels[place]));
+    /// The `material` at each footprint. Only the `wanted` slots are read.
+    pub(super) fn points(&self, material: &Material, lookups: &Lookups, wanted: fn(Slot) -> bool) -> Wide<MaterialPoint> {
+        Reader { material, lookups, wanted }.read(&self.0, None, [&WHITE; _])
+    }
+}
+
+struct Reader<'a> {
+    material: &'a Material,
+    lookups: &'a Lookups<'a>,
+    wanted: fn(Slot) -> bool,
+}
+
+impl Reader<'_> {
+    /// Adds the first of the `reads` to the `texels`, and goes on to the rest. Each map's texels then stay on the stack
+    /// where they were written, and a list would have them copied.
+    fn read(&self, reads: &[MapRead], cells: Option<&TrilinearCells>, texels: Texels) -> Wide<MaterialPoint> {
+        let Some((MapRead { map, shift, slots, .. }, rest)) = reads.split_first() else { return self.points(&texels) };
+        if !slots.iter().any(|&slot| (self.wanted)(slot)) {
+            return self.read(rest, None, texels);
+        }
+        let is_trilinear = self.lookups.filter == Filter::Trilinear && *shift == Vec2::zeros();
+        let go_on = |own: &Wide<Rgba>| {
+            let mut texels = texels;
+            slots.iter().for_each(|&slot| texels[slot as usize] = own);
+            self.read(rest, cells.filter(|_| rest.first().is_some_and(|next| next.shares_cells)), texels)
+        };
+        match (is_trilinear, cells) {
+            (true, Some(cells)) => go_on(&map.read(cells)),
+            (true, None) => map.locate(self.lookups, &|cells| self.read(reads, Some(cells), texels)),
+            (false, _) => go_on(&map.sample(self.lookups, *shift)),
+        }
+    }
+
+    #[inline(never)]
+    fn points(&self, texels: &Texels) -> Wide<MaterialPoint> {
+        let material = self.material;
         let texel = inline!(|i| inline!(move |slot| texels[slot as usize].get(i)));
         let point = inline!(|i, normal| {
             // An item's shininess always follows its roughness. Asking whether it does would keep the loop from AVX2.
             let values = material.values(texel(i));
             MaterialPoint { normal, shininess: Material::shininess_of(values.roughness), ..values }
         });
-        if self.places[Slot::Normal as usize].is_some() {
-            lanes!(|i| point(i, material.mapped_normal(texel(i)(Slot::Normal))))
-        } else if let (Some(map), Some(_)) = (&material.height_map, &self.places[Slot::Left as usize]) {
-            let footprints = self.lookups.footprints(map);
-            let normals = lanes!(|i| material.bumped_normal(texel(i), map.span(footprints.get(i))));
-            lanes!(|i| point(i, normals.get(i)))
-        } else {
-            lanes!(|i| point(i, Vec3::z()))
+        match (&material.normal_map, &material.height_map) {
+            (Some(_), _) if (self.wanted)(Slot::Normal) => {
+                lanes!(|i| point(i, material.mapped_normal(texel(i)(Slot::Normal))))
+            }
+            (None, Some(map)) if (self.wanted)(Slot::Left) => {
+                let footprints = self.lookups.footprints(map);
+                let normals = lanes!(|i| material.bumped_normal(texel(i), map.span(footprints.get(i))));
+                lanes!(|i| point(i, normals.get(i)))
+            }
+            _ => lanes!(|i| point(i, Vec3::z())),
         }
     }
 }

@@ -10,7 +10,7 @@ use raster::{
 
 use super::{
     item::{Item, Sides},
-    maps::{Lookups, Texels, plain_layers},
+    maps::{Lookups, plain_layers},
 };
 use crate::surface::{SurfaceLayers, SurfacePoint, Surfaces, View, is_missing, side};
 
@@ -153,7 +153,7 @@ pub(super) fn with_surfaces<V: Varyings, T>(
 #[inline(never)]
 fn material<V: Varyings>(batch: &Batch<V>, item: &Item) -> Wide<raster::MaterialPoint> {
     let Some(filter) = item.filter else { return Wide::splat(item.material.values(|_| Rgb::WHITE.into())) };
-    Texels::new(&lookups(batch, item, filter), |_| true).points(&item.material)
+    with_lookups(batch, item, filter, |lookups| item.reads.points(&item.material, lookups, |_| true))
 }
 
 /// With their directions in world space.
@@ -169,7 +169,7 @@ fn layers<V: Varyings>(
         (tangent, bitangent, normal)
     }));
     match item.filter.filter(|_| mapped.has_maps()) {
-        Some(filter) => lookups(batch, item, filter).layers(mapped, &axes),
+        Some(filter) => with_lookups(batch, item, filter, |lookups| lookups.layers(mapped, &axes)),
         None => plain_layers(mapped, &axes),
     }
 }
@@ -199,12 +199,12 @@ fn points<V: Varyings>(batch: &Batch<V>, item: &Item, view: &View) -> Wide<Surfa
 }
 
 #[inline(always)]
-pub(super) fn lookups<V: Varyings>(batch: &Batch<V>, item: &Item, filter: Filter) -> Lookups {
-    Lookups {
+pub(super) fn with_lookups<V: Varyings, T>(batch: &Batch<V>, item: &Item, filter: Filter, read: impl FnOnce(&mut Lookups) -> T) -> T {
+    read(&mut Lookups {
         filter,
         more: item.part.more_uvs.iter().map(|uvs| footprints_in(uvs, batch, item)).collect(),
-        first: batch.map(inline!(|f| f.footprint(inline!(|v| v.vertex().uv)))),
-    }
+        first: &mut batch.map(inline!(|f| f.footprint(inline!(|v| v.vertex().uv)))),
+    })
 }
 
 /// The footprints in another set of `uvs`. Few parts have one, so it is no varying: each fragment fetches its corners'.

@@ -3,26 +3,22 @@
 //! A texel blocks a point only if it is near the cone from that point to the light. Most of a picture has no such
 //! texel, or has them only in a narrow ring of distances, and one look at a coarse level shows that for a whole batch.
 
-use std::ops::Range;
-
-use raster::{Rect, Wide, prelude::*};
-use rayon::prelude::*;
+use raster::{DepthMap, Wide, prelude::*};
 
 use super::Receiver;
 use crate::surface;
 
 /// Texels along the side of a cell in the finest level.
-const FINEST: usize = 8;
+const FINEST: usize = DepthMap::SQUARE;
 /// A look takes in this many cells each way, one in each lane.
 const WINDOW: usize = 8;
 /// PCF reads texels this far from its point.
 const PCF_REACH: f32 = 3.0;
 
 /// The least depth in each cell. Each level has half as many cells across as the one before.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct DepthPyramid(Vec<Level>);
 
-#[derive(Clone)]
 struct Level {
     /// Cells across. Every row has [`WINDOW`] empty cells more, and so has every column.
     side: usize,
@@ -41,18 +37,18 @@ pub(super) struct Blockers {
 }
 
 impl DepthPyramid {
-    /// `map` is empty outside the `drawn` rectangles.
-    pub fn build(&mut self, map: &Image<f32>, drawn: impl Iterator<Item = Rect>) {
-        let mut spans = vec![(map.width(), 0); map.width().div_ceil(FINEST)];
-        for Rect { x, y, width, height } in drawn {
-            for (left, right) in &mut spans[y / FINEST..(y + height).div_ceil(FINEST)] {
-                (*left, *right) = (x.min(*left), (x + width).max(*right));
-            }
+    pub fn build(&mut self, map: &DepthMap) {
+        let side = map.image().width().div_ceil(FINEST);
+        if self.0.first().is_none_or(|finest| finest.side != side) {
+            let sides = std::iter::successors(Some(side), |&side| (side > 1).then_some(side.div_ceil(2)));
+            self.0 = sides.map(|side| Level { side, depths: vec![1.0; (side + WINDOW).pow(2)] }).collect();
         }
-        let span = |band: usize| spans[band].0.min(spans[band].1) / FINEST * FINEST..spans[band].1;
-        self.0 = vec![Level::reducing::<FINEST>(map.pixels(), map.width(), map.width(), span)];
-        while let Some(Level { side, depths }) = self.0.last().filter(|level| level.side > 1) {
-            self.0.push(Level::reducing::<2>(depths, *side, side + WINDOW, |_| 0..*side));
+        for (y, row) in self.0[0].rows().enumerate() {
+            row.as_chunks_mut().0.iter_mut().zip(map.least_in_row(y)).for_each(|(cells, least)| *cells = *least);
+        }
+        for level in 1..self.0.len() {
+            let [finer, coarser] = self.0.get_disjoint_mut([level - 1, level]).expect("they are two levels");
+            coarser.halve(finer);
         }
     }
 
@@ -64,11 +60,14 @@ impl DepthPyramid {
             [low - PCF_REACH, high + PCF_REACH].map(|texel| (texel as usize / FINEST).min(last))
         });
         let cells = columns[1].abs_diff(columns[0]).max(rows[1].abs_diff(rows[0]));
-        let level = (cells / WINDOW).checked_ilog2().map_or(0, |log| log as usize + 1);
-        let (Level { side, depths }, deepest) = (&self.0[level], receivers.depth.largest().min(1.0));
-        (rows[0] >> level..=rows[1] >> level).any(|row| {
-            (columns[0] >> level..=columns[1] >> level)
-                .any(|column| depths[row * (side + WINDOW) + column] < deepest)
+        let deepest = receivers.depth.largest().min(1.0);
+        // Mostly a look at a few coarse cells is enough.
+        [1, WINDOW].into_iter().all(|span| {
+            let level = (cells / span).checked_ilog2().map_or(0, |log| log as usize + 1);
+            let Level { side, depths } = &self.0[level];
+            (rows[0] >> level..=rows[1] >> level).any(|row| {
+                (columns[0] >> level..=columns[1] >> level).any(|column| depths[row * (side + WINDOW) + column] < deepest)
+            })
         })
     }
 
@@ -139,29 +138,18 @@ impl DepthPyramid {
 }
 
 impl Level {
-    /// The least of each `N` by `N` of some `depths`, which are a square of this `side` in rows `stride` apart.
-    /// Each band of `N` rows is empty outside its `span`, which starts at a multiple of `N`.
-    fn reducing<const N: usize>(
-        depths: &[f32],
-        side: usize,
-        stride: usize,
-        span: impl Fn(usize) -> Range<usize> + Sync,
-    ) -> Self {
-        let cells = side.div_ceil(N);
-        let mut level = vec![1.0; (cells + WINDOW).pow(2)];
-        let bands = depths[..side * stride].par_chunks(N * stride).zip(level.par_chunks_mut(cells + WINDOW));
-        bands.enumerate().with_min_len(16).for_each(|(number, (band, cells))| {
-            // What would lie beyond the edge is taken from just before it.
-            let rows: [&[f32]; N] =
-                std::array::from_fn(|y| &band[(y * stride).min(band.len() - stride)..][..stride]);
-            for left in span(number).step_by(N) {
-                let least = rows.iter().fold([1.0; N], |least, row| {
-                    let run = &row[left.min(stride - N)..][..N];
-                    std::array::from_fn(|x| fast::min(least[x], run[x]))
-                });
-                cells[left / N] = least.into_iter().fold(1.0, fast::min);
+    fn rows(&mut self) -> impl Iterator<Item = &mut [f32]> {
+        self.depths.chunks_mut(self.side + WINDOW).take(self.side)
+    }
+
+    /// Takes the least of each two by two cells of `finer`.
+    fn halve(&mut self, finer: &Self) {
+        let stride = finer.side + WINDOW;
+        for (row, pair) in self.rows().zip(finer.depths.chunks_exact(2 * stride)) {
+            let (upper, lower) = pair.split_at(stride);
+            for ((cell, [a, b]), [c, d]) in row.iter_mut().zip(upper.as_chunks().0).zip(lower.as_chunks().0) {
+                *cell = fast::min(fast::min(*a, *b), fast::min(*c, *d));
             }
-        });
-        Self { side: cells, depths: level }
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use raster::{LANES, Wide, brdf::warp::circle, prelude::*};
+use raster::{LANES, Wide, brdf::warp::circle, prelude::*, simd::prefetch};
 
 use super::{Receiver, blockers::Blockers};
 use crate::surface::SurfacePoint;
@@ -43,16 +43,17 @@ pub(super) fn pcf(map: &Image<f32>, receivers: &Wide<Receiver>) -> Wide<f32> {
         let corner = vec2(first(receivers.at.x.get(i)), first(receivers.at.y.get(i)));
         (corner, index(map, corner))
     });
-    let (mut rows, mut least) = ([[[0.0; 4]; LANES]; 4], [1.0; 4]);
+    // The map is too large for the cache, and a short loop has many of its lines on their way at once.
+    for lane in 0..LANES {
+        let first = map.pixels().as_ptr().wrapping_add(corners.1.get(lane) as usize + 2);
+        (0..4).for_each(|y| prefetch(first.wrapping_add(y * side)));
+    }
+    let mut rows = [[[0.0; 4]; LANES]; 4];
     for lane in 0..LANES {
         let square = &map.pixels()[corners.1.get(lane) as usize..][..3 * side + 4];
         for (y, row) in rows.iter_mut().enumerate() {
             row[lane].copy_from_slice(&square[y * side..][..4]);
-            least = std::array::from_fn(|x| fast::min(least[x], row[lane][x]));
         }
-    }
-    if least == [1.0; 4] {
-        return Wide::splat(1.0);
     }
     lanes!(|i| {
         let (receiver, corner) = (receivers.get(i), corners.0.get(i));

@@ -9,7 +9,7 @@ mod blockers;
 mod filter;
 mod fit;
 
-use raster::{AlphaMode, Result, Wide, prelude::*};
+use raster::{AlphaMode, DepthMap, Result, Wide, prelude::*};
 
 use self::blockers::DepthPyramid;
 pub(crate) use self::fit::{LightView, light_views};
@@ -25,7 +25,7 @@ const GRAZING: f32 = 0.02;
 pub(crate) struct ShadowMap {
     light_views: Vec<LightView>,
     /// Kept from frame to frame, so there may be more of these than views.
-    depths: Vec<(Image<f32>, DepthPyramid)>,
+    depths: Vec<(DepthMap, DepthPyramid)>,
     filter: Shadows,
     light_radius: f32,
 }
@@ -62,14 +62,11 @@ impl ShadowMap {
     ) -> Result<()> {
         self.light_views = light_views(&source.light, casters, frame.size().0);
         (self.filter, self.light_radius) = (settings.shadows, source.radius);
-        self.depths.resize(
-            self.depths.len().max(self.light_views.len()),
-            (Image::new(1, 1, 1.0)?, DepthPyramid::default()),
-        );
+        self.depths.resize_with(self.depths.len().max(self.light_views.len()), Default::default);
         let nothing = |_: &Surfaces| Wide::splat(());
         for (light_view, (depths, pyramid)) in self.light_views.iter().zip(&mut self.depths) {
             let items = light_view.items(objects.iter().filter(|object| object.casts_shadow), settings);
-            frame.try_render_depth(depths, |pass| {
+            frame.try_render_depth_map(depths, |pass| {
                 for item in items.iter().filter(|item| !item.is_clear_glass()) {
                     if item.material.alpha_mode == AlphaMode::Opaque {
                         let model_to_clip = light_view.view.world_to_clip * item.model_to_world;
@@ -84,7 +81,7 @@ impl ShadowMap {
                 }
             })?;
             if self.filter != Shadows::Hard {
-                pyramid.build(depths, items.iter().map(|item| item.pixels));
+                pyramid.build(depths);
             }
         }
         Ok(())
@@ -94,7 +91,7 @@ impl ShadowMap {
     pub fn visibility(&self, points: &Wide<SurfacePoint>, wanted: &Wide<bool>) -> Wide<f32> {
         let mut visibility = Wide::splat(1.0);
         for (light_view, (depths, pyramid)) in self.light_views.iter().zip(&self.depths) {
-            let soft = self.filter == Shadows::Pcss;
+            let (depths, soft) = (depths.image(), self.filter == Shadows::Pcss);
             let margin = if soft { filter::widest(depths) } else { 0.0 };
             let inside = lanes!(|i| wanted.get(i) & light_view.serves(points.position.get(i), margin));
             if !inside.any() {

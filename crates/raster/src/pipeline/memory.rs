@@ -3,7 +3,7 @@
 
 use std::collections::TryReserveError;
 
-use raster_scene::Error;
+use raster_scene::{Error, pages::ask_for_huge_pages, simd::prefetch};
 
 /// Why a pass could not be drawn. It takes no memory to report.
 #[derive(Clone, Copy, Debug)]
@@ -44,23 +44,8 @@ pub fn grow<T>(buffer: &mut Vec<T>, len: usize, fill: impl FnMut() -> T) -> Resu
 /// Makes room for exactly so many `more` items.
 pub fn reserve<T>(buffer: &mut Vec<T>, more: usize) -> Result<(), PassError> {
     buffer.try_reserve_exact(more)?;
-    #[cfg(target_os = "linux")]
     ask_for_huge_pages(buffer.spare_capacity_mut());
     Ok(())
-}
-
-/// Linux maps new memory as it is first written, 4 kB at a time unless it is asked. That costs more than the writing.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code, reason = "`std` has no `madvise`")]
-fn ask_for_huge_pages<T>(memory: &mut [T]) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let start = memory.as_mut_ptr().cast::<u8>();
-    let skipped = start.align_offset(HUGE_PAGE);
-    let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    if length > 0 {
-        // SAFETY: the range lies within `memory`, and this advice changes no byte of it. A refusal does no harm.
-        unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
-    }
 }
 
 /// [`Vec::push`], unless memory is short.
@@ -71,12 +56,6 @@ pub fn try_push<T>(list: &mut Vec<T>, item: T) -> Result<(), PassError> {
     }
     list.push(item);
     Ok(())
-}
-
-/// Asks for the cache line at `place`, which is about to be used. Any address will do.
-#[inline(always)]
-pub fn prefetch<T>(place: *const T) {
-    branches::prefetch_read_data::<T, 0>(place);
 }
 
 /// Asks for `count` items from `first`.

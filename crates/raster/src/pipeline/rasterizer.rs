@@ -58,6 +58,7 @@ pub struct TileScratch {
     /// Some of the list, in another order.
     reordered: Vec<Entry>,
     traversal: Box<BlockTraversal>,
+    queue: Option<Box<TriangleQueue>>,
     tiny: Box<CoveredSamples>,
     shading: Box<PendingShading>,
 }
@@ -71,7 +72,7 @@ impl TileScratch {
         tile: &mut Tile,
         mut draw: impl FnMut(&mut TileRasterizer, &[Entry]),
     ) -> Result<Stats, PassError> {
-        let Self { list, reordered, traversal, tiny, shading } = self;
+        let Self { list, reordered, traversal, queue, tiny, shading } = self;
         let (bounds, mut stats) = (pass.format.tile_bounds(index), Stats::default());
         pass.lists.join(index, list)?;
         let reordered = grow(reordered, list.len(), Entry::default)?;
@@ -88,6 +89,7 @@ impl TileScratch {
                 point,
                 plane,
                 traversal,
+                queue,
                 tiny,
                 shading,
                 reordered,
@@ -110,6 +112,7 @@ pub struct TileRasterizer<'a> {
     pub plane: &'a mut SamplePlane,
     pub traversal: &'a mut BlockTraversal,
     pub shading: &'a mut PendingShading,
+    queue: &'a mut Option<Box<TriangleQueue>>,
     tiny: &'a mut CoveredSamples,
     reordered: &'a mut [Entry],
     hierarchical_z: HierarchicalZ,
@@ -201,7 +204,7 @@ impl TileRasterizer<'_> {
         let buffer = std::mem::take(&mut self.reordered);
         let mut entries = if series.reordered { front_to_back::sort(entries, buffer) } else { entries };
 
-        let mut queue = TriangleQueue::default();
+        let mut queue = self.queue.take().unwrap_or_default();
         while !(entries.is_empty() && queue.is_empty()) {
             self.update_hierarchical_z(series);
             let (known, draws) = (&self.hierarchical_z, self.pass.primitives);
@@ -218,7 +221,7 @@ impl TileRasterizer<'_> {
             }
             queue.advance();
         }
-        self.reordered = buffer;
+        (self.reordered, *self.queue) = (buffer, Some(queue));
     }
 
     /// Stages 3 and 4 for the opaque splats of one draw, which need no setup.

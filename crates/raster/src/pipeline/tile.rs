@@ -185,12 +185,18 @@ impl Tile {
         self.planes.len() * self.planes[0].stored_samples(strip)
     }
 
-    /// The depths of one strip's first samples.
+    /// The depths of one block's first samples.
+    #[inline(always)]
+    pub fn block_depths(&self, block: usize) -> &[f32; 16] {
+        &self.planes[0].depths[block * self.planes[0].samples].0
+    }
+
+    /// Those of one strip.
     #[inline(always)]
     pub fn depths(&self, strip: usize) -> [f32; LANES] {
-        let (plane, mut depths) = (&self.planes[0], Row::ZERO);
+        let mut depths = Row::ZERO;
         for quarter in 0..4 {
-            *depths.quarter_mut(quarter) = plane.depths[(4 * strip + quarter) * plane.samples].0;
+            *depths.quarter_mut(quarter) = *self.block_depths(4 * strip + quarter);
         }
         depths.0
     }

@@ -17,7 +17,7 @@ use fearless_simd::{i32x16, mask32x16, prelude::*, u32x8, u32x16};
 use raster_scene::texture::{Texel, TexelBits};
 
 use super::{LANES, Row};
-use crate::{inline, pipeline::memory::prefetch};
+use crate::{inline, simd::prefetch};
 
 /// The cells' upper pairs of texels, and their lower ones.
 pub(super) type Pairs<T> = [[[T; 2]; LANES]; 2];

@@ -37,21 +37,26 @@ impl<T: Texel<Value: Channels>> Direction<T> for Wide<Vec3> {
     type Level = Wide<f32>;
 
     fn bilinear(self, cube: &CubeMap<T>) -> Self::Value {
-        straight(cube.store(), &Cells::new(inline!(|i| cube.locate(self.get(i), 0))))
+        cube.bilinear(&self)
+    }
+
+    fn trilinear(self, cube: &CubeMap<T>, level: Wide<f32>) -> Self::Value {
+        cube.trilinear(&self, level)
+    }
+}
+
+impl<T: Texel<Value: Channels>> Direction<T> for &Wide<Vec3> {
+    type Value = Wide<T::Value>;
+    type Level = Wide<f32>;
+
+    fn bilinear(self, cube: &CubeMap<T>) -> Self::Value {
+        straight(cube.store(), &Cells::of(&cell_lanes(inline!(|i| cube.locate(self.get(i), 0)))))
     }
 
     fn trilinear(self, cube: &CubeMap<T>, level: Wide<f32>) -> Self::Value {
         let between = inline!(|level| cube.between(level));
-        let Levels { shared, has_coarse } = Levels::new(&level, between);
-        let cells = |step| match shared {
-            Some(finer) => Cells::new(inline!(|i| cube.locate(self.get(i), finer + step))),
-            None => Cells::new(inline!(|i| cube.locate(self.get(i), between(level.get(i)).0 + step))),
-        };
-        if has_coarse {
-            mix(cube.store(), &cells(0), &cells(1), &level.map(inline!(|level| between(level).1)))
-        } else {
-            straight(cube.store(), &cells(0))
-        }
+        let cells = |shared, step| in_cube_level(cube, (self, &level), shared, step);
+        TrilinearCells::at(&level, between, cells, |cells| cells.blend(cube.store()))
     }
 }
 
@@ -66,10 +71,10 @@ impl Wide<Footprint> {
         }
     }
 
-    /// The first half of a trilinear [`sample`](Self::sample). It serves every texture of this one's
-    /// [`layout`](Texture::layout), such as all the maps of a material.
-    pub fn locate<T: Texel>(&self, texture: &Texture<T>) -> TrilinearCells {
-        TrilinearCells::in_texture(texture, &self.map(inline!(|at| place(texture, at))))
+    /// The first half of a trilinear [`sample`](Self::sample). The cells that it hands to `read` serve every texture of
+    /// this one's [`layout`](Texture::layout), such as all the maps of a material.
+    pub fn locate<T: Texel, R>(&self, texture: &Texture<T>, read: impl FnOnce(&TrilinearCells) -> R) -> R {
+        TrilinearCells::in_texture(texture, &self.map(inline!(|at| place(texture, at))), read)
     }
 }
 
@@ -79,29 +84,37 @@ pub fn place<T: Texel>(texture: &Texture<T>, at: Footprint) -> Vec3 {
     vec3(at.uv.x, at.uv.y, texture.mip_level(at))
 }
 
-/// A [`Cell`] in each lane.
-pub struct Cells {
-    /// Its rows are kept as their bits.
-    lanes: Wide<[f32; 4]>,
+/// A [`Cell`] in each lane. Its rows are kept as their bits.
+type CellLanes = Wide<[f32; 4]>;
+
+#[inline(always)]
+fn cell_lanes(cell: impl Fn(usize) -> Cell) -> CellLanes {
+    Wide::from_fn(inline!(|i| {
+        let Cell { rows: [upper, lower], s, t } = cell(i);
+        [f32::from_bits(upper as u32), f32::from_bits(lower as u32), s, t]
+    }))
+}
+
+/// Cells whose texels are being read.
+struct Cells<'a> {
+    lanes: &'a CellLanes,
     /// Found at the first read, for all the textures that are read here.
     windows: OnceCell<Option<Windows>>,
 }
 
 /// The texels of some [`Cells`].
 enum Texels<'a, T> {
-    /// Under strong magnification, or in a patch of one colour, every lane has the same four to decode.
+    /// In a patch of one colour there is nothing to blend.
+    Alike(T),
+    /// Under strong magnification every lane has the same four to decode.
     Shared([T; 4]),
     Own(&'a Pairs<T>),
 }
 
-impl Cells {
+impl<'c> Cells<'c> {
     #[inline(always)]
-    fn new(cell: impl Fn(usize) -> Cell) -> Self {
-        let lane = inline!(|i| {
-            let Cell { rows: [upper, lower], s, t } = cell(i);
-            [f32::from_bits(upper as u32), f32::from_bits(lower as u32), s, t]
-        });
-        Self { lanes: Wide::from_fn(lane), windows: OnceCell::new() }
+    fn of(lanes: &'c CellLanes) -> Self {
+        Self { lanes, windows: OnceCell::new() }
     }
 
     #[inline(always)]
@@ -139,45 +152,35 @@ impl Cells {
             Some(Some(windows)) if windows.can_read(store.as_slice()) => {
                 windows.read(simd, store.as_slice(), buffer)
             }
-            _ => self.read_each(store, buffer),
+            _ => store.read(inline!(|i| self.get(i)), buffer),
         };
         let first = pairs[0][0][0];
         if are_alike(pairs.as_flattened().as_flattened()) {
-            Texels::Shared([first; 4])
+            Texels::Alike(first)
         } else {
             Texels::Own(pairs)
         }
-    }
-
-    /// Out of line it is not vectorised, and plain reads are quicker than gathers.
-    #[inline(never)]
-    fn read_each<'a, T: Texel>(
-        &self,
-        store: TexelStore<T>,
-        buffer: &'a mut MaybeUninit<Pairs<T>>,
-    ) -> &'a Pairs<T> {
-        store.read(|i| self.get(i), buffer)
     }
 }
 
 /// The cells at the uv and the level that `ask(lane)` gives.
 #[inline(always)]
-pub fn locate<T: Texel>(texture: &Texture<T>, ask: impl Fn(usize) -> (Vec2, i32)) -> Cells {
+pub fn locate<T: Texel>(texture: &Texture<T>, ask: impl Fn(usize) -> (Vec2, i32)) -> CellLanes {
     if texture.repeats() {
-        Cells::new(inline!(|i| {
+        cell_lanes(inline!(|i| {
             let (uv, level) = ask(i);
             texture.locate_repeating(uv, level)
         }))
     } else {
-        Cells::new(inline!(|i| {
+        cell_lanes(inline!(|i| {
             let (uv, level) = ask(i);
             texture.locate(uv, level)
         }))
     }
 }
 
-pub fn bilinear<T: Texel<Value: Channels>>(texture: &Texture<T>, cells: &Cells) -> Wide<T::Value> {
-    straight(texture.store(), cells)
+pub fn bilinear<T: Texel<Value: Channels>>(texture: &Texture<T>, cells: &CellLanes) -> Wide<T::Value> {
+    straight(texture.store(), &Cells::of(cells))
 }
 
 /// `finish` of the blend in each cell, which is [premultiplied](Texel::premultiplied).
@@ -187,27 +190,27 @@ fn blend<T: Texel<Value: Channels>>(
     cells: &Cells,
     finish: impl Fn(T::Value) -> T::Value,
 ) -> Wide<T::Value> {
-    let buffer = &mut MaybeUninit::uninit();
+    let (buffer, [_, _, s, t]) = (&mut MaybeUninit::uninit(), &**cells.lanes);
     let [upper, lower] = match cells.read(store, buffer) {
         Texels::Own(pairs) => pairs,
+        Texels::Alike(texel) => return Wide::splat(finish(T::premultiplied(texel.value()))),
         Texels::Shared(four) => {
-            let value = inline!(|Cell { s, t, .. }| T::blend(four, s, t, T::premultiplied));
-            return Wide::from_fn(inline!(|i| finish(value(cells.get(i)))));
+            return Wide::from_fn(inline!(|i| finish(T::blend(four, s.get(i), t.get(i), T::premultiplied))));
         }
     };
     let four = inline!(|i: usize| [upper[i][0], upper[i][1], lower[i][0], lower[i][1]]);
     if store.is_opaque {
         Wide::from_fn(inline!(|i| finish(T::opaque(T::blend(
             four(i),
-            cells.get(i).s,
-            cells.get(i).t,
+            s.get(i),
+            t.get(i),
             identity
         )))))
     } else {
         Wide::from_fn(inline!(|i| finish(T::blend(
             four(i),
-            cells.get(i).s,
-            cells.get(i).t,
+            s.get(i),
+            t.get(i),
             T::premultiplied
         ))))
     }
@@ -221,56 +224,76 @@ fn are_alike<T: Texel>(texels: &[T]) -> bool {
         && texels.iter().fold(0, |any, texel| any | difference(texel)) == 0
 }
 
-/// The mipmap levels that the lanes of a trilinear lookup read.
-struct Levels {
-    /// Mostly the whole batch lies between the same two, and this is the finer.
-    shared: Option<i32>,
-    /// The coarser has no weight where the texture is magnified.
-    has_coarse: bool,
+/// Where trilinear lookups read, for each lane: a cell in each of two mipmap levels.
+pub struct TrilinearCells<'a> {
+    fine: Cells<'a>,
+    /// With its weight. It has none where the texture is magnified.
+    coarse: Option<(Cells<'a>, &'a Wide<f32>)>,
 }
 
-impl Levels {
+impl TrilinearCells<'_> {
+    /// Hands `read` the cells at these `levels`. To return them would be to copy 3 kB.
+    ///
+    /// `cells(shared, step)` are those `step` levels above the finer. Mostly that is `shared` by the whole batch.
     #[inline(always)]
-    fn new(levels: &Wide<f32>, between: impl Fn(f32) -> (i32, f32)) -> Self {
+    fn at<R>(
+        levels: &Wide<f32>,
+        between: impl Fn(f32) -> (i32, f32),
+        cells: impl Fn(Option<i32>, i32) -> CellLanes,
+        read: impl FnOnce(&TrilinearCells) -> R,
+    ) -> R {
         let (least, most) = levels.range();
         let ((finest, _), (coarsest, fraction)) = (between(least), between(most));
-        Self {
-            shared: (finest >= coarsest).then_some(coarsest),
-            has_coarse: finest < coarsest || fraction > 0.0,
+        let shared = (finest >= coarsest).then_some(coarsest);
+        let fine = cells(shared, 0);
+        if finest < coarsest || fraction > 0.0 {
+            let coarse = cells(shared, 1);
+            let weight = levels.map(inline!(|level| between(level).1));
+            read(&TrilinearCells { fine: Cells::of(&fine), coarse: Some((Cells::of(&coarse), &weight)) })
+        } else {
+            read(&TrilinearCells { fine: Cells::of(&fine), coarse: None })
         }
     }
-}
 
-/// Where trilinear lookups read, for each lane: a cell in each of two mipmap levels.
-pub struct TrilinearCells {
-    fine: Cells,
-    /// With its weight, if it has any.
-    coarse: Option<(Cells, Wide<f32>)>,
-}
-
-impl TrilinearCells {
-    /// The cells at each [`place`].
-    fn in_texture<T: Texel>(texture: &Texture<T>, places: &Wide<Vec3>) -> Self {
-        let (uv, between) =
-            (inline!(|i| vec2(places.x.get(i), places.y.get(i))), inline!(|level| texture.between(level)));
-        let Levels { shared, has_coarse } = Levels::new(&places.z, between);
-        let cells = |step| match shared {
-            Some(finer) => locate(texture, inline!(|i| (uv(i), finer + step))),
-            None => locate(texture, inline!(|i| (uv(i), between(places.z.get(i)).0 + step))),
-        };
-        if has_coarse {
-            Self { fine: cells(0), coarse: Some((cells(1), places.z.map(inline!(|level| between(level).1)))) }
-        } else {
-            Self { fine: cells(0), coarse: None }
-        }
+    /// Likewise at each [`place`].
+    fn in_texture<T: Texel, R>(
+        texture: &Texture<T>,
+        places: &Wide<Vec3>,
+        read: impl FnOnce(&TrilinearCells) -> R,
+    ) -> R {
+        let cells = |shared, step| in_level(texture, places, shared, step);
+        Self::at(&places.z, inline!(|level| texture.between(level)), cells, read)
     }
 
     /// The second half of a trilinear lookup. A texture of another layout gives some of its texels, but not the right ones.
     pub fn read<T: Texel<Value: Channels>>(&self, texture: &Texture<T>) -> Wide<T::Value> {
+        self.blend(texture.store())
+    }
+
+    fn blend<T: Texel<Value: Channels>>(&self, store: TexelStore<T>) -> Wide<T::Value> {
         match &self.coarse {
-            Some((coarse, weight)) => mix(texture.store(), &self.fine, coarse, weight),
-            None => straight(texture.store(), &self.fine),
+            Some((coarse, weight)) => mix(store, &self.fine, coarse, weight),
+            None => straight(store, &self.fine),
         }
+    }
+}
+
+/// The `cells` of [`TrilinearCells::at`], in a texture.
+#[inline(never)]
+fn in_level<T: Texel>(texture: &Texture<T>, places: &Wide<Vec3>, shared: Option<i32>, step: i32) -> CellLanes {
+    let uv = inline!(|i| vec2(places.x.get(i), places.y.get(i)));
+    match shared {
+        Some(finer) => locate(texture, inline!(|i| (uv(i), finer + step))),
+        None => locate(texture, inline!(|i| (uv(i), texture.between(places.z.get(i)).0 + step))),
+    }
+}
+
+/// Likewise in a cube map.
+#[inline(never)]
+fn in_cube_level<T: Texel>(cube: &CubeMap<T>, (directions, levels): (&Wide<Vec3>, &Wide<f32>), shared: Option<i32>, step: i32) -> CellLanes {
+    match shared {
+        Some(finer) => cell_lanes(inline!(|i| cube.locate(directions.get(i), finer + step))),
+        None => cell_lanes(inline!(|i| cube.locate(directions.get(i), cube.between(levels.get(i)).0 + step))),
     }
 }
 
@@ -293,7 +316,7 @@ where
 }
 
 pub fn trilinear<T: Texel<Value: Channels>>(texture: &Texture<T>, places: &Wide<Vec3>) -> Wide<T::Value> {
-    TrilinearCells::in_texture(texture, places).read(texture)
+    TrilinearCells::in_texture(texture, places, |cells| cells.read(texture))
 }
 
 pub fn anisotropic<T>(texture: &Texture<T>, footprints: &Wide<Footprint>) -> Wide<T::Value>
@@ -304,7 +327,7 @@ where
     let mut sum = Wide::<T::Value>::ZERO;
     for tap in 0..taps.count.largest() as u32 {
         let places = taps.map(inline!(|taps| vec3(taps.uv(tap).x, taps.uv(tap).y, taps.level)));
-        let cells = TrilinearCells::in_texture(texture, &places);
+        TrilinearCells::in_texture(texture, &places, |cells| {
         let fine = premultiplied(texture.store(), &cells.fine);
         let weight = inline!(|i| taps.get(i).weight(tap));
         match &cells.coarse {
@@ -315,7 +338,7 @@ where
                     |i| (fine.get(i) + (coarse.get(i) - fine.get(i)) * share.get(i)) * weight(i)
                 ));
             }
-        }
+        }});
     }
     sum.map(T::straight)
 }

@@ -67,6 +67,13 @@ fn level_from_environment() -> Level {
     level()
 }
 
+/// Asks for the cache line at `place`, which is about to be used. Any address will do.
+#[doc(hidden)]
+#[inline(always)]
+pub fn prefetch<T>(place: *const T) {
+    branches::prefetch_read_data::<T, 0>(place);
+}
+
 /// Compiles a closure once for each instruction set, and runs the chosen one: `vectorized!(|simd| …)`.
 /// What it calls must be `#[inline(always)]` to be compiled along with it.
 #[doc(hidden)]

@@ -20,7 +20,7 @@ pub use self::{
     texel::{Linear8, Srgb8, Texel, TexelBits},
     wrap::Wrap,
 };
-use crate::{Image, Result, Rgba, limits, math::vec2, non_empty::NonEmpty};
+use crate::{Image, Result, Rgba, limits, math::vec2, non_empty::NonEmpty, pages};
 
 /// An image with its mipmaps, looked up by uv: (0, 0) is the bottom left corner and (1, 1) the top right.
 ///
@@ -93,7 +93,7 @@ impl<T: Texel> Texture<T> {
         let size = |level: usize| ((width >> level).max(1), (height >> level).max(1));
         let length = |level| (size(level).0 + 2) * (size(level).1 + 2);
         let blank = T::from_value(T::Value::default());
-        let mut texels: Arc<[T]> = std::iter::repeat_n(blank, (0..=coarsest).map(length).sum()).collect();
+        let mut texels = pages::filled(blank, (0..=coarsest).map(length).sum());
         let mut rest = Arc::get_mut(&mut texels).expect("nothing shares them yet");
         let (mut starts, mut start, mut finer) = ([0; 16], 0, &[][..]);
         let opaque = AtomicBool::new(true);

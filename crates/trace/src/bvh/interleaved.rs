@@ -9,7 +9,7 @@ use std::hint::select_unpredictable;
 use arrayvec::ArrayVec;
 use fearless_simd::{f32x8, prelude::*, u32x8};
 
-use raster_scene::fast;
+use raster_scene::{fast, simd::prefetch};
 
 use super::{
     leaf::{Leaf, LeafHits, ShearedRay},
@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     Hit, Ray,
-    batch::{BATCH, Column, Rays, padded, prefetch},
+    batch::{BATCH, Column, Rays, padded},
 };
 
 /// Rays that walk together. Their stacks fit the nearest cache.

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use raster_scene::{Part, Vertex, math::*};
+use raster_scene::{Part, Vertex, math::*, simd::prefetch};
 use rayon::prelude::*;
 
 use crate::{
     Surface,
-    batch::{BATCH, Rays, prefetch, select},
+    batch::{BATCH, Rays, select},
     bvh::{Split, TriangleBvh},
     shape::{FacePlane, Triangle, uniform_barycentric, with_attributes},
 };

@@ -7,9 +7,9 @@ use crate::pipeline::{
         screen::ScreenVertex,
         vertex::Primitives,
     },
-    memory::{PassError, grow, prefetch, try_push},
+    memory::{PassError, grow, try_push},
 };
-use crate::{geometry::Topology, inline};
+use crate::{geometry::Topology, inline, simd::prefetch};
 
 /// The most jobs that binning is cut into.
 pub const RUNS: u32 = 32;

@@ -1,6 +1,8 @@
 //! From clip space to the screen.
 
-use crate::{antialias::SUBPIXELS, simd::hints::round_to_i32};
+use raster_scene::math::*;
+
+use crate::{Rect, antialias::SUBPIXELS, simd::hints::round_to_i32};
 
 /// A vertex on the screen.
 #[derive(Clone, Copy, Debug, Default)]
@@ -13,6 +15,25 @@ pub struct ScreenVertex {
     pub depth: f32,
     /// One bit for each clipping plane that it is beyond. Unless this is 0, the rest means nothing.
     pub outcode: u32,
+}
+
+/// The viewport transform. It comes before the perspective division, so that clipping and shading can work in pixels.
+#[derive(Clone, Copy)]
+pub struct Viewport {
+    center: Vec4,
+    scale: Vec4,
+}
+
+impl Viewport {
+    pub fn of(Rect { x, y, width, height }: Rect) -> Self {
+        let half = vec2(width as f32, height as f32) / 2.0;
+        Self { center: vec4(x as f32 + half.x, y as f32 + half.y, 0.0, 0.0), scale: vec4(half.x, -half.y, 1.0, 1.0) }
+    }
+
+    #[inline(always)]
+    pub fn apply(&self, clip: Vec4) -> [f32; 4] {
+        std::array::from_fn(|i| self.center[i] * clip.w + self.scale[i] * clip[i])
+    }
 }
 
 /// The perspective division, and the snap to subpixels.

@@ -2,26 +2,37 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x4, prelude::*};
 use rayon::prelude::*;
 
 use super::{
     clip::outcode,
     indices::UsedVertices,
-    screen::{ScreenVertex, project},
+    screen::{ScreenVertex, Viewport, project},
 };
 use crate::{
-    DrawState, Rect,
+    DrawState,
     geometry::Topology,
-    pipeline::{bounds::Bounds, memory::prefetch},
+    pipeline::bounds::Bounds,
+    simd::prefetch,
     vectorized,
 };
 
 /// Vertices in one thread's job: enough to be worth handing over, few enough to stay in the cache.
 const CHUNK: usize = 512;
 
-/// Given `(instance, vertex, records)`, runs the vertex shader from that vertex onwards until the records are full.
-pub type VertexShader<'a> = Box<dyn Fn(usize, usize, &mut [[f32; 4]]) + Sync + 'a>;
+/// They are shaded and then projected so many at a time, which stay in the nearest cache.
+const RUN: usize = 64;
+
+/// Given `(instance, vertex, output)`, runs the vertex shader from that vertex onwards until the output is full.
+pub type VertexShader<'a> = Box<dyn Fn(usize, usize, VertexOutput) + Sync + 'a>;
+
+/// Where some vertices go as they are shaded.
+pub struct VertexOutput<'a> {
+    pub viewport: &'a Viewport,
+    pub records: &'a mut [[f32; 4]],
+    /// The records' positions again, side by side.
+    pub positions: &'a mut [[f32; 4]],
+}
 
 /// All that the stages before shading need to know of a draw.
 pub struct DrawInput<'a> {
@@ -67,8 +78,12 @@ impl Primitives<'_> {
     pub fn shade_vertices(&mut self) {
         let (input, used, stride) = (self.input, self.used, self.stride);
         let shade = |(chunk, (records, screen)): (usize, (&mut [[f32; 4]], &mut [ScreenVertex]))| {
-            run_shader(input, used, chunk * CHUNK..chunk * CHUNK + screen.len(), records);
-            vectorized!(|simd| apply_viewport(simd, records, stride, screen, input.state.viewport));
+            let (viewport, mut positions) = (&Viewport::of(input.state.viewport), [[0.0; 4]; RUN]);
+            for (run, (records, screen)) in records.chunks_mut(RUN * stride).zip(screen.chunks_mut(RUN)).enumerate() {
+                let positions = &mut positions[..screen.len()];
+                run_shader(input, used, chunk * CHUNK + run * RUN, VertexOutput { viewport, records, positions });
+                vectorized!(|_| project_all(positions, screen));
+            }
         };
         match self.screen.len() {
             0 => {}
@@ -104,47 +119,27 @@ impl Primitives<'_> {
     }
 }
 
-/// Fills the `records` of some of the `used` vertices, which are counted through all the instances.
-fn run_shader(input: &DrawInput, used: &UsedVertices, which: Range<usize>, mut records: &mut [[f32; 4]]) {
-    let (mut instance, mut nth, mut left) =
-        (which.start / used.count(), which.start % used.count(), which.len());
-    while left > 0 {
+/// Shades the `used` vertices from the `first`. They are counted through all the instances.
+fn run_shader(input: &DrawInput, used: &UsedVertices, first: usize, mut output: VertexOutput) {
+    let (mut instance, mut nth) = (first / used.count(), first % used.count());
+    while !output.positions.is_empty() {
         let run = used.run_from(nth);
-        let count = run.len().min(left);
-        let own =
-            records.split_off_mut(..count * record_length(input.varyings)).expect("each has its record");
-        (input.vertex_shader)(instance, run.start, own);
-        (nth, left) = (nth + count, left - count);
+        let count = run.len().min(output.positions.len());
+        let records = output.records.split_off_mut(..count * record_length(input.varyings));
+        let (records, positions) =
+            records.zip(output.positions.split_off_mut(..count)).expect("each has its record");
+        (input.vertex_shader)(instance, run.start, VertexOutput { viewport: output.viewport, records, positions });
+        nth += count;
         if nth == used.count() {
             (instance, nth) = (instance + 1, 0);
         }
     }
 }
 
-/// Moves the records' positions into the viewport, and projects them onto the `screen`.
 #[inline(always)]
-fn apply_viewport<S: Simd>(
-    simd: S,
-    records: &mut [[f32; 4]],
-    stride: usize,
-    screen: &mut [ScreenVertex],
-    viewport: Rect,
-) {
-    let (half_width, half_height) = (viewport.width as f32 / 2.0, viewport.height as f32 / 2.0);
-    let center = [viewport.x as f32 + half_width, viewport.y as f32 + half_height, 0.0, 0.0];
-    let scale = [half_width, -half_height, 1.0, 1.0];
-    let (center, scale) = (f32x4::load_array(simd, center), f32x4::load_array(simd, scale));
-    let mut positions = [[1.0; 4]; 64];
-    for (records, screen) in records.chunks_mut(64 * stride).zip(screen.chunks_mut(64)) {
-        for (position, record) in positions.iter_mut().zip(records.chunks_exact_mut(stride)) {
-            let moved = center * record[0][3] + scale * f32x4::load_array(simd, record[0]);
-            moved.store_array(position);
-            moved.store_array(&mut record[0]);
-        }
-        // A loop of its own, which can be vectorised.
-        for (&[x, y, z, w], screen) in positions.iter().zip(screen) {
-            let position = [x.into(), y.into(), z.into(), w.into()];
-            *screen = ScreenVertex { outcode: outcode(position), ..project(position) };
-        }
+fn project_all(positions: &[[f32; 4]], screen: &mut [ScreenVertex]) {
+    for (&[x, y, z, w], screen) in positions.iter().zip(screen) {
+        let position = [x.into(), y.into(), z.into(), w.into()];
+        *screen = ScreenVertex { outcode: outcode(position), ..project(position) };
     }
 }

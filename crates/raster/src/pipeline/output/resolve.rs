@@ -3,7 +3,7 @@
 use raster_scene::{Canvas, Encoding, Image, Rgb, Rgba, fast};
 use rayon::prelude::*;
 
-use super::bands::Bands;
+use super::{bands::Bands, depth_map::{DepthMap, DepthMapAttachment}};
 use crate::{
     Channels, Color, inline,
     pipeline::{
@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// An image that threads can write tiles into.
-trait Attachment: Sync {
+pub(super) trait Attachment: Sync {
     /// Writes a tile that has been drawn in.
     fn resolve(&self, format: &Format, index: usize, tile: &Tile);
 
@@ -58,6 +58,11 @@ impl<'a> Resolver<'a> {
     pub fn depths(self, image: &'a mut Image<f32>) -> Result<Self, PassError> {
         let bands = Bands::new(image, self.size, 0.0)?;
         Ok(self.with(Depths(bands)))
+    }
+
+    pub fn depth_map(self, map: &'a mut DepthMap) -> Result<Self, PassError> {
+        let attachment = DepthMapAttachment::new(map, self.size)?;
+        Ok(self.with(attachment))
     }
 
     pub fn stencils(self, image: &'a mut Image<u8>) -> Result<Self, PassError> {
@@ -118,8 +123,11 @@ impl Attachment for Colors<'_> {
         // For bytes each sample is clamped first, so that the edges of very bright things are smooth too.
         let (clamped, unclamped) = (fast::saturate, std::convert::identity);
         match (&self.pixels, self.has_alpha) {
-            (Pixels::Bytes(bands, encoding), false) => {
-                store!(bands, average, clamped, |color| encoding.pack(color))
+            (Pixels::Bytes(bands, Encoding::Linear), false) => {
+                store!(bands, average, clamped, |color| Encoding::Linear.pack(color))
+            }
+            (Pixels::Bytes(bands, Encoding::Srgb), false) => {
+                store!(bands, average, clamped, |color| Encoding::Srgb.pack(color))
             }
             (Pixels::Bytes(bands, encoding), true) => {
                 store!(bands, average_by_alpha, clamped, |color| encoding.pack_rgba(color))
@@ -262,7 +270,7 @@ fn average_channels<P: Channels>(tile: &Tile, strip: usize, samples: usize) -> P
     means
 }
 
-struct Depths<'a>(Bands<'a, f32>);
+pub(super) struct Depths<'a>(pub Bands<'a, f32>);
 
 impl Attachment for Depths<'_> {
     fn resolve(&self, format: &Format, index: usize, tile: &Tile) {

@@ -74,7 +74,13 @@ impl CornerCache {
             self.fetched.resize(stride, [[[0.0; 4]; _]; 3]);
             self.rows.resize(4 * stride, [Row::ZERO; 3]);
         }
-        self.fetch(simd, primitives, stride, leaders);
+        // A constant length unrolls the loop over a record.
+        match stride {
+            2 => self.fetch(simd, primitives, 2, leaders),
+            3 => self.fetch(simd, primitives, 3, leaders),
+            5 => self.fetch(simd, primitives, 5, leaders),
+            _ => self.fetch(simd, primitives, stride, leaders),
+        }
         let mut first = 0;
         for quarter in 0..4 {
             let count = ((leaders >> (16 * quarter)) as u16).count_ones() as usize;
@@ -88,16 +94,19 @@ impl CornerCache {
     /// Reads the leaders' corners. Doing nothing else here lets many slow reads be under way at once.
     #[inline(always)]
     fn fetch<S: Simd>(&mut self, simd: S, primitives: &Primitives, stride: usize, mut leaders: u64) {
-        let records = &primitives.records[..];
+        let Primitives { topology, first_index, .. } = *primitives;
+        let (records, first_id) = (&primitives.records[..], primitives.ids.start);
         let (fetched, count) = (&mut self.fetched[..stride], leaders.count_ones() as usize);
         // The last four are read together with whatever follows them.
         self.fetched_ids[count..count + AT_ONCE].fill(NO_PRIMITIVE);
         for (i, id) in self.fetched_ids[..count].iter_mut().enumerate() {
-            let lane = leaders.trailing_zeros() as usize % LANES;
+            *id = self.shown[leaders.trailing_zeros() as usize % LANES];
             leaders &= leaders - 1;
-            *id = self.shown[lane];
-            let record = |vertex: usize| &records[vertex * stride..][..stride];
-            let [a, b, c] = primitives.corners(*id);
+            let [a, b, c] = topology.corners((*id - first_id) as usize);
+            let record = inline!(|vertex: u32| {
+                let first = vertex.wrapping_sub(first_index) as usize * stride;
+                &records[first..first + stride]
+            });
             let (a, b, c) = (record(a), record(b), record(c));
             for (quad, fetched) in fetched.iter_mut().enumerate() {
                 let (a, b, c) = (

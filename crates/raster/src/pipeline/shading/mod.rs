@@ -19,7 +19,7 @@ use self::{
 };
 use super::{
     bounds::Bounds,
-    depth::visibility::{BlockSet, NO_PRIMITIVE, is_primitive, signed},
+    depth::visibility::{BlockSet, NO_PRIMITIVE, is_primitive},
     geometry::vertex::Primitives,
     output::{late_depths::LateDepths, late_tests::LateTests, target::Target},
     stats::Stats,
@@ -74,23 +74,28 @@ impl LayerShader<'_> {
         let ids = ids[..BLOCKS * N].as_chunks_mut::<N>().0;
         let own = self.primitives.ids.clone();
         let (mut occupied, mut count) = ([(0, 0); BLOCKS], 0);
-        // Finding the blocks first takes no branch that is hard to foresee.
+        // Finding the blocks with edges first takes no branch that is hard to foresee.
         blocks.for_each_in(
             bounds,
             inline!(|column, row| {
-                let (block, mut shown) = (block_at(column, row), mask32x16::splat(simd, false));
-                for (at, stored) in (block * N..).zip(&mut ids[block]) {
-                    let ids = u32x16::load_array(simd, stored.0);
-                    let mut visible = is_among(ids, &own);
-                    if let Some(late) = &self.late_depths {
-                        let hidden = visible & !late.pass(self.plane, at, ids);
+                let block = block_at(column, row);
+                let samples = &mut ids[block];
+                if let Some(late) = &self.late_depths {
+                    for (at, stored) in (block * N..).zip(&mut *samples) {
+                        let ids = u32x16::load_array(simd, stored.0);
+                        let hidden = is_among(ids, &own) & !late.pass(self.plane, at, ids);
                         hidden.select(u32x16::splat(simd, NO_PRIMITIVE), ids).store_array(&mut stored.0);
-                        visible &= !hidden;
                     }
-                    shown |= visible;
                 }
-                occupied[count % BLOCKS] = (column as u16, row as u16);
-                count += usize::from(shown.any_true());
+                let (shown, is_whole) = coverage(simd, samples, &own);
+                if is_whole {
+                    let (ids, masks) = (u32x16::load_array(simd, samples[0].0), u64::MAX >> (64 - 16 * N));
+                    samples.fill(Block([NO_PRIMITIVE; 16]));
+                    self.add(&mut queues.whole, FragmentBlock { ids, pixels: FULL_BLOCK, masks }, (column, row));
+                } else {
+                    occupied[count % BLOCKS] = (column as u16, row as u16);
+                    count += usize::from(shown.any_true());
+                }
             }),
         );
         // What is stored after shading needs each sample's own primitive.
@@ -158,7 +163,20 @@ impl LayerShader<'_> {
 
 #[inline(always)]
 fn is_among<S: Simd>(ids: u32x16<S>, own: &Range<u32>) -> mask32x16<S> {
-    signed(ids).simd_gt(own.start as i32 - 1) & signed(ids).simd_lt(own.end as i32)
+    (ids - own.start).simd_lt(own.end - own.start)
+}
+
+/// The pixels of a block whose `samples` show any of the primitives `own`, and whether each shows just one of them in all.
+#[inline(always)]
+fn coverage<S: Simd>(simd: S, samples: &[Block<u32>], own: &Range<u32>) -> (mask32x16<S>, bool) {
+    let first = u32x16::load_array(simd, samples[0].0);
+    let (mut least, mut differences) = (first - own.start, u32x16::splat(simd, 0));
+    for sample in &samples[1..] {
+        let ids = u32x16::load_array(simd, sample.0);
+        (least, differences) = (least.min(ids - own.start), differences | (ids ^ first));
+    }
+    let shown = least.simd_lt(own.end - own.start);
+    (shown, (shown & differences.simd_eq(0)).all_true())
 }
 
 /// One draw's primitives, taken out of the `N` samples of a block.
