@@ -117,8 +117,16 @@ impl Renderer {
             segments: &self.segments,
             height: self.plain.size().1 as f32,
         };
-        let mut camera_pass =
-            CameraPass { scene, camera, items: &items, points_and_lines, lighting, tone_mapper, has_sky };
+        let mut camera_pass = CameraPass {
+            scene,
+            camera,
+            size: self.plain.size(),
+            items: &items,
+            points_and_lines,
+            lighting,
+            tone_mapper,
+            has_sky,
+        };
         camera_pass.draw_opaque_frame(&mut self.behind_glass)?;
 
         let (probe, (plain, g_buffer)) = (&mut self.probe, &mut self.with_alpha);
@@ -219,6 +227,7 @@ impl ShadowMaps {
 struct CameraPass<'a> {
     scene: &'a Scene,
     camera: &'a Camera,
+    size: (usize, usize),
     items: &'a [Item<'a>],
     points_and_lines: PointsAndLines<'a>,
     lighting: Lighting<'a>,
@@ -401,7 +410,7 @@ impl CameraPass<'_> {
         finish: impl Fn(&Wide<Rgb>) -> Wide<P> + Copy + Sync + 'a,
     ) -> Option<&'p mut DrawState> {
         self.points_and_lines.draw(pass, &self.lighting.view, finish);
-        self.has_sky.then(|| ibl::draw_skybox(pass, &self.scene.ambient, self.camera, finish))
+        self.has_sky.then(|| ibl::draw_skybox(pass, &self.scene.ambient, (self.camera, self.size), finish))
     }
 
     fn background(&self) -> Rgb {

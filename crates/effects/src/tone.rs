@@ -41,15 +41,13 @@ impl ToneMapper {
     pub const IDENTITY: Self = Self { gain: 1.0, curve: ToneMap::Clip };
 
     pub fn apply(self, light: &Wide<Rgb>) -> Wide<Rgb> {
+        let exposed = inline!(|i| light.get(i) * self.gain);
         match self.curve {
-            ToneMap::Clip => *light * self.gain,
-            ToneMap::Neutral
-                if lanes!(|i| light.get(i).max_channel() * self.gain > KNEE).to_bitmask() == 0 =>
-            {
-                *light * self.gain
+            ToneMap::Neutral if lanes!(|i| exposed(i).max_channel() > KNEE).any() => {
+                lanes!(|i| neutral(exposed(i)))
             }
-            ToneMap::Neutral => lanes!(|i| neutral(light.get(i) * self.gain)),
-            ToneMap::Aces => lanes!(|i| aces(light.get(i) * self.gain)),
+            ToneMap::Clip | ToneMap::Neutral => lanes!(|i| exposed(i)),
+            ToneMap::Aces => lanes!(|i| aces(exposed(i))),
         }
     }
 }

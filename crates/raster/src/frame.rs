@@ -221,7 +221,11 @@ impl<P: Channels> Frame<P> {
 
     /// [`try_render_depth`](Self::try_render_depth) for a frame that is cleared to 1, and draws whose depths only come nearer.
     #[doc(hidden)]
-    pub fn try_render_depth_map<'a>(&mut self, map: &mut DepthMap, record: impl FnOnce(&mut Pass<'a, P>)) -> Result<Stats> {
+    pub fn try_render_depth_map<'a>(
+        &mut self,
+        map: &mut DepthMap,
+        record: impl FnOnce(&mut Pass<'a, P>),
+    ) -> Result<Stats> {
         let resolver = Resolver::new(self.size()).depth_map(map)?;
         self.run_resolved(Pass::record(self.defaults, record), resolver)
     }
@@ -232,8 +236,11 @@ impl<P: Channels> Frame<P> {
         };
         self.clear();
         let count = |Draw { input, .. }: &Draw| (input.instances * input.topology.count()) as u64;
-        let primitives: u64 =
-            draws.iter().filter(|draw| !matches!(draw.fragment, FragmentStage::Update(_))).map(count).sum();
+        let primitives: u64 = draws
+            .iter()
+            .filter(|draw| !matches!(draw.fragment, FragmentStage::Update { .. }))
+            .map(count)
+            .sum();
         let mut draws: Vec<_> = draws.into_iter().map(Some).collect();
         let (mut is_drawn, mut stats) = (vec![false; self.format.tile_count()], Stats::default());
         // Each region hands its tiles' memory on to the next.
@@ -296,8 +303,9 @@ impl<P: Channels> Frame<P> {
             Some(resolver) => Ok(Framebuffer::Resolved(&self.format, resolver)),
             None => Framebuffer::kept(&self.format, &mut self.tiles),
         };
-        let stats = framebuffer
-            .and_then(|framebuffer| rayon::scope(|_| pipeline::run(&self.format, draws, &mut buffers, &framebuffer)));
+        let stats = framebuffer.and_then(|framebuffer| {
+            rayon::scope(|_| pipeline::run(&self.format, draws, &mut buffers, &framebuffer))
+        });
         match stats {
             Ok(_) => self.buffers = buffers,
             Err(_) => drop((buffers, std::mem::take(&mut self.tiles))),

@@ -43,6 +43,8 @@ pub use raster_scene::{
 pub use raster_scene::{InstancedModel, SceneGraph, animation, graph};
 
 #[doc(hidden)]
+pub use self::pipeline::output::depth_map::DepthMap;
+#[doc(hidden)]
 pub use self::wide::{OnlyRows, Row};
 pub use self::{
     antialias::Antialias,
@@ -64,8 +66,6 @@ pub use self::{
     stencil::{Stencil, StencilOp, StencilTest},
     wide::{Channels, LANES, Masked, Operand, Output, Real, Wide, WithDepth, texture::TrilinearCells},
 };
-#[doc(hidden)]
-pub use self::pipeline::output::depth_map::DepthMap;
 
 /// The names that most programs need.
 pub mod prelude {

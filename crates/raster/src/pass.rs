@@ -11,6 +11,7 @@ use crate::{
     pipeline::{
         draw::{Draw, FragmentStage, Merge, join_draws},
         geometry::vertex::{DrawInput, VertexOutput, record_length},
+        output::update::StripShader,
     },
     simd::prefetch,
     wide::{Rows, dispatch, scatter},
@@ -144,7 +145,36 @@ impl<'a, P: Channels> Pass<'a, P> {
         &mut self,
         update: impl Fn(&Wide<P>, &Wide<Vec2>) -> Wide<P> + Sync + 'a,
     ) -> &mut DrawState {
-        let stage = FragmentStage::Update(Box::new(move |rows, positions, written| {
+        self.push_update(update, false)
+    }
+
+    /// Colours the samples that no draw so far has given a depth: a sky, or any other background that is not plain.
+    /// Call it after the opaque draws, and before those that blend.
+    ///
+    /// `shader` gets the [positions](Fragment::pixel) of a patch of 16x4 pixels. Of the draw's state only the scissor applies.
+    ///
+    /// ```
+    /// # use raster::prelude::*;
+    /// let left_half = Mesh::quad(Vec3::x() * -0.5, Vec3::x() * 0.5, Vec3::y());
+    /// let mut frame = Frame::new(8, 8)?;
+    /// frame.pass(|pass| {
+    ///     pass.draw(&left_half, |v| (v.position.push(1.0), ()), |_| Rgb::WHITE);
+    ///     pass.background(|pixel| Wide::gray(pixel.y / 8.0));
+    /// });
+    /// let image = frame.resolve();
+    /// assert_eq!((image[(0, 0)].r, image[(7, 0)].r), (1.0, 0.0625));
+    /// # Ok::<(), raster::Error>(())
+    /// ```
+    pub fn background(&mut self, shader: impl Fn(&Wide<Vec2>) -> Wide<P> + Sync + 'a) -> &mut DrawState {
+        self.push_update(move |_, positions| shader(positions), true)
+    }
+
+    fn push_update(
+        &mut self,
+        update: impl Fn(&Wide<P>, &Wide<Vec2>) -> Wide<P> + Sync + 'a,
+        only_background: bool,
+    ) -> &mut DrawState {
+        let shader: StripShader = Box::new(move |rows, positions, written| {
             let updated = update(Wide::of_rows(rows), positions);
             if written == u64::MAX {
                 return rows.copy_from_slice(updated.rows.as_ref());
@@ -152,11 +182,11 @@ impl<'a, P: Channels> Pass<'a, P> {
             for (row, new) in rows.iter_mut().zip(updated.rows.as_ref()) {
                 (0..LANES).filter(|lane| written >> lane & 1 == 1).for_each(|lane| row.0[lane] = new.0[lane]);
             }
-        }));
+        });
         self.push(
             Geometry { vertices: &[], topology: Topology::Screen },
             |(): &()| (Vec4::zeros(), ()),
-            stage,
+            FragmentStage::Update { shader, only_background },
             false,
         )
     }
@@ -170,8 +200,11 @@ impl<'a, P: Channels> Pass<'a, P> {
     ) -> &mut DrawState {
         let Instances { geometry: Geometry { vertices, topology }, count: instances } = geometry.instances();
         let vertex_shader = Box::new(move |instance_id: usize, first: usize, output: VertexOutput| {
-            let (viewport, records) = (*output.viewport, output.records.chunks_exact_mut(record_length(V::COUNT)));
-            for (i, ((input, record), copy)) in vertices[first..].iter().zip(records).zip(output.positions).enumerate() {
+            let (viewport, records) =
+                (*output.viewport, output.records.chunks_exact_mut(record_length(V::COUNT)));
+            for (i, ((input, record), copy)) in
+                vertices[first..].iter().zip(records).zip(output.positions).enumerate()
+            {
                 prefetch(std::ptr::from_ref(input).wrapping_add(VERTICES_AHEAD));
                 prefetch(record.as_ptr().wrapping_add(VERTICES_AHEAD * record.len()));
                 let input = Numbered { vertex: input, vertex_id: first + i, instance_id };

@@ -3,11 +3,14 @@
 //! Their texels lie far apart, so reading them is mostly waiting for memory. Each of the three steps has a loop over a long
 //! run of rays, and many reads are then under way at once.
 
+use std::mem::MaybeUninit;
+
 use raster_scene::{
     Texture, inline,
     math::*,
     simd::prefetch,
     texture::{Cell, Texel},
+    vectorized,
 };
 
 use crate::batch::{BATCH, Column, fill, padded};
@@ -26,7 +29,6 @@ pub fn bilinear<T: Texel, const N: usize>(
     channels: impl Fn(T::Value) -> [f32; N],
 ) {
     let (texels, mut cells, mut values) = (texture.store(), [[0.0; RUN]; 4], [[0.0; RUN]; N]);
-    let mut pairs = [[[T::from_value(T::Value::default()); 2]; RUN]; 2];
     for start in (0..count.min(BATCH)).step_by(RUN) {
         let count = padded(count - start).min(RUN);
         let locate = inline!(|i: usize| {
@@ -42,9 +44,13 @@ pub fn bilinear<T: Texel, const N: usize>(
             prefetch(pair);
             prefetch(pair.wrapping_add(2).wrapping_byte_sub(1));
         }
-        for (row, pairs) in [upper, lower].into_iter().zip(&mut pairs) {
-            read_pairs(texels.as_slice(), &row[..count], pairs);
-        }
+        let cell = inline!(|i: usize| Cell {
+            rows: [upper[i].to_bits() as i32, lower[i].to_bits() as i32],
+            s: s[i],
+            t: t[i]
+        });
+        let buffer = &mut MaybeUninit::uninit();
+        let pairs = vectorized!(|_| texels.read::<RUN>(cell, buffer));
 
         let blend = inline!(|i: usize| {
             let ([a, b], [c, d]) = (pairs[0][i], pairs[1][i]);
@@ -54,13 +60,5 @@ pub fn bilinear<T: Texel, const N: usize>(
         for (column, values) in columns.iter_mut().zip(&values) {
             column[start..][..RUN].copy_from_slice(values);
         }
-    }
-}
-
-/// The texel at each of `firsts`, and the next. Out of line it is not vectorised, and plain reads are quicker than gathers.
-#[inline(never)]
-fn read_pairs<T: Texel>(texels: &[T], firsts: &[f32], pairs: &mut [[T; 2]; RUN]) {
-    for (pair, first) in pairs.iter_mut().zip(firsts) {
-        *pair = *texels[first.to_bits() as usize..].first_chunk().expect("a cell is whole");
     }
 }

@@ -92,8 +92,9 @@ impl Environment {
     }
 
     /// [`radiance`](Self::radiance) for each lane. A wide lookup reads texels quicker than a loop of scalar ones.
-    pub(super) fn wide_radiance(&self, directions: &Batch<Vec3>) -> Wide<Rgb> {
-        self.panorama.bilinear(directions.map(inline!(|f| to_uv(**f)))) * self.scale
+    #[inline(always)]
+    pub(super) fn wide_radiance(&self, direction: impl Fn(usize) -> Vec3) -> Wide<Rgb> {
+        self.panorama.bilinear(lanes!(|i| to_uv(direction(i)))) * self.scale
     }
 
     /// [`diffuse`](Self::diffuse) for each lane, over the `scale`.

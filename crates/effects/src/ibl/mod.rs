@@ -41,29 +41,27 @@ pub(crate) fn reflected(
     })
 }
 
-/// The skybox: one triangle over the whole screen, behind everything, that looks up each pixel's direction.
+/// The skybox: looks up the direction of each pixel that shows nothing else, in a picture of this `size`.
 pub(crate) fn draw_skybox<'a, 'p, P: raster::Channels>(
     pass: &'p mut Pass<'a, P>,
     ambient: &'a Ambient,
-    camera: &'a Camera,
+    (camera, (width, height)): (&Camera, (usize, usize)),
     finish: impl Fn(&Wide<Rgb>) -> Wide<P> + Sync + 'a,
 ) -> &'p mut raster::DrawState {
-    const CORNERS: &[Vec2] = &[vec2(-1.0, -1.0), vec2(3.0, -1.0), vec2(-1.0, 3.0)];
+    // Directions change evenly over the picture if their ends lie in one plane.
     let backwards = camera.axes() * Vec3::z();
-    let vertex = move |&ndc: &Vec2| {
-        // Directions interpolate rightly if their ends lie in one plane.
+    let [top_left, top_right, bottom_left] = [vec2(-1.0, 1.0), vec2(1.0, 1.0), vec2(-1.0, -1.0)].map(|ndc| {
         let direction = camera.ray(ndc).1;
-        (vec4(ndc.x, ndc.y, 1.0 - 2.0 * f32::EPSILON, 1.0), direction / -direction.dot(&backwards))
-    };
-    let geometry = Geometry::triangles(CORNERS, &[[0, 1, 2]]);
-    pass.draw_batches(geometry, vertex, move |batch| finish(&seen(ambient, batch))).depth_write(false)
-}
-
-fn seen(ambient: &Ambient, batch: &raster::Batch<Vec3>) -> Wide<Rgb> {
-    match ambient {
-        Ambient::Environment(environment) => environment.wide_radiance(batch),
-        Ambient::Gradient { sky, ground } => {
-            batch.map(inline!(|f| ground.lerp(*sky, 0.5 + 0.5 * unit(**f).y)))
-        }
-    }
+        direction / -direction.dot(&backwards)
+    });
+    let (across, down) = ((top_right - top_left) / width as f32, (bottom_left - top_left) / height as f32);
+    pass.background(move |pixels| {
+        let direction = inline!(|i| top_left + across * pixels.x.get(i) + down * pixels.y.get(i));
+        finish(&match ambient {
+            Ambient::Environment(environment) => environment.wide_radiance(direction),
+            Ambient::Gradient { sky, ground } => {
+                lanes!(|i| ground.lerp(*sky, 0.5 + 0.5 * unit(direction(i)).y))
+            }
+        })
+    })
 }

@@ -73,7 +73,9 @@ impl Lighting<'_> {
             _ => self.classic(surfaces, &frames),
         };
         match self.bounce {
-            Some(_) => reflected() + self.bounced(surfaces.points, &lanes!(|i| surfaces.material.get(i).diffuse())),
+            Some(_) => {
+                reflected() + self.bounced(surfaces.points, &lanes!(|i| surfaces.material.get(i).diffuse()))
+            }
             None => reflected(),
         }
     }

@@ -4,7 +4,7 @@
 //! Each sample tests a point of the full-size texture instead, as a ray does, and points fall on the fence as often
 //! as it covers the view.
 
-use raster::{material::Slot, prelude::*};
+use raster::prelude::*;
 
 use super::{
     item::Item,
@@ -26,12 +26,19 @@ pub(super) fn alpha_test<V: Varyings>(
 ) -> Wide<u32> {
     let is_mipmapped = matches!(item.filter, Some(Filter::Trilinear | Filter::Anisotropic));
     let may_differ = is_mipmapped && !filtered.ge(item.material.opacity).all();
-    let tested = may_differ.then(|| with_lookups(batch, item, Filter::Bilinear, |lookups| test_points(batch, item, lookups, cutoff)));
+    let tested = may_differ.then(|| {
+        with_lookups(batch, item, Filter::Bilinear, |lookups| test_points(batch, item, lookups, cutoff))
+    });
     tested.flatten().unwrap_or_else(|| filtered.ge(cutoff).select(!0u32, 0u32))
 }
 
 /// `None` if the alpha is not minified, so that its mean will do.
-fn test_points<V: Varyings>(batch: &Batch<V>, item: &Item, lookups: &mut Lookups, cutoff: f32) -> Option<Wide<u32>> {
+fn test_points<V: Varyings>(
+    batch: &Batch<V>,
+    item: &Item,
+    lookups: &mut Lookups,
+    cutoff: f32,
+) -> Option<Wide<u32>> {
     let material = &item.material;
     let spans = match (&material.alpha_map, &material.color_map) {
         (Some(map), _) => lookups.footprints(map).map(inline!(|at| map.span(at))),
@@ -55,8 +62,7 @@ fn test_points<V: Varyings>(batch: &Batch<V>, item: &Item, lookups: &mut Lookups
             let shift = footprints.ddx * step.x + footprints.ddy * step.y;
             footprints.uv += shift;
         }
-        let is_opacity = |slot| matches!(slot, Slot::Color | Slot::Alpha);
-        let opacity = item.reads.points(material, lookups, is_opacity).opacity;
+        let opacity = item.reads.opacity(material, lookups);
         kept |= (opacity * alpha).ge(cutoff).select(1u32 << bit, 0u32);
     }
     Some(kept)

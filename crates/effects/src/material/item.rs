@@ -52,7 +52,8 @@ impl<'a> Item<'a> {
                 let material = settings.material(material.unwrap_or(&Material::default()));
                 (Arc::new(MapReads::of(&material)), Arc::new(material))
             };
-            let (reads, mut material) = materials.entry(material.map(ptr::from_ref)).or_insert_with(prepare).clone();
+            let (reads, mut material) =
+                materials.entry(material.map(ptr::from_ref)).or_insert_with(prepare).clone();
             if material.transmits() {
                 fit_volume(Arc::make_mut(&mut material), &bounds, &model_to_world);
             }

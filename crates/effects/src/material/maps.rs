@@ -116,7 +116,13 @@ impl MapSampler for MapReads {
     fn sample<T: Texel<Value = Rgba>>(&mut self, slot: Slot, map: &Map<T>, shift: Vec2) {
         let placement = (map.texture.layout(), map.placement());
         let shares_cells = self.0.last().is_some_and(|last| last.placement == placement);
-        self.0.push(MapRead { map: Box::new(map.clone()), shift, slots: vec![slot], placement, shares_cells });
+        self.0.push(MapRead {
+            map: Box::new(map.clone()),
+            shift,
+            slots: vec![slot],
+            placement,
+            shares_cells,
+        });
     }
 
     fn share(&mut self, slot: Slot, other: Slot) {
@@ -131,58 +137,66 @@ impl MapReads {
         reads
     }
 
-    /// The `material` at each footprint. Only the `wanted` slots are read.
-    pub(super) fn points(&self, material: &Material, lookups: &Lookups, wanted: fn(Slot) -> bool) -> Wide<MaterialPoint> {
-        Reader { material, lookups, wanted }.read(&self.0, None, [&WHITE; _])
-    }
-}
-
-struct Reader<'a> {
-    material: &'a Material,
-    lookups: &'a Lookups<'a>,
-    wanted: fn(Slot) -> bool,
-}
-
-impl Reader<'_> {
-    /// Adds the first of the `reads` to the `texels`, and goes on to the rest. Each map's texels then stay on the stack
-    /// where they were written, and a list would have them copied.
-    fn read(&self, reads: &[MapRead], cells: Option<&TrilinearCells>, texels: Texels) -> Wide<MaterialPoint> {
-        let Some((MapRead { map, shift, slots, .. }, rest)) = reads.split_first() else { return self.points(&texels) };
-        if !slots.iter().any(|&slot| (self.wanted)(slot)) {
-            return self.read(rest, None, texels);
-        }
-        let is_trilinear = self.lookups.filter == Filter::Trilinear && *shift == Vec2::zeros();
-        let go_on = |own: &Wide<Rgba>| {
-            let mut texels = texels;
-            slots.iter().for_each(|&slot| texels[slot as usize] = own);
-            self.read(rest, cells.filter(|_| rest.first().is_some_and(|next| next.shares_cells)), texels)
-        };
-        match (is_trilinear, cells) {
-            (true, Some(cells)) => go_on(&map.read(cells)),
-            (true, None) => map.locate(self.lookups, &|cells| self.read(reads, Some(cells), texels)),
-            (false, _) => go_on(&map.sample(self.lookups, *shift)),
-        }
+    /// The `material` at each footprint.
+    pub(super) fn points(&self, material: &Material, lookups: &Lookups) -> Wide<MaterialPoint> {
+        read(&self.0, lookups, None, [&WHITE; _], &|texels| points(material, lookups, texels))
     }
 
-    #[inline(never)]
-    fn points(&self, texels: &Texels) -> Wide<MaterialPoint> {
-        let material = self.material;
-        let texel = inline!(|i| inline!(move |slot| texels[slot as usize].get(i)));
-        let point = inline!(|i, normal| {
-            // An item's shininess always follows its roughness. Asking whether it does would keep the loop from AVX2.
-            let values = material.values(texel(i));
-            MaterialPoint { normal, shininess: Material::shininess_of(values.roughness), ..values }
+    /// Its opacity alone.
+    pub(super) fn opacity(&self, material: &Material, lookups: &Lookups) -> Wide<f32> {
+        let [color, alpha] = [Slot::Color, Slot::Alpha].map(|slot| {
+            let read = self.0.iter().find(|read| read.slots.contains(&slot));
+            read.map_or(*WHITE, |read| read.map.sample(lookups, read.shift))
         });
-        match (&material.normal_map, &material.height_map) {
-            (Some(_), _) if (self.wanted)(Slot::Normal) => {
-                lanes!(|i| point(i, material.mapped_normal(texel(i)(Slot::Normal))))
-            }
-            (None, Some(map)) if (self.wanted)(Slot::Left) => {
-                let footprints = self.lookups.footprints(map);
-                let normals = lanes!(|i| material.bumped_normal(texel(i), map.span(footprints.get(i))));
-                lanes!(|i| point(i, normals.get(i)))
-            }
-            _ => lanes!(|i| point(i, Vec3::z())),
-        }
+        lanes!(|i| material
+            .values(inline!(|slot| if slot == Slot::Color { color.get(i) } else { alpha.get(i) }))
+            .opacity)
+    }
+}
+
+/// Adds the first of the `reads` to the `texels`, goes on to the rest, and hands them all to `finish`. Each map's texels
+/// then stay on the stack where they were written, and a list would have them copied.
+fn read(
+    reads: &[MapRead],
+    lookups: &Lookups,
+    cells: Option<&TrilinearCells>,
+    texels: Texels,
+    finish: &dyn Fn(&Texels) -> Wide<MaterialPoint>,
+) -> Wide<MaterialPoint> {
+    let Some((MapRead { map, shift, slots, .. }, rest)) = reads.split_first() else { return finish(&texels) };
+    let go_on = |own: &Wide<Rgba>| {
+        let mut texels = texels;
+        slots.iter().for_each(|&slot| texels[slot as usize] = own);
+        read(
+            rest,
+            lookups,
+            cells.filter(|_| rest.first().is_some_and(|next| next.shares_cells)),
+            texels,
+            finish,
+        )
+    };
+    match (lookups.filter == Filter::Trilinear && *shift == Vec2::zeros(), cells) {
+        (true, Some(cells)) => go_on(&map.read(cells)),
+        (true, None) => map.locate(lookups, &|cells| read(reads, lookups, Some(cells), texels, finish)),
+        (false, _) => go_on(&map.sample(lookups, *shift)),
+    }
+}
+
+/// What the `texels` make of a `material`.
+fn points(material: &Material, lookups: &Lookups, texels: &Texels) -> Wide<MaterialPoint> {
+    let texel = inline!(|i| inline!(move |slot| texels[slot as usize].get(i)));
+    let point = inline!(|i, normal| {
+        // An item's shininess always follows its roughness. Asking whether it does would keep the loop from AVX2.
+        let values = material.values(texel(i));
+        MaterialPoint { normal, shininess: Material::shininess_of(values.roughness), ..values }
+    });
+    if material.normal_map.is_some() {
+        lanes!(|i| point(i, material.mapped_normal(texel(i)(Slot::Normal))))
+    } else if let Some(map) = &material.height_map {
+        let footprints = lookups.footprints(map);
+        let normals = lanes!(|i| material.bumped_normal(texel(i), map.span(footprints.get(i))));
+        lanes!(|i| point(i, normals.get(i)))
+    } else {
+        lanes!(|i| point(i, Vec3::z()))
     }
 }

@@ -153,7 +153,7 @@ pub(super) fn with_surfaces<V: Varyings, T>(
 #[inline(never)]
 fn material<V: Varyings>(batch: &Batch<V>, item: &Item) -> Wide<raster::MaterialPoint> {
     let Some(filter) = item.filter else { return Wide::splat(item.material.values(|_| Rgb::WHITE.into())) };
-    with_lookups(batch, item, filter, |lookups| item.reads.points(&item.material, lookups, |_| true))
+    with_lookups(batch, item, filter, |lookups| item.reads.points(&item.material, lookups))
 }
 
 /// With their directions in world space.
@@ -191,15 +191,21 @@ fn points<V: Varyings>(batch: &Batch<V>, item: &Item, view: &View) -> Wide<Surfa
         // Unscaled, the area of a very small or large triangle would not fit a float.
         let face = ((b - a) * item.inverse_size).cross(&((c - a) * item.inverse_size));
         // Both sides are lit. Going by the eye, not the winding, also suits files whose windings are mixed.
-        let face = face * side(face, view.towards_eye(position));
+        let to_seen_side = side(face, view.towards_eye(position));
         let is_zero = f32::from(u8::from(is_missing(normal)));
-        let normal = normal * side(normal, face) * (1.0 - is_zero) + face * is_zero;
-        SurfacePoint { position, face: unit(face), normal: unit(normal), pixel: f.pixel() }
+        let share = side(normal, face) * to_seen_side * (1.0 - is_zero);
+        let face = unit(face) * to_seen_side;
+        SurfacePoint { position, face, normal: unit(normal) * share + face * is_zero, pixel: f.pixel() }
     }))
 }
 
 #[inline(always)]
-pub(super) fn with_lookups<V: Varyings, T>(batch: &Batch<V>, item: &Item, filter: Filter, read: impl FnOnce(&mut Lookups) -> T) -> T {
+pub(super) fn with_lookups<V: Varyings, T>(
+    batch: &Batch<V>,
+    item: &Item,
+    filter: Filter,
+    read: impl FnOnce(&mut Lookups) -> T,
+) -> T {
     read(&mut Lookups {
         filter,
         more: item.part.more_uvs.iter().map(|uvs| footprints_in(uvs, batch, item)).collect(),

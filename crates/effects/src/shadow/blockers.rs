@@ -44,7 +44,11 @@ impl DepthPyramid {
             self.0 = sides.map(|side| Level { side, depths: vec![1.0; (side + WINDOW).pow(2)] }).collect();
         }
         for (y, row) in self.0[0].rows().enumerate() {
-            row.as_chunks_mut().0.iter_mut().zip(map.least_in_row(y)).for_each(|(cells, least)| *cells = *least);
+            row.as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(map.least_in_row(y))
+                .for_each(|(cells, least)| *cells = *least);
         }
         for level in 1..self.0.len() {
             let [finer, coarser] = self.0.get_disjoint_mut([level - 1, level]).expect("they are two levels");
@@ -61,14 +65,17 @@ impl DepthPyramid {
         });
         let cells = columns[1].abs_diff(columns[0]).max(rows[1].abs_diff(rows[0]));
         let deepest = receivers.depth.largest().min(1.0);
-        // Mostly a look at a few coarse cells is enough.
-        [1, WINDOW].into_iter().all(|span| {
-            let level = (cells / span).checked_ilog2().map_or(0, |log| log as usize + 1);
-            let Level { side, depths } = &self.0[level];
-            (rows[0] >> level..=rows[1] >> level).any(|row| {
-                (columns[0] >> level..=columns[1] >> level).any(|column| depths[row * (side + WINDOW) + column] < deepest)
+        let level_of = |span: usize| (cells / span).checked_ilog2().map_or(0, |log| log as usize + 1);
+        let blocks = |level: usize, column: usize, row: usize| {
+            self.0[level].depths[row * (self.0[level].side + WINDOW) + column] < deepest
+        };
+        // Mostly the four coarse cells that hold them all are enough to tell.
+        let (coarse, fine) = (level_of(1), level_of(WINDOW));
+        let corner = |x: usize, y: usize| blocks(coarse, columns[x] >> coarse, rows[y] >> coarse);
+        (corner(0, 0) | corner(1, 0) | corner(0, 1) | corner(1, 1))
+            && (rows[0] >> fine..(rows[1] >> fine) + 1).any(|row| {
+                (columns[0] >> fine..(columns[1] >> fine) + 1).any(|column| blocks(fine, column, row))
             })
-        })
     }
 
     /// The blockers of the `wanted` ones of the `receivers`, whose search reaches no further than `widest`.

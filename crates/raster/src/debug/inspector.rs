@@ -81,7 +81,7 @@ fn examine(
     let (pass, (block, lane)) = (rasterizer.pass, block_and_lane(x, y));
     let number = entry.draw as usize;
     let (draw, primitives) = (&pass.draws[number], &pass.primitives[number]);
-    if matches!(draw.fragment, FragmentStage::Update(_)) {
+    if matches!(draw.fragment, FragmentStage::Update { .. }) {
         return None;
     }
     let at = block * rasterizer.plane.samples + sample;

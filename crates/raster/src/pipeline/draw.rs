@@ -33,7 +33,11 @@ pub enum FragmentStage<'a> {
         /// That of the shader's result.
         layout: Layout,
     },
-    Update(StripShader<'a>),
+    /// It has no triangles, and rewrites a tile's samples: all, or only those of the background.
+    Update {
+        shader: StripShader<'a>,
+        only_background: bool,
+    },
 }
 
 /// How a shader's result meets what is behind it.
@@ -90,7 +94,7 @@ impl Draw<'_> {
         let state @ DrawState { cull, merges_fragments, .. } = self.input.state;
         let next_state = DrawState { cull, merges_fragments, ..next.input.state };
         let may_join =
-            !matches!(self.fragment, FragmentStage::Update(_)) && self.merge() != Some(Merge::Blend);
+            !matches!(self.fragment, FragmentStage::Update { .. }) && self.merge() != Some(Merge::Blend);
         may_join && !state.sorted && kind(self) == kind(next) && state == next_state
     }
 }

@@ -26,7 +26,7 @@ use super::{
         group::{GROUP, first_lanes},
     },
     memory::{PassError, grow},
-    output::update::update_plane,
+    output::{background::shade_background, update::update_plane},
     pending::PendingShading,
     stats::Stats,
     tile::{BLOCK, BLOCKS, SamplePlane, Tile, block_and_lane},
@@ -146,9 +146,18 @@ impl TileRasterizer<'_> {
             {
                 self.shade();
             }
-            if let FragmentStage::Update(update) = &draw.fragment {
+            if let FragmentStage::Update { shader, only_background } = &draw.fragment {
                 let pixels = primitives[first.draw as usize].scissor.intersect(self.bounds);
-                update_plane(self.plane, pixels, self.point.in_pixel(), update);
+                if *only_background {
+                    shade_background(
+                        self.plane,
+                        (pixels, self.point.in_pixel()),
+                        self.pass.format.clear_depth,
+                        shader,
+                    );
+                } else {
+                    update_plane(self.plane, pixels, self.point.in_pixel(), shader);
+                }
             } else if draw.sorted_until.is_some() {
                 self.rasterize_sorted(own);
             } else {
@@ -334,7 +343,7 @@ impl TileRasterizer<'_> {
                 let is_filled = matches!(primitives.topology, Topology::Triangles(_));
                 depth.stencil = Some(GroupStencil { faces, backs: if is_filled { backs } else { 0 } });
             }
-            if DEFAULT && blocks >= LARGE * live.to_bitmask().count_ones() as usize {
+            if !state.in_order && blocks >= LARGE * live.to_bitmask().count_ones() as usize {
                 depth.replace(
                     self.traversal.spans(),
                     series.reordered,

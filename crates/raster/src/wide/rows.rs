@@ -37,7 +37,7 @@ impl Row {
     #[inline(always)]
     pub(crate) fn is_uniform(&self) -> bool {
         let difference = |lane: &f32| lane.to_bits() ^ self.0[0].to_bits();
-        difference(&self.0[LANES - 1]) == 0 && self.0.iter().fold(0, |any, lane| any | difference(lane)) == 0
+        difference(&self.0[LANES - 1]) == 0 && self.0.iter().map(difference).fold(0, u32::max) == 0
     }
 
     #[inline(always)]

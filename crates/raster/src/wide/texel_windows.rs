@@ -51,6 +51,12 @@ impl Windows {
         }
         let stride = lower.0[0].to_bits().wrapping_sub(upper.0[0].to_bits()) as i32;
         let down = upper.0[12].to_bits().wrapping_sub(upper.0[0].to_bits()) as i32;
+        // Under minification a block's diagonals cross too many rows, which is much sooner seen than that it does not fit.
+        let apart = |a: usize, b: usize| upper.0[a].to_bits().abs_diff(upper.0[b].to_bits());
+        let longest = apart(0, 15).max(apart(3, 12)).max(apart(48, 63)).max(apart(51, 60));
+        if longest > (stride as u32).wrapping_mul(2 * HEIGHT as u32 - 1) / 2 {
+            return None;
+        }
         let is_upside_down = down < -(WIDTH as i32);
         let mut windows =
             Self { origins: [0; _], is_upside_down, stride: stride.try_into().ok()?, places: [[0; _]; _] };

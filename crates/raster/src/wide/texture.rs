@@ -104,7 +104,7 @@ struct Cells<'a> {
 
 /// The texels of some [`Cells`].
 enum Texels<'a, T> {
-    /// In a patch of one colour there is nothing to blend.
+    /// In a patch of one opaque colour there is nothing to blend.
     Alike(T),
     /// Under strong magnification every lane has the same four to decode.
     Shared([T; 4]),
@@ -155,7 +155,7 @@ impl<'c> Cells<'c> {
             _ => store.read(inline!(|i| self.get(i)), buffer),
         };
         let first = pairs[0][0][0];
-        if are_alike(pairs.as_flattened().as_flattened()) {
+        if store.is_opaque && are_alike(pairs.as_flattened().as_flattened()) {
             Texels::Alike(first)
         } else {
             Texels::Own(pairs)
@@ -193,26 +193,16 @@ fn blend<T: Texel<Value: Channels>>(
     let (buffer, [_, _, s, t]) = (&mut MaybeUninit::uninit(), &**cells.lanes);
     let [upper, lower] = match cells.read(store, buffer) {
         Texels::Own(pairs) => pairs,
-        Texels::Alike(texel) => return Wide::splat(finish(T::premultiplied(texel.value()))),
+        Texels::Alike(texel) => return Wide::splat(finish(texel.value())),
         Texels::Shared(four) => {
             return Wide::from_fn(inline!(|i| finish(T::blend(four, s.get(i), t.get(i), T::premultiplied))));
         }
     };
     let four = inline!(|i: usize| [upper[i][0], upper[i][1], lower[i][0], lower[i][1]]);
     if store.is_opaque {
-        Wide::from_fn(inline!(|i| finish(T::opaque(T::blend(
-            four(i),
-            s.get(i),
-            t.get(i),
-            identity
-        )))))
+        Wide::from_fn(inline!(|i| finish(T::opaque(T::blend(four(i), s.get(i), t.get(i), identity)))))
     } else {
-        Wide::from_fn(inline!(|i| finish(T::blend(
-            four(i),
-            s.get(i),
-            t.get(i),
-            T::premultiplied
-        ))))
+        Wide::from_fn(inline!(|i| finish(T::blend(four(i), s.get(i), t.get(i), T::premultiplied))))
     }
 }
 
@@ -280,7 +270,12 @@ impl TrilinearCells<'_> {
 
 /// The `cells` of [`TrilinearCells::at`], in a texture.
 #[inline(never)]
-fn in_level<T: Texel>(texture: &Texture<T>, places: &Wide<Vec3>, shared: Option<i32>, step: i32) -> CellLanes {
+fn in_level<T: Texel>(
+    texture: &Texture<T>,
+    places: &Wide<Vec3>,
+    shared: Option<i32>,
+    step: i32,
+) -> CellLanes {
     let uv = inline!(|i| vec2(places.x.get(i), places.y.get(i)));
     match shared {
         Some(finer) => locate(texture, inline!(|i| (uv(i), finer + step))),
@@ -290,7 +285,12 @@ fn in_level<T: Texel>(texture: &Texture<T>, places: &Wide<Vec3>, shared: Option<
 
 /// Likewise in a cube map.
 #[inline(never)]
-fn in_cube_level<T: Texel>(cube: &CubeMap<T>, (directions, levels): (&Wide<Vec3>, &Wide<f32>), shared: Option<i32>, step: i32) -> CellLanes {
+fn in_cube_level<T: Texel>(
+    cube: &CubeMap<T>,
+    (directions, levels): (&Wide<Vec3>, &Wide<f32>),
+    shared: Option<i32>,
+    step: i32,
+) -> CellLanes {
     match shared {
         Some(finer) => cell_lanes(inline!(|i| cube.locate(directions.get(i), finer + step))),
         None => cell_lanes(inline!(|i| cube.locate(directions.get(i), cube.between(levels.get(i)).0 + step))),
@@ -328,17 +328,18 @@ where
     for tap in 0..taps.count.largest() as u32 {
         let places = taps.map(inline!(|taps| vec3(taps.uv(tap).x, taps.uv(tap).y, taps.level)));
         TrilinearCells::in_texture(texture, &places, |cells| {
-        let fine = premultiplied(texture.store(), &cells.fine);
-        let weight = inline!(|i| taps.get(i).weight(tap));
-        match &cells.coarse {
-            None => sum.accumulate(inline!(|i| fine.get(i) * weight(i))),
-            Some((cells, share)) => {
-                let coarse = premultiplied(texture.store(), cells);
-                sum.accumulate(inline!(
-                    |i| (fine.get(i) + (coarse.get(i) - fine.get(i)) * share.get(i)) * weight(i)
-                ));
+            let fine = premultiplied(texture.store(), &cells.fine);
+            let weight = inline!(|i| taps.get(i).weight(tap));
+            match &cells.coarse {
+                None => sum.accumulate(inline!(|i| fine.get(i) * weight(i))),
+                Some((cells, share)) => {
+                    let coarse = premultiplied(texture.store(), cells);
+                    sum.accumulate(inline!(
+                        |i| (fine.get(i) + (coarse.get(i) - fine.get(i)) * share.get(i)) * weight(i)
+                    ));
+                }
             }
-        }});
+        });
     }
     sum.map(T::straight)
 }

@@ -7,7 +7,7 @@
 use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
-use fearless_simd::{f32x8, prelude::*, u32x8};
+use fearless_simd::{f32x8, prelude::*, u32x8, u32x16};
 
 use raster_scene::{fast, simd::prefetch};
 
@@ -42,8 +42,6 @@ struct Traversal {
     far: f32,
     /// Its place in the batch.
     ray: u16,
-    /// The leaf or node that it visits next.
-    next: u32,
     height: usize,
     /// The children that it has yet to visit, and where it enters them. The lowest eight are padding.
     children: [u32; STACK],
@@ -52,7 +50,7 @@ struct Traversal {
 
 impl Traversal {
     #[inline(always)]
-    fn new(rays: &Rays, i: u16, root: u32) -> Self {
+    fn new(rays: &Rays, i: u16) -> Self {
         let ray = rays.ray(i.into());
         Self {
             slabs: Slabs::new(&ray),
@@ -60,7 +58,6 @@ impl Traversal {
             // A finite end keeps real entries below the padding.
             far: fast::min(ray.far, 0.5 * f32::MAX),
             ray: i,
-            next: root,
             height: WIDTH,
             children: [DONE; STACK],
             entries: [f32::INFINITY; STACK],
@@ -69,9 +66,9 @@ impl Traversal {
 
     /// Takes on another ray. The padding is still there.
     #[inline(always)]
-    fn restart(&mut self, rays: &Rays, i: u16, root: u32) {
-        Self { slabs: self.slabs, sheared: self.sheared, far: self.far, .. } = Self::new(rays, i, root);
-        (self.ray, self.next, self.height) = (i, root, WIDTH);
+    fn restart(&mut self, rays: &Rays, i: u16) {
+        Self { slabs: self.slabs, sheared: self.sheared, far: self.far, .. } = Self::new(rays, i);
+        (self.ray, self.height) = (i, WIDTH);
     }
 
     /// Stacks those children of `node` that the ray meets.
@@ -128,6 +125,16 @@ struct BitSet(u64);
 impl BitSet {
     const NONE: Self = Self(0);
 
+    /// Those whose `values` are at least `least`.
+    #[inline(always)]
+    fn at_least<S: Simd>(simd: S, values: &[u32; GROUP], least: u32) -> Self {
+        let mut bits = 0;
+        for (vector, values) in values.as_chunks().0.iter().enumerate() {
+            bits |= u32x16::load_array_ref(simd, values).simd_ge(least).to_bitmask() << (16 * vector);
+        }
+        Self(bits)
+    }
+
     #[inline(always)]
     fn without(self, others: Self) -> Self {
         Self(self.0 & !others.0)
@@ -182,8 +189,10 @@ pub(super) fn trace<S: Simd, const FIRST: bool>(
     let mut waiting = open.iter();
     let mut traversals = ArrayVec::<_, GROUP>::new();
     for &i in waiting.by_ref().take(GROUP) {
-        traversals.push(Traversal::new(rays, i, root));
+        traversals.push(Traversal::new(rays, i));
     }
+    // The leaf or node that each visits next.
+    let mut next = [root; GROUP];
     let mut leaf_hits = [LeafHits::none(simd); GROUP];
     let (mut busy, mut at_leaves) = (BitSet::NONE, BitSet::NONE);
     (0..traversals.len()).for_each(|number| busy.add_if(true, number));
@@ -192,7 +201,7 @@ pub(super) fn trace<S: Simd, const FIRST: bool>(
         for number in busy.without(at_leaves) {
             let traversal = &mut traversals[number];
             if traversal.height <= STACK - WIDTH {
-                traversal.open::<S, FIRST>(simd, &nodes[traversal.next as usize]);
+                traversal.open::<S, FIRST>(simd, &nodes[next[number] as usize]);
             } else {
                 let i = traversal.ray.into();
                 alone(&rays.ray(i)).into_iter().for_each(|hit| rays.record(i, Rays::MESH, hit));
@@ -204,28 +213,32 @@ pub(super) fn trace<S: Simd, const FIRST: bool>(
             let traversal = &traversals[number];
             let is_hit;
             (is_hit, leaf_hits[number]) =
-                traversal.sheared.intersect(simd, leaf(traversal.next), 0.0, traversal.far);
+                traversal.sheared.intersect(simd, leaf(next[number]), 0.0, traversal.far);
             with_hits.add_if(is_hit, number);
         }
         for number in with_hits {
             let traversal = &mut traversals[number];
-            let hit = leaf_hits[number].first(leaf(traversal.next));
+            let hit = leaf_hits[number].first(leaf(next[number]));
             rays.record(traversal.ray.into(), Rays::MESH, hit);
             (traversal.far, traversal.height) = (hit.t, if FIRST { traversal.height } else { WIDTH });
         }
-        let (mut past_nodes, mut done) = (BitSet::NONE, BitSet::NONE);
         for number in busy {
             let traversal = &mut traversals[number];
-            traversal.next = if FIRST { traversal.pop_nearest(simd) } else { traversal.pop() };
-            past_nodes.add_if(traversal.next >= LEAF, number);
-            done.add_if(traversal.next == DONE, number);
+            next[number] = if FIRST { traversal.pop_nearest(simd) } else { traversal.pop() };
             if leaves.len() > CACHED_LEAVES {
-                prefetch_child(nodes, leaves, traversal.next);
+                let node = select_unpredictable(next[number] < LEAF, next[number], root);
+                prefetch_whole(nodes.as_ptr().wrapping_add(node as usize));
             }
         }
-        (busy, at_leaves) = (busy.without(done), past_nodes.without(done));
+        let done = BitSet(busy.0 & BitSet::at_least(simd, &next, DONE).0);
+        busy = busy.without(done);
+        at_leaves = BitSet(busy.0 & BitSet::at_least(simd, &next, LEAF).0);
+        if leaves.len() > CACHED_LEAVES {
+            at_leaves.for_each(|number| prefetch_whole(leaf(next[number])));
+        }
         for (number, &i) in done.zip(&mut waiting) {
-            traversals[number].restart(rays, i, root);
+            traversals[number].restart(rays, i);
+            next[number] = root;
             busy.add_if(true, number);
         }
     }
@@ -233,14 +246,8 @@ pub(super) fn trace<S: Simd, const FIRST: bool>(
 
 /// Starts a node or a leaf on its way from memory.
 #[inline(always)]
-fn prefetch_child(nodes: &[Node], leaves: &[Leaf], child: u32) {
-    let index = (child & !LEAF) as usize;
-    let node = nodes.as_ptr().wrapping_add(index).cast::<[u8; 64]>();
-    let leaf = leaves.as_ptr().wrapping_add(index).cast();
-    let start = select_unpredictable(child & LEAF == 0, node, leaf);
-    let start = select_unpredictable(child == DONE, nodes.as_ptr().cast(), start);
-    // A node is four cache lines, and a leaf five.
-    for line in [0, 1, 2, 3, 3 + (child >> 31) as usize] {
-        prefetch(start.wrapping_add(line));
+fn prefetch_whole<T>(item: *const T) {
+    for line in 0..size_of::<T>() / 64 {
+        prefetch(item.wrapping_byte_add(64 * line));
     }
 }

@@ -11,8 +11,8 @@ use raster_scene::{inline, simd::hints::overwrite};
 use super::{
     build::MAX_DEPTH,
     leaf::{Leaf, ShearedRay, intersect_sheared, shear},
-    node::{LEAF, Node, SLACK, WIDTH},
-    traverse::{sink_last, take_lane},
+    node::{LEAF, Node, WIDTH},
+    traverse::{overlap, sink_last, take_lane},
 };
 use crate::batch::{Column, Rays, SIMD_WIDTH, padded};
 
@@ -169,31 +169,27 @@ impl<S: Simd> Packet<S> {
     #[inline(always)]
     fn may_meet(&self, node: &Node, far: f32) -> (mask32x8<S>, f32x8<S>) {
         let simd = self.far.simd;
-        let (mut entry, mut exit) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, far));
-        for (axis, planes) in node.planes.iter().enumerate() {
-            let first = usize::from(self.backwards[axis]);
+        let slab = inline!(|axis: usize| {
+            let (planes, first) = (&node.planes[axis], usize::from(self.backwards[axis]));
             let reach = inline!(|plane, (origin, inverse): (f32, f32)| {
                 (f32x8::load_array_ref(simd, plane) - origin) * inverse
             });
-            entry = entry.max(reach(&planes[first], self.earliest[axis]));
-            exit = exit.min(reach(&planes[first ^ 1], self.latest[axis]));
-        }
-        (entry.simd_le(exit * SLACK), entry)
+            (reach(&planes[first], self.earliest[axis]), reach(&planes[first ^ 1], self.latest[axis]))
+        });
+        overlap((f32x8::splat(simd, 0.0), f32x8::splat(simd, far)), slab)
     }
 
     /// The rays that do meet one `child`.
     #[inline(always)]
     fn meet(&self, node: &Node, child: usize) -> mask32x16<S> {
         let simd = self.far.simd;
-        let (mut entry, mut exit) = (f32x16::splat(simd, 0.0), self.far);
-        for (axis, planes) in node.planes.iter().enumerate() {
-            let first = usize::from(self.backwards[axis]);
+        let slab = inline!(|axis: usize| {
+            let (planes, first) = (&node.planes[axis], usize::from(self.backwards[axis]));
             let reach =
                 inline!(|plane| (f32x16::splat(simd, plane) - self.origin[axis]) * self.inverse[axis]);
-            (entry, exit) =
-                (entry.max(reach(planes[first][child])), exit.min(reach(planes[first ^ 1][child])));
-        }
-        entry.simd_le(exit * SLACK) & self.active
+            (reach(planes[first][child]), reach(planes[first ^ 1][child]))
+        });
+        overlap((f32x16::splat(simd, 0.0), self.far), slab).0 & self.active
     }
 
     /// Tests all the rays against each triangle of `leaf` in turn.

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use arrayvec::ArrayVec;
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 
-use raster_scene::fast;
+use raster_scene::{fast, inline};
 
 use super::{
     build::MAX_DEPTH,
@@ -53,10 +53,10 @@ impl Slabs {
     /// The children that the ray meets before `far`, and where it enters them.
     #[inline(always)]
     pub fn test<S: Simd>(&self, simd: S, node: &Node, far: f32) -> (mask32x8<S>, f32x8<S>) {
-        let (x, y, z) = (self.slab(simd, node, 0), self.slab(simd, node, 1), self.slab(simd, node, 2));
-        let entry = x.0.max(y.0).max(z.0.max(self.near));
-        let exit = x.1.min(y.1).min(z.1.min(far));
-        (entry.simd_le(exit * SLACK), entry)
+        overlap(
+            (f32x8::splat(simd, self.near), f32x8::splat(simd, far)),
+            inline!(|axis| self.slab(simd, node, axis)),
+        )
     }
 
     /// The same test of one `child`, for a loop that has a ray in each lane.
@@ -70,6 +70,19 @@ impl Slabs {
         }
         entry <= exit * SLACK
     }
+}
+
+/// The slab test: whether a ray is in all three slabs at once between `near` and `far`, and from when. `slab(axis)` is when it
+/// enters and leaves one.
+#[inline(always)]
+pub(super) fn overlap<S: Simd, V: SimdFloat<S, Element = f32>>(
+    (near, far): (V, V),
+    slab: impl Fn(usize) -> (V, V),
+) -> (V::Mask, V) {
+    let (x, y, z) = (slab(0), slab(1), slab(2));
+    let entry = x.0.max(y.0).max(z.0.max(near));
+    let exit = x.1.min(y.1).min(z.1.min(far));
+    (entry.simd_le(exit * SLACK), entry)
 }
 
 /// Removes the lowest set bit, and returns its place.

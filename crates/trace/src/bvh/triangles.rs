@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use fearless_simd::prelude::*;
-use raster_scene::{Mesh, inline, math::*, vectorized};
+use raster_scene::{Mesh, inline, math::*, pages, vectorized};
 use rayon::prelude::*;
 
 use super::{
@@ -50,19 +50,21 @@ impl TriangleBvh {
     /// Builds the tree on all threads. Triangles that are not finite are left out.
     pub fn new(triangles: &[[Vec3; 3]], split: Split) -> Self {
         let finite = triangles.iter().enumerate().filter(|(_, t)| t.iter().flatten().all(|x| x.is_finite()));
-        let mut items = Vec::with_capacity(triangles.len());
+        let mut items = pages::with_capacity(triangles.len());
         items.extend(finite.filter_map(|(i, corners)| Item::new(i, Bounds::of(*corners))));
         let is_few = items.len() <= brute_force::MOST;
         let apart = if is_few || split == Split::Median { 0 } else { brute_force::set_apart(&mut items) };
         let tested = if is_few { &items[..] } else { &items[..apart] };
         let brute_force = (!tested.is_empty()).then(|| BruteForce::new(tested, triangles));
-        let (mut tree, leaves) = Tree::build(&mut items, apart, split, WIDTH);
+        let (mut tree, members) = Tree::build(&mut items, apart, split, WIDTH);
         let mut rest = (!is_few).then_some(0);
         if apart > 0 {
             rest = Some(tree.nodes.len() as u32);
             tree.nodes.push(tree.nodes[0].without_last());
         }
-        let leaves = leaves.par_iter().map(|items| Leaf::new(items, triangles)).collect();
+        pages::collapse(&tree.nodes);
+        let mut leaves = pages::with_capacity(members.len());
+        leaves.par_extend(members.par_iter().map(|items| Leaf::new(items, triangles)));
         Self { tree, leaves, brute_force, rest }
     }
 

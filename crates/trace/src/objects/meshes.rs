@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use raster_scene::{Part, Vertex, math::*, simd::prefetch};
+use raster_scene::{Part, Vertex, math::*, pages, simd::prefetch};
 use rayon::prelude::*;
 
 use crate::{
@@ -33,14 +33,17 @@ pub(crate) struct Meshes {
 
 impl Meshes {
     pub fn new(mut parts: Vec<Part>) -> Self {
-        let (mut faces, mut positions) = (Vec::new(), Vec::new());
+        let count = parts.iter().map(|part| part.mesh.triangles.len()).sum();
+        let (mut faces, mut positions) = (pages::with_capacity(count), pages::with_capacity(count));
         for (part, Part { mesh, .. }) in (0..).zip(&mut parts) {
+            pages::collapse(&mesh.vertices);
             let triangles = std::mem::take(&mut mesh.triangles);
             let place = |corners: &[u32; 3]| corners.map(|i| mesh.vertices[i as usize].position);
             positions.par_extend(triangles.par_iter().map(place));
             let placed = triangles.par_iter().zip(&positions[faces.len()..]);
             faces.par_extend(placed.map(|(&corners, &at)| Face { corners, part, plane: FacePlane::new(at) }));
         }
+        pages::collapse(&faces);
         let bvh = TriangleBvh::new(&positions, Split::Sah);
         Self { parts, faces, bvh }
     }

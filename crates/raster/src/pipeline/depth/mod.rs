@@ -135,9 +135,9 @@ impl<'a, S: Simd, const N: usize> DepthStage<'a, S, N> {
                 (depths, &mut plane.stencils),
                 inline!(|at, inside, mut visible, id, depth, stored| {
                     let before = u32x16::load_array(id.simd, shown[at].0);
-                    if reordered {
-                        visible ^=
-                            inside & upset_ties((depth, id), (f32x16::load_array(id.simd, stored.0), before));
+                    let nearest = f32x16::load_array(id.simd, stored.0);
+                    if reordered && (inside & depth.simd_eq(nearest)).any_true() {
+                        visible ^= inside & upset_ties((depth, id), (nearest, before));
                     }
                     if depth_write {
                         overwrite(&mut stored.0, visible, depth);

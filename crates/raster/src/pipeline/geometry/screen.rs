@@ -27,7 +27,10 @@ pub struct Viewport {
 impl Viewport {
     pub fn of(Rect { x, y, width, height }: Rect) -> Self {
         let half = vec2(width as f32, height as f32) / 2.0;
-        Self { center: vec4(x as f32 + half.x, y as f32 + half.y, 0.0, 0.0), scale: vec4(half.x, -half.y, 1.0, 1.0) }
+        Self {
+            center: vec4(x as f32 + half.x, y as f32 + half.y, 0.0, 0.0),
+            scale: vec4(half.x, -half.y, 1.0, 1.0),
+        }
     }
 
     #[inline(always)]

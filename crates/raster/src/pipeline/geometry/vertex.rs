@@ -9,13 +9,7 @@ use super::{
     indices::UsedVertices,
     screen::{ScreenVertex, Viewport, project},
 };
-use crate::{
-    DrawState,
-    geometry::Topology,
-    pipeline::bounds::Bounds,
-    simd::prefetch,
-    vectorized,
-};
+use crate::{DrawState, geometry::Topology, pipeline::bounds::Bounds, simd::prefetch, vectorized};
 
 /// Vertices in one thread's job: enough to be worth handing over, few enough to stay in the cache.
 const CHUNK: usize = 512;
@@ -79,9 +73,16 @@ impl Primitives<'_> {
         let (input, used, stride) = (self.input, self.used, self.stride);
         let shade = |(chunk, (records, screen)): (usize, (&mut [[f32; 4]], &mut [ScreenVertex]))| {
             let (viewport, mut positions) = (&Viewport::of(input.state.viewport), [[0.0; 4]; RUN]);
-            for (run, (records, screen)) in records.chunks_mut(RUN * stride).zip(screen.chunks_mut(RUN)).enumerate() {
+            for (run, (records, screen)) in
+                records.chunks_mut(RUN * stride).zip(screen.chunks_mut(RUN)).enumerate()
+            {
                 let positions = &mut positions[..screen.len()];
-                run_shader(input, used, chunk * CHUNK + run * RUN, VertexOutput { viewport, records, positions });
+                run_shader(
+                    input,
+                    used,
+                    chunk * CHUNK + run * RUN,
+                    VertexOutput { viewport, records, positions },
+                );
                 vectorized!(|_| project_all(positions, screen));
             }
         };
@@ -128,7 +129,11 @@ fn run_shader(input: &DrawInput, used: &UsedVertices, first: usize, mut output: 
         let records = output.records.split_off_mut(..count * record_length(input.varyings));
         let (records, positions) =
             records.zip(output.positions.split_off_mut(..count)).expect("each has its record");
-        (input.vertex_shader)(instance, run.start, VertexOutput { viewport: output.viewport, records, positions });
+        (input.vertex_shader)(
+            instance,
+            run.start,
+            VertexOutput { viewport: output.viewport, records, positions },
+        );
         nth += count;
         if nth == used.count() {
             (instance, nth) = (instance + 1, 0);

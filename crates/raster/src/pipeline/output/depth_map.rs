@@ -69,7 +69,10 @@ impl<'a> DepthMapAttachment<'a> {
             tiles.clear();
         }
         let tiles = grow(tiles, size.0.div_ceil(TILE) * size.1.div_ceil(TILE), || [[EMPTY; _]; _])?;
-        Ok(Self { depths: Depths(Bands::new(image, size, EMPTY)?), tiles: tiles.iter_mut().map(Mutex::new).collect() })
+        Ok(Self {
+            depths: Depths(Bands::new(image, size, EMPTY)?),
+            tiles: tiles.iter_mut().map(Mutex::new).collect(),
+        })
     }
 
     fn minima(&self, tile: usize) -> MutexGuard<'_, &'a mut Minima> {
@@ -84,7 +87,8 @@ impl Attachment for DepthMapAttachment<'_> {
     }
 
     fn fill_background(&self, format: &Format, row: usize, is_clear: &dyn Fn(usize) -> bool) {
-        let was_drawn = |tile| std::mem::replace(*self.minima(tile), [[EMPTY; _]; _]) != [[EMPTY; ACROSS]; ACROSS];
+        let was_drawn =
+            |tile| std::mem::replace(*self.minima(tile), [[EMPTY; _]; _]) != [[EMPTY; ACROSS]; ACROSS];
         self.depths.0.fill(format, row, &|tile| is_clear(tile) && was_drawn(tile), EMPTY);
     }
 }
@@ -96,7 +100,8 @@ fn minima<S: Simd>(simd: S, tile: &Tile) -> Minima {
         for (column, least) in (0..).step_by(2).zip(squares) {
             let mut lanes = f32x16::splat(simd, EMPTY);
             for (x, y) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
-                lanes = lanes.min(f32x16::load_array_ref(simd, tile.block_depths(block_at(column + x, row + y))));
+                lanes =
+                    lanes.min(f32x16::load_array_ref(simd, tile.block_depths(block_at(column + x, row + y))));
             }
             *least = lanes.reduce_min();
         }

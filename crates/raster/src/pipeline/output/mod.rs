@@ -1,11 +1,13 @@
 //! Stage 6, output: merge shaded fragments into a tile's samples (`target.rs`), and those into pixels (`resolve.rs`).
 
+pub mod background;
 pub mod bands;
 pub mod depth_map;
 pub mod late_depths;
 pub mod late_tests;
 pub mod resolve;
 pub mod slot;
+pub mod strips;
 pub mod target;
 pub mod update;
 

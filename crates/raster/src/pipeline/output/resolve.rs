@@ -3,7 +3,10 @@
 use raster_scene::{Canvas, Encoding, Image, Rgb, Rgba, fast};
 use rayon::prelude::*;
 
-use super::{bands::Bands, depth_map::{DepthMap, DepthMapAttachment}};
+use super::{
+    bands::Bands,
+    depth_map::{DepthMap, DepthMapAttachment},
+};
 use crate::{
     Channels, Color, inline,
     pipeline::{

@@ -2,16 +2,16 @@
 //!
 //! Under MSAA most of a pixel's samples show one fragment. So only the first of those is updated, and then copied.
 
-use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, prelude::*, u32x16};
 use raster_scene::math::*;
 
-use super::slot::Slot;
+use super::{
+    slot::Slot,
+    strips::{StripPart, overwrite_lanes},
+};
 use crate::{
     Wide, inline,
-    pipeline::{
-        bounds::Bounds,
-        tile::{BLOCK, STRIPS, SamplePlane, TILE, block_origin},
-    },
+    pipeline::{bounds::Bounds, tile::SamplePlane},
     simd::hints::overwrite,
     vectorized,
     wide::{LANES, Row},
@@ -22,31 +22,13 @@ pub type StripShader<'a> = Box<dyn Fn(&mut [Row], &Wide<Vec2>, u64) + Sync + 'a>
 
 /// Runs `update` on the `pixels` of `plane`, whose shading point is `offset` from each one's corner.
 pub fn update_plane(plane: &mut SamplePlane, pixels: Bounds, offset: Vec2, update: &StripShader) {
-    let (tile_left, tile_top) = (pixels.left & -(TILE as i32), pixels.top & -(TILE as i32));
     let batch = &mut Vec::new();
-    for strip in 0..STRIPS {
-        let (x, y) = block_origin(4 * strip);
-        let (left, top) = (tile_left + x as i32, tile_top + y as i32);
-        let whole = Bounds { left, top, right: left + 16, bottom: top + BLOCK as i32 };
-        let inside = whole.intersect(pixels);
-        if inside.is_empty() {
-            continue;
-        }
-        let is_inside = |&lane: &usize| inside.contains(pixel_of(whole, lane));
-        let written =
-            if inside == whole { u64::MAX } else { (0..LANES).filter(is_inside).map(|lane| 1 << lane).sum() };
-        // Wide outside the scissor repeat the nearest position inside it.
-        let positions = Wide::from_fn(inline!(move |lane| {
-            let (x, y) = pixel_of(whole, lane);
-            vec2(
-                x.max(inside.left).min(inside.right - 1) as f32,
-                y.max(inside.top).min(inside.bottom - 1) as f32,
-            ) + offset
-        }));
+    for part in StripPart::all(pixels) {
+        let (strip, written, positions) = (part.strip, part.lanes(), &part.positions(offset));
         if plane.stored_samples(strip) == 1 {
-            update(plane.strip_mut(strip, 0), &positions, written);
+            update(plane.strip_mut(strip, 0), positions, written);
         } else {
-            let mut strip = SplitStrip { plane, strip, positions: &positions, written, update };
+            let mut strip = SplitStrip { plane, strip, positions, written, update };
             vectorized!(|simd| strip.update(simd, batch));
         }
     }
@@ -93,16 +75,7 @@ impl SplitStrip<'_> {
         for (sample, copies) in copies.into_iter().enumerate() {
             for (earlier, lanes) in copies.into_iter().enumerate().filter(|&(_, lanes)| lanes != 0) {
                 let (source, rows) = self.plane.two_samples(self.strip, earlier, sample);
-                for (row, source) in rows.iter_mut().zip(source) {
-                    for block in 0..4 {
-                        let chosen = mask32x16::from_bitmask(simd, lanes >> (16 * block));
-                        overwrite(
-                            row.quarter_mut(block),
-                            chosen,
-                            f32x16::load_array_ref(simd, source.quarter(block)),
-                        );
-                    }
-                }
+                overwrite_lanes(simd, rows, lanes, source);
             }
         }
     }
@@ -128,12 +101,6 @@ impl SplitStrip<'_> {
             }
         }
     }
-}
-
-/// The column and row of one lane of a `strip`.
-#[inline(always)]
-fn pixel_of(strip: Bounds, lane: usize) -> (i32, i32) {
-    (strip.left + (lane / 16 * BLOCK + lane % BLOCK) as i32, strip.top + (lane / BLOCK % BLOCK) as i32)
 }
 
 /// Those of the `lanes` in which `a` and `b` have the same bits in every row.

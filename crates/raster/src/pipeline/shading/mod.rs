@@ -91,7 +91,11 @@ impl LayerShader<'_> {
                 if is_whole {
                     let (ids, masks) = (u32x16::load_array(simd, samples[0].0), u64::MAX >> (64 - 16 * N));
                     samples.fill(Block([NO_PRIMITIVE; 16]));
-                    self.add(&mut queues.whole, FragmentBlock { ids, pixels: FULL_BLOCK, masks }, (column, row));
+                    self.add(
+                        &mut queues.whole,
+                        FragmentBlock { ids, pixels: FULL_BLOCK, masks },
+                        (column, row),
+                    );
                 } else {
                     occupied[count % BLOCKS] = (column as u16, row as u16);
                     count += usize::from(shown.any_true());

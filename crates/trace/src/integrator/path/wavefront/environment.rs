@@ -3,6 +3,7 @@
 //! It is found in two parts. The [even part](even_part) is left to the rays that escape, since nothing suits it better
 //! than the BRDF's own samples. What stands out above it is shared between those and next-event estimation, by MIS.
 
+use arrayvec::ArrayVec;
 use raster_scene::{Rgb, fast, math::*};
 
 use super::{
@@ -117,15 +118,11 @@ impl Samples {
         probability: f32,
         numbers: impl ExactSizeIterator<Item = Vec2> + Clone,
     ) {
-        // `sky` holds each sample's row and how far down it, then its uv and probability, and then its direction.
+        // `sky` holds each sample's uv and probability, and then its direction.
         let (sky, count) = (&mut self.directions, numbers.len());
-        for (slot, u) in numbers.clone().enumerate() {
-            let (row, down) = panorama.pick_row(u.y);
-            (sky.0[0][slot], sky.0[1][slot]) = (f32::from_bits(row as u32), down);
-        }
-        for (slot, u) in numbers.enumerate() {
-            let (uv, probability) =
-                panorama.pick_in_row((sky.0[0][slot].to_bits() as usize, sky.0[1][slot]), u.x);
+        let rows: ArrayVec<_, BATCH> = numbers.clone().map(|u| panorama.pick_row(u.y)).collect();
+        for (slot, (u, &row)) in numbers.zip(&rows).enumerate() {
+            let (uv, probability) = panorama.pick_in_row(row, u.x);
             sky.set(slot, uv.push(probability));
         }
         panorama.radiances([&sky.0[0], &sky.0[1]], count, &mut self.radiances);

@@ -4,7 +4,7 @@ use raster_scene::{
     Material, MaterialPoint, Rgb, Rgba, Texture, fast, inline,
     material::{Lookup, Map, MapSampler, Slot},
     math::*,
-    texture::{Filter, Footprint, Texel},
+    texture::{Filter, Footprint, Taps, Texel},
     vectorized,
 };
 
@@ -87,12 +87,17 @@ impl BatchSampler {
 }
 
 /// Stochastic texture filtering (Pharr and others, 2024): the uv and the mipmap level of one of the bilinear lookups that
-/// anisotropic filtering would blend. `u` picks each by its weight, so the mean over a pixel's samples is that blend.
+/// these `taps` would blend. `u` picks each by its weight, so the mean over a pixel's samples is that blend.
 #[inline(always)]
-fn one_tap<T: Texel>(texture: &Texture<T>, footprint: Footprint, u: Vec2) -> (Vec2, i32) {
-    let taps = texture.taps(footprint);
+fn one_tap<T: Texel>(texture: &Texture<T>, taps: Taps, u: Vec2) -> (Vec2, i32) {
     let (finer, fraction) = texture.between(taps.level);
     (taps.first + taps.step * fast::floor(u.x * taps.count), finer + i32::from(u.y < fraction))
+}
+
+/// Trilinear filtering has only one.
+#[inline(always)]
+fn trilinear_taps<T: Texel>(texture: &Texture<T>, at: Footprint) -> Taps {
+    Taps { first: at.uv, step: Vec2::zeros(), count: 1.0, level: texture.mip_level(at) }
 }
 
 /// A point of the unit square that looks random, but is the same for all the maps that are read at one `uv`.
@@ -118,15 +123,20 @@ impl MapSampler for BatchSampler {
         self.sources[slot as usize] = Some(slot);
         self.texels.resize_with(self.texels.len().max(slot as usize + 1), || [[0.0; BATCH]; 4]);
         let texels = &mut self.texels[slot as usize];
+        let u = inline!(|i| random(footprints.get(i).uv));
         match self.filter {
             Filter::Bilinear => {
                 lookups::bilinear(texture, count, inline!(|i| (at.get(i).uv, 0)), texels, Rgba::into)
             }
-            Filter::Anisotropic => {
-                let ask = inline!(|i| one_tap(texture, at.get(i), random(footprints.get(i).uv)));
+            Filter::Trilinear => {
+                let ask = inline!(|i| one_tap(texture, trilinear_taps(texture, at.get(i)), u(i)));
                 lookups::bilinear(texture, count, ask, texels, Rgba::into);
             }
-            filter => fill(texels, count, |i| texture.sample(filter, at.get(i)).into()),
+            Filter::Anisotropic => {
+                let ask = inline!(|i| one_tap(texture, texture.taps(at.get(i)), u(i)));
+                lookups::bilinear(texture, count, ask, texels, Rgba::into);
+            }
+            Filter::Nearest => fill(texels, count, |i| texture.nearest(at.get(i).uv).into()),
         }
     }
 
@@ -143,19 +153,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn single_taps_average_to_anisotropic_filtering() {
+    fn single_taps_average_to_the_whole_filter() {
         let texture =
             Texture::new(Image::from_fn(32, 32, |x, y| ((x * x + 7 * y * x + y) % 11) as f32).unwrap());
         for (long, short) in [(0.01, 0.01), (0.05, 0.05), (0.2, 0.01), (0.4, 0.09), (1.5, 0.02)] {
             let at =
                 Footprint { uv: vec2(0.3, 0.6), ddx: vec2(0.8, 0.6) * long, ddy: vec2(-0.6, 0.8) * short };
-            let tap = |i: u32| {
-                let (uv, level) = one_tap(&texture, at, random(vec2(i as f32 / 7e4, 0.5)));
-                texture.trilinear(uv, level as f32)
-            };
-            let (mean, expected) =
-                ((0..50_000).map(tap).sum::<f32>() / 5e4, texture.sample(Filter::Anisotropic, at));
-            assert!((mean - expected).abs() < 0.03, "{mean} against {expected}");
+            for (filter, taps) in
+                [(Filter::Trilinear, trilinear_taps(&texture, at)), (Filter::Anisotropic, texture.taps(at))]
+            {
+                let tap = |i: u32| {
+                    let (uv, level) = one_tap(&texture, taps, random(vec2(i as f32 / 7e4, 0.5)));
+                    texture.trilinear(uv, level as f32)
+                };
+                let (mean, expected) = ((0..50_000).map(tap).sum::<f32>() / 5e4, texture.sample(filter, at));
+                assert!((mean - expected).abs() < 0.03, "{filter:?}: {mean} against {expected}");
+            }
         }
     }
 }
