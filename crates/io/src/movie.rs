@@ -21,19 +21,20 @@ pub fn save_animation(
     mut frame: impl FnMut(u32) -> Result<Picture>,
 ) -> Result<()> {
     let path = path.as_ref();
-    let encode = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("png" | "apng") => encode_png,
-        #[cfg(feature = "gif")]
-        Some("gif") => encode_gif,
-        #[cfg(not(feature = "gif"))]
-        Some("gif") => return Err(Error::file(path, crate::format::needs_feature("gif"))),
-        _ => {
-            return Err(Error::file(
-                path,
-                "cannot write an animation of this kind; end the name with .png or .gif",
-            ));
-        }
-    };
+    let (encode, at_once): (fn(_, _, Frames) -> Encoded, _) =
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("png" | "apng") => (encode_png, 1),
+            #[cfg(feature = "gif")]
+            Some("gif") => (encode_gif, rayon::current_num_threads()),
+            #[cfg(not(feature = "gif"))]
+            Some("gif") => return Err(Error::file(path, crate::format::needs_feature("gif"))),
+            _ => {
+                return Err(Error::file(
+                    path,
+                    "cannot write an animation of this kind; end the name with .png or .gif",
+                ));
+            }
+        };
     check_writable(path)?;
     let mut first = Some(frame(0)?);
     let size = first.as_ref().map_or((0, 0), |first| first.packed.size());
@@ -48,8 +49,8 @@ pub fn save_animation(
                 "an animation is saved without transparency; give it a background colour",
             ));
         }
-        // The file so far may double as it grows, and each thread may hold a frame.
-        check_memory(path, (number as usize + 8 * rayon::current_num_threads()) * size.0 * size.1)?;
+        // For the bytes of the frames that are encoded at once, and for the encoder's copies of them.
+        check_memory(path, 8 * (at_once + 1) * size.0 * size.1)?;
         Ok(picture
             .packed
             .pixels()
@@ -69,8 +70,24 @@ pub fn save_animation(
 type Frames<'a> = &'a mut dyn ExactSizeIterator<Item = Result<Vec<u8>>>;
 type Encoded = Result<Vec<u8>, Box<dyn std::error::Error + Send + Sync>>;
 
+/// The file so far. Running out of memory for it is an error, where a `Vec` would abort the program.
+#[derive(Default)]
+struct Buffer(Vec<u8>);
+
+impl std::io::Write for Buffer {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        let remedy = "there is not enough memory for it; use fewer frames or smaller ones";
+        self.0.try_reserve(bytes.len()).map_err(|_| std::io::Error::other(remedy))?;
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
 fn encode_png((width, height): (usize, usize), delay: f32, frames: Frames) -> Encoded {
-    let mut bytes = Vec::new();
+    let mut bytes = Buffer::default();
     let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::Fast);
@@ -81,7 +98,7 @@ fn encode_png((width, height): (usize, usize), delay: f32, frames: Frames) -> En
         writer.write_image_data(&frame?)?;
     }
     writer.finish()?;
-    Ok(bytes)
+    Ok(bytes.0)
 }
 
 #[cfg(feature = "gif")]
@@ -89,7 +106,7 @@ fn encode_gif((width, height): (usize, usize), delay: f32, frames: Frames) -> En
     use rayon::prelude::*;
 
     let (width, height) = (width as u16, height as u16);
-    let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[])?;
+    let mut encoder = gif::Encoder::new(Buffer::default(), width, height, &[])?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
     // In hundredths of a second. Browsers play anything under 2 as 10.
     let delay = (delay * 100.0).round().max(2.0) as u16;
@@ -107,5 +124,5 @@ fn encode_gif((width, height): (usize, usize), delay: f32, frames: Frames) -> En
             encoder.write_lzw_pre_encoded_frame(&frame)?;
         }
     }
-    Ok(encoder.into_inner()?)
+    Ok(encoder.into_inner()?.0)
 }

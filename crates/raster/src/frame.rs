@@ -303,9 +303,8 @@ impl<P: Channels> Frame<P> {
             Some(resolver) => Ok(Framebuffer::Resolved(&self.format, resolver)),
             None => Framebuffer::kept(&self.format, &mut self.tiles),
         };
-        let stats = framebuffer.and_then(|framebuffer| {
-            rayon::scope(|_| pipeline::run(&self.format, draws, &mut buffers, &framebuffer))
-        });
+        let stats = framebuffer
+            .and_then(|framebuffer| pipeline::run(&self.format, draws, &mut buffers, &framebuffer));
         match stats {
             Ok(_) => self.buffers = buffers,
             Err(_) => drop((buffers, std::mem::take(&mut self.tiles))),

@@ -59,9 +59,10 @@ impl<L: List> NonEmpty<L> {
     {
         let last = self.0.len().checked_sub(2).expect("the list holds a pair").min(u32::MAX as usize) as u32;
         let mut firsts = [[0; N]; 2];
-        for i in 0..N {
-            let [upper, lower] = indices(i);
-            (firsts[0][i], firsts[1][i]) = ((upper as u32).min(last), (lower as u32).min(last));
+        let [uppers, lowers] = &mut firsts;
+        for (i, (upper, lower)) in uppers.iter_mut().zip(lowers).enumerate() {
+            let [above, below] = indices(i);
+            (*upper, *lower) = ((above as u32).min(last), (below as u32).min(last));
         }
         // SAFETY: each pair ends at `last + 2 ≤ len` at the latest.
         unsafe { read_pairs(&self.0, &firsts, buffer) }

@@ -15,6 +15,7 @@ mod masks;
 mod operand;
 mod operators;
 mod rows;
+mod texel_cells;
 mod texel_windows;
 pub(crate) mod texture;
 mod tuples;

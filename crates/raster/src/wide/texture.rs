@@ -1,19 +1,16 @@
 //! Texture lookups for a whole batch at once, with the choice of filter made outside the loops.
 
-use std::{cell::OnceCell, convert::identity, mem::MaybeUninit};
-
-use fearless_simd::Simd;
 use raster_scene::{
     Texture,
     math::*,
-    texture::{Cell, CubeMap, Direction, Filter, Footprint, Texel, TexelStore, Uv},
+    texture::{CubeMap, Direction, Filter, Footprint, Texel, TexelStore, Uv},
 };
 
 use super::{
     Channels, Wide,
-    texel_windows::{Pairs, Windows},
+    texel_cells::{CellLanes, Cells, cell_lanes, premultiplied, straight},
 };
-use crate::{inline, vectorized};
+use crate::inline;
 
 impl<T: Texel<Value: Channels>> Uv<T> for Wide<Vec2> {
     type Value = Wide<T::Value>;
@@ -84,85 +81,6 @@ pub fn place<T: Texel>(texture: &Texture<T>, at: Footprint) -> Vec3 {
     vec3(at.uv.x, at.uv.y, texture.mip_level(at))
 }
 
-/// A [`Cell`] in each lane. Its rows are kept as their bits.
-type CellLanes = Wide<[f32; 4]>;
-
-#[inline(always)]
-fn cell_lanes(cell: impl Fn(usize) -> Cell) -> CellLanes {
-    Wide::from_fn(inline!(|i| {
-        let Cell { rows: [upper, lower], s, t } = cell(i);
-        [f32::from_bits(upper as u32), f32::from_bits(lower as u32), s, t]
-    }))
-}
-
-/// Cells whose texels are being read.
-struct Cells<'a> {
-    lanes: &'a CellLanes,
-    /// Found at the first read, for all the textures that are read here.
-    windows: OnceCell<Option<Windows>>,
-}
-
-/// The texels of some [`Cells`].
-enum Texels<'a, T> {
-    /// In a patch of one opaque colour there is nothing to blend.
-    Alike(T),
-    /// Under strong magnification every lane has the same four to decode.
-    Shared([T; 4]),
-    Own(&'a Pairs<T>),
-}
-
-impl<'c> Cells<'c> {
-    #[inline(always)]
-    fn of(lanes: &'c CellLanes) -> Self {
-        Self { lanes, windows: OnceCell::new() }
-    }
-
-    #[inline(always)]
-    fn get(&self, lane: usize) -> Cell {
-        let [upper, lower, s, t] = self.lanes.get(lane);
-        Cell { rows: [upper.to_bits() as i32, lower.to_bits() as i32], s, t }
-    }
-
-    /// Reads their texels in the quickest way that suits them: one cell, a few windows, or each lane's own.
-    #[inline(never)]
-    fn read<'a, T: Texel>(
-        &self,
-        store: TexelStore<T>,
-        buffer: &'a mut MaybeUninit<Pairs<T>>,
-    ) -> Texels<'a, T> {
-        vectorized!(|simd| self.read_with(simd, store, buffer))
-    }
-
-    #[inline(always)]
-    fn read_with<'a, S: Simd, T: Texel>(
-        &self,
-        simd: S,
-        store: TexelStore<T>,
-        buffer: &'a mut MaybeUninit<Pairs<T>>,
-    ) -> Texels<'a, T> {
-        let [upper, lower, ..] = &self.lanes.rows;
-        if upper.is_uniform() {
-            let [[[a, b]], [[c, d]]] = *store.read::<1>(|_| self.get(0), &mut MaybeUninit::uninit());
-            return Texels::Shared([a, b, c, d]);
-        }
-        if T::BITS.is_some() && self.windows.get().is_none() {
-            _ = self.windows.set(Windows::round(simd, upper, lower));
-        }
-        let pairs = match self.windows.get() {
-            Some(Some(windows)) if windows.can_read(store.as_slice()) => {
-                windows.read(simd, store.as_slice(), buffer)
-            }
-            _ => store.read(inline!(|i| self.get(i)), buffer),
-        };
-        let first = pairs[0][0][0];
-        if store.is_opaque && are_alike(pairs.as_flattened().as_flattened()) {
-            Texels::Alike(first)
-        } else {
-            Texels::Own(pairs)
-        }
-    }
-}
-
 /// The cells at the uv and the level that `ask(lane)` gives.
 #[inline(always)]
 pub fn locate<T: Texel>(texture: &Texture<T>, ask: impl Fn(usize) -> (Vec2, i32)) -> CellLanes {
@@ -181,37 +99,6 @@ pub fn locate<T: Texel>(texture: &Texture<T>, ask: impl Fn(usize) -> (Vec2, i32)
 
 pub fn bilinear<T: Texel<Value: Channels>>(texture: &Texture<T>, cells: &CellLanes) -> Wide<T::Value> {
     straight(texture.store(), &Cells::of(cells))
-}
-
-/// `finish` of the blend in each cell, which is [premultiplied](Texel::premultiplied).
-#[inline(always)]
-fn blend<T: Texel<Value: Channels>>(
-    store: TexelStore<T>,
-    cells: &Cells,
-    finish: impl Fn(T::Value) -> T::Value,
-) -> Wide<T::Value> {
-    let (buffer, [_, _, s, t]) = (&mut MaybeUninit::uninit(), &**cells.lanes);
-    let [upper, lower] = match cells.read(store, buffer) {
-        Texels::Own(pairs) => pairs,
-        Texels::Alike(texel) => return Wide::splat(finish(texel.value())),
-        Texels::Shared(four) => {
-            return Wide::from_fn(inline!(|i| finish(T::blend(four, s.get(i), t.get(i), T::premultiplied))));
-        }
-    };
-    let four = inline!(|i: usize| [upper[i][0], upper[i][1], lower[i][0], lower[i][1]]);
-    if store.is_opaque {
-        Wide::from_fn(inline!(|i| finish(T::opaque(T::blend(four(i), s.get(i), t.get(i), identity)))))
-    } else {
-        Wide::from_fn(inline!(|i| finish(T::blend(four(i), s.get(i), t.get(i), T::premultiplied))))
-    }
-}
-
-#[inline(always)]
-fn are_alike<T: Texel>(texels: &[T]) -> bool {
-    let Some(bits) = T::BITS else { return false };
-    let difference = inline!(|&texel: &T| (bits.of)(texel) ^ (bits.of)(texels[0]));
-    difference(&texels[texels.len() - 1]) == 0
-        && texels.iter().fold(0, |any, texel| any | difference(texel)) == 0
 }
 
 /// Where trilinear lookups read, for each lane: a cell in each of two mipmap levels.
@@ -295,15 +182,6 @@ fn in_cube_level<T: Texel>(
         Some(finer) => cell_lanes(inline!(|i| cube.locate(directions.get(i), finer + step))),
         None => cell_lanes(inline!(|i| cube.locate(directions.get(i), cube.between(levels.get(i)).0 + step))),
     }
-}
-
-/// The bilinear value in one level.
-fn straight<T: Texel<Value: Channels>>(store: TexelStore<T>, cells: &Cells) -> Wide<T::Value> {
-    blend(store, cells, inline!(|value| T::straight(value)))
-}
-
-fn premultiplied<T: Texel<Value: Channels>>(store: TexelStore<T>, cells: &Cells) -> Wide<T::Value> {
-    blend(store, cells, identity)
 }
 
 /// The value `weight` of the way from the `fine` level to the `coarse` one.

@@ -147,6 +147,63 @@ fn an_update_reaches_each_sample_in_its_scissor_once_however_many_edges_a_pixel_
 }
 
 #[test]
+fn a_background_is_what_a_triangle_behind_everything_draws() {
+    let place = camera(1.3, vec3(0.0, 2.0, 2.0)).vertex_stage(Mat4::identity());
+    let (mesh, far) = (Mesh::torus(0.4, 12), screen());
+    let sky = |pixel: &Wide<Vec2>| Wide::vec3(pixel.x, pixel.y, -1.0);
+    let scissors =
+        [(0, 0, 133, 70), (21, 6, 90, 45)].map(|(x, y, width, height)| raster::Rect { x, y, width, height });
+    for (mode, scissor) in ALL_MODES.into_iter().flat_map(|mode| scissors.map(|scissor| (mode, scissor))) {
+        let [found, expected] = [true, false].map(|is_background| {
+            let mut frame = Frame::filled(133, 70, Vec3::x()).unwrap().antialias(mode).unwrap();
+            frame.pass(|pass| {
+                // This leaves edges in the background, but no depths.
+                pass.draw(&mesh, |v| (v.position.push(1.5), ()), |_| Vec3::y()).depth_write(false);
+                pass.draw(&mesh, &place, |f| vec3(0.0, f.primitive_id() as f32, 0.0));
+                if is_background {
+                    pass.background(sky).scissor(scissor);
+                } else {
+                    pass.draw_batches(&far, at_depth(0.99999), |f| sky(&f.pixel())).scissor(scissor);
+                }
+            });
+            Vec::from_iter((0..mode.samples()).map(|sample| frame.samples(sample)))
+        });
+        let skies = expected[0].pixels().iter().filter(|sample| sample.z < 0.0).count();
+        assert!((500..scissor.width * scissor.height - 500).contains(&skies), "{skies} samples of sky");
+        assert!(found == expected, "{mode:?} in {scissor:?}");
+    }
+}
+
+#[test]
+fn a_depth_map_that_is_drawn_again_keeps_nothing_old_and_knows_its_least_depths() {
+    let (ball, mut map) = (Mesh::sphere(8), raster::DepthMap::default());
+    for (width, height, x) in
+        [(150, 150, -0.6), (150, 150, 0.7), (150, 150, 9.0), (150, 150, 0.0), (203, 77, 0.9)]
+    {
+        let (mut frame, mut expected) =
+            (Frame::filled(width, height, ()).unwrap(), Image::new(1, 1, 0.0).unwrap());
+        let scene = raster::draws(|pass| {
+            pass.draw_depth(&ball, move |v| (v.position * 0.3 + vec3(x, x, 0.0)).push(1.0));
+        });
+        frame.render_depth(&mut expected, scene);
+        frame.try_render_depth_map(&mut map, scene).unwrap();
+        assert!(*map.image() == expected, "at {x}");
+
+        let side = raster::DepthMap::SQUARE;
+        for row in 0..height.div_ceil(side) {
+            for (column, &least) in map.least_in_row(row).flatten().enumerate() {
+                let square = expected.enumerate().filter(|((x, y), _)| (x / side, y / side) == (column, row));
+                assert_eq!(
+                    least,
+                    square.fold(1.0, |least, (_, depth)| depth.min(least)),
+                    "({column}, {row})"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn render_equals_clear_draw_and_resolve() {
     let (mesh, place) =
         (Mesh::torus(0.4, 12), camera(1.3, vec3(0.0, 2.0, 2.0)).vertex_stage(Mat4::identity()));

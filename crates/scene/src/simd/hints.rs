@@ -17,15 +17,17 @@
 //! | a wide shader pins its instruction set, in `wide/dispatch.rs` | up to 3 times as long, if all of it is inlined |
 //! | `zip` is two byte shuffles that become one instruction, in `transpose.rs` | 6% longer with AVX2, for a million triangles |
 //! | `reach` is kept out of line, in `geometry/assemble.rs` | no longer on Zen 5; it is for processors that are slow with subnormal numbers |
-//! | so are `assemble_run`, `rasterize_splats`, `PendingShading::shade` and `LayerShader::shade` | under 3% longer |
+//! | the usual lengths of a vertex's record are constants, in `shading/corners.rs` | 4% longer, for triangles of a few pixels |
+//! | `assemble_run`, `rasterize_splats`, `PendingShading::shade` and `LayerShader::shade` are kept out of line | under 3% longer |
 //!
 //! These are kept out of line too, and have no figure:
 //!
 //! | Function | Why |
 //! |---|---|
 //! | `fill` and `add_to`, in `wide/mod.rs`; the tracer's `fill`, in `batch.rs` | Their `&mut` argument tells the compiler that the result overlaps no operand. |
-//! | `read` and `read_each`, in `wide/texture.rs` | The first is compiled once for each kind of texel. The second is then not vectorised, and plain reads are quicker than gathers. |
-//! | the tracer's `read_pairs`, in `lookups.rs` | Like `read_each`. |
+//! | `read`, in `wide/texel_cells.rs` | It is compiled once for each kind of texel. |
+//! | `in_level` and `in_cube_level`, in `wide/texture.rs` | They write their results in place. |
+//! | `read_pairs`, in `non_empty.rs` | It is then not vectorised, and plain reads are quicker than gathers. |
 //! | `test_and_update` in `depth/stencil.rs`, and `run_past_edge` in `full_screen.rs` | A rare case stays out of the usual one's loop. |
 
 use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};

@@ -65,14 +65,13 @@ pub(super) struct DepthMapAttachment<'a> {
 
 impl<'a> DepthMapAttachment<'a> {
     pub fn new(DepthMap { image, tiles }: &'a mut DepthMap, size: (usize, usize)) -> Result<Self, PassError> {
-        if image.size() != size {
+        let is_new = image.size() != size;
+        let depths = Depths(Bands::new(image, size, EMPTY)?);
+        if is_new {
             tiles.clear();
         }
         let tiles = grow(tiles, size.0.div_ceil(TILE) * size.1.div_ceil(TILE), || [[EMPTY; _]; _])?;
-        Ok(Self {
-            depths: Depths(Bands::new(image, size, EMPTY)?),
-            tiles: tiles.iter_mut().map(Mutex::new).collect(),
-        })
+        Ok(Self { depths, tiles: tiles.iter_mut().map(Mutex::new).collect() })
     }
 
     fn minima(&self, tile: usize) -> MutexGuard<'_, &'a mut Minima> {
