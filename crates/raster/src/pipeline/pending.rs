@@ -3,6 +3,7 @@
 use super::{
     depth::visibility::{BlockSet, Layer, NO_PRIMITIVE, Visibility},
     draw::{BinnedPass, FragmentStage},
+    memory::prefetch_many,
     output::late_depths::LateDepths,
     shading::{FragmentQueues, LayerShader, interpolate::Interpolants},
     stats::Stats,
@@ -32,7 +33,12 @@ impl PendingShading {
         visibility.merge_waiting();
         for Layer { ids, depths, occupied } in &mut visibility.layers[..=visibility.deepest] {
             let occupied = std::mem::take(occupied);
-            for &(draw, blocks) in &visibility.waiting {
+            for (i, &(draw, blocks)) in visibility.waiting.iter().enumerate() {
+                // Among many small draws, each is far from the last in memory.
+                if let Some(&(soon, _)) = visibility.waiting.get(i + 2) {
+                    prefetch_many(&pass.draws[soon], 1);
+                    prefetch_many(&pass.primitives[soon], 1);
+                }
                 let FragmentStage::Shaded { shader, .. } = &pass.draws[draw].fragment else {
                     continue;
                 };

@@ -1,6 +1,9 @@
 //! Each way of doing less work, against the same picture drawn the plain way.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{
+    collections::HashSet,
+    sync::atomic::{AtomicUsize, Ordering},
+};
 
 use proptest::prelude::*;
 use raster::{Masked, Stats};
@@ -224,17 +227,31 @@ fn plain_and_merged(mesh: &Mesh, eye: Vec3, cull: Cull) -> [(Frame<u32>, u64); 2
 
 #[test]
 fn a_merged_sample_shows_a_neighbour_from_its_own_pixel() {
-    let mesh = Mesh::torus(0.4, 12);
+    let meshes = [Mesh::torus(0.4, 12), Mesh::torus(0.4, 50)];
     // The last eye is so close that the near plane cuts the torus.
     let eyes = [vec3(0.3, 1.2, 2.4), vec3(0.0, 0.3, 2.5), vec3(0.1, 0.42, 1.0)];
-    for (eye, cull) in eyes.into_iter().flat_map(|eye| [(eye, Cull::None), (eye, Cull::Back)]) {
-        let [(plain, before), (merged, after)] = plain_and_merged(&mesh, eye, cull);
+    let views = eyes.into_iter().flat_map(|eye| [(eye, Cull::None), (eye, Cull::Back)]);
+    let mut by_corners = 0;
+    for (mesh, (eye, cull)) in views.flat_map(|view| meshes.iter().map(move |mesh| (mesh, view))) {
+        let [(plain, before), (merged, after)] = plain_and_merged(mesh, eye, cull);
         assert!(plain.depth() == merged.depth());
         let [plain, merged] = [plain, merged].map(|frame| [0, 1, 2, 3].map(|sample| frame.samples(sample)));
+        let edges_in_block = |(x, y): (usize, usize)| -> usize {
+            let pixels = (0..16).map(|i| (x / 4 * 4 + i % 4, y / 4 * 4 + i / 4));
+            let shown = |at| {
+                HashSet::<_>::from_iter(plain.iter().map(|sample| sample[at]).filter(|&id| id != u32::MAX))
+            };
+            pixels
+                .filter(|&(x, y)| x < plain[0].width() && y < plain[0].height())
+                .map(|at| shown(at).len().saturating_sub(1))
+                .sum()
+        };
         for (own, taken) in plain.iter().zip(&merged) {
             for (at, &id) in taken.enumerate().filter(|&(at, &id)| id != own[at]) {
                 let [a, b] = [id, own[at]].map(|id| mesh.triangles[id as usize]);
-                assert_eq!(a.iter().filter(|corner| b.contains(corner)).count(), 2, "at {at:?}");
+                let shared = a.iter().filter(|corner| b.contains(corner)).count();
+                assert!(shared == 2 || (shared == 1 && edges_in_block(at) >= 10), "at {at:?}");
+                by_corners += usize::from(shared == 1);
                 assert!(plain.iter().any(|sample| sample[at] == id), "at {at:?}");
             }
         }
@@ -243,6 +260,18 @@ fn a_merged_sample_shows_a_neighbour_from_its_own_pixel() {
         let least = pixels.count() as u64;
         assert!(after >= least && 2 * (after - least) < before - least, "{least}, {after}, {before}");
     }
+    assert!(by_corners > 100, "{by_corners}");
+}
+
+#[test]
+fn a_large_triangle_stays_smooth_in_front_of_one_that_shares_its_corner() {
+    let corners = [(-0.9, -0.7, 0.0), (0.9, -0.6, 0.0), (0.6, 0.7, 0.0), (0.9, -0.2, 0.4), (0.1, 0.7, 0.4)];
+    let vertices = corners.map(|(x, y, z)| Vertex { position: vec3(x, y, z), ..Vertex::default() }).into();
+    let blades = Mesh { vertices, triangles: vec![[0, 1, 2], [0, 3, 4]] };
+    let [(plain, before), (merged, after)] = plain_and_merged(&blades, vec3(0.0, 0.0, 2.5), Cull::None);
+    assert!(before == after && same(&plain, &merged, Antialias::Msaa4));
+    let (first, last) = (plain.samples(0), plain.samples(3));
+    assert!(first.enumerate().any(|(at, &id)| id ^ last[at] == 1), "no pixel shows both");
 }
 
 #[test]

@@ -5,9 +5,12 @@ use fearless_simd::Simd;
 use super::lists::{Entry, TileLists};
 use crate::{
     inline,
-    pipeline::geometry::{
-        group::{GROUP, TriangleBuffer, TriangleGroup},
-        vertex::Primitives,
+    pipeline::{
+        geometry::{
+            group::{GROUP, TriangleBuffer, TriangleGroup},
+            vertex::Primitives,
+        },
+        memory::prefetch_many,
     },
 };
 
@@ -61,7 +64,10 @@ impl TriangleQueue {
             && let Some(entry) = rest.split_off_first()
         {
             if is_large {
-                // An entry's indices must have come before its vertices can be asked for.
+                // An entry's draw must have come before its indices can be asked for, and those before its vertices.
+                if let Some(last) = rest.get(3 * LOOK_AHEAD).filter(|last| last.draw != entry.draw) {
+                    prefetch_many(&draws[last.draw as usize], 1);
+                }
                 let shown =
                     inline!(|ahead: usize| rest.get(ahead).filter(inline!(|entry| !is_hidden(entry))));
                 if let Some(later) = shown(2 * LOOK_AHEAD) {

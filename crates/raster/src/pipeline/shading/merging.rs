@@ -8,7 +8,8 @@
 //! └─────────┘
 //! ```
 //! Neighbours share an edge by its indices, so their varyings agree along it, and they face the same way, so neither hides
-//! the other. Outlines and creases, where vertices are not shared, stay as smooth as they were.
+//! the other. Outlines and creases, where vertices are not shared, stay as smooth as they were. Tiny triangles need share only
+//! a corner. Large ones that do may meet far from it, where one passes in front of the other.
 
 use fearless_simd::{mask32x16, prelude::*, u32x16};
 
@@ -17,6 +18,9 @@ use crate::{
     geometry::Topology,
     pipeline::{depth::visibility::is_primitive, geometry::vertex::Primitives},
 };
+
+/// So many edges among a block's 16 pixels mean that its triangles are tiny. One long edge crosses 7 at most.
+const TINY: u32 = 10;
 
 /// Merges the primitives that the four `samples` of a block's pixels show.
 #[inline(always)]
@@ -39,10 +43,12 @@ pub fn merge<S: Simd>(samples: &mut [u32x16<S>; 4], primitives: &Primitives) {
 
     let (ids, leading, mut merged) = (samples.map(|ids| ids.to_array()), leaders.to_array(), 0);
     let corners = |id: u32| triangles[(id - primitives.ids.start) as usize];
+    let are_tiny = others.count_ones() >= TINY;
     while others != 0 {
         let bit = others.trailing_zeros() as usize;
         let (leader, other) = (corners(leading[bit % 16]), corners(ids.as_flattened()[bit]));
-        merged |= u64::from(are_neighbours(leader, other, primitives)) << bit;
+        let touch = if are_tiny { share_a_corner(leader, other) } else { share_an_edge(leader, other) };
+        merged |= u64::from(touch & face_alike(leader, other, primitives)) << bit;
         others &= others - 1;
     }
     for (first, other) in [a, b, c, d].into_iter().enumerate() {
@@ -54,15 +60,23 @@ pub fn merge<S: Simd>(samples: &mut [u32x16<S>; 4], primitives: &Primitives) {
 }
 
 #[inline(always)]
-fn are_neighbours(one: [u32; 3], other: [u32; 3], primitives: &Primitives) -> bool {
+fn share_an_edge([a, b, c]: [u32; 3], [d, e, f]: [u32; 3]) -> bool {
     // Two triangles that are wound alike run along their common edge in opposite directions.
     let edge = |from: u32, to: u32| u64::from(from) << 32 | u64::from(to);
-    let ([a, b, c], [d, e, f]) = (one, other);
     let is_shared = |own: u64| (own == edge(e, d)) | (own == edge(f, e)) | (own == edge(d, f));
-    let share_an_edge = is_shared(edge(a, b)) | is_shared(edge(b, c)) | is_shared(edge(c, a));
-    share_an_edge
-        & (primitives.input.state.cull != Cull::None
-            || signed_area(one, primitives) * signed_area(other, primitives) > 0.0)
+    is_shared(edge(a, b)) | is_shared(edge(b, c)) | is_shared(edge(c, a))
+}
+
+#[inline(always)]
+fn share_a_corner([a, b, c]: [u32; 3], [d, e, f]: [u32; 3]) -> bool {
+    let is_shared = |own: u32| (own == d) | (own == e) | (own == f);
+    is_shared(a) | is_shared(b) | is_shared(c)
+}
+
+#[inline(always)]
+fn face_alike(one: [u32; 3], other: [u32; 3], primitives: &Primitives) -> bool {
+    primitives.input.state.cull != Cull::None
+        || signed_area(one, primitives) * signed_area(other, primitives) > 0.0
 }
 
 /// Twice a triangle's area on the screen, or zero if it is clipped.
