@@ -149,9 +149,10 @@ impl<'a, P: Channels> Pass<'a, P> {
     }
 
     /// Colours the samples that no draw so far has given a depth: a sky, or any other background that is not plain.
-    /// Call it after the opaque draws, and before those that blend.
+    /// Call it after the draws that write depth, and before those that do not, which it would cover.
     ///
-    /// `shader` gets the [positions](Fragment::pixel) of a patch of 16x4 pixels. Of the draw's state only the scissor applies.
+    /// `shader` gets the [positions](Fragment::pixel) of a patch of 16x4 pixels; [`Camera::ray`](crate::Camera::ray) has the
+    /// direction in which a point of the picture looks. Of the draw's state only the scissor applies.
     ///
     /// ```
     /// # use raster::prelude::*;

@@ -123,8 +123,8 @@ impl DrawState {
     }
 
     /// Under [MSAA](crate::Antialias::Msaa4), shades a pixel once for all the triangles in it that share an edge by
-    /// their indices, rather than once for each. Where triangles are as small as pixels, sharing a corner is enough.
-    /// That spares up to half of the shading, and more if they are smaller still. Outlines
+    /// their indices, rather than once for each. Where many crowd into a few pixels, sharing a corner is enough.
+    /// It spares most, about 60% of the shading, with triangles a pixel wide, and nothing with far smaller ones. Outlines
     /// stay smooth, but not the edges at which the shader itself jumps, as it does with flat shading or primitive IDs.
     /// This applies only to opaque draws, and to blended ones that write neither depth nor stencil.
     pub fn merge_fragments(&mut self, merge: bool) -> &mut Self {

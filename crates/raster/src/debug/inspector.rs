@@ -39,9 +39,12 @@ pub fn inspect_pixel(
     let (lists, _) = sort_into_tiles(format, primitives, &mut buffers.bins)?;
     let (pass, index) = (BinnedPass { format, draws, primitives, lists }, format.tile_at(x / TILE, y / TILE));
     let (Worker { mut scratch, mut tile }, mut fragments) = (Worker::default(), Vec::<FragmentRecord>::new());
-    let mut plane = 0;
+    let (mut plane, mut background) = (0, None);
     scratch.for_each_plane(pass, index, &mut tile, |rasterizer, entries| {
         for entry in entries.iter().flat_map(|entry| entry.singly()) {
+            if shows_background(rasterizer, entry, (x, y)) {
+                background = Some(entry.draw as usize);
+            }
             for sample in 0..rasterizer.plane.samples {
                 let Some(fragment) = examine(rasterizer, entry, (x, y), sample) else { continue };
                 let key = |fragment: &FragmentRecord| (fragment.draw, fragment.primitive, fragment.outcome);
@@ -67,8 +70,22 @@ pub fn inspect_pixel(
     Ok(Inspection {
         pixel: (x, y),
         fragments,
+        background,
         samples: (0..format.antialias.samples()).map(ending).collect(),
     })
+}
+
+/// Whether `entry` is a background that would colour any of the pixel's samples.
+fn shows_background(
+    TileRasterizer { pass, plane, .. }: &TileRasterizer,
+    entry: Entry,
+    (x, y): (usize, usize),
+) -> bool {
+    let (number, (block, lane)) = (entry.draw as usize, block_and_lane(x, y));
+    let samples = &plane.depths[block * plane.samples..][..plane.samples];
+    matches!(pass.draws[number].fragment, FragmentStage::Update { only_background: true, .. })
+        && pass.primitives[number].scissor.contains((x as i32, y as i32))
+        && samples.iter().any(|depths| depths.0[lane] == pass.format.clear_depth)
 }
 
 /// What drawing the one triangle of `entry` would do to one sample, if it covers it. Nothing is stored.

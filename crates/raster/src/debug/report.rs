@@ -13,6 +13,8 @@ pub struct Inspection {
     pub pixel: (usize, usize),
     /// The fragments of the primitives that covered it, in the order submitted.
     pub fragments: Vec<FragmentRecord>,
+    /// The draw of the [`background`](crate::Pass::background), if that coloured any of its samples.
+    pub background: Option<usize>,
     /// What each of its samples held in the end.
     pub samples: Vec<Fields>,
 }
@@ -107,6 +109,9 @@ impl fmt::Display for Inspection {
                     writeln!(f, "    {label:11}  {fields}")?;
                 }
             }
+        }
+        if let Some(draw) = self.background {
+            writeln!(f, "  draw {draw}, the background, fills what is not covered")?;
         }
         let mut samples = self.samples.iter().enumerate();
         samples.try_for_each(|(i, sample)| writeln!(f, "  sample {i} ends as {sample}"))

@@ -175,6 +175,24 @@ fn a_background_is_what_a_triangle_behind_everything_draws() {
 }
 
 #[test]
+fn the_inspector_names_a_background_only_where_it_shows() {
+    let half = Mesh::quad(vec3(0.5, 0.0, 0.0), Vec3::x() * 0.5, Vec3::y());
+    let scene = raster::draws(|pass| {
+        pass.draw(&half, at_depth(0.0), |_| Rgb::BLACK);
+        pass.background(|_| Wide::splat(Rgb::WHITE)).scissor(raster::Rect {
+            x: 0,
+            y: 0,
+            width: 9,
+            height: 5,
+        });
+    });
+    let frame = Frame::new(9, 9).unwrap().antialias(Antialias::Msaa4).unwrap();
+    let found = [(1, 1), (4, 1), (7, 1), (1, 7)].map(|pixel| frame.inspect(pixel, scene).unwrap());
+    assert_eq!(found.each_ref().map(|found| found.background), [Some(1), Some(1), None, None]);
+    assert!(found[0].to_string().contains("draw 1, the background"), "{}", found[0]);
+}
+
+#[test]
 fn a_depth_map_that_is_drawn_again_keeps_nothing_old_and_knows_its_least_depths() {
     let (ball, mut map) = (Mesh::sphere(8), raster::DepthMap::default());
     for (width, height, x) in

@@ -19,7 +19,7 @@ use crate::{
     pipeline::{depth::visibility::is_primitive, geometry::vertex::Primitives},
 };
 
-/// So many edges among a block's 16 pixels mean that its triangles are tiny. One long edge crosses 7 at most.
+/// So many edges among a block's 16 pixels mean that its triangles are tiny, or very thin. One long edge crosses 7 at most.
 const TINY: u32 = 10;
 
 /// Merges the primitives that the four `samples` of a block's pixels show.
