@@ -49,9 +49,14 @@ impl Environment {
             |pixel: &Rgb| if pixel.max_channel() < f32::INFINITY { pixel.max_channel() } else { 0.0 };
         let brightest = rows.map(|row| row.iter().map(finite).fold(0.0, fast::max)).reduce(|| 0.0, fast::max);
         let scale = (brightest / Rgb9e5::MAX).max(1e-20);
-        let texels = panorama.pixels().par_iter().map(|&pixel| Rgb9e5::from_value(pixel * scale.recip()));
-        let texels = Image::from_pixels(width, height, texels.collect()).expect("it is an image's size");
-        let panorama = Texture::new(texels).wrapped_each(Wrap::Repeat, Wrap::Clamp);
+        let encode = |y: usize, row: &mut [Rgb9e5]| {
+            let pixels = &panorama.pixels()[y * width..];
+            row.iter_mut()
+                .zip(pixels)
+                .for_each(|(texel, &pixel)| *texel = Rgb9e5::from_value(pixel * scale.recip()));
+        };
+        let panorama = Texture::from_rows(width, height, encode).expect("it is an image's size");
+        let panorama = panorama.wrapped_each(Wrap::Repeat, Wrap::Clamp);
         let side = (width / 4).next_power_of_two().clamp(64, 256);
         let (irradiance, prefiltered) = cube_maps(&panorama, side).expect("the side is a small power of two");
         Self { scale, panorama, irradiance, prefiltered }

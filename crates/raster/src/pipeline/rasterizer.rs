@@ -343,7 +343,7 @@ impl TileRasterizer<'_> {
                 let is_filled = matches!(primitives.topology, Topology::Triangles(_));
                 depth.stencil = Some(GroupStencil { faces, backs: if is_filled { backs } else { 0 } });
             }
-            if !state.in_order && blocks >= LARGE * live.to_bitmask().count_ones() as usize {
+            if DEFAULT && blocks >= LARGE * live.to_bitmask().count_ones() as usize {
                 depth.replace(
                     self.traversal.spans(),
                     series.reordered,
