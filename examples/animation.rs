@@ -1,4 +1,4 @@
-//! Keyframes, skinning and morph targets: `cargo run --example animation`
+//! Keyframes, skinning and morph targets: `cargo run --example animation --features raster/gltf`
 //!
 //! `docs/animation.md` is the lesson, and `crates/scene/src/animation` the code.
 

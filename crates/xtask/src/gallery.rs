@@ -15,7 +15,7 @@ const TILES: [&str; 8] = [
     "--example toon --",
     "--example ibl -- --size 320x220",
     "--example deferred -- --size 320x220",
-    "--example animation -- --size 320x220",
+    "--example animation --features raster/gltf -- --size 320x220",
     "--example task7 -- --scene spheres --spp 2048 --size 320x220",
     "-p raster-cli -- trace --input assets/scenes/caustic.txt --passes 200 --size 320x220",
     "-p raster-cli -- trace --input assets/scenes/still-life.txt --integrator path --spp 512 --size 320x220",
