@@ -3,7 +3,7 @@
 
 use std::collections::TryReserveError;
 
-use raster_scene::{Error, pages::ask_for_huge_pages, simd::prefetch};
+use raster_scene::{Error, pages::ask_for_huge_pages};
 
 /// Why a pass could not be drawn. It takes no memory to report.
 #[derive(Clone, Copy, Debug)]
@@ -56,13 +56,4 @@ pub fn try_push<T>(list: &mut Vec<T>, item: T) -> Result<(), PassError> {
     }
     list.push(item);
     Ok(())
-}
-
-/// Asks for `count` items from `first`.
-#[inline(always)]
-pub fn prefetch_many<T>(first: *const T, count: usize) {
-    const LINE: usize = 64;
-    for line in 0..(count * size_of::<T>()).div_ceil(LINE) {
-        prefetch(first.wrapping_byte_add(line * LINE));
-    }
 }

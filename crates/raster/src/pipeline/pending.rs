@@ -3,13 +3,12 @@
 use super::{
     depth::visibility::{BlockSet, Layer, NO_PRIMITIVE, Visibility},
     draw::{BinnedPass, FragmentStage},
-    memory::prefetch_many,
     output::late_depths::LateDepths,
     shading::{FragmentQueues, LayerShader, interpolate::Interpolants},
     stats::Stats,
     tile::{Block, SamplePlane},
 };
-use crate::antialias::ShadingPoint;
+use crate::{antialias::ShadingPoint, simd::prefetch_many};
 
 /// The visibility buffer, and what it takes to shade it.
 #[derive(Default)]

@@ -74,6 +74,16 @@ pub fn prefetch<T>(place: *const T) {
     branches::prefetch_read_data::<T, 0>(place);
 }
 
+/// Asks for `count` items from `first`.
+#[doc(hidden)]
+#[inline(always)]
+pub fn prefetch_many<T>(first: *const T, count: usize) {
+    const LINE: usize = 64;
+    for line in 0..(count * size_of::<T>()).div_ceil(LINE) {
+        prefetch(first.wrapping_byte_add(line * LINE));
+    }
+}
+
 /// Compiles a closure once for each instruction set, and runs the chosen one: `vectorized!(|simd| …)`.
 /// What it calls must be `#[inline(always)]` to be compiled along with it.
 #[doc(hidden)]

@@ -8,6 +8,7 @@ use raster_scene::math::*;
 
 use super::{
     node::{LEAF, Node, Tree, WIDTH},
+    order::Ordered,
     split::{Cluster, Item, Split},
 };
 
@@ -57,25 +58,31 @@ impl Tree {
         if !rest.items.is_empty() {
             let last = (apart > 0).then(|| Subtree::grow(first, split, leaf_size, 0));
             let (rest, mut children) = (Subtree::grow(rest, split, leaf_size, 0), Children::new());
-            rest.open(WIDTH - usize::from(apart > 0), &mut children);
-            children.extend(&last);
-            tree.flatten(children, &mut leaves);
+            let ordered = rest.open(WIDTH - usize::from(apart > 0), &mut children);
+            let ordered =
+                last.as_ref().map_or(ordered, |last| Ordered::fork(ordered, last.add_to(&mut children)));
+            tree.flatten(children, ordered, &mut leaves);
         }
         (tree, leaves)
     }
 
     /// Lays out a node with these `children` depth first, and returns its number.
-    fn flatten<'a>(&mut self, children: Children<'_, 'a>, leaves: &mut Vec<&'a [Item]>) -> u32 {
+    fn flatten<'a>(
+        &mut self,
+        children: Children<'_, 'a>,
+        ordered: Ordered,
+        leaves: &mut Vec<&'a [Item]>,
+    ) -> u32 {
         let index = self.nodes.len();
-        self.nodes.push(Node::EMPTY);
+        self.nodes.push(Node { orders: ordered.of_node(), ..Node::EMPTY });
         for child in children {
             let number = if let Contents::Leaf(items) = child.contents {
                 leaves.push(items);
                 LEAF | (leaves.len() - 1) as u32
             } else {
                 let mut grandchildren = Children::new();
-                child.open(WIDTH, &mut grandchildren);
-                self.flatten(grandchildren, leaves)
+                let ordered = child.open(WIDTH, &mut grandchildren);
+                self.flatten(grandchildren, ordered, leaves)
             };
             self.nodes[index].push(child.bounds, number);
         }
@@ -108,16 +115,19 @@ impl<'a> Subtree<'a> {
     }
 
     /// Adds its parts to the `children` of a node, in which they may take two or more `lanes`.
-    fn open<'t>(&'t self, lanes: usize, children: &mut Children<'t, 'a>) {
-        let Contents::Fork(fork) = &self.contents else { return children.push(self) };
+    fn open<'t>(&'t self, lanes: usize, children: &mut Children<'t, 'a>) -> Ordered {
+        let Contents::Fork(fork) = &self.contents else { return self.add_to(children) };
         let (left, _) = share(&fork.halves, lanes);
-        for (half, lanes) in fork.halves.iter().zip([left, lanes - left]) {
-            if half.cost(lanes) < half.cost(1) {
-                half.open(lanes, children);
-            } else {
-                children.push(half);
-            }
-        }
+        let mut add = |half: &'t Self, lanes| {
+            if half.cost(lanes) < half.cost(1) { half.open(lanes, children) } else { half.add_to(children) }
+        };
+        Ordered::fork(add(&fork.halves[0], left), add(&fork.halves[1], lanes - left))
+    }
+
+    /// Adds it to them whole.
+    fn add_to<'t>(&'t self, children: &mut Children<'t, 'a>) -> Ordered {
+        children.push(self);
+        Ordered::child(children.len() - 1, self.bounds)
     }
 }
 

@@ -7,13 +7,14 @@
 use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
-use fearless_simd::{f32x8, prelude::*, u32x8, u32x16};
+use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8, u32x16};
 
-use raster_scene::{fast, simd::prefetch};
+use raster_scene::simd::prefetch_many;
 
 use super::{
     leaf::{Leaf, LeafHits, ShearedRay},
     node::{LEAF, Node, SLACK, WIDTH},
+    order::Octant,
     traverse::Slabs,
 };
 use crate::{
@@ -34,16 +35,20 @@ const CACHED_LEAVES: usize = 2000;
 /// The next step of a ray that has none.
 const DONE: u32 = u32::MAX;
 
+/// The height of a stack that holds only that.
+const EMPTY: usize = 1;
+
 /// One ray on its way.
 #[repr(C, align(64))]
 struct Traversal {
     slabs: Slabs,
     sheared: ShearedRay,
+    octant: Octant,
     far: f32,
     /// Its place in the batch.
     ray: u16,
     height: usize,
-    /// The children that it has yet to visit, and where it enters them. The lowest eight are padding.
+    /// The children that it has yet to visit, and where it enters them. Below them lies [`DONE`].
     children: [u32; STACK],
     entries: [f32; STACK],
 }
@@ -52,35 +57,50 @@ impl Traversal {
     #[inline(always)]
     fn new(rays: &Rays, i: u16) -> Self {
         let ray = rays.ray(i.into());
+        let slabs = Slabs::new(&ray);
         Self {
-            slabs: Slabs::new(&ray),
+            slabs,
+            octant: slabs.octant(),
             sheared: ShearedRay::new(&ray),
-            // A finite end keeps real entries below the padding.
-            far: fast::min(ray.far, 0.5 * f32::MAX),
+            far: ray.far,
             ray: i,
-            height: WIDTH,
+            height: EMPTY,
             children: [DONE; STACK],
-            entries: [f32::INFINITY; STACK],
+            entries: [0.0; STACK],
         }
     }
 
-    /// Takes on another ray. The padding is still there.
+    /// Takes on another ray.
     #[inline(always)]
     fn restart(&mut self, rays: &Rays, i: u16) {
-        Self { slabs: self.slabs, sheared: self.sheared, far: self.far, .. } = Self::new(rays, i);
-        (self.ray, self.height) = (i, WIDTH);
+        Self { slabs: self.slabs, sheared: self.sheared, octant: self.octant, far: self.far, .. } =
+            Self::new(rays, i);
+        (self.ray, self.height) = (i, EMPTY);
     }
 
-    /// Stacks those children of `node` that the ray meets.
+    /// Stacks those children of `node` that the ray meets. If they are `SORTED`, the nearest goes on top.
     #[inline(always)]
     fn open<S: Simd, const SORTED: bool>(&mut self, simd: S, node: &Node) {
-        let ((met, entries), top) = (self.slabs.test(simd, node, self.far), self.height);
+        let (met, entries) = self.slabs.test(simd, node, self.far);
         let children = u32x8::load_array_ref(simd, &node.children);
-        children.compress(met).store_slice(&mut self.children[top..top + WIDTH]);
         if SORTED {
-            entries.compress(met).store_slice(&mut self.entries[top..top + WIDTH]);
+            let bytes = (node.orders.far_to_near(simd, self.octant) * 0x0404_0404 + 0x0302_0100).to_bytes();
+            let entries = met.select(entries, f32x8::splat(simd, f32::INFINITY)).swizzle_dyn(bytes);
+            self.push(entries.simd_lt(f32::INFINITY), children.swizzle_dyn(bytes), Some(entries));
+        } else {
+            self.push(met, children, None);
         }
-        self.height += met.to_bitmask().count_ones() as usize;
+    }
+
+    /// Stacks the `chosen` ones of eight children.
+    #[inline(always)]
+    fn push<S: Simd>(&mut self, chosen: mask32x8<S>, children: u32x8<S>, entries: Option<f32x8<S>>) {
+        let top = self.height..self.height + WIDTH;
+        children.compress(chosen).store_slice(&mut self.children[top.clone()]);
+        if let Some(entries) = entries {
+            entries.compress(chosen).store_slice(&mut self.entries[top]);
+        }
+        self.height += chosen.to_bitmask().count_ones() as usize;
     }
 
     /// Takes the top of the stack.
@@ -90,31 +110,17 @@ impl Traversal {
         self.children[self.height]
     }
 
-    /// Takes the nearest of the top eight on the stack, since a hit there may rule out the rest.
+    /// Ends the ray at a hit, and drops from the stack what lies beyond that.
     #[inline(always)]
-    fn pop_nearest<S: Simd>(&mut self, simd: S) -> u32 {
-        loop {
-            let top = self.height - WIDTH..self.height;
-            let (children, entries) = (&mut self.children[top.clone()], &mut self.entries[top]);
-            // Positive floats sort as their bits do, and the last three bits can carry the lane.
-            let bits = f32x8::from_slice(simd, entries).bitcast::<u32x8<S>>() & 0x7fff_fff8;
-            let keys = bits | u32x8::from_fn(simd, |lane| lane as u32);
-            let least = keys.reduce_min();
-            let (lane, is_beyond) = (least as usize % WIDTH, least & !7 > (self.far * SLACK).to_bits());
-            if is_beyond & (self.height > 2 * WIDTH) {
-                self.height -= WIDTH;
-                continue;
-            }
-            let nearest = children[lane];
-            // The top one fills the gap.
-            let gap = keys.simd_eq(least);
-            gap.select(u32x8::splat(simd, children[WIDTH - 1]), u32x8::from_slice(simd, children))
-                .store_slice(children);
-            gap.select(f32x8::splat(simd, entries[WIDTH - 1]), f32x8::from_slice(simd, entries))
-                .store_slice(entries);
-            self.height -= 1;
-            return select_unpredictable(is_beyond, DONE, nearest);
+    fn shorten<S: Simd>(&mut self, simd: S, far: f32) {
+        let height = std::mem::replace(&mut self.height, EMPTY);
+        for first in (EMPTY..height).step_by(WIDTH) {
+            let children = u32x8::from_slice(simd, &self.children[first..first + WIDTH]);
+            let entries = f32x8::from_slice(simd, &self.entries[first..first + WIDTH]);
+            let is_stacked = u32x8::from_fn(simd, |lane| lane as u32).simd_lt((height - first) as u32);
+            self.push(is_stacked & entries.simd_le(far * SLACK), children, Some(entries));
         }
+        self.far = far;
     }
 }
 
@@ -200,12 +206,12 @@ pub(super) fn trace<S: Simd, const FIRST: bool>(
     while busy != BitSet::NONE {
         for number in busy.without(at_leaves) {
             let traversal = &mut traversals[number];
-            if traversal.height <= STACK - WIDTH {
+            if traversal.height <= STACK - 2 * WIDTH {
                 traversal.open::<S, FIRST>(simd, &nodes[next[number] as usize]);
             } else {
                 let i = traversal.ray.into();
                 alone(&rays.ray(i)).into_iter().for_each(|hit| rays.record(i, Rays::MESH, hit));
-                traversal.height = WIDTH;
+                traversal.height = EMPTY;
             }
         }
         let mut with_hits = BitSet::NONE;
@@ -220,34 +226,29 @@ pub(super) fn trace<S: Simd, const FIRST: bool>(
             let traversal = &mut traversals[number];
             let hit = leaf_hits[number].first(leaf(next[number]));
             rays.record(traversal.ray.into(), Rays::MESH, hit);
-            (traversal.far, traversal.height) = (hit.t, if FIRST { traversal.height } else { WIDTH });
+            if FIRST {
+                traversal.shorten(simd, hit.t);
+            } else {
+                traversal.height = EMPTY;
+            }
         }
         for number in busy {
-            let traversal = &mut traversals[number];
-            next[number] = if FIRST { traversal.pop_nearest(simd) } else { traversal.pop() };
+            next[number] = traversals[number].pop();
             if leaves.len() > CACHED_LEAVES {
                 let node = select_unpredictable(next[number] < LEAF, next[number], root);
-                prefetch_whole(nodes.as_ptr().wrapping_add(node as usize));
+                prefetch_many(nodes.as_ptr().wrapping_add(node as usize), 1);
             }
         }
         let done = BitSet(busy.0 & BitSet::at_least(simd, &next, DONE).0);
         busy = busy.without(done);
         at_leaves = BitSet(busy.0 & BitSet::at_least(simd, &next, LEAF).0);
         if leaves.len() > CACHED_LEAVES {
-            at_leaves.for_each(|number| prefetch_whole(leaf(next[number])));
+            at_leaves.for_each(|number| prefetch_many(leaf(next[number]), 1));
         }
         for (number, &i) in done.zip(&mut waiting) {
             traversals[number].restart(rays, i);
             next[number] = root;
             busy.add_if(true, number);
         }
-    }
-}
-
-/// Starts a node or a leaf on its way from memory.
-#[inline(always)]
-fn prefetch_whole<T>(item: *const T) {
-    for line in 0..size_of::<T>() / 64 {
-        prefetch(item.wrapping_byte_add(64 * line));
     }
 }

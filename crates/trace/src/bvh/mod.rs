@@ -16,6 +16,7 @@ mod build;
 mod interleaved;
 mod leaf;
 mod node;
+mod order;
 mod packet;
 mod shapes;
 mod split;

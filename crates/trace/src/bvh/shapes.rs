@@ -166,7 +166,7 @@ impl ShapeTree {
 /// Marks the rays that may meet one of the AABBs of `node`.
 #[inline(always)]
 fn mark_near(node: &Node, rays: &Rays, count: usize, near: &mut [u32; BATCH]) {
-    for child in 0..node.used as usize {
+    for child in 0..node.used() {
         let planes = node.planes.map(|[low, high]| [low[child], high[child]]);
         for (i, near) in near[..padded(count)].iter_mut().enumerate() {
             let (mut entry, mut exit) = (0.0, rays.far[i]);

@@ -10,6 +10,7 @@ use raster_scene::{fast, inline};
 use super::{
     build::MAX_DEPTH,
     node::{LEAF, Node, SLACK, Tree, WIDTH},
+    order::Octant,
 };
 use crate::Ray;
 
@@ -38,6 +39,11 @@ impl Slabs {
             backwards: [d.x.is_sign_negative(), d.y.is_sign_negative(), d.z.is_sign_negative()],
             near: ray.near,
         }
+    }
+
+    #[inline(always)]
+    pub fn octant(&self) -> Octant {
+        Octant::new(self.backwards)
     }
 
     /// When the ray enters and leaves each child's slab along one axis.
@@ -113,7 +119,7 @@ impl Tree {
         loop {
             if current & LEAF == 0 {
                 let node = &self.nodes[current as usize];
-                boxes += u64::from(node.used);
+                boxes += node.used() as u64;
                 let (met, entries) = slabs.test(simd, node, far);
                 let (mut lanes, entries) = (met.to_bitmask() as u32, entries.to_array());
                 if lanes != 0 {

@@ -5,13 +5,11 @@ use fearless_simd::Simd;
 use super::lists::{Entry, TileLists};
 use crate::{
     inline,
-    pipeline::{
-        geometry::{
-            group::{GROUP, TriangleBuffer, TriangleGroup},
-            vertex::Primitives,
-        },
-        memory::prefetch_many,
+    pipeline::geometry::{
+        group::{GROUP, TriangleBuffer, TriangleGroup},
+        vertex::Primitives,
     },
+    simd::prefetch_many,
 };
 
 /// So many groups are read at once, which lets their cache misses overlap.

@@ -8,7 +8,7 @@ use super::{
     screen::ScreenVertex,
     vertex::Primitives,
 };
-use crate::{Cull, antialias::SUBPIXELS, geometry::Topology, pipeline::memory::prefetch_many};
+use crate::{Cull, antialias::SUBPIXELS, geometry::Topology, simd::prefetch_many};
 
 /// The widest line or point, in pixels.
 const MAX_WIDTH: f32 = 1024.0;

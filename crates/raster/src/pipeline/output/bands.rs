@@ -8,9 +8,10 @@ use rayon::prelude::*;
 use crate::{
     pipeline::{
         bounds::Bounds,
-        memory::{PassError, prefetch_many, reserve},
+        memory::{PassError, reserve},
         tile::{BLOCK, Format, TILE},
     },
+    simd::prefetch_many,
     vectorized,
     wide::LANES,
 };

@@ -10,9 +10,10 @@ use super::{
 use crate::{
     Channels, Color, inline,
     pipeline::{
-        memory::{PassError, prefetch_many},
+        memory::PassError,
         tile::{Format, STRIPS, Tile},
     },
+    simd::prefetch_many,
     wide::{LANES, Row, Rows, assemble},
 };
 
