@@ -33,22 +33,17 @@ pub fn bilinear<T: Texel, const N: usize>(
         let count = padded(count - start).min(RUN);
         let locate = inline!(|i: usize| {
             let (uv, level) = ask(start.min(BATCH - RUN) + i);
-            let Cell { rows: [upper, lower], s, t } = texture.locate(uv, level);
-            [f32::from_bits(upper as u32), f32::from_bits(lower as u32), s, t]
+            texture.locate(uv, level).to_floats()
         });
         fill(&mut cells, count, locate);
 
         let [upper, lower, s, t] = &cells;
-        for first in upper[..count].iter().chain(&lower[..count]) {
-            let pair = texels.as_slice().as_ptr().wrapping_add(first.to_bits() as usize);
+        let cell = inline!(|i: usize| Cell::from_floats([upper[i], lower[i], s[i], t[i]]));
+        for first in (0..count).flat_map(|i| cell(i).rows) {
+            let pair = texels.as_slice().as_ptr().wrapping_add(first as usize);
             prefetch(pair);
             prefetch(pair.wrapping_add(2).wrapping_byte_sub(1));
         }
-        let cell = inline!(|i: usize| Cell {
-            rows: [upper[i].to_bits() as i32, lower[i].to_bits() as i32],
-            s: s[i],
-            t: t[i]
-        });
         let buffer = &mut MaybeUninit::uninit();
         let pairs = vectorized!(|_| texels.read::<RUN>(cell, buffer));
 

@@ -30,7 +30,7 @@ impl Ambient {
         if let Self::Environment(environment) = self { environment.scale } else { 1.0 }
     }
 
-    /// The radiance of white diffuse surfaces that face along `normals`.
+    /// The radiance of white diffuse surfaces that face along `normals`, over the [`scale`](Self::scale).
     #[inline]
     pub(crate) fn diffuse(&self, normals: &Wide<Vec3>) -> Wide<Rgb> {
         match self {
@@ -42,7 +42,7 @@ impl Ambient {
         }
     }
 
-    /// The mean radiance in GGX lobes of this `roughness` round `directions`.
+    /// The mean radiance in GGX lobes of this `roughness` round `directions`, likewise.
     #[inline]
     pub(crate) fn prefiltered(&self, directions: &Wide<Vec3>, roughness: &Wide<f32>) -> Wide<Rgb> {
         match self {

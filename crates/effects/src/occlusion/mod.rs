@@ -20,17 +20,28 @@ const PIXELS_PER_TRIANGLE: usize = 16;
 const TRIANGLES_PER_DRAW: usize = 100;
 /// The faces of at most this many triangles are tested by geometry.
 const MOST_FACES: usize = 256;
+/// Queries that did not repay their time are left out of so many pictures, since the next is mostly like the last.
+const PAUSE: u32 = 15;
 /// A rectangle is this much nearer than its AABB, for the rounding of depths.
 const SLACK: f32 = 2e-6;
 
 pub(crate) struct OcclusionCulling {
     frame: Frame<()>,
     depth: Image<f32>,
+    pause: Pause,
+}
+
+/// How many more `pictures` go without queries, if they have so many `parts` in view.
+#[derive(Default)]
+struct Pause {
+    parts: usize,
+    pictures: u32,
 }
 
 impl OcclusionCulling {
     pub fn new(width: usize, height: usize, antialias: Antialias) -> Result<Self> {
-        Ok(Self { frame: Frame::for_render(width, height, (), antialias)?, depth: Image::new(1, 1, 1.0)? })
+        let frame = Frame::for_render(width, height, (), antialias)?;
+        Ok(Self { frame, depth: Image::new(1, 1, 1.0)?, pause: Pause::default() })
     }
 
     /// Drops the `instances` that others hide.
@@ -58,7 +69,11 @@ impl OcclusionCulling {
         occluders: &[Instance],
         world_to_clip: &Mat4,
     ) -> Result<()> {
-        let (width, height) = self.frame.size();
+        let ((width, height), parts) = (self.frame.size(), instances.len());
+        if self.pause.parts == parts && self.pause.pictures > 0 {
+            self.pause.pictures -= 1;
+            return Ok(());
+        }
         let may_be_hidden =
             |own| !is_large(own, (width, height)) && occluders.iter().any(|by| may_hide(by, own));
         let queried: Vec<_> =
@@ -97,6 +112,10 @@ impl OcclusionCulling {
             };
             pass.draw_batches(&rectangles, |&corner: &(Vec4, u32)| corner, note).depth_write(false);
         })?;
+        let saved = queried.iter().filter(|&&index| is_hidden[index].load(Relaxed));
+        if saved.map(|&index| cost(&instances[index])).sum::<usize>() < width * height {
+            self.pause = Pause { parts, pictures: PAUSE };
+        }
         let mut is_hidden = is_hidden.into_iter().map(AtomicBool::into_inner);
         instances.retain(|_| is_hidden.next() != Some(true));
         Ok(())

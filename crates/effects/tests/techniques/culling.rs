@@ -71,6 +71,33 @@ fn a_wall_spares_what_it_hides_but_not_what_shows_through_a_slit() {
 }
 
 #[test]
+fn queries_that_drop_nothing_are_left_out_for_a_while() {
+    // A fan of four triangles, no one of which hides the balls on its spokes.
+    let behind_fan = |half_width: f32| {
+        let corner = |x: f32, y: f32| Vertex { position: vec3(x, y, 2.0), ..Vertex::default() };
+        let rim = [(-half_width, -5.0), (half_width, -5.0), (half_width, 5.0), (-half_width, 5.0)];
+        let [a, b, c, d] = rim.map(|(x, y)| corner(x, y));
+        let fan =
+            Mesh::from_triangles([[a, b], [b, c], [c, d], [d, a]].map(|[a, b]| [corner(0.0, 0.0), a, b]));
+        let mut objects = balls((0..49u8).map(|i| vec3(3.0, 3.0, -f32::from(i) / 4.0)));
+        objects.push(Object::new(fan));
+        lit_by(Source::new(sun(Vec3::z())), objects)
+    };
+    let lens = Camera::orthographic(8.0, 1.0, 1.0, 30.0).unwrap();
+    let camera = lens.look_at(Vec3::z() * 10.0, Vec3::zeros(), Vec3::y()).unwrap();
+    let (mut renderer, mut image) =
+        (Renderer::new(64, 64, Antialias::Msaa4).unwrap(), Image::new(1, 1, Rgb::BLACK).unwrap());
+    let mut drawn =
+        |scene: &Scene| renderer.render(scene, &camera, &lambert(), &mut image).unwrap().primitives;
+    let (narrow, wide) = (behind_fan(3.0), behind_fan(5.0));
+    let all = 4 + 49 * Mesh::sphere(16).triangles.len() as u64;
+
+    assert_eq!([drawn(&wide), drawn(&wide), drawn(&narrow)], [4, 4, all]);
+    assert_eq!([(); 15].map(|()| drawn(&wide)), [all; 15]);
+    assert_eq!(drawn(&wide), 4);
+}
+
+#[test]
 fn culling_changes_no_sample_among_walls_at_any_angle() {
     let mut seed = 7u32;
     let mut random = || {

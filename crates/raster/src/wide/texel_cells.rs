@@ -11,15 +11,12 @@ use super::{
 };
 use crate::{inline, vectorized};
 
-/// A [`Cell`] in each lane. Its rows are kept as their bits.
+/// A [`Cell`] in each lane, [as floats](Cell::to_floats).
 pub type CellLanes = Wide<[f32; 4]>;
 
 #[inline(always)]
 pub fn cell_lanes(cell: impl Fn(usize) -> Cell) -> CellLanes {
-    Wide::from_fn(inline!(|i| {
-        let Cell { rows: [upper, lower], s, t } = cell(i);
-        [f32::from_bits(upper as u32), f32::from_bits(lower as u32), s, t]
-    }))
+    Wide::from_fn(inline!(|i| cell(i).to_floats()))
 }
 
 /// Cells whose texels are being read.
@@ -46,8 +43,7 @@ impl<'c> Cells<'c> {
 
     #[inline(always)]
     fn get(&self, lane: usize) -> Cell {
-        let [upper, lower, s, t] = self.lanes.get(lane);
-        Cell { rows: [upper.to_bits() as i32, lower.to_bits() as i32], s, t }
+        Cell::from_floats(self.lanes.get(lane))
     }
 
     /// Reads their texels in the quickest way that suits them: one cell, a few windows, or each lane's own.

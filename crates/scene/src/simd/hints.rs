@@ -18,6 +18,7 @@
 //! | `zip` is two byte shuffles that become one instruction, in `transpose.rs` | 6% longer with AVX2, for a million triangles |
 //! | `reach` is kept out of line, in `geometry/assemble.rs` | no longer on Zen 5; it is for processors that are slow with subnormal numbers |
 //! | the usual lengths of a vertex's record are constants, in `shading/corners.rs` | 4% longer, for triangles of a few pixels |
+//! | `Row::is_uniform` folds by `max` and not by OR, in `wide/rows.rs` | 2% longer, for a textured PBR model |
 //! | `assemble_run`, `rasterize_splats`, `PendingShading::shade` and `LayerShader::shade` are kept out of line | under 3% longer |
 //!
 //! These are kept out of line too, and have no figure:

@@ -34,6 +34,18 @@ pub struct Cell {
 }
 
 impl Cell {
+    /// As four floats, for a loop that stores nothing else. The rows are kept as their bits.
+    #[inline(always)]
+    pub fn to_floats(self) -> [f32; 4] {
+        [f32::from_bits(self.rows[0] as u32), f32::from_bits(self.rows[1] as u32), self.s, self.t]
+    }
+
+    /// The inverse of [`to_floats`](Self::to_floats).
+    #[inline(always)]
+    pub fn from_floats([upper, lower, s, t]: [f32; 4]) -> Self {
+        Self { rows: [upper.to_bits() as i32, lower.to_bits() as i32], s, t }
+    }
+
     /// The blend of its four texels, [premultiplied](Texel::premultiplied).
     #[inline(always)]
     pub(super) fn look_up<T: Texel>(self, texels: &NonEmpty<Arc<[T]>>) -> T::Value {

@@ -43,7 +43,6 @@ impl Meshes {
             let placed = triangles.par_iter().zip(&positions[faces.len()..]);
             faces.par_extend(placed.map(|(&corners, &at)| Face { corners, part, plane: FacePlane::new(at) }));
         }
-        pages::collapse(&faces);
         let bvh = TriangleBvh::new(&positions, Split::Sah);
         Self { parts, faces, bvh }
     }

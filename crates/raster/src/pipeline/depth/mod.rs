@@ -136,6 +136,7 @@ impl<'a, S: Simd, const N: usize> DepthStage<'a, S, N> {
                 inline!(|at, inside, mut visible, id, depth, stored| {
                     let before = u32x16::load_array(id.simd, shown[at].0);
                     let nearest = f32x16::load_array(id.simd, stored.0);
+                    // Ties are rare.
                     if reordered && (inside & depth.simd_eq(nearest)).any_true() {
                         visible ^= inside & upset_ties((depth, id), (nearest, before));
                     }

@@ -127,6 +127,7 @@ impl Attachment for Colors<'_> {
         // For bytes each sample is clamped first, so that the edges of very bright things are smooth too.
         let (clamped, unclamped) = (fast::saturate, std::convert::identity);
         match (&self.pixels, self.has_alpha) {
+            // A SIMD loop would work out both encodings, and then choose.
             (Pixels::Bytes(bands, Encoding::Linear), false) => {
                 store!(bands, average, clamped, |color| Encoding::Linear.pack(color))
             }

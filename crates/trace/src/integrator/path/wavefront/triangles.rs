@@ -3,13 +3,7 @@
 //! Each step is the scalar tracers' own code, in a loop over the paths. Whatever is too rare for that is left over, for
 //! [`Objects::interaction`](crate::objects::Objects::interaction).
 
-use raster_scene::{
-    Rgb, Vertex,
-    brdf::Lambert,
-    inline,
-    math::*,
-    texture::{Filter, Footprint},
-};
+use raster_scene::{Rgb, Vertex, brdf::Lambert, inline, math::*};
 
 use super::{
     maps::{BatchSampler, Footprints},
@@ -129,19 +123,7 @@ impl TriangleHits {
     /// Gives these `paths` the BRDFs that their maps describe, and returns whether any is bumpy.
     #[inline(always)]
     fn read_maps(&mut self, wave: &mut Wavefront, objects: &Objects, paths: &mut [u16]) -> bool {
-        // After a rough surface a ray is a bare line, and its footprint a point.
-        let are_points = paths.iter().all(|&i| wave.cone(i.into()).after(1.0).width == 0.0);
-        if are_points {
-            self.store_footprints(
-                wave,
-                inline!(|surface: Surface, _, _| Footprint { uv: surface.uv, ..Footprint::default() }),
-            );
-        } else {
-            self.store_footprints(
-                wave,
-                inline!(|surface: Surface, direction, width| surface.footprint(direction, width)),
-            );
-        }
+        self.store_footprints(wave);
         self.is_bumpy = [0; BATCH];
         let (object, mut is_bumpy) = (self.object, false);
         let object = |path: &u16| object[usize::from(*path)] as usize;
@@ -150,10 +132,7 @@ impl TriangleHits {
             let part = object(&paths[0]);
             let mapped = objects.materials[part].as_mapped().filter(|_| objects.meshes.has_one_uv_set(part));
             match mapped {
-                Some(mut mapped) if paths.len() >= FEWEST => {
-                    if are_points && mapped.filter != Filter::Nearest {
-                        mapped.filter = Filter::Bilinear;
-                    }
+                Some(mapped) if paths.len() >= FEWEST => {
                     self.read_material(wave, objects, mapped, paths);
                     is_bumpy |= mapped.maps.is_bumpy();
                 }
@@ -164,10 +143,10 @@ impl TriangleHits {
     }
 
     #[inline(always)]
-    fn store_footprints(&mut self, wave: &Wavefront, footprint: impl Fn(Surface, Vec3, f32) -> Footprint) {
+    fn store_footprints(&mut self, wave: &Wavefront) {
         for i in 0..padded(wave.count) {
             let width = wave.cone(i).after(wave.rays.far[i]).width.abs();
-            let own = footprint(self.surface(i, &wave.rays), wave.rays.direction.get(i), width);
+            let own = self.surface(i, &wave.rays).footprint(wave.rays.direction.get(i), width);
             self.footprints.set(i, own);
         }
     }
