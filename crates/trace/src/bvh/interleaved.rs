@@ -35,7 +35,7 @@ const CACHED_LEAVES: usize = 2000;
 /// The next step of a ray that has none.
 const DONE: u32 = u32::MAX;
 
-/// The height of a stack that holds only that.
+/// The height of a stack that holds only [`DONE`].
 const EMPTY: usize = 1;
 
 /// One ray on its way.
@@ -206,6 +206,7 @@ pub(super) fn trace<S: Simd, const FIRST: bool>(
     while busy != BitSet::NONE {
         for number in busy.without(at_leaves) {
             let traversal = &mut traversals[number];
+            // There must be room for its children, and for `shorten` to read a whole vector past those.
             if traversal.height <= STACK - 2 * WIDTH {
                 traversal.open::<S, FIRST>(simd, &nodes[next[number] as usize]);
             } else {
